@@ -8,13 +8,14 @@ import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import weir.api.algebra.Lag;
 import weir.api.engine.Job;
 import weir.api.engine.Session;
-import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Plan;
+import weir.api.property.Lineage;
 import weir.api.syntax.Script;
 import weir.engine.planner.stored.PlanCodec;
 
@@ -36,7 +37,7 @@ public final class Kit {
      * Runs a script plainly, and then shaken, with batches of several sizes.
      *
      * @throws AssertionError if any run gives other rows, in another order, or at other times
-     * @throws weir.api.problem.RunException if an operator breaks its watermark, its schema or its lineage
+     * @throws weir.api.problem.RunException if an operator breaks its watermark, its schema, its lineage or its properties
      */
     public ScriptOutcome check(Script script, Map<String, String> settings) {
         return check(session -> session.prepare(script), settings, script.text().hashCode());
@@ -76,8 +77,11 @@ public final class Kit {
         }
         Supplier<Operator> maker = () -> kind.create(stored, context);
         var stressedOperator = new StressedOperator(
-                step, maker, new SplittableRandom(seed ^ step.kind().hashCode()));
-        Lineage lineage = kind.lineage(step);
+                step,
+                context.properties(step),
+                maker,
+                new SplittableRandom(seed ^ step.kind().hashCode()));
+        Lineage lineage = step.is(Lag.KIND) ? Lag.of(step) : kind.lineage(step);
         return LineageCheck.appliesTo(step, lineage)
                 ? new LineageCheck(step, lineage, stressedOperator, maker, context)
                 : stressedOperator;

@@ -11,18 +11,19 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Project;
 import weir.api.algebra.Scan;
 import weir.api.algebra.SheddingSteps;
 import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
-import weir.api.operator.Lineage;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.Output;
-import weir.api.operator.Reach;
 import weir.api.plan.Plan;
+import weir.api.property.Lineage;
+import weir.api.property.Reach;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
@@ -30,16 +31,16 @@ import weir.support.rows.BoxedRow;
 import weir.support.rows.RowBuffer;
 
 /**
- * Holds an operator to its lineage. Once its input has ended, each row must have given one, and a new operator that gets only the rows
- * which the lineage names must add the same values to it.
+ * Holds an operator to its lineage. Once its input has ended, each row must have given one, or at most one if it drops rows. A new
+ * operator that gets only the rows which the lineage names must do the same with it.
  */
 final class LineageCheck implements Operator {
     /** Of a longer input, rows at even distances are tried. */
     private static final int MOST_TRIED = 64;
 
     /** The stock steps whose columns speak of the run and not of the data, and the pair that takes a relation's retractions around others. */
-    private static final Set<String> EXEMPT =
-            Set.of("label", SheddingSteps.CHOOSE, SheddingSteps.NUMBER, "insertions", "retractions");
+    private static final Set<String> EXEMPT = Set.of(
+            "label", SheddingSteps.CHOOSE, SheddingSteps.NUMBER, SheddingSteps.KIND, "insertions", "retractions");
 
     private final Plan step;
     private final Lineage lineage;
@@ -60,7 +61,7 @@ final class LineageCheck implements Operator {
     }
 
     static boolean appliesTo(Plan step, Lineage lineage) {
-        return !(lineage instanceof Lineage.Undeclared) && !EXEMPT.contains(step.kind());
+        return lineage.isPerRow() && !(lineage instanceof Project) && !EXEMPT.contains(step.kind());
     }
 
     @Override
@@ -87,28 +88,49 @@ final class LineageCheck implements Operator {
         require(step.carriedInputs() == 1, "it does not carry its first input's columns");
         var added = new HashMap<BoxedRow, Deque<List<@Nullable Object>>>();
         Batch results = RowBuffer.concat(step.schema().types(), given);
-        require(results.size() == rows.size(), "it gave " + results.size() + " rows for " + rows.size());
+        require(
+                lineage.dropsRows() || results.size() == rows.size(),
+                "it gave " + results.size() + " rows for " + rows.size());
         for (int row = 0; row < results.size(); row++) {
             added.computeIfAbsent(carried(results, row), unused -> new ArrayDeque<>())
                     .add(added(results, row));
         }
         var earlier = new EarlierRows(rows);
+        var copies = new HashMap<BoxedRow, Integer>();
+        IntStream.range(0, rows.size()).forEach(row -> copies.merge(carried(rows, row), 1, Integer::sum));
         for (int row = 0; row < rows.size(); row++) {
             List<@Nullable Object> own =
                     added.getOrDefault(carried(rows, row), new ArrayDeque<>()).poll();
-            require(own != null, "it did not give the row " + rows.row(row) + " unchanged and at its own time");
-            if (step.own().size() > 0 && row % (rows.size() / MOST_TRIED + 1) == 0) {
+            require(
+                    own != null || lineage.dropsRows(),
+                    "it did not give the row " + rows.row(row) + " unchanged and at its own time");
+            // Of equal rows, the result does not show which were dropped.
+            boolean canBeTried = lineage.dropsRows()
+                    ? copies.getOrDefault(carried(rows, row), 0) == 1
+                    : step.own().size() > 0;
+            if (canBeTried && row % (rows.size() / MOST_TRIED + 1) == 0) {
                 List<@Nullable Object> alone = addedToLast(rows.take(earlier.upTo(row)));
                 require(
-                        isNear(Objects.requireNonNull(own), alone),
+                        own == null ? alone == null : (alone != null && isNear(own, alone)),
                         "it added " + own + " to the row " + rows.row(row) + ", but " + alone
-                                + " when it was given only what that lineage names");
+                                + " when it was given only what that lineage names"
+                                + (lineage.dropsRows() ? "; null is a dropped row" : ""));
             }
             earlier.pass(row);
         }
+        require(added.values().stream().allMatch(Deque::isEmpty), "it gave a row that it did not get");
     }
 
-    private List<@Nullable Object> addedToLast(Batch rows) {
+    /** Null if the last row is dropped. */
+    private @Nullable List<@Nullable Object> addedToLast(Batch rows) {
+        Batch results = resultsOf(rows);
+        int ofEarlier = lineage.keepsEachRow() || rows.size() == 1
+                ? rows.size() - 1
+                : resultsOf(rows.slice(0, rows.size() - 1)).size();
+        return results.size() == ofEarlier + 1 ? added(results, ofEarlier) : null;
+    }
+
+    private Batch resultsOf(Batch rows) {
         Operator fresh = maker.get();
         var results = new ArrayList<Batch>();
         Output out = keeping(results, null);
@@ -118,7 +140,7 @@ final class LineageCheck implements Operator {
             }
         }
         Set<String> reads = lineage.reads();
-        List<String> keys = lineage instanceof Lineage.History history ? history.keys() : List.of();
+        List<String> keys = lineage.history().map(Lineage.History::keys).orElse(List.of());
         List<String> names = step.input().schema().names();
         List<Column> shown = IntStream.range(0, names.size())
                 .mapToObj(
@@ -128,9 +150,7 @@ final class LineageCheck implements Operator {
                 .toList();
         fresh.accept(0, new Batch(shown, rows.times(), rows.retractions()), out);
         fresh.advance(EventTime.END, out);
-        Batch all = RowBuffer.concat(step.schema().types(), results);
-        require(all.size() == rows.size(), "it gave " + all.size() + " rows for " + rows.size());
-        return added(all, all.size() - 1);
+        return RowBuffer.concat(step.schema().types(), results);
     }
 
     private BoxedRow carried(Batch rows, int row) {
@@ -189,8 +209,7 @@ final class LineageCheck implements Operator {
         private final Map<BoxedRow, List<Integer>> byKeys = new HashMap<>();
 
         EarlierRows(Batch rows) {
-            Lineage.History history =
-                    lineage instanceof Lineage.History own ? own : new Lineage.History(List.of(), new Reach.Rows(0));
+            Lineage.History history = lineage.history().orElse(new Lineage.History(List.of(), new Reach.Rows(0)));
             this.rows = rows;
             reach = history.reach();
             keys = rows.columns(step.input().schema().indexesOf(history.keys()));

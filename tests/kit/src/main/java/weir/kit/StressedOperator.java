@@ -9,22 +9,25 @@ import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
 import weir.api.plan.Plan;
+import weir.api.property.PlanProperties;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 
 /**
  * Treats an operator as roughly as its contract allows: it splits each batch at random, and after any call may save the
- * operator and go on with a new one. It also checks what comes out against the step's columns and its watermark.
+ * operator and go on with a new one. It also checks what comes out against the step's columns, its watermark and its properties.
  */
 final class StressedOperator implements Operator {
     private final Plan step;
+    private final PropertyCheck properties;
     private final Supplier<Operator> maker;
     private final SplittableRandom random;
     private Operator operator;
     private long promised = EventTime.BEGINNING;
 
-    StressedOperator(Plan step, Supplier<Operator> maker, SplittableRandom random) {
+    StressedOperator(Plan step, PlanProperties declared, Supplier<Operator> maker, SplittableRandom random) {
+        properties = new PropertyCheck(step, declared);
         this.step = step;
         this.maker = maker;
         this.random = random;
@@ -55,6 +58,8 @@ final class StressedOperator implements Operator {
         promised = Math.max(promised, own);
         if (watermark != EventTime.END) {
             replace();
+        } else {
+            properties.checkKey();
         }
         return own;
     }
@@ -91,6 +96,7 @@ final class StressedOperator implements Operator {
                     require(
                             LongStream.of(rows.times()).allMatch(time -> time >= promised),
                             "gave a row that is earlier than its watermark");
+                    properties.check(rows);
                 }
                 out.emit(rows);
             }

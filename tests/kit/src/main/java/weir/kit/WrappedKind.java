@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.function.BiFunction;
 import weir.api.bind.Arguments;
 import weir.api.bind.PlanContext;
-import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -12,6 +11,9 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.Lineage;
+import weir.api.property.PropertyLookup;
+import weir.api.property.StepProperties;
 
 /** A kind of operator that plans as another does, and makes its operators in its own way. */
 public record WrappedKind(OperatorKind kind, BiFunction<Plan, OperatorContext, Operator> maker)
@@ -32,13 +34,23 @@ public record WrappedKind(OperatorKind kind, BiFunction<Plan, OperatorContext, O
     }
 
     @Override
+    public boolean accepts(Plan step) {
+        return kind.accepts(step);
+    }
+
+    @Override
+    public void declare(Plan step, StepProperties properties) {
+        kind.declare(step, properties);
+    }
+
+    @Override
     public Lineage lineage(Plan step) {
         return kind.lineage(step);
     }
 
     @Override
-    public Sharding sharding(Plan step) {
-        return kind.sharding(step);
+    public Sharding sharding(Plan step, PropertyLookup lookup) {
+        return kind.sharding(step, lookup);
     }
 
     @Override
@@ -57,7 +69,7 @@ public record WrappedKind(OperatorKind kind, BiFunction<Plan, OperatorContext, O
     }
 
     @Override
-    public boolean growsWithoutBound(Plan step) {
-        return kind.growsWithoutBound(step);
+    public boolean growsWithoutBound(Plan step, PropertyLookup lookup) {
+        return kind.growsWithoutBound(step, lookup);
     }
 }

@@ -1,6 +1,8 @@
 package weir.api.algebra;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Schema;
@@ -8,6 +10,10 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
+import weir.api.property.Lineage;
+import weir.api.property.PlanProperties;
+import weir.api.property.StepProperties;
+import weir.api.property.TemporalForm;
 
 /**
  * A row for each group: its window's bounds, its keys and its measures. The groups of one window come in the order of
@@ -29,7 +35,8 @@ public record Aggregate(
         List<AggregateCall> measures,
         @Nullable WindowCall slicedBy,
         @Nullable Expression includeEmpty,
-        @Nullable Plan openings) {
+        @Nullable Plan openings)
+        implements Lineage {
     public static final String KIND = "aggregate";
 
     /** The name of the marker in {@link #includeEmpty}. */
@@ -82,5 +89,51 @@ public record Aggregate(
                 .toList());
         return Plan.making(
                 KIND, parameters, openings == null ? List.of(input) : List.of(input, openings), bounds.plus(made));
+    }
+
+    /** Even DISTINCT over a stream says that it may retract, since the stored state of its readers is laid out for that. */
+    @Override
+    public void declare(StepProperties properties) {
+        extent.declare(properties);
+        PlanProperties rows = properties.input(0);
+        boolean onlyGrows = measures.isEmpty() && rows.form() != TemporalForm.CHANGING_RELATION;
+        if (extent.keepsChanging()) {
+            properties.retracts(true);
+        }
+        properties
+                .key(grouping().map(Assignment::name).toList())
+                .form(
+                        extent != RowGrouping.INSTANT
+                                ? TemporalForm.STREAM
+                                : onlyGrows ? TemporalForm.GROWING_RELATION : TemporalForm.CHANGING_RELATION);
+        if (extent == RowGrouping.STEP && slicedBy == null) {
+            properties.delay(0, 0);
+        }
+        for (Assignment key : extent == RowGrouping.WHOLE ? keys : List.<Assignment>of()) {
+            if (key.expression() instanceof Expression.Reference column && rows.isEventTime(column.name())) {
+                properties.eventTime(key.name());
+            }
+        }
+    }
+
+    @Override
+    public Optional<Expression> valueOf(Plan step, int from, String column) {
+        return from > 0
+                ? Optional.empty()
+                : Assignment.find(slicedBy == null ? grouping().toList() : keys, column);
+    }
+
+    @Override
+    public Stream<String> columnsRead(Plan step, Set<String> wanted) {
+        Stream<Expression> measured = measures.stream()
+                .filter(measure -> wanted.contains(measure.name()))
+                .flatMap(measure -> Stream.concat(measure.arguments().stream(), Stream.ofNullable(measure.filter())));
+        return Stream.concat(
+                Expression.columnsOf(Stream.concat(grouping().map(Assignment::expression), measured)),
+                openings == null ? Stream.empty() : keys.stream().map(Assignment::name));
+    }
+
+    private Stream<Assignment> grouping() {
+        return Stream.concat(bounds.fields().stream().map(Assignment::keep), keys.stream());
     }
 }

@@ -1,13 +1,16 @@
 package weir.api.algebra;
 
 import java.util.List;
+import java.util.Set;
 import weir.api.data.Schema;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
+import weir.api.property.Lineage;
+import weir.api.property.StepProperties;
 
 /** The rows for which a condition is true. */
-public record Filter(Plan input, Expression condition) {
+public record Filter(Plan input, Expression condition) implements Lineage {
     public static final String KIND = "filter";
 
     /**
@@ -22,5 +25,25 @@ public record Filter(Plan input, Expression condition) {
 
     public Plan plan() {
         return Plan.carrying(KIND, Parameters.NONE.with("condition", condition), List.of(input), Schema.EMPTY);
+    }
+
+    @Override
+    public boolean isPerRow() {
+        return true;
+    }
+
+    @Override
+    public boolean dropsRows() {
+        return true;
+    }
+
+    @Override
+    public Set<String> reads() {
+        return condition.columns();
+    }
+
+    @Override
+    public void declare(StepProperties properties) {
+        properties.keepsOrder().ignoresOtherColumns();
     }
 }

@@ -1,11 +1,16 @@
 package weir.api.algebra;
 
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Schema;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
+import weir.api.property.Lineage;
+import weir.api.property.StepProperties;
+import weir.api.property.TemporalForm;
 import weir.api.syntax.JoinType;
 
 /**
@@ -30,7 +35,8 @@ public record Join(
         Side table,
         List<String> bounds,
         @Nullable JoinInterval interval,
-        @Nullable Plan instants) {
+        @Nullable Plan instants)
+        implements Lineage {
     public static final String KIND = "join";
 
     /** The name of the parameter that holds the interval. */
@@ -98,6 +104,11 @@ public record Join(
         return (table == Side.LEFT && type.keepsLeft()) || (table == Side.RIGHT && type.keepsRight());
     }
 
+    /** Whether each row meets a table by itself, and nothing else is given. */
+    public boolean isLookup() {
+        return extent == null && !keepsTable();
+    }
+
     public Plan plan() {
         Parameters parameters = Parameters.NONE
                 .with("type", type.name())
@@ -112,5 +123,44 @@ public record Join(
                 instants == null ? List.of(left, right) : List.of(left, right, instants),
                 2,
                 Schema.EMPTY);
+    }
+
+    @Override
+    public void declare(StepProperties properties) {
+        if (extent != null) {
+            extent.declare(properties);
+        } else {
+            properties.ignoresOtherColumns();
+        }
+        if (extent == null && keepsTable()) {
+            properties.holdsRowsBack();
+        }
+        if (extent != null && extent.keepsChanging() && !waitsForMatches()) {
+            if (type != JoinType.INNER) {
+                properties.retracts(true);
+            } else if (extent == RowGrouping.INSTANT
+                    && !properties.input(0).isRelation()
+                    && !properties.input(1).isRelation()) {
+                properties.form(TemporalForm.GROWING_RELATION);
+            }
+        }
+        if (interval != null) {
+            properties
+                    .delay(0, interval.left().longestWait())
+                    .delay(1, interval.right().longestWait());
+        } else if (isLookup() || extent == RowGrouping.STEP) {
+            properties.delay(0, 0).delay(1, 0);
+        }
+    }
+
+    @Override
+    public Stream<String> columnsRead(Plan step, Set<String> wanted) {
+        Stream<Expression> deadlines = Stream.ofNullable(interval)
+                .flatMap(limits ->
+                        Stream.concat(limits.left().deadlines().stream(), limits.right().deadlines().stream()))
+                .map(JoinInterval.Deadline::time);
+        return Stream.concat(
+                Stream.concat(wanted.stream(), bounds.stream()),
+                Expression.columnsOf(Stream.concat(Stream.of(condition), deadlines)));
     }
 }

@@ -2,15 +2,19 @@ package weir.api.algebra;
 
 import java.util.HashMap;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import weir.api.data.Schema;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
+import weir.api.property.Lineage;
+import weir.api.property.StepProperties;
 
 /** One row of computed columns for each row. */
-public record Project(Plan input, List<Assignment> columns) {
+public record Project(Plan input, List<Assignment> columns) implements Lineage {
     public static final String KIND = "project";
 
     public static Project of(Plan plan) {
@@ -39,5 +43,27 @@ public record Project(Plan input, List<Assignment> columns) {
     public Plan plan() {
         Schema schema = new Schema(columns.stream().map(Assignment::field).toList());
         return Plan.making(KIND, Parameters.NONE.with("columns", columns), List.of(input), schema);
+    }
+
+    @Override
+    public boolean isPerRow() {
+        return true;
+    }
+
+    @Override
+    public void declare(StepProperties properties) {
+        properties.keepsOrder().ignoresOtherColumns();
+    }
+
+    @Override
+    public Optional<Expression> valueOf(Plan step, int from, String column) {
+        return Assignment.find(columns, column);
+    }
+
+    @Override
+    public Stream<String> columnsRead(Plan step, Set<String> wanted) {
+        return Expression.columnsOf(columns.stream()
+                .filter(column -> wanted.contains(column.name()))
+                .map(Assignment::expression));
     }
 }

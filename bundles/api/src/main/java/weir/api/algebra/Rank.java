@@ -1,6 +1,8 @@
 package weir.api.algebra;
 
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Field;
 import weir.api.data.Schema;
@@ -8,6 +10,9 @@ import weir.api.data.Type;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
+import weir.api.property.Lineage;
+import weir.api.property.StepProperties;
+import weir.api.time.EventTime;
 
 /**
  * The rows of each partition in order, ties in order of arrival, perhaps numbered, and perhaps only some of them.
@@ -25,7 +30,8 @@ public record Rank(
         List<Key> orderBy,
         @Nullable Ordinal number,
         long offset,
-        @Nullable Long limit) {
+        @Nullable Long limit)
+        implements Lineage {
     public static final String KIND = "rank";
 
     /** One term of the order. */
@@ -68,6 +74,11 @@ public record Rank(
                 parameters.find("limit", Long.class).orElse(null));
     }
 
+    /** Whether a row's number, or whether it is given at all, depends on the other rows of its partition. */
+    public boolean rowsCompete() {
+        return number != null || limit != null || offset > 0;
+    }
+
     public Plan plan() {
         List<Parameters> keys = orderBy.stream()
                 .map(key -> Parameters.NONE
@@ -88,5 +99,21 @@ public record Rank(
                 parameters,
                 List.of(input),
                 number == null ? Schema.EMPTY : Schema.of(new Field(number.column, Type.BIGINT)));
+    }
+
+    @Override
+    public void declare(StepProperties properties) {
+        extent.declare(properties);
+        if (extent.keepsChanging()) {
+            properties.retracts(true);
+        }
+        properties.delay(0, extent == RowGrouping.INSTANT ? EventTime.END : 0);
+    }
+
+    @Override
+    public Stream<String> columnsRead(Plan step, Set<String> wanted) {
+        Stream<Expression> compared =
+                Stream.concat(partitionBy.stream(), orderBy.stream().map(Key::expression));
+        return Stream.concat(Stream.concat(wanted.stream(), bounds.stream()), Expression.columnsOf(compared));
     }
 }

@@ -1,13 +1,19 @@
 package weir.api.algebra;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
+import weir.api.property.Lineage;
+import weir.api.property.StepProperties;
+import weir.api.property.TemporalForm;
 
 /**
  * Compares a relation with what it was at the instant, step or revision before, as multisets of the given columns.
@@ -29,7 +35,8 @@ public record RelationChanges(
         List<String> bounds,
         List<Plan> ticks,
         List<Plan> horizon,
-        Schema carried) {
+        Schema carried)
+        implements Lineage {
     public static final String KIND = "changes";
 
     /** What it gives. */
@@ -101,5 +108,27 @@ public record RelationChanges(
                 Stream.of(List.of(input), ticks, horizon).flatMap(List::stream).toList();
         Schema op = give == Give.OP ? Schema.of(new Field(columns.unusedName("op"), Type.STRING)) : Schema.EMPTY;
         return Plan.making(KIND, parameters, inputs, op.plus(columns).plus(carried));
+    }
+
+    @Override
+    public void declare(StepProperties properties) {
+        boolean signed = give == Give.SIGNED;
+        properties
+                .retracts(signed)
+                .form(signed ? TemporalForm.CHANGING_RELATION : TemporalForm.STREAM)
+                .holdsRowsBack();
+    }
+
+    @Override
+    public Optional<Expression> valueOf(Plan step, int from, String column) {
+        return from == 0 && (columns.has(column) || carried.has(column))
+                ? Lineage.copy(input, column)
+                : Optional.empty();
+    }
+
+    /** Under {@link Give#OP} the rows are those of the input, told again, so a column that is not wanted has no say. */
+    @Override
+    public Stream<String> columnsRead(Plan step, Set<String> wanted) {
+        return give == Give.OP ? wanted.stream() : Stream.concat(wanted.stream(), columns.names().stream());
     }
 }

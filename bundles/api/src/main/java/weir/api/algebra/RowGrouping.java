@@ -1,5 +1,7 @@
 package weir.api.algebra;
 
+import weir.api.property.StepProperties;
+
 /** Which of its input's rows a step takes together. */
 public enum RowGrouping {
     /** Those of one stepped window, which share an event time and the values of their bounds. */
@@ -9,5 +11,20 @@ public enum RowGrouping {
     /** Those that stand at each instant, given insertions and retractions in order of time. It gives changes likewise. */
     INSTANT,
     /** Those of one timed window so far, under EMIT CHANGES. It revises its result with retractions until the window closes. */
-    REVISED
+    REVISED;
+
+    /** Whether a result is corrected with retractions. */
+    public boolean keepsChanging() {
+        return this == INSTANT || this == REVISED;
+    }
+
+    /** States what holds of any step that takes these rows together. One that gets retractions finds each row again by all its values. */
+    void declare(StepProperties properties) {
+        if (this != REVISED) {
+            properties.holdsRowsBack();
+        }
+        if (!keepsChanging()) {
+            properties.ignoresOtherColumns();
+        }
+    }
 }

@@ -10,6 +10,8 @@ import weir.api.plan.Assignment;
 import weir.api.plan.CommonParameters;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
+import weir.api.property.Lineage;
+import weir.api.property.StepProperties;
 
 /**
  * The rows of a stream or a table, as intake accepts them. Its columns are those read, then those computed.
@@ -26,7 +28,8 @@ public record Scan(
         boolean finite,
         @Nullable String timeColumn,
         @Nullable Long slack,
-        Parameters source) {
+        Parameters source)
+        implements Lineage {
     public static final String KIND = "scan";
 
     /** The last column of a stream with partitions, which no query sees: the watermark of a row's own partition when it came. */
@@ -103,5 +106,12 @@ public record Scan(
                 .with("slack", slack)
                 .with("source", source);
         return Plan.making(KIND, parameters, List.of(), schema);
+    }
+
+    @Override
+    public void declare(StepProperties properties) {
+        if (timeColumn != null) {
+            properties.eventTime(timeColumn);
+        }
     }
 }

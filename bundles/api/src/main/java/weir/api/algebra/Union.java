@@ -1,18 +1,43 @@
 package weir.api.algebra;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import weir.api.data.Schema;
+import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
+import weir.api.property.Lineage;
+import weir.api.property.StepProperties;
+import weir.api.time.EventTime;
 
 /**
  * All the rows of inputs that each have its columns, by event time, ties in the order of the inputs. Beside a stream, a
  * table's rows take the stream's first time.
  */
-public record Union(List<Plan> inputs, Schema schema) {
+public record Union(List<Plan> inputs, Schema schema) implements Lineage {
     public static final String KIND = "union";
 
     public Plan plan() {
         return Plan.making(KIND, Parameters.NONE, inputs, schema);
+    }
+
+    @Override
+    public void declare(StepProperties properties) {
+        properties.sortsByTime().holdsRowsBack();
+        for (int input = 0; input < inputs.size(); input++) {
+            properties.delay(input, properties.input(input).isTable() ? EventTime.END : 0);
+        }
+    }
+
+    @Override
+    public Optional<Expression> valueOf(Plan step, int from, String column) {
+        return Lineage.copy(inputs.get(from), column);
+    }
+
+    @Override
+    public Stream<String> columnsRead(Plan step, Set<String> wanted) {
+        return wanted.stream();
     }
 }

@@ -1,11 +1,16 @@
 package weir.api.algebra;
 
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Schema;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
+import weir.api.property.Lineage;
+import weir.api.property.StepProperties;
+import weir.api.property.TemporalForm;
 
 /**
  * A stream seen through a window.
@@ -25,7 +30,7 @@ public record WindowStep(
         Shape shape,
         List<Expression> partitionBy,
         Schema bounds,
-        @Nullable Long earlyBy) {
+        @Nullable Long earlyBy) implements Lineage {
     public static final String KIND = "window";
 
     /** What moves a window's edges. */
@@ -56,5 +61,25 @@ public record WindowStep(
                 .with("partition_by", partitionBy)
                 .with("early_by", earlyBy);
         return Plan.carrying(KIND, parameters, List.of(input), bounds);
+    }
+
+    /** Whether a continuous one retracts depends on its window's plug-in, which the planner asks. */
+    @Override
+    public void declare(StepProperties properties) {
+        properties
+                .form(shape == Shape.CONTINUOUS ? TemporalForm.CHANGING_RELATION : TemporalForm.STREAM)
+                .ignoresOtherColumns();
+        if (earlyBy == null) {
+            properties.holdsRowsBack();
+        } else {
+            properties.earlyBy(earlyBy);
+        }
+    }
+
+    @Override
+    public Stream<String> columnsRead(Plan step, Set<String> wanted) {
+        return Stream.concat(
+                wanted.stream(),
+                Expression.columnsOf(Stream.concat(window.arguments().expressions().stream(), partitionBy.stream())));
     }
 }

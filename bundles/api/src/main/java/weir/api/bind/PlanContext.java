@@ -2,18 +2,18 @@ package weir.api.bind;
 
 import org.osgi.annotation.versioning.ProviderType;
 import weir.api.algebra.WindowCall;
-import weir.api.operator.Lineage;
-import weir.api.operator.Reach;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Surroundings;
 import weir.api.problem.Place;
 import weir.api.problem.RunException;
+import weir.api.property.PropertyLookup;
+import weir.api.property.Reach;
 import weir.api.syntax.Term;
 
 /** The engine's binder, as plug-ins see it. */
 @ProviderType
-public interface PlanContext extends Surroundings {
+public interface PlanContext extends Surroundings, PropertyLookup {
     /**
      * Parses and binds a CQL expression over a plan's columns. It may hold markers, but no aggregates.
      *
@@ -30,12 +30,6 @@ public interface PlanContext extends Surroundings {
      * @throws RunException if it has none
      */
     Expression.Literal evaluate(Expression constant);
-
-    /**
-     * What the operator behind a step declares of it. A declaration's note, which adds no column and which no operator runs, is
-     * {@link Lineage.RowByRow}.
-     */
-    Lineage lineage(Plan step);
 
     /**
      * Notes that the plan is made with a service that the engine does not look up itself, such as a kind of metric. Its query then counts

@@ -12,12 +12,13 @@ import weir.api.function.Evaluator;
 import weir.api.plan.Expression;
 import weir.api.plugin.Surroundings;
 import weir.api.problem.RunException;
+import weir.api.property.PropertyLookup;
 import weir.api.window.RowWindow;
 import weir.api.window.Slicing;
 
 /** What the engine gives an operator. */
 @ProviderType
-public interface OperatorContext extends Surroundings {
+public interface OperatorContext extends Surroundings, PropertyLookup {
     /** An evaluator of the expression for batches of that schema. */
     Evaluator compile(Expression expression, Schema input);
 

@@ -10,6 +10,9 @@ import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Plugin;
+import weir.api.property.Lineage;
+import weir.api.property.PropertyLookup;
+import weir.api.property.StepProperties;
 
 /** The behaviour behind the plan steps that bear its name. */
 @ConsumerType
@@ -26,21 +29,36 @@ public interface OperatorKind extends Plugin {
         return Plan.carrying(describe().name(), arguments.values(), inputs, Schema.EMPTY);
     }
 
-    /** By default nothing is declared, so labels past the step are UNKNOWN. */
+    /**
+     * Whether it runs a step that bears its name. One that it declines goes to the next kind of that name by ranking, so a replacement
+     * may take only the steps that it is good at. The answer must depend on the step alone.
+     */
+    default boolean accepts(Plan step) {
+        return true;
+    }
+
+    /**
+     * By default nothing is declared, so labels past the step are UNKNOWN. A step of {@code weir.api.algebra} has the lineage and the
+     * properties of its typed view, whichever kind runs it.
+     */
     default Lineage lineage(Plan step) {
         return new Lineage.Undeclared();
     }
 
+    /** States what holds of the step's rows beyond its lineage. It is called while a query is planned, and when an operator is made. */
+    default void declare(Plan step, StepProperties properties) {}
+
     /** How it is divided on a cluster. By default that follows from its lineage. */
     default Sharding sharding(Plan step) {
         Lineage lineage = lineage(step);
-        if (lineage instanceof Lineage.History history) {
-            List<Expression> keys = step.input().schema().select(history.keys()).fields().stream()
-                    .<Expression>map(Expression.Reference::to)
-                    .toList();
-            return Sharding.byKeys(step, keys, new Sharding.Order.Kept());
-        }
-        return lineage instanceof Lineage.RowByRow ? new Sharding.Anywhere(true) : new Sharding.InStep();
+        return lineage.history()
+                .map(history -> Sharding.byKeys(step, history.keysOver(step.input()), new Sharding.Order.Kept()))
+                .orElse(lineage.isPerRow() ? new Sharding.Anywhere(true) : new Sharding.InStep());
+    }
+
+    /** The same, for a kind whose answer depends on the properties of what it reads. */
+    default Sharding sharding(Plan step, PropertyLookup lookup) {
+        return sharding(step);
     }
 
     /**
@@ -76,5 +94,10 @@ public interface OperatorKind extends Plugin {
     /** Whether the step's state can grow with the length of the input, and not only with open windows and keys in them. */
     default boolean growsWithoutBound(Plan step) {
         return false;
+    }
+
+    /** The same, for a kind whose answer depends on the properties of what it reads. */
+    default boolean growsWithoutBound(Plan step, PropertyLookup lookup) {
+        return growsWithoutBound(step);
     }
 }

@@ -44,6 +44,11 @@ public sealed interface Expression {
         return names;
     }
 
+    /** The names of the columns that some expressions read, perhaps repeated. */
+    static Stream<String> columnsOf(Stream<Expression> expressions) {
+        return expressions.flatMap(expression -> expression.columns().stream());
+    }
+
     /** Applies a change to every part, innermost first. */
     default Expression transform(UnaryOperator<Expression> change) {
         var changed = new ArrayList<Expression>();

@@ -8,8 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.time.TimeAmount;
 
@@ -90,20 +92,32 @@ public final class Parameters {
     /** Every expression among the values, however deep in lists and further parameters. */
     public List<Expression> expressions() {
         var found = new ArrayList<Expression>();
-        gather(this, found);
+        gather(this, leaf -> {
+            if (leaf instanceof Expression expression) {
+                found.add(expression);
+            }
+        });
         return found;
     }
 
-    private static void gather(Object value, List<Expression> found) {
-        if (value instanceof Expression expression) {
-            found.add(expression);
-        } else if (value instanceof Assignment assignment) {
-            found.add(assignment.expression());
-        } else if (value instanceof List<?> list) {
-            list.forEach(element -> gather(element, found));
+    private static void gather(Object value, Consumer<Object> leaves) {
+        if (value instanceof List<?> list) {
+            list.forEach(element -> gather(element, leaves));
         } else if (value instanceof Parameters nested) {
-            nested.values.values().forEach(inner -> gather(inner, found));
+            nested.values.values().forEach(inner -> gather(inner, leaves));
+        } else {
+            leaves.accept(value instanceof Assignment assignment ? assignment.expression() : value);
         }
+    }
+
+    /** Whatever may name a column, however deep: the columns of the expressions, and the text of every other value. */
+    public Stream<String> mentionedNames() {
+        Stream.Builder<Object> leaves = Stream.builder();
+        gather(this, leaves);
+        return leaves.build()
+                .flatMap(leaf -> leaf instanceof Expression expression
+                        ? expression.columns().stream()
+                        : Stream.of(leaf.toString()));
     }
 
     /** Replaces each of the {@link #expressions()}. */

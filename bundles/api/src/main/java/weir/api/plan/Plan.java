@@ -90,8 +90,13 @@ public final class Plan {
         return schema;
     }
 
+    @SuppressWarnings("ReferenceEquality") // An unchanged step stays the same object, which is the quickest to look up.
     public Plan withInputs(List<Plan> otherInputs) {
-        return new Plan(kind, parameters, otherInputs, carriedInputs, own);
+        boolean same = otherInputs.size() == inputs.size();
+        for (int index = 0; same && index < inputs.size(); index++) {
+            same = inputs.get(index) == otherInputs.get(index);
+        }
+        return same ? this : new Plan(kind, parameters, otherInputs, carriedInputs, own);
     }
 
     /** This step over another first input. */

@@ -17,6 +17,7 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
+import weir.api.property.PropertyLookup;
 import weir.api.time.TimeAmount;
 import weir.completeness.kinds.DurationReader;
 import weir.completeness.kinds.EvidenceKinds;
@@ -44,8 +45,8 @@ public final class GapsKind implements OperatorKind {
     }
 
     /** The step as it runs: over its stream's account, in the place of the stream. */
-    public static Plan withAccount(Plan step) {
-        LedgerInputs ledgerInputs = LedgerInputs.of(step.input());
+    public static Plan withLedgerInputs(Plan step, PropertyLookup lookup) {
+        LedgerInputs ledgerInputs = LedgerInputs.of(step.input(), lookup);
         return Plan.making(
                 KIND,
                 step.parameters().with("account", ledgerInputs.parameters()),
@@ -66,8 +67,8 @@ public final class GapsKind implements OperatorKind {
     @Override
     public Plan plan(Arguments arguments, PlanContext context) {
         Operand operand = arguments.relations().get(0);
-        Plan declared = RosterHierarchy.asDeclared(operand.plan());
-        Scan stream = RosterHierarchy.streamUnder(declared)
+        Plan declared = RosterHierarchy.asDeclared(operand.plan(), context);
+        Scan stream = RosterHierarchy.streamUnder(declared, context)
                 .orElseThrow(() -> new ScriptException(
                         operand.name().place(),
                         "GAPS reads a stream's evidence, and " + operand.name().text()

@@ -47,7 +47,7 @@ public final class EvidenceDeclaration implements DeclarationKind {
 
     @Override
     public Plan declare(Declaration declaration, PlanContext context) {
-        RosterHierarchy.declaredStream(declaration);
+        RosterHierarchy.declaredStream(declaration, context);
         if (!declaration.columns().isEmpty()) {
             throw new ScriptException(
                     declaration.columns().get(0).place(),

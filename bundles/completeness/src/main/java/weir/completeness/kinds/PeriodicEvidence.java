@@ -37,7 +37,7 @@ final class PeriodicEvidence implements EvidenceKind {
     @Override
     public Parameters bind(Declaration declaration, PlanContext context) {
         Options options = declaration.options();
-        Scan stream = RosterHierarchy.declaredStream(declaration);
+        Scan stream = RosterHierarchy.declaredStream(declaration, context);
         long tolerance = DurationReader.of(options, TOLERANCE, stream);
         Parameters bound = Parameters.NONE
                 .with(TOLERANCE.name(), tolerance)

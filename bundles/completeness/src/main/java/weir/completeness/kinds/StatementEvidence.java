@@ -43,7 +43,7 @@ public final class StatementEvidence implements EvidenceKind {
     @Override
     public Parameters bind(Declaration declaration, PlanContext context) {
         Operand from = Objects.requireNonNull(declaration.from());
-        Scan stream = RosterHierarchy.declaredStream(declaration);
+        Scan stream = RosterHierarchy.declaredStream(declaration, context);
         for (String bound : List.of(RosterHierarchy.SINCE, RosterHierarchy.UNTIL)) {
             if (ColumnFinder.findAs(from, bound, RosterHierarchy.timeType(stream))
                     .isEmpty()) {

@@ -18,6 +18,7 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.PropertyLookup;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
@@ -83,12 +84,12 @@ public final class EmptyGroupRowsKind implements OperatorKind {
 
     /** Its windows run from the stream's first row to its last, so shards of its leaves also get a second account that tells of those. */
     @Override
-    public Sharding sharding(Plan step) {
+    public Sharding sharding(Plan step, PropertyLookup lookup) {
         ScopeWithInputs scopeWithInputs = ScopeWithInputs.of(step, 0);
         LedgerInputs account = scopeWithInputs.ledgerInputs().get(0);
         var part = (LabelScope.StreamScope) scopeWithInputs.scope();
         WindowCall window = part.rules().get(0).window();
-        if (step.parameters().integer(EARLY_BY) != 0 || !account.isFedDirectly()) {
+        if (step.parameters().integer(EARLY_BY) != 0 || !account.isFedDirectly(lookup)) {
             return new Sharding.InStep();
         }
         if (window == null

@@ -9,11 +9,11 @@ import weir.api.data.Batch;
 import weir.api.data.Type;
 import weir.api.operator.Output;
 import weir.api.plan.Plan;
+import weir.api.property.PropertyLookup;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.completeness.evaluation.ScopeCoverage;
 import weir.completeness.evaluation.ScopeEvaluator;
-import weir.completeness.scope.PlanRowKinds;
 import weir.support.rows.BoxedRow;
 import weir.support.rows.EventTimeQueue;
 import weir.support.rows.RowMultiset;
@@ -27,13 +27,13 @@ final class FinalLabelOperator extends ScopeEvaluatingOperator {
     /** Where rows may be retracted, the labels that those which stand were given, which must go with them. */
     private final @Nullable SortedStateMap<BoxedRow, RowMultiset> given;
 
-    FinalLabelOperator(Plan step, ScopeEvaluator evaluator, LabelColumnBuilder builder) {
+    FinalLabelOperator(Plan step, PropertyLookup lookup, ScopeEvaluator evaluator, LabelColumnBuilder builder) {
         super(evaluator, 1);
         this.builder = builder;
         types = step.own().types();
         List<Type> input = step.input().schema().types();
         waiting = new EventTimeQueue(input);
-        given = PlanRowKinds.stands(step.input())
+        given = lookup.properties(step.input()).isRelation()
                 ? new SortedStateMap<>(SortedStateMap.KeyCodec.rows(input), row -> new RowMultiset(types))
                 : null;
     }

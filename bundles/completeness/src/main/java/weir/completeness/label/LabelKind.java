@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weir.api.data.Schema;
-import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -13,6 +12,9 @@ import weir.api.plan.CommonParameters;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.Lineage;
+import weir.api.property.PropertyLookup;
+import weir.api.property.StepProperties;
 import weir.completeness.evaluation.ScopeEvaluator;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.ledger.LedgerInputs;
@@ -83,13 +85,22 @@ public final class LabelKind implements OperatorKind {
         List<LabelFunction> functions = functionsOf(step);
         LabelTiming timing = LabelTiming.valueOf(step.parameters().text("mode"));
         return timing == LabelTiming.FINAL
-                ? new FinalLabelOperator(step, evaluator, coverage -> LabelFunction.valuesOf(functions, coverage))
+                ? new FinalLabelOperator(
+                        step, context, evaluator, coverage -> LabelFunction.valuesOf(functions, coverage))
                 : new EarlyLabelOperator(step, evaluator, functions, timing);
     }
 
     @Override
     public Lineage lineage(Plan step) {
         return new Lineage.RowByRow();
+    }
+
+    /** A row that is given early is given again when its label changes. */
+    @Override
+    public void declare(Plan step, StepProperties properties) {
+        if (properties.input(0).earlyBy().isPresent()) {
+            properties.retracts(true);
+        }
     }
 
     /** The judge sees for itself whether it looks back as its forerunner did. */
@@ -108,9 +119,9 @@ public final class LabelKind implements OperatorKind {
     }
 
     @Override
-    public Sharding sharding(Plan step) {
+    public Sharding sharding(Plan step, PropertyLookup lookup) {
         return LabelTiming.valueOf(step.parameters().text("mode")) == LabelTiming.FINAL
-                ? LabelSharding.of(step, kinds)
+                ? LabelSharding.of(step, kinds, lookup)
                 : new Sharding.InStep();
     }
 

@@ -9,11 +9,11 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
+import weir.api.property.PropertyLookup;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.ledger.LedgerInputs;
 import weir.completeness.ledger.WatermarkColumnKind;
 import weir.completeness.scope.LabelScope;
-import weir.completeness.scope.PlanRowKinds;
 import weir.completeness.scope.ScopeTimeRule;
 import weir.completeness.scope.ScopeWithInputs;
 
@@ -28,12 +28,13 @@ final class LabelSharding {
 
     private LabelSharding() {}
 
-    static Sharding of(Plan label, EvidenceKinds kinds) {
+    static Sharding of(Plan label, EvidenceKinds kinds, PropertyLookup lookup) {
         ScopeWithInputs scopeWithInputs = ScopeWithInputs.of(label, 1);
-        if (!scopeWithInputs.ledgerInputs().stream().allMatch(LedgerInputs::isFedDirectly)) {
+        if (!scopeWithInputs.ledgerInputs().stream().allMatch(inputs -> inputs.isFedDirectly(lookup))) {
             return new Sharding.InStep();
         }
         if (!(scopeWithInputs.scope() instanceof LabelScope.StreamScope part)
+                || lookup.properties(label.input()).isRelation()
                 || !standsAlone(label, scopeWithInputs, part, kinds)) {
             return new Sharding.ByKeys(List.of(), List.of(), new Sharding.Order.Kept());
         }
@@ -61,8 +62,7 @@ final class LabelSharding {
                         .allMatch(evidence -> kinds.named(evidence.kind()).isByLeaf())
                 && part.leaves().shared() == null
                 && part.rules().stream().allMatch(rule -> BOUNDED.contains(rule.kind()))
-                && LabelKind.functionsOf(label).stream().allMatch(LabelFunction::addsUp)
-                && !PlanRowKinds.stands(label.input());
+                && LabelKind.functionsOf(label).stream().allMatch(LabelFunction::addsUp);
     }
 
     /** The columns of the feed, and of the roster's table, by which a row finds its leaf. */

@@ -65,6 +65,7 @@ public final class ShardEvidenceKind implements OperatorKind {
     public Operator create(Plan step, OperatorContext context) {
         return new FinalLabelOperator(
                 step,
+                context,
                 new ScopeEvaluator(ScopeWithInputs.of(step, 1), step.input().schema(), kinds, context),
                 new ShardEvidenceColumns());
     }

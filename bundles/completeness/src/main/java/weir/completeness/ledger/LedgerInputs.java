@@ -13,13 +13,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Project;
 import weir.api.algebra.Scan;
-import weir.api.algebra.SheddingSteps;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
+import weir.api.property.Lineage;
+import weir.api.property.PropertyLookup;
 import weir.completeness.kinds.DeclaredEvidence;
 import weir.completeness.roster.RosterHierarchy;
 
@@ -33,23 +34,20 @@ public record LedgerInputs(
     /** The feed's column that is true for each row that is shed. A live stream always has it, so that it can gain a shedder. */
     static final String SHED = "$shed";
 
-    /** The account of a stream with its declarations. */
-    public static LedgerInputs of(Plan shed) {
-        Plan declared = shed;
-        while (declared.is(SheddingSteps.KIND)) {
-            declared = declared.input();
-        }
+    /** Those of a stream with its declarations. */
+    public static LedgerInputs of(Plan rows, PropertyLookup lookup) {
         var chances = new ArrayDeque<Expression.Reference>();
+        Plan declared = rows;
+        for (; lookup.lineage(declared) instanceof Lineage.Shed shed; declared = declared.input()) {
+            chances.addFirst(shed.chance());
+        }
         var evidence = new ArrayDeque<DeclaredEvidence>();
         Plan step = declared;
-        for (; !step.is(Scan.KIND); step = step.input()) {
+        for (; !step.inputs().isEmpty(); step = step.input()) {
             if (step.is(DeclaredEvidence.KIND)) {
                 evidence.addFirst(DeclaredEvidence.of(step));
-            } else if (step.is(SheddingSteps.CHOOSE)) {
-                chances.addFirst(SheddingSteps.chanceOf(step));
-            } else if (step.is(SheddingSteps.KIND)) {
-                throw new IllegalStateException(
-                        "rows of " + SheddingSteps.streamOf(step) + " are shed where no ledger sees them");
+            } else if (lookup.lineage(step) instanceof Lineage.Shed) {
+                throw new IllegalStateException("rows are shed where no ledger sees them, by " + step);
             }
         }
         Scan stream = Scan.of(step);
@@ -61,8 +59,10 @@ public record LedgerInputs(
             read.add(Scan.MARK);
         }
         Plan lowest = declared;
-        while (!lowest.is(Scan.KIND)
-                && !lowest.is(SheddingSteps.CHOOSE)
+        while (!lowest.inputs().isEmpty()
+                && chances.stream()
+                        .map(Expression.Reference::name)
+                        .allMatch(lowest.input().schema()::has)
                 && read.stream().allMatch(lowest.input().schema()::has)) {
             lowest = lowest.input();
         }
@@ -113,11 +113,7 @@ public record LedgerInputs(
         for (Parameters each : parameters.list("evidence", Parameters.class)) {
             evidence.add(DeclaredEvidence.of(each, each.flag("from") ? inputs.remove() : null));
         }
-        Plan step = feed;
-        while (!step.is(Scan.KIND)) {
-            step = step.input();
-        }
-        return new LedgerInputs(Scan.of(step), feed, hierarchy, List.copyOf(evidence));
+        return new LedgerInputs(Scan.under(feed).get(0), feed, hierarchy, List.copyOf(evidence));
     }
 
     public Parameters parameters() {
@@ -144,10 +140,12 @@ public record LedgerInputs(
         return new LedgerInputs(stream, feed, hierarchy, List.of());
     }
 
-    /** Whether no step holds rows of its feed back, so that they and the watermark may reach a ledger by any way. */
-    public boolean isFedDirectly() {
+    /** Whether its feed is no more than columns of the stream, so that the rows and the watermark may reach a ledger by any way. */
+    public boolean isFedDirectly(PropertyLookup lookup) {
         return feed.steps().stream()
-                .allMatch(step -> step.is(Scan.KIND) || step.is(Project.KIND) || step.is(WatermarkColumnKind.KIND));
+                .allMatch(step -> step.inputs().isEmpty()
+                        || lookup.lineage(step) instanceof Project
+                        || step.is(WatermarkColumnKind.KIND));
     }
 
     public Schema rosterColumns() {

@@ -10,28 +10,23 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.Filter;
-import weir.api.algebra.Join;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
 import weir.api.algebra.RelationChanges;
-import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Scan;
-import weir.api.algebra.SheddingSteps;
-import weir.api.algebra.TimeSort;
 import weir.api.algebra.Union;
-import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
 import weir.api.data.Field;
 import weir.api.data.Schema;
-import weir.api.operator.Lineage;
-import weir.api.plan.Assignment;
 import weir.api.plan.CommonParameters;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.problem.ScriptException;
+import weir.api.property.Lineage;
+import weir.api.property.PlanProperties;
 import weir.api.syntax.PlanAs;
 import weir.completeness.gaps.GapsKind;
 import weir.completeness.kinds.DeclaredEvidence;
@@ -52,16 +47,6 @@ public final class AddLabels implements Rewrite {
     private static final Set<String> OWN_STEPS =
             Set.of(RosterHierarchy.KIND, GapsKind.KIND, EmptyGroupRowsKind.KIND, WatchKind.KIND);
 
-    private static final Set<String> CORE_STEPS = Set.of(
-            Project.KIND,
-            Filter.KIND,
-            WindowStep.KIND,
-            Aggregate.KIND,
-            Join.KIND,
-            TimeSort.KIND,
-            Rank.KIND,
-            SheddingSteps.KIND);
-
     @Override
     public Description describe() {
         return Description.of("add-labels", "Works out the scope of each result that asks about its completeness.");
@@ -78,7 +63,7 @@ public final class AddLabels implements Rewrite {
         // A step is worked out over its inputs as they were declared, so openings and gaps come last.
         Plan labelled = (query.steps().stream().anyMatch(LabelMarkers::areIn)
                         ? withLabels(
-                                LabelPlacement.apply(query, !PlanAs.isVersion1(context.settings())),
+                                LabelPlacement.apply(query, context, !PlanAs.isVersion1(context.settings())),
                                 UsedColumns.ofResult(plan),
                                 context)
                         : query)
@@ -87,7 +72,7 @@ public final class AddLabels implements Rewrite {
                             && Aggregate.of(step).includeEmpty() instanceof Expression.Marker marker) {
                         return IncludeEmptyRewrite.open(Aggregate.of(step), marker.place(), context);
                     }
-                    return step.is(GapsKind.KIND) ? GapsKind.withAccount(step) : step;
+                    return step.is(GapsKind.KIND) ? GapsKind.withLedgerInputs(step, context) : step;
                 });
         return withoutDeclarations(labelled, context);
     }
@@ -96,7 +81,7 @@ public final class AddLabels implements Rewrite {
     private static Plan withLabels(Plan placed, Set<String> covered, PlanContext context) {
         Map<Plan, Set<String>> used = UsedColumns.bySteps(placed, covered, context);
         if (!PlanAs.isVersion1(context.settings())) {
-            ContinuousLabelRewrite.requireFresh(placed, used);
+            ContinuousLabelRewrite.requireFresh(placed, used, context);
         }
         var labelled = new HashMap<Plan, Plan>();
         for (Plan step : placed.steps()) {
@@ -159,10 +144,8 @@ public final class AddLabels implements Rewrite {
             Expression.Marker asked,
             boolean gated,
             PlanContext context) {
-        boolean revised = rows.steps().stream()
-                .anyMatch(
-                        step -> step.is(WindowStep.KIND) && WindowStep.of(step).earlyBy() != null);
-        boolean held = rows.steps().stream().anyMatch(AddLabels::holdsRowsBack);
+        boolean revised = context.properties(rows).earlyBy().isPresent();
+        boolean held = context.properties(rows).holdsRowsBack();
         LabelKind.LabelTiming once = held ? LabelKind.LabelTiming.AT_CLOSE : LabelKind.LabelTiming.WHEN_COMPLETE;
         LabelKind.LabelTiming often = held ? LabelKind.LabelTiming.REVISED_WARILY : LabelKind.LabelTiming.REVISED;
         LabelKind.LabelTiming timing = gated ? once : revised ? often : LabelKind.LabelTiming.FINAL;
@@ -171,24 +154,6 @@ public final class AddLabels implements Rewrite {
                 .toList());
         return LabelKind.plan(
                 rows, ScopeAnalyzer.ofRows(rows, covered, context, asked.place()), timing, functions, columns);
-    }
-
-    private static boolean holdsRowsBack(Plan step) {
-        List<Scan> streams =
-                Scan.under(step).stream().filter(scan -> !scan.table()).toList();
-        return !streams.isEmpty()
-                && switch (step.kind()) {
-                    case TimeSort.KIND -> !streams.stream().allMatch(Scan::isOrdered);
-                    case WindowStep.KIND -> WindowStep.of(step).earlyBy() == null;
-                    case Aggregate.KIND -> Aggregate.of(step).extent() != RowGrouping.REVISED;
-                    case Rank.KIND -> Rank.of(step).extent() != RowGrouping.REVISED;
-                    case Join.KIND ->
-                        Join.of(step).extent() == null
-                                ? Join.of(step).keepsTable()
-                                : Join.of(step).extent() != RowGrouping.REVISED;
-                    case Union.KIND, RelationChanges.KIND -> true;
-                    default -> false;
-                };
     }
 
     private static Plan withoutDeclarations(Plan plan, PlanContext context) {
@@ -217,30 +182,21 @@ public final class AddLabels implements Rewrite {
         });
     }
 
-    /** A step reads the columns that its parameters name, and any of its inputs' if it labels them or declares nothing. */
+    /** A step reads the columns that its parameters or its lineage name, and any of its inputs' if it takes whole rows or declares nothing. */
     private static Stream<String> columnsNamedBy(Plan step, PlanContext context) {
         if (step.is(LabelKind.KIND)) {
             return step.input().schema().names().stream();
         }
-        if (OWN_STEPS.contains(step.kind()) || Scan.readsOnlyTables(step)) {
+        PlanProperties properties = context.properties(step);
+        if (OWN_STEPS.contains(step.kind()) || properties.isTable()) {
             return Stream.empty();
         }
-        boolean opaque = !CORE_STEPS.contains(step.kind()) && context.lineage(step) instanceof Lineage.Undeclared;
-        return opaque
-                ? step.inputs().stream().flatMap(input -> input.schema().names().stream())
-                : namesIn(step.parameters());
-    }
-
-    private static Stream<String> namesIn(Object value) {
-        if (value instanceof Parameters parameters) {
-            return parameters.asMap().values().stream().flatMap(AddLabels::namesIn);
+        Lineage lineage = properties.lineage();
+        if (lineage instanceof Lineage.Undeclared || lineage instanceof Union || lineage instanceof RelationChanges) {
+            return step.inputs().stream().flatMap(input -> input.schema().names().stream());
         }
-        if (value instanceof List<?> list) {
-            return list.stream().flatMap(AddLabels::namesIn);
-        }
-        if (value instanceof Assignment assignment) {
-            return namesIn(assignment.expression());
-        }
-        return value instanceof Expression expression ? expression.columns().stream() : Stream.of(value.toString());
+        Set<String> own =
+                lineage.reads() == null ? Set.of() : Set.copyOf(step.own().names());
+        return Stream.concat(step.parameters().mentionedNames(), properties.columnsRead(own).stream());
     }
 }

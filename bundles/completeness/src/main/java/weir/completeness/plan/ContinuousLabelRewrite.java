@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.Join;
@@ -16,20 +17,24 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
-import weir.completeness.scope.PlanRowKinds;
+import weir.api.property.Lineage;
+import weir.api.property.PlanProperties;
+import weir.api.property.PropertyLookup;
 
 /** A label that a continuous relation selects is that of the instant at which its row entered. No later instant's result may show it. */
 final class ContinuousLabelRewrite {
     private ContinuousLabelRewrite() {}
 
     /** A join whose sides' labels are asked for above it, as those of the joined row. A side that is absent still has NULLs. */
-    static Plan aboveJoin(Plan step) {
+    static Plan aboveJoin(Plan step, PropertyLookup lookup) {
         Join join = Join.of(step);
         var inputs = new ArrayList<>(step.inputs());
         var above = new ArrayList<>(Project.keeping(step).columns());
         for (int side = 0; side < 2; side++) {
             Plan input = inputs.get(side);
-            if (!input.is(Project.KIND) || !LabelMarkers.areIn(input) || !PlanRowKinds.stands(input)) {
+            if (!input.is(Project.KIND)
+                    || !LabelMarkers.areIn(input)
+                    || !lookup.properties(input).isRelation()) {
                 continue;
             }
             var below = new ArrayList<Assignment>();
@@ -56,11 +61,12 @@ final class ContinuousLabelRewrite {
      * @param used the columns of each step that have a say in the result
      * @throws ScriptException if such a label is left under a step that reads its row at later instants
      */
-    static void requireFresh(Plan placed, Map<Plan, Set<String>> used) {
+    static void requireFresh(Plan placed, Map<Plan, Set<String>> used, PropertyLookup lookup) {
         Optional<Expression.Marker> stale = placed.steps().stream()
-                .flatMap(ContinuousLabelRewrite::readLaterBy)
-                .flatMap(
-                        input -> used.getOrDefault(input, Set.of()).stream().flatMap(column -> labelsIn(input, column)))
+                .filter(step -> readsLater(lookup.lineage(step)))
+                .flatMap(step -> step.inputs().stream())
+                .flatMap(input ->
+                        used.getOrDefault(input, Set.of()).stream().flatMap(column -> labelsIn(input, column, lookup)))
                 .findFirst();
         if (stale.isPresent()) {
             throw new ScriptException(
@@ -70,28 +76,28 @@ final class ContinuousLabelRewrite {
         }
     }
 
-    private static Stream<Plan> readLaterBy(Plan step) {
-        boolean readsLater = isGrouping(step)
-                ? Aggregate.of(step).extent() == RowGrouping.INSTANT
-                : step.is(Join.KIND) && Join.of(step).extent() == RowGrouping.INSTANT;
-        return readsLater ? step.inputs().stream() : Stream.empty();
+    private static boolean readsLater(Lineage lineage) {
+        return lineage instanceof Aggregate aggregate
+                ? isGrouping(aggregate) && aggregate.extent() == RowGrouping.INSTANT
+                : lineage instanceof Join join && join.extent() == RowGrouping.INSTANT;
     }
 
     /** The labels that come up through DISTINCT and set operations are asked for anew. */
-    private static boolean isGrouping(Plan step) {
-        return step.is(Aggregate.KIND) && !LabelPlacement.isSetOperation(Aggregate.of(step));
+    private static boolean isGrouping(Lineage lineage) {
+        return lineage instanceof Aggregate aggregate && !LabelPlacement.isSetOperation(aggregate);
     }
 
-    private static Stream<Expression.Marker> labelsIn(Plan rows, String column) {
-        if (!rows.schema().has(column) || !PlanRowKinds.stands(rows) || isGrouping(rows)) {
+    private static Stream<Expression.Marker> labelsIn(Plan rows, String column, PropertyLookup lookup) {
+        PlanProperties properties = lookup.properties(rows);
+        if (!properties.isRelation() || isGrouping(properties.lineage())) {
             return Stream.empty();
         }
-        if (!rows.is(Project.KIND)) {
-            return rows.inputs().stream().flatMap(input -> labelsIn(input, column));
-        }
-        Expression value =
-                Project.of(rows).inline(Expression.Reference.to(rows.schema().field(column)));
-        return Stream.concat(
-                LabelMarkers.labelsIn(value), value.columns().stream().flatMap(read -> labelsIn(rows.input(), read)));
+        return IntStream.range(0, rows.inputs().size())
+                .boxed()
+                .flatMap(input -> properties.valueOf(input, column).stream()
+                        .flatMap(value -> Stream.concat(
+                                LabelMarkers.labelsIn(value),
+                                value.columns().stream()
+                                        .flatMap(read -> labelsIn(rows.inputs().get(input), read, lookup)))));
     }
 }

@@ -2,11 +2,9 @@ package weir.completeness.plan;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Union;
-import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
 import weir.api.data.Schema;
 import weir.api.plan.Assignment;
@@ -35,10 +33,7 @@ final class IncludeEmptyRewrite {
                             ? "INCLUDE EMPTY needs a stream, whose first and last rows say which windows there are"
                             : "INCLUDE EMPTY takes its groups from the roster, so GROUP BY may list roster columns alone; declare them with CREATE HIERARCHY, or leave the others out");
         }
-        long earlyBy = aggregate.input().steps().stream()
-                .filter(step -> step.is(WindowStep.KIND))
-                .flatMap(step -> Stream.ofNullable(WindowStep.of(step).earlyBy()))
-                .reduce(0L, Math::max);
+        long earlyBy = context.properties(aggregate.input()).earlyBy().orElse(0);
         var openings = new ArrayList<Plan>();
         for (LabelScope.StreamScope part : parts) {
             ScopeTimeRule.SpanChange first = part.rules().isEmpty()

@@ -19,6 +19,7 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
+import weir.api.property.PropertyLookup;
 
 /**
  * Moves each label to where it speaks of the row that the user sees. That is below projections, which hide a group's
@@ -28,9 +29,9 @@ import weir.api.problem.ScriptException;
 final class LabelPlacement {
     private LabelPlacement() {}
 
-    static Plan apply(Plan plan, boolean aboveJoins) {
-        return plan.transform(
-                step -> aboveJoins && step.is(Join.KIND) ? ContinuousLabelRewrite.aboveJoin(step) : place(step));
+    static Plan apply(Plan plan, PropertyLookup lookup, boolean aboveJoins) {
+        return plan.transform(step ->
+                aboveJoins && step.is(Join.KIND) ? ContinuousLabelRewrite.aboveJoin(step, lookup) : place(step));
     }
 
     private static Plan place(Plan step) {
@@ -64,10 +65,7 @@ final class LabelPlacement {
     }
 
     private static boolean isCompetition(Plan step) {
-        return step.is(Rank.KIND)
-                && (Rank.of(step).limit() != null
-                        || Rank.of(step).offset() > 0
-                        || Rank.of(step).number() != null);
+        return step.is(Rank.KIND) && Rank.of(step).rowsCompete();
     }
 
     private static boolean canSwap(Rank rank, Project lower) {

@@ -28,7 +28,7 @@ public final class HierarchyDeclaration implements DeclarationKind {
 
     @Override
     public Plan declare(Declaration declaration, PlanContext context) {
-        Scan stream = RosterHierarchy.declaredStream(declaration);
+        Scan stream = RosterHierarchy.declaredStream(declaration, context);
         Operand table = tableOf(declaration);
         Plan rows = declaration.relation().plan();
         Optional<RosterHierarchy> earlier = RosterHierarchy.under(rows);

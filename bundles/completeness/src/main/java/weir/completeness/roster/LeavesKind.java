@@ -33,8 +33,8 @@ public final class LeavesKind implements OperatorKind {
     @Override
     public Plan plan(Arguments arguments, PlanContext context) {
         Operand operand = arguments.relations().get(0);
-        Plan declared = RosterHierarchy.asDeclared(operand.plan());
-        Scan stream = RosterHierarchy.streamUnder(declared).orElse(null);
+        Plan declared = RosterHierarchy.asDeclared(operand.plan(), context);
+        Scan stream = RosterHierarchy.streamUnder(declared, context).orElse(null);
         RosterHierarchy hierarchy = RosterHierarchy.under(declared).orElse(null);
         if (stream == null || hierarchy == null) {
             throw new ScriptException(

@@ -19,6 +19,8 @@ import weir.api.plan.CommonParameters;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
+import weir.api.property.Lineage;
+import weir.api.property.PropertyLookup;
 
 /**
  * A stream's roster and its hierarchies, as a plan holds them.
@@ -34,9 +36,9 @@ public record RosterHierarchy(String name, Plan table, List<List<String>> levels
     public static final String UNTIL = "until";
 
     /** The stream that a declaration is on. */
-    public static Scan declaredStream(Declaration declaration) {
+    public static Scan declaredStream(Declaration declaration, PropertyLookup lookup) {
         Operand relation = declaration.relation();
-        return streamUnder(relation.plan())
+        return streamUnder(relation.plan(), lookup)
                 .orElseThrow(() -> new ScriptException(
                         relation.name().place(),
                         "CREATE " + declaration.kind().text().toUpperCase(Locale.ROOT)
@@ -48,23 +50,25 @@ public record RosterHierarchy(String name, Plan table, List<List<String>> levels
     }
 
     /** The stream, if the plan is no more than that with its declarations. */
-    public static Optional<Scan> streamUnder(Plan plan) {
-        Plan step = plan;
-        while (step.carriedInputs() == 1 && !step.is(Filter.KIND) && !step.is(WindowStep.KIND)) {
-            step = step.input();
+    public static Optional<Scan> streamUnder(Plan plan, PropertyLookup lookup) {
+        Lineage lineage = lookup.lineage(plan);
+        if (lineage instanceof Scan scan) {
+            return Optional.of(scan).filter(stream -> !stream.table());
         }
-        return step.is(Scan.KIND) && !Scan.of(step).table() ? Optional.of(Scan.of(step)) : Optional.empty();
+        return plan.carriedInputs() != 1 || lineage instanceof Filter || lineage instanceof WindowStep
+                ? Optional.empty()
+                : streamUnder(plan.input(), lookup);
     }
 
     /** An operator is given a stream with its columns in their written order, and without those that no query sees. This undoes that. */
-    public static Plan asDeclared(Plan operand) {
-        if (!operand.is(Project.KIND)) {
+    public static Plan asDeclared(Plan operand, PropertyLookup lookup) {
+        if (!(lookup.lineage(operand) instanceof Project project)) {
             return operand;
         }
         Set<Assignment> shown = Project.keeping(operand.input()).columns().stream()
                 .filter(column -> !column.name().startsWith("$"))
                 .collect(Collectors.toSet());
-        return shown.equals(Set.copyOf(Project.of(operand).columns())) ? operand.input() : operand;
+        return shown.equals(Set.copyOf(project.columns())) ? operand.input() : operand;
     }
 
     public static Type timeType(Scan stream) {

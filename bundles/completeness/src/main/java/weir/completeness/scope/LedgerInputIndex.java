@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import weir.api.plan.Plan;
+import weir.api.property.PropertyLookup;
 import weir.completeness.ledger.LedgerInputs;
 
 /** Numbers the accounts that some scopes refer to. */
@@ -13,9 +14,9 @@ public final class LedgerInputIndex {
     private final Map<Plan, Integer> numbers = new HashMap<>();
 
     /** The number of the account of a stream with its declarations. */
-    int numberOf(Plan declared) {
+    int numberOf(Plan declared, PropertyLookup lookup) {
         return numbers.computeIfAbsent(declared, unused -> {
-            LedgerInputs ledgerInputs = LedgerInputs.of(declared);
+            LedgerInputs ledgerInputs = LedgerInputs.of(declared, lookup);
             if (!all.contains(ledgerInputs)) {
                 all.add(ledgerInputs);
             }

@@ -5,10 +5,10 @@ import java.util.List;
 import weir.api.algebra.Filter;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Type;
-import weir.api.operator.Reach;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
+import weir.api.property.Reach;
 import weir.api.time.EventTime;
 
 /** Extends demands back over the rows that a window or a history reads, and gathers the inputs that this takes. */
@@ -42,10 +42,10 @@ final class LookbackPlanner {
     }
 
     /** All rows of any time, but only for a result that rests on the first of some instants: any of them may have been the true first. */
-    RequiredRows ofFirstInstant(Plan instants, RequiredRows requiredRows) {
+    RequiredRows ofFirstInstant(Plan instants, boolean isRelation, RequiredRows requiredRows) {
         all.add(LookbackInput.of(
                 instants, List.of(), List.of(new Expression.Literal(EventTime.END, Type.BIGINT)), 0, true));
-        return RequiredRows.ofAllRows(requiredRows.rules(), PlanRowKinds.stands(instants))
+        return RequiredRows.ofAllRows(requiredRows.rules(), isRelation)
                 .then(new ScopeTimeRule(ScopeTimeRule.SpanChange.FIRST_INSTANT, all.size() - 1, null));
     }
 

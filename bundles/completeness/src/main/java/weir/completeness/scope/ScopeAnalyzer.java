@@ -22,20 +22,19 @@ import weir.api.algebra.Rank;
 import weir.api.algebra.RelationChanges;
 import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Scan;
-import weir.api.algebra.SheddingSteps;
-import weir.api.algebra.TimeSort;
 import weir.api.algebra.Union;
 import weir.api.algebra.WindowCall;
 import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
 import weir.api.data.Schema;
-import weir.api.operator.Lineage;
-import weir.api.operator.Reach;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
+import weir.api.property.Lineage;
+import weir.api.property.PlanProperties;
+import weir.api.property.Reach;
 import weir.api.syntax.JoinType;
 import weir.api.syntax.PlanAs;
 import weir.api.time.EventTime;
@@ -45,8 +44,8 @@ import weir.completeness.ledger.LedgerInputs;
 import weir.completeness.roster.RosterHierarchy;
 
 /**
- * Follows a demand from a step down to the streams, one rule for each kind of step. The promise rests on these rules: if
- * the leaves and times that come out are complete, the demanded rows are the true ones.
+ * Follows the required rows from a step down to the streams, one rule for each lineage. The promise rests on these rules: if
+ * the leaves and times that come out are complete, the required rows are the true ones.
  */
 public final class ScopeAnalyzer {
     private static final int MOST_PARTS = 256;
@@ -86,15 +85,15 @@ public final class ScopeAnalyzer {
                         RequiredRows.of(
                                 pins,
                                 PlanAs.isVersion1(context.settings()) ? Set.of() : covered,
-                                PlanRowKinds.stands(rows),
+                                context.properties(rows).isRelation(),
                                 false));
     }
 
     /** The basis for the groups of an aggregate, whose keys it pins under their names. */
     public static ScopeWithInputs ofGroups(Aggregate aggregate, PlanContext context, Place place) {
-        var requiredRows = RequiredRows.of(aggregate.keys(), Set.of(), false, true);
+        var required = RequiredRows.of(aggregate.keys(), Set.of(), false, true);
         return new ScopeAnalyzer(new LedgerInputIndex(), context, place)
-                .from(aggregate.input(), over(aggregate.extent(), requiredRows));
+                .from(aggregate.input(), over(aggregate.extent(), required));
     }
 
     /** The scope of all that a plan gives at one time, whatever the groups. Its lookbacks are not kept. */
@@ -102,61 +101,82 @@ public final class ScopeAnalyzer {
         var analyzer = new ScopeAnalyzer(inputIndex, context, place);
         analyzer.mayBeAbsent = true;
         return analyzer.down(
-                rows, RequiredRows.of(List.of(), UsedColumns.ofResult(rows), PlanRowKinds.stands(rows), true));
+                rows,
+                RequiredRows.of(
+                        List.of(),
+                        UsedColumns.ofResult(rows),
+                        context.properties(rows).isRelation(),
+                        true));
     }
 
-    private ScopeWithInputs from(Plan rows, RequiredRows requiredRows) {
-        LabelScope scope = down(rows, requiredRows, null);
+    private ScopeWithInputs from(Plan rows, RequiredRows required) {
+        LabelScope scope = down(rows, required, null);
         return new ScopeWithInputs(scope, inputIndex.all(), lookbacks.all());
     }
 
-    private LabelScope down(Plan step, RequiredRows requiredRows) {
-        return down(step, requiredRows, null);
+    private LabelScope down(Plan step, RequiredRows required) {
+        return down(step, required, null);
     }
 
     /** @param declared the stream with all its declarations, once the first of them has been passed */
-    private LabelScope down(Plan step, RequiredRows requiredRows, @Nullable Plan declared) {
-        if (Scan.readsOnlyTables(step)) {
+    private LabelScope down(Plan step, RequiredRows required, @Nullable Plan declared) {
+        if (isTable(step)) {
             return LabelScope.ofTables();
         }
-        return switch (step.kind()) {
-            case Scan.KIND -> part(declared == null ? step : declared, requiredRows.flowing());
-            case DeclaredEvidence.KIND, RosterHierarchy.KIND ->
-                down(step.input(), requiredRows, declared == null ? step : declared);
+        Plan stream = declared == null ? step : declared;
+        Lineage lineage = context.lineage(step);
+        if (lineage instanceof Scan) {
+            return part(stream, required.flowing());
+        }
+        if (step.is(DeclaredEvidence.KIND) || step.is(RosterHierarchy.KIND)) {
+            return down(step.input(), required, stream);
+        }
+        if (lineage instanceof Lineage.Shed) {
             // A ledger can tell whose rows are shed only while they are still the stream's own.
-            case SheddingSteps.KIND ->
-                RosterHierarchy.streamUnder(step).isEmpty()
-                        ? new LabelScope.UndeclaredScope()
-                        : down(step.input(), requiredRows, declared == null ? step : declared);
-            case Project.KIND ->
-                down(
-                        step.input(),
-                        requiredRows.through(
-                                step.input(),
-                                Project.of(step).columns(),
-                                Project.of(step).columns()));
-            case Filter.KIND -> {
-                List<Expression> conditions = Filter.of(step).condition().conjuncts();
-                yield down(
-                        step.input(),
-                        requiredRows
-                                .choosing(requiredRows.selector().where(conditions))
-                                .testedBy(conditions));
-            }
-            case TimeSort.KIND -> down(step.input(), requiredRows, declared);
-            case Union.KIND -> union(step, requiredRows);
-            case WindowStep.KIND -> window(WindowStep.of(step), requiredRows);
-            case Aggregate.KIND -> aggregate(Aggregate.of(step), requiredRows);
-            case Rank.KIND -> rank(Rank.of(step), requiredRows);
-            case RelationChanges.KIND -> changes(RelationChanges.of(step), requiredRows);
-            case Join.KIND -> join(Join.of(step), requiredRows);
-            case Lag.KIND -> lag(Lag.of(step), requiredRows.flowing().over(step.input()));
-            default -> foreign(step, requiredRows, declared);
-        };
+            return RosterHierarchy.streamUnder(step, context).isEmpty()
+                    ? new LabelScope.UndeclaredScope()
+                    : down(step.input(), required, stream);
+        }
+        if (declared != null && lineage.dropsRows()) {
+            // Nor does it know what the declarations above say of the rows that are dropped here.
+            return new LabelScope.UndeclaredScope();
+        }
+        if (lineage instanceof Project project) {
+            return down(step.input(), required.through(step.input(), project.columns(), project.columns()));
+        }
+        if (lineage instanceof Filter filter) {
+            List<Expression> conditions = filter.condition().conjuncts();
+            return down(
+                    step.input(),
+                    required.choosing(required.selector().where(conditions)).testedBy(conditions));
+        }
+        if (lineage instanceof Lag lag) {
+            return lag(lag, required.flowing().over(step.input()));
+        }
+        return lineage.isPerRow() ? perRow(step, required, declared) : acrossRows(lineage, required);
     }
 
-    private LabelScope part(Plan declared, RequiredRows requiredRows) {
-        if (!requiredRows.grouped()) {
+    private LabelScope acrossRows(Lineage lineage, RequiredRows required) {
+        if (lineage instanceof Union union) {
+            return union(union, required);
+        }
+        if (lineage instanceof WindowStep window) {
+            return window(window, required);
+        }
+        if (lineage instanceof Aggregate aggregate) {
+            return aggregate(aggregate, required);
+        }
+        if (lineage instanceof Rank rank) {
+            return rank(rank, required);
+        }
+        if (lineage instanceof RelationChanges changes) {
+            return changes(changes, required);
+        }
+        return lineage instanceof Join join ? join(join, required) : new LabelScope.UndeclaredScope();
+    }
+
+    private LabelScope part(Plan declared, RequiredRows required) {
+        if (!required.grouped()) {
             throw new ScriptException(
                     place,
                     "a row that no window or aggregate made has no label; add a window, such as [TUMBLE 1 HOUR], or an aggregate");
@@ -167,11 +187,10 @@ public final class ScopeAnalyzer {
                     "this label rests on more than " + MOST_PARTS
                             + " readings of streams; ask for it in a smaller subquery");
         }
-        int number = inputIndex.numberOf(declared);
+        int number = inputIndex.numberOf(declared, context);
         LedgerInputs ledgerInputs = inputIndex.get(number);
-        Span allowed = ConstantTimeBounds.of(requiredRows.selector().certain(), ledgerInputs.stream(), context);
-        RowSelector leaves = requiredRows
-                .selector()
+        Span allowed = ConstantTimeBounds.of(required.selector().certain(), ledgerInputs.stream(), context);
+        RowSelector leaves = required.selector()
                 .over(ledgerInputs.rosterColumns()::has)
                 .mapped(expression -> expression.parts().stream().anyMatch(Expression.Marker.class::isInstance)
                         ? Stream.empty()
@@ -181,16 +200,15 @@ public final class ScopeAnalyzer {
                 leaves,
                 allowed.start(),
                 allowed.end(),
-                StreamPeriods.rulesOf(requiredRows, ledgerInputs.stream(), ledgerInputs.rosterColumns(), context));
+                StreamPeriods.rulesOf(required, ledgerInputs.stream(), ledgerInputs.rosterColumns(), context));
     }
 
     /** A table's rows take the stream's first time, which depends on all that came before. */
-    private LabelScope union(Plan step, RequiredRows requiredRows) {
-        boolean hasTable = step.inputs().stream().anyMatch(input -> Scan.readsOnlyTables(input));
+    private LabelScope union(Union step, RequiredRows required) {
+        boolean hasTable = step.inputs().stream().anyMatch(this::isTable);
         mayBeAbsent = true;
-        RequiredRows each = hasTable
-                ? requiredRows.then(ScopeTimeRule.EVER).sharing(List.of()).narrowingBy(NOTHING)
-                : requiredRows;
+        RequiredRows each =
+                hasTable ? required.then(ScopeTimeRule.EVER).sharing(List.of()).narrowingBy(NOTHING) : required;
         return new LabelScope.UnionScope(step.inputs().stream()
                 .map(input -> down(input, each))
                 .distinct()
@@ -200,7 +218,7 @@ public final class ScopeAnalyzer {
     private LabelScope window(WindowStep window, RequiredRows above) {
         boolean continuous = window.shape() == WindowStep.Shape.CONTINUOUS;
         boolean timed = window.shape() == WindowStep.Shape.TIMED;
-        RequiredRows requiredRows = (continuous ? above : above.flowing())
+        RequiredRows required = (continuous ? above : above.flowing())
                 .narrowingBy(timed ? ALL : NOTHING)
                 .withPeriods(
                         new Schema(window.bounds().fields().stream().limit(2).toList()), timed ? window.window() : null)
@@ -211,17 +229,16 @@ public final class ScopeAnalyzer {
         if (timed) {
             return down(
                     window.input(),
-                    requiredRows.then(new ScopeTimeRule(ScopeTimeRule.SpanChange.WINDOWS, 0, window.window())));
+                    required.then(new ScopeTimeRule(ScopeTimeRule.SpanChange.WINDOWS, 0, window.window())));
         }
         Reach reach = context.reach(window.window());
         if (continuous && reach instanceof Reach.Time time) {
             return down(
                     window.input(),
-                    requiredRows.then(
+                    required.then(
                             ScopeTimeRule.back(time.length() == EventTime.END ? EventTime.END : time.length() - 1)));
         }
-        return down(
-                window.input(), lookbacks.ofWindow(window, reach, requiredRows).sharing(window.partitionBy()));
+        return down(window.input(), lookbacks.ofWindow(window, reach, required).sharing(window.partitionBy()));
     }
 
     private LabelScope aggregate(Aggregate aggregate, RequiredRows above) {
@@ -240,37 +257,41 @@ public final class ScopeAnalyzer {
             Stream.concat(measure.arguments().stream(), Stream.ofNullable(measure.filter()))
                     .forEach(argument -> all.add(new Assignment(measure.name(), argument)));
         }
-        RequiredRows requiredRows = above.using(above.uses().over(column -> !counts.contains(column)))
+        RequiredRows required = above.using(above.uses().over(column -> !counts.contains(column)))
                 .through(aggregate.input(), followed, all)
                 .groupedBy(aggregate.keys().stream().map(Assignment::expression).toList());
         mayBeAbsent |= aggregate.includeEmpty() != null;
         Plan instants = aggregate.extent() == RowGrouping.INSTANT ? aggregate.openings() : null;
-        LabelScope rows = down(aggregate.input(), over(aggregate.extent(), requiredRows));
-        return instants == null ? rows : fromFirstInstant(rows, instants, requiredRows);
+        LabelScope rows = down(aggregate.input(), over(aggregate.extent(), required));
+        return instants == null ? rows : fromFirstInstant(rows, instants, required);
     }
 
     /** An aggregate without keys, and a table's rows in an outer join, stand from the first instant, whichever leaf's row made that. */
-    private LabelScope fromFirstInstant(LabelScope rows, Plan instants, RequiredRows requiredRows) {
-        return new LabelScope.UnionScope(
-                List.of(rows, down(instants, lookbacks.ofFirstInstant(instants, requiredRows))));
+    private LabelScope fromFirstInstant(LabelScope rows, Plan instants, RequiredRows required) {
+        return new LabelScope.UnionScope(List.of(
+                rows,
+                down(
+                        instants,
+                        lookbacks.ofFirstInstant(
+                                instants, context.properties(instants).isRelation(), required))));
     }
 
-    private static RequiredRows over(RowGrouping extent, RequiredRows requiredRows) {
+    private static RequiredRows over(RowGrouping extent, RequiredRows required) {
         return switch (extent) {
-            case STEP, REVISED -> requiredRows.flowing().inGroups(false);
-            case WHOLE -> requiredRows.ofWholeInput().inGroups(false);
-            case INSTANT -> requiredRows.inGroups(true);
+            case STEP, REVISED -> required.flowing().inGroups(false);
+            case WHOLE -> required.ofWholeInput().inGroups(false);
+            case INSTANT -> required.inGroups(true);
         };
     }
 
     private LabelScope rank(Rank rank, RequiredRows above) {
-        RequiredRows requiredRows = over(rank.extent(), above.over(rank.input()));
-        boolean competing = rank.number() != null || rank.limit() != null || rank.offset() > 0;
+        RequiredRows required = over(rank.extent(), above.over(rank.input()));
+        boolean competing = rank.rowsCompete();
         return down(
                 rank.input(),
                 (competing
-                                ? requiredRows.sharing(rank.partitionBy())
-                                : requiredRows.grouped(requiredRows.standing(), above.grouped()))
+                                ? required.sharing(rank.partitionBy())
+                                : required.grouped(required.standing(), above.grouped()))
                         .decidedBy(
                                 asVersion1 && !competing
                                         ? List.of()
@@ -280,7 +301,7 @@ public final class ScopeAnalyzer {
     }
 
     private LabelScope changes(RelationChanges changes, RequiredRows above) {
-        RequiredRows requiredRows = (changes.give() == RelationChanges.Give.SIGNED ? above : above.flowing())
+        RequiredRows required = (changes.give() == RelationChanges.Give.SIGNED ? above : above.flowing())
                 .over(changes.input())
                 .narrowingBy(NOTHING)
                 .decidedBy(changes.columns().fields().stream()
@@ -289,23 +310,23 @@ public final class ScopeAnalyzer {
         if (changes.extent() == RowGrouping.INSTANT) {
             LabelScope rows = down(
                     changes.input(),
-                    requiredRows
-                            .then(ScopeTimeRule.back(changes.give() == RelationChanges.Give.RSTREAM ? 0 : 1))
+                    required.then(ScopeTimeRule.back(changes.give() == RelationChanges.Give.RSTREAM ? 0 : 1))
                             .inGroups(true));
             // A row that came is a true instant, but one that was computed from others may not be.
-            var instants = RequiredRows.ofAllRows(
-                    requiredRows.then(ScopeTimeRule.back(1)).rules(), false);
+            var instants =
+                    RequiredRows.ofAllRows(required.then(ScopeTimeRule.back(1)).rules(), false);
             return each(Stream.concat(
                     Stream.of(rows),
                     changes.ticks().stream()
-                            .filter(ticks -> PlanRowKinds.isComputed(ticks, context))
-                            .map(ticks -> down(ticks, instants.inGroups(PlanRowKinds.stands(ticks))))));
+                            .filter(this::isComputed)
+                            .map(ticks -> down(
+                                    ticks,
+                                    instants.inGroups(context.properties(ticks).isRelation())))));
         }
         WindowCall steps = changes.steps();
         return down(
                 changes.input(),
-                requiredRows
-                        .then(
+                required.then(
                                 steps == null
                                         ? ScopeTimeRule.EVER
                                         : new ScopeTimeRule(ScopeTimeRule.SpanChange.PREVIOUS_STEP, 0, steps))
@@ -314,7 +335,7 @@ public final class ScopeAnalyzer {
 
     /** An unmatched row has the last time at which a match could have come, so all that had a say in it lies at or before its time. */
     private LabelScope waitingJoin(Join join, JoinInterval interval, RequiredRows above) {
-        RequiredRows requiredRows = above.flowing()
+        RequiredRows required = above.flowing()
                 .inGroups(false)
                 .testedBy(join.condition().conjuncts())
                 .narrowingBy(NOTHING);
@@ -326,16 +347,12 @@ public final class ScopeAnalyzer {
         return each(Stream.of(
                 down(
                         join.left(),
-                        requiredRows
-                                .over(join.left())
-                                .then(left)
-                                .choosing(JoinScopeRules.left(join, requiredRows.selector()))),
+                        required.over(join.left()).then(left).choosing(JoinScopeRules.left(join, required.selector()))),
                 down(
                         join.right(),
-                        requiredRows
-                                .over(join.right())
+                        required.over(join.right())
                                 .then(right)
-                                .choosing(JoinScopeRules.right(join, requiredRows.selector())))));
+                                .choosing(JoinScopeRules.right(join, required.selector())))));
     }
 
     private LabelScope join(Join join, RequiredRows above) {
@@ -344,32 +361,27 @@ public final class ScopeAnalyzer {
             return waitingJoin(join, interval, above);
         }
         RowGrouping extent = join.extent() == null && join.keepsTable() ? RowGrouping.WHOLE : join.extent();
-        RequiredRows requiredRows = (extent == null ? above : over(extent, above))
+        RequiredRows required = (extent == null ? above : over(extent, above))
                 .testedBy(join.condition().conjuncts())
-                .narrowingBy(Scan.readsOnlyTables(join.left()) || Scan.readsOnlyTables(join.right()) ? ALL : NOTHING);
+                .narrowingBy(isTable(join.left()) || isTable(join.right()) ? ALL : NOTHING);
         boolean windowIsShown = !mayBeAbsent && above.rules().isEmpty();
         mayBeAbsent |= join.type() != JoinType.INNER;
         LabelScope rows = each(Stream.of(
-                down(
-                        join.left(),
-                        requiredRows.over(join.left()).choosing(JoinScopeRules.left(join, requiredRows.selector()))),
+                down(join.left(), required.over(join.left()).choosing(JoinScopeRules.left(join, required.selector()))),
                 down(
                         join.right(),
-                        requiredRows
-                                .over(join.right())
-                                .choosing(JoinScopeRules.right(join, requiredRows.selector())))));
+                        required.over(join.right()).choosing(JoinScopeRules.right(join, required.selector())))));
         if (!join.keepsTable() || extent == RowGrouping.WHOLE) {
             return rows;
         }
-        Plan stream = Scan.readsOnlyTables(join.left()) ? join.right() : join.left();
+        Plan stream = isTable(join.left()) ? join.right() : join.left();
         if (extent == RowGrouping.INSTANT) {
-            return fromFirstInstant(rows, Objects.requireNonNullElse(join.instants(), stream), requiredRows);
+            return fromFirstInstant(rows, Objects.requireNonNullElse(join.instants(), stream), required);
         }
         // The table's rows appear in each window that has a row of any leaf. Only a true one in the result's own window
         // settles that.
-        return PlanRowKinds.isComputed(stream, context) || !windowIsShown
-                ? each(Stream.of(
-                        rows, down(stream, requiredRows.over(stream).choosing(RowSelector.pinning(List.of())))))
+        return isComputed(stream) || !windowIsShown
+                ? each(Stream.of(rows, down(stream, required.over(stream).choosing(RowSelector.pinning(List.of())))))
                 : rows;
     }
 
@@ -380,9 +392,9 @@ public final class ScopeAnalyzer {
         return ofStreams.size() == 1 ? ofStreams.get(0) : new LabelScope.JoinScope(ofStreams);
     }
 
-    private LabelScope lag(Lag lag, RequiredRows requiredRows) {
+    private LabelScope lag(Lag lag, RequiredRows required) {
         RequiredRows reaching =
-                lookbacks.ofHistory(lag.input(), lag.partitionBy(), new Reach.Rows(lag.distance()), requiredRows);
+                lookbacks.ofHistory(lag.input(), lag.partitionBy(), new Reach.Rows(lag.distance()), required);
         return down(
                 lag.input(),
                 reaching.readingBack(lag.partitionBy())
@@ -390,26 +402,44 @@ public final class ScopeAnalyzer {
                         .decidedBy(asVersion1 ? List.of() : List.of(lag.otherwise())));
     }
 
-    private LabelScope foreign(Plan step, RequiredRows above, @Nullable Plan declared) {
-        Lineage lineage = context.lineage(step);
-        if (lineage instanceof Lineage.Undeclared) {
-            return new LabelScope.UndeclaredScope();
-        }
+    /** What a step reads has a say if a column that it adds has one, or if it drops rows. */
+    private LabelScope perRow(Plan step, RequiredRows above, @Nullable Plan declared) {
+        PlanProperties properties = context.properties(step);
         Plan input = step.input();
-        RequiredRows requiredRows = above.over(input);
-        if (Collections.disjoint(step.own().names(), requiredRows.deciding())) {
-            return down(input, requiredRows, declared);
+        RequiredRows required = above.over(input);
+        if (properties.lineage().keepsEachRow()
+                && Collections.disjoint(step.own().names(), required.deciding())) {
+            return down(input, required, declared);
         }
-        requiredRows =
-                requiredRows.decidedByColumns(asVersion1 ? input.schema().names() : UsedColumns.behind(step, lineage));
-        if (lineage instanceof Lineage.History history) {
-            List<Expression> keys = input.schema().select(history.keys()).fields().stream()
-                    .<Expression>map(Expression.Reference::to)
-                    .toList();
-            requiredRows = lookbacks
-                    .ofHistory(input, keys, history.reach(), requiredRows.flowing())
+        required = required.decidedByColumns(
+                asVersion1
+                        ? input.schema().names()
+                        : properties.columnsRead(Set.copyOf(step.own().names())));
+        Lineage.History history = properties.lineage().history().orElse(null);
+        if (history != null) {
+            List<Expression> keys = history.keysOver(input);
+            required = lookbacks
+                    .ofHistory(input, keys, history.reach(), required.flowing())
                     .readingBack(keys);
         }
-        return down(input, requiredRows, declared);
+        return down(input, required, declared);
+    }
+
+    /** Whether a plan may have a row at a time when it truly has none. The NULL for an unreadable cell can get a row past a condition. */
+    private boolean isComputed(Plan rows) {
+        boolean keepsDamagedRows = Scan.under(rows).stream().anyMatch(Scan::keepsSpoiltRows);
+        return rows.steps().stream()
+                .map(context::lineage)
+                .anyMatch(lineage -> lineage instanceof Aggregate
+                        || lineage instanceof Rank
+                        || lineage instanceof RelationChanges
+                        || lineage.history().isPresent()
+                        || (keepsDamagedRows && lineage.dropsRows() && !(lineage instanceof Lineage.Shed))
+                        || (lineage instanceof Join join && (keepsDamagedRows || join.type() != JoinType.INNER))
+                        || (lineage instanceof WindowStep window && window.shape() == WindowStep.Shape.STEPPED));
+    }
+
+    private boolean isTable(Plan rows) {
+        return context.properties(rows).isTable();
     }
 }

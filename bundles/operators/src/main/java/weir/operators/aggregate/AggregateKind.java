@@ -13,8 +13,9 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.PropertyLookup;
 import weir.operators.plan.ExplainText;
-import weir.operators.plan.PlanTraits;
+import weir.operators.plan.GroupingSteps;
 import weir.operators.relational.RelationalOperatorFactory;
 import weir.operators.relational.WindowBounds;
 
@@ -36,7 +37,7 @@ public final class AggregateKind implements OperatorKind {
         if (window != null) {
             return new SlicedWindowAggregate(compiledAggregate, context.slicing(window));
         }
-        boolean retracts = PlanTraits.retracts(aggregate.input(), context);
+        boolean retracts = context.properties(aggregate.input()).mayRetract();
         return new RelationalOperatorFactory(step, aggregate.bounds().names())
                 .host(
                         aggregate.extent(),
@@ -77,7 +78,7 @@ public final class AggregateKind implements OperatorKind {
         List<Expression> computed =
                 aggregate.keys().stream().map(Assignment::expression).toList();
         boolean timed = aggregate.bounds().size() <= WindowBounds.NUMBER;
-        return PlanTraits.sharding(
+        return GroupingSteps.sharding(
                 aggregate.extent(),
                 () -> new Sharding.ByKeys(
                         aggregate.openings() == null ? List.of(computed) : List.of(computed, given),
@@ -101,9 +102,9 @@ public final class AggregateKind implements OperatorKind {
     }
 
     @Override
-    public boolean growsWithoutBound(Plan step) {
+    public boolean growsWithoutBound(Plan step, PropertyLookup lookup) {
         Aggregate aggregate = Aggregate.of(step);
-        return PlanTraits.onlyGains(aggregate.extent(), aggregate.input())
+        return GroupingSteps.onlyGains(aggregate.extent(), lookup.properties(aggregate.input()))
                 && (!aggregate.keys().isEmpty() || aggregate.measures().stream().anyMatch(AggregateCall::distinct));
     }
 }

@@ -20,7 +20,6 @@ import weir.api.operator.OperatorContext;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
-import weir.operators.plan.PlanTraits;
 
 /** An aggregate step, compiled once for all its windows. */
 final class CompiledAggregate {
@@ -64,7 +63,8 @@ final class CompiledAggregate {
         inputTypes = input.types();
         timeKey = IntStream.range(0, keyValues.size())
                 .filter(key -> aggregate.extent() == RowGrouping.WHOLE
-                        && PlanTraits.isEventTime(keyValues.get(key), step.input()))
+                        && context.properties(step)
+                                .isEventTime(aggregate.keys().get(key).name()))
                 .findFirst()
                 .orElse(-1);
         keys = context.compile(keyValues, input);

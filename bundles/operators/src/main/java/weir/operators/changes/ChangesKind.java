@@ -9,8 +9,9 @@ import weir.api.operator.OperatorKind;
 import weir.api.operator.Sharding;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.PropertyLookup;
 import weir.operators.plan.ExplainText;
-import weir.operators.plan.PlanTraits;
+import weir.operators.plan.GroupingSteps;
 import weir.operators.relational.RelationalOperatorFactory;
 
 /** Runs {@link RelationChanges}. */
@@ -36,7 +37,7 @@ public final class ChangesKind implements OperatorKind {
 
     @Override
     public Sharding sharding(Plan step) {
-        return PlanTraits.sharding(RelationChanges.of(step).extent(), () -> Sharding.ONE_TASK);
+        return GroupingSteps.sharding(RelationChanges.of(step).extent(), () -> Sharding.ONE_TASK);
     }
 
     @Override
@@ -46,9 +47,9 @@ public final class ChangesKind implements OperatorKind {
     }
 
     @Override
-    public boolean growsWithoutBound(Plan step) {
+    public boolean growsWithoutBound(Plan step, PropertyLookup lookup) {
         RelationChanges changes = RelationChanges.of(step);
         return changes.give() == RelationChanges.Give.RSTREAM
-                && PlanTraits.onlyGains(changes.extent(), changes.input());
+                && GroupingSteps.onlyGains(changes.extent(), lookup.properties(changes.input()));
     }
 }

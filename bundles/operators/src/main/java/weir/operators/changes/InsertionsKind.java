@@ -1,12 +1,14 @@
 package weir.operators.changes;
 
 import java.util.stream.IntStream;
-import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.Lineage;
+import weir.api.property.StepProperties;
+import weir.api.property.TemporalForm;
 
 /** Leaves out a relation's retractions. {@link RetractionsKind} puts them back. */
 public final class InsertionsKind implements OperatorKind {
@@ -25,6 +27,11 @@ public final class InsertionsKind implements OperatorKind {
     @Override
     public Lineage lineage(Plan step) {
         return new Lineage.RowByRow();
+    }
+
+    @Override
+    public void declare(Plan step, StepProperties properties) {
+        properties.retracts(false).form(TemporalForm.STREAM);
     }
 
     @Override

@@ -4,13 +4,14 @@ import java.util.List;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
-import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Sharding;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.Lineage;
+import weir.api.property.StepProperties;
 import weir.api.state.Stateful;
 import weir.operators.relational.IncrementalComputation;
 import weir.operators.relational.RelationalOperatorFactory;
@@ -39,6 +40,11 @@ public final class RetractionsKind implements OperatorKind {
     @Override
     public Lineage lineage(Plan step) {
         return new Lineage.RowByRow();
+    }
+
+    @Override
+    public void declare(Plan step, StepProperties properties) {
+        properties.retracts(true);
     }
 
     @Override

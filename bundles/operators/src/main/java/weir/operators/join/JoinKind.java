@@ -13,8 +13,9 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.PropertyLookup;
 import weir.operators.plan.ExplainText;
-import weir.operators.plan.PlanTraits;
+import weir.operators.plan.GroupingSteps;
 import weir.operators.relational.RelationalOperatorFactory;
 import weir.operators.relational.WindowBounds;
 
@@ -43,8 +44,8 @@ public final class JoinKind implements OperatorKind {
             return new LookupJoin(
                     joinCondition,
                     table,
-                    !PlanTraits.isStream(step),
-                    step.inputs().stream().noneMatch(input -> PlanTraits.retracts(input, context)));
+                    context.properties(step).isTable(),
+                    !context.properties(step).mayRetract());
         }
         List<List<String>> bounds = step.inputs().stream()
                 .map(input -> join.bounds().stream().filter(input.schema()::has).toList())
@@ -82,7 +83,7 @@ public final class JoinKind implements OperatorKind {
         if (extent == null) {
             return join.keepsTable() ? Sharding.ONE_TASK : new Sharding.Anywhere(true);
         }
-        return PlanTraits.sharding(extent, () -> inWindows(join));
+        return GroupingSteps.sharding(extent, () -> inWindows(join));
     }
 
     @Override
@@ -97,13 +98,15 @@ public final class JoinKind implements OperatorKind {
     }
 
     @Override
-    public boolean growsWithoutBound(Plan step) {
+    public boolean growsWithoutBound(Plan step, PropertyLookup lookup) {
         Join join = Join.of(step);
         JoinInterval interval = join.interval();
         if (interval != null) {
             return !interval.left().isBounded() || !interval.right().isBounded();
         }
-        return step.inputs().stream().limit(2).anyMatch(input -> PlanTraits.onlyGains(join.extent(), input));
+        return step.inputs().stream()
+                .limit(2)
+                .anyMatch(input -> GroupingSteps.onlyGains(join.extent(), lookup.properties(input)));
     }
 
     /** Windows that step by rows are matched by their numbers, which each shard would count for itself. */

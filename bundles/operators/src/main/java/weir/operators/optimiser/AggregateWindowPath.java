@@ -48,9 +48,7 @@ record AggregateWindowPath(WindowStep window, List<Plan> between) {
     }
 
     private static boolean isLookup(Plan step) {
-        return step.is(Join.KIND)
-                && Join.of(step).extent() == null
-                && !Join.of(step).keepsTable();
+        return step.is(Join.KIND) && Join.of(step).isLookup();
     }
 
     private static int streamSide(Plan step) {

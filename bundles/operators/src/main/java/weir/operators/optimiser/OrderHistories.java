@@ -1,14 +1,13 @@
 package weir.operators.optimiser;
 
 import weir.api.algebra.Lag;
-import weir.api.algebra.Scan;
 import weir.api.algebra.TimeSort;
-import weir.api.algebra.Union;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
-import weir.api.operator.Lineage;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.Lineage;
+import weir.api.property.TimeOrder;
 import weir.api.syntax.PlanAs;
 
 /** Gives each step that reads earlier rows its input in order of time, since labels take "earlier" to mean that. */
@@ -29,17 +28,13 @@ public final class OrderHistories implements Rewrite {
         if (PlanAs.isVersion1(context.settings())) {
             return plan;
         }
-        return plan.transform(step ->
-                !step.is(Lag.KIND) && context.lineage(step) instanceof Lineage.History && mayBeOutOfOrder(step.input())
-                        ? step.withInput(new TimeSort(step.input()).plan())
-                        : step);
-    }
-
-    private static boolean mayBeOutOfOrder(Plan step) {
-        return switch (step.kind()) {
-            case Scan.KIND -> !Scan.of(step).table() && !Scan.of(step).isOrdered();
-            case TimeSort.KIND, Union.KIND -> false;
-            default -> step.inputs().stream().anyMatch(OrderHistories::mayBeOutOfOrder);
-        };
+        return plan.transform(step -> {
+            Lineage lineage = context.lineage(step);
+            return lineage.history().isPresent()
+                            && !(lineage instanceof Lag)
+                            && context.properties(step.input()).order() == TimeOrder.UNSORTED
+                    ? step.withInput(new TimeSort(step.input()).plan())
+                    : step;
+        });
     }
 }

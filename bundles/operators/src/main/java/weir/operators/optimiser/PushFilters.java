@@ -88,7 +88,7 @@ public final class PushFilters implements Rewrite {
     private static @Nullable Plan intoJoin(Plan step, Expression condition, StepConsumers consumers) {
         Join join = Join.of(step);
         // The time of a whole input's result, and the first instant, depend on which rows there are.
-        boolean timeIsFixed = join.extent() == RowGrouping.STEP || (join.extent() == null && !join.keepsTable());
+        boolean timeIsFixed = join.extent() == RowGrouping.STEP || join.isLookup();
         if (timeIsFixed && !join.type().keepsRight() && reads(condition, join.left())) {
             return below(step, 0, condition, consumers);
         }

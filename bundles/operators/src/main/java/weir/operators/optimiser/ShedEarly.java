@@ -1,12 +1,11 @@
 package weir.operators.optimiser;
 
 import weir.api.algebra.SheddingSteps;
-import weir.api.algebra.TimeSort;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
-import weir.api.operator.Lineage;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.Lineage;
 
 /** Drops the rows that are shed before columns are worked out for them which no shedder, history or ledger reads. */
 public final class ShedEarly implements Rewrite {
@@ -35,11 +34,12 @@ public final class ShedEarly implements Rewrite {
 
     private static Plan lowered(Plan shed, StepConsumers consumers, PlanContext context) {
         Plan below = shed.input();
+        Lineage lineage = context.lineage(below);
         boolean passes = below.carriedInputs() == 1
-                && !below.is(SheddingSteps.KIND)
+                && lineage.keepsEachRow()
+                && lineage.history().isEmpty()
                 && !below.is(SheddingSteps.CHOOSE)
-                && !consumers.isShared(below)
-                && (below.is(TimeSort.KIND) || context.lineage(below) instanceof Lineage.RowByRow);
+                && !consumers.isShared(below);
         return passes ? below.withInput(lowered(shed.withInput(below.input()), consumers, context)) : shed;
     }
 }

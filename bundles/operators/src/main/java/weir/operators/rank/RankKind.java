@@ -12,8 +12,9 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.PropertyLookup;
 import weir.operators.plan.ExplainText;
-import weir.operators.plan.PlanTraits;
+import weir.operators.plan.GroupingSteps;
 import weir.operators.relational.RelationalOperatorFactory;
 
 /** Runs {@link Rank}. */
@@ -42,7 +43,7 @@ public final class RankKind implements OperatorKind {
     @Override
     public Sharding sharding(Plan step) {
         Rank rank = Rank.of(step);
-        return PlanTraits.sharding(
+        return GroupingSteps.sharding(
                 rank.extent(), () -> Sharding.byKeys(step, rank.partitionBy(), new Sharding.Order.Unknown()));
     }
 
@@ -60,9 +61,9 @@ public final class RankKind implements OperatorKind {
     }
 
     @Override
-    public boolean growsWithoutBound(Plan step) {
+    public boolean growsWithoutBound(Plan step, PropertyLookup lookup) {
         Rank rank = Rank.of(step);
-        return PlanTraits.onlyGains(rank.extent(), rank.input())
+        return GroupingSteps.onlyGains(rank.extent(), lookup.properties(rank.input()))
                 && (rank.limit() == null || rank.extent() == RowGrouping.INSTANT);
     }
 }

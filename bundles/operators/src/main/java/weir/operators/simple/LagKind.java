@@ -5,7 +5,6 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import weir.api.algebra.Lag;
 import weir.api.data.Batch;
 import weir.api.data.Column;
@@ -13,12 +12,10 @@ import weir.api.data.ColumnBuilder;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
-import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Output;
-import weir.api.operator.Reach;
 import weir.api.operator.Sharding;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
@@ -38,18 +35,6 @@ public final class LagKind implements OperatorKind {
     @Override
     public Operator create(Plan step, OperatorContext context) {
         return new LagOperator(Lag.of(step), context);
-    }
-
-    @Override
-    public Lineage lineage(Plan step) {
-        Lag lag = Lag.of(step);
-        List<String> keys = lag.partitionBy().stream()
-                .flatMap(key -> key instanceof Expression.Reference column ? Stream.of(column.name()) : Stream.empty())
-                .toList();
-        // A computed key has no name, so its partition's rows may lie anywhere among those of the other keys.
-        return new Lineage.History(
-                keys,
-                keys.size() == lag.partitionBy().size() ? new Reach.Rows(lag.distance()) : new Reach.Everything());
     }
 
     @Override

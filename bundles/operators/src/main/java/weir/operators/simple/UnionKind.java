@@ -3,6 +3,7 @@ package weir.operators.simple;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import weir.api.algebra.Scan;
 import weir.api.algebra.Union;
 import weir.api.data.Batch;
 import weir.api.data.Type;
@@ -15,7 +16,6 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.time.EventTime;
-import weir.operators.plan.PlanTraits;
 import weir.support.rows.CompositeState;
 import weir.support.rows.EventTimeQueue;
 import weir.support.rows.RowBuffer;
@@ -53,9 +53,7 @@ public final class UnionKind implements OperatorKind {
             columns = step.inputs().stream()
                     .map(input -> input.schema().indexesOf(step.schema().names()))
                     .toList();
-            isTable = step.inputs().stream()
-                    .map(input -> !PlanTraits.isStream(input))
-                    .toList();
+            isTable = step.inputs().stream().map(Scan::readsOnlyTables).toList();
             waiting = step.inputs().stream()
                     .map(input -> new EventTimeQueue(types))
                     .toList();

@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.LinkedHashMap;
 import java.util.List;
-import weir.api.algebra.Join;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
-import weir.api.operator.Lineage;
 import weir.api.plan.CommonParameters;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
@@ -37,6 +35,7 @@ public final class AddQualityAttributes implements Rewrite {
         for (Plan step : plan.steps()) {
             var builder = new ExtendedStep(
                     step,
+                    context.properties(step),
                     step.inputs().stream()
                             .map(input -> requireNonNull(builders.get(input)))
                             .toList(),
@@ -44,16 +43,18 @@ public final class AddQualityAttributes implements Rewrite {
             builders.put(step, builder);
             if (!step.is(QualityAnnotation.KIND) && !step.inputs().isEmpty()) {
                 // A join's condition speaks of both its inputs.
-                ExtendedStep rows = step.is(Join.KIND) ? builder : builder.input();
+                ExtendedStep rows = builder.joins() ? builder : builder.input();
                 builder.mapExpressions(expression -> attributes.resolve(expression, rows));
             }
         }
         builders.values().forEach(ExtendedStep::finish);
         Plan finished = requireNonNull(builders.get(plan)).finished();
-        List<String> bare = BareAttributes.of(plan);
+        List<String> bare = BareAttributes.of(plan, context);
         // Only a history makes a column rest on other rows than its own.
         return bare.isEmpty()
-                        || finished.steps().stream().noneMatch(step -> context.lineage(step) instanceof Lineage.History)
+                        || finished.steps().stream()
+                                .noneMatch(
+                                        step -> context.lineage(step).history().isPresent())
                 ? finished
                 : finished.withParameters(finished.parameters().with(CommonParameters.DESCRIPTIVE, bare));
     }

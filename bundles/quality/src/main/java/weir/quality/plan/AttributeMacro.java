@@ -14,6 +14,8 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.problem.ScriptException;
+import weir.api.property.Lineage;
+import weir.api.property.PropertyLookup;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 
@@ -71,7 +73,7 @@ public enum AttributeMacro implements Macro {
     private List<Assignment> expand(@Nullable Name qualifier, @Nullable Name name, Term.Call call, Site site) {
         FromPart side = qualifier == null
                 ? new FromPart(site.input(), "")
-                : new FromPart(site.input(), "").holding(site.columnsOf(qualifier));
+                : new FromPart(site.input(), "").holding(site.columnsOf(qualifier), site);
         NavigableMap<String, MetricHeader> headers = MetricHeader.of(side.plan);
         if (headers.isEmpty()) {
             throw new ScriptException(
@@ -91,10 +93,11 @@ public enum AttributeMacro implements Macro {
     /** A part of a FROM clause, and the way to it through the joins. */
     private record FromPart(Plan plan, String path) {
         /** The side of the joins that all of a relation's columns come from. */
-        FromPart holding(List<String> columns) {
-            if (plan.is(Project.KIND)) {
+        FromPart holding(List<String> columns, PropertyLookup lookup) {
+            Lineage lineage = lookup.lineage(plan);
+            if (lineage instanceof Project project) {
                 // A join renames columns and adds some, but unlike a subquery it keeps them all.
-                Project project = Project.of(plan);
+
                 List<Expression> kept =
                         project.columns().stream().map(Assignment::expression).toList();
                 List<String> below = columns.stream()
@@ -108,14 +111,14 @@ public enum AttributeMacro implements Macro {
                 boolean keepsAll = plan.input().schema().fields().stream()
                         .map(Expression.Reference::to)
                         .allMatch(kept::contains);
-                return keepsAll ? pastJoin(new FromPart(plan.input(), path).holding(below)) : this;
+                return keepsAll ? pastJoin(new FromPart(plan.input(), path).holding(below, lookup)) : this;
             }
             for (int index = 0; index < plan.carriedInputs(); index++) {
                 Plan input = plan.inputs().get(index);
                 if (!plan.is(QualityAnnotation.KIND) && input.schema().names().containsAll(columns)) {
-                    return plan.is(Join.KIND)
-                            ? new FromPart(input, path + index).holding(columns)
-                            : pastJoin(new FromPart(input, path).holding(columns));
+                    return lineage instanceof Join
+                            ? new FromPart(input, path + index).holding(columns, lookup)
+                            : pastJoin(new FromPart(input, path).holding(columns, lookup));
                 }
             }
             return this;

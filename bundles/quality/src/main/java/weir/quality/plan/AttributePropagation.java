@@ -10,16 +10,9 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import weir.api.algebra.Aggregate;
-import weir.api.algebra.Join;
-import weir.api.algebra.RelationChanges;
-import weir.api.algebra.RowGrouping;
-import weir.api.algebra.WindowStep;
 import weir.api.data.Type;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
-import weir.api.plan.Plan;
-import weir.api.syntax.JoinType;
 import weir.quality.metric.Combine;
 import weir.quality.steps.ComputedStep;
 
@@ -116,16 +109,16 @@ final class AttributePropagation {
         if (declared.isPresent() && need.request.sides().isEmpty()) {
             return declared(need, declared.get());
         }
-        return switch (rows.step().kind()) {
-            case Aggregate.KIND -> folded(need, header);
-            case Join.KIND -> joined(need, header);
-            default ->
-                rows.pass(
+        if (rows.aggregates()) {
+            return folded(need, header);
+        }
+        return rows.joins()
+                ? joined(need, header)
+                : rows.pass(
                         need.label(),
                         rows.feeders().stream()
                                 .map(input -> meet(new NeededAttribute(input, need.request, need.aspect)))
                                 .toList());
-        };
     }
 
     /** A value is made a column here, so that it is NULL where an outer join finds no row. */
@@ -150,7 +143,7 @@ final class AttributePropagation {
         Function<Aspect, Expression> below = aspect -> meet(new NeededAttribute(groups.input(), need.request, aspect));
         BiFunction<String, Expression, Expression> fold =
                 (function, value) -> groups.measure(need.label(), function, List.of(value), null, value.type());
-        if (givesFirstRows(groups.step())) {
+        if (groups.givesFirstRows()) {
             return fold.apply("first", below.apply(need.aspect));
         }
         Expression value = below.apply(Aspect.VALUE);
@@ -226,11 +219,11 @@ final class AttributePropagation {
         if (behind == null) {
             List<Expression> below =
                     rows.feeders().stream().map(this::rowsBehind).toList();
-            if (below.isEmpty() || givesFirstRows(rows.step())) {
+            if (below.isEmpty() || rows.givesFirstRows()) {
                 behind = ONE;
-            } else if (rows.step().is(Aggregate.KIND)) {
+            } else if (rows.aggregates()) {
                 behind = rows.measure("rows()", "sum", below, null, Type.DOUBLE);
-            } else if (rows.step().is(Join.KIND)) {
+            } else if (rows.joins()) {
                 behind = below.stream().allMatch(ONE::equals) ? ONE : greatest(below.get(0), below.get(1));
             } else {
                 behind = rows.pass("rows()", below);
@@ -238,27 +231,5 @@ final class AttributePropagation {
             met.put(need, behind);
         }
         return behind;
-    }
-
-    /** Whether a step is DISTINCT on an endless stream, which gives each row when it first comes and never revises it. */
-    static boolean givesFirstRows(Plan step) {
-        return step.is(Aggregate.KIND)
-                && Aggregate.of(step).extent() == RowGrouping.INSTANT
-                && Aggregate.of(step).measures().isEmpty()
-                && !mayRetract(step.input());
-    }
-
-    private static boolean mayRetract(Plan step) {
-        return switch (step.kind()) {
-            case RelationChanges.KIND -> RelationChanges.of(step).give() == RelationChanges.Give.SIGNED;
-            case WindowStep.KIND -> WindowStep.of(step).shape() == WindowStep.Shape.CONTINUOUS;
-            case Join.KIND ->
-                (Join.of(step).extent() == RowGrouping.INSTANT
-                                && Join.of(step).type() != JoinType.INNER
-                                && !Join.of(step).waitsForMatches())
-                        || step.inputs().stream().anyMatch(AttributePropagation::mayRetract);
-            case Aggregate.KIND -> Aggregate.of(step).extent() == RowGrouping.INSTANT && !givesFirstRows(step);
-            default -> step.inputs().stream().anyMatch(AttributePropagation::mayRetract);
-        };
     }
 }

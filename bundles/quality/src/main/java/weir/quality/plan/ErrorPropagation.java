@@ -75,12 +75,13 @@ final class ErrorPropagation {
                     .inline(Expression.Reference.to(step.schema().field(need.column)));
             return rows.pass(need.label(), List.of(unguarded(need.kind, value, rows.input())));
         }
-        if (step.is(Aggregate.KIND)) {
+        if (rows.aggregates()) {
             return ofGroups(need, Aggregate.of(step));
         }
         if (step.is(Lag.KIND) && step.own().has(need.column)) {
             Lag lag = Lag.of(step);
             return rows.lagged(
+                    lag,
                     need.label(),
                     unguarded(need.kind, lag.value().expression(), rows.input()),
                     unguarded(need.kind, lag.otherwise(), rows.input()));
@@ -98,7 +99,7 @@ final class ErrorPropagation {
                 Expression error = unguarded(need.kind, key.expression(), need.rows.input());
                 return error instanceof Expression.Literal
                         ? error
-                        : AttributePropagation.givesFirstRows(need.rows.step())
+                        : need.rows.givesFirstRows()
                                 ? need.rows.measure(need.label(), "first", List.of(error), null, Type.DOUBLE)
                                 : new AggregatedRows(need, key.expression(), null).largest();
             }

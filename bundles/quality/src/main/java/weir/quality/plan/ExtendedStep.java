@@ -16,10 +16,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.AggregateCall;
+import weir.api.algebra.Join;
 import weir.api.algebra.Lag;
 import weir.api.algebra.Project;
 import weir.api.algebra.RelationChanges;
-import weir.api.algebra.Scan;
 import weir.api.algebra.TimeSort;
 import weir.api.algebra.Union;
 import weir.api.data.Field;
@@ -29,10 +29,15 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
+import weir.api.property.Lineage;
+import weir.api.property.PlanProperties;
+import weir.api.property.TemporalForm;
+import weir.api.property.TimeOrder;
 
 /** One step of a plan while columns are being added to it. */
 final class ExtendedStep {
     private final List<ExtendedStep> inputs;
+    private final PlanProperties properties;
     private final FreshNames names;
     private final List<MetricDefinition> metrics;
     private final NavigableMap<String, MetricHeader> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -62,7 +67,8 @@ final class ExtendedStep {
         }
     }
 
-    ExtendedStep(Plan step, List<ExtendedStep> inputs, FreshNames names) {
+    ExtendedStep(Plan step, PlanProperties properties, List<ExtendedStep> inputs, FreshNames names) {
+        this.properties = properties;
         this.step = step;
         this.inputs = inputs;
         this.names = names;
@@ -71,7 +77,7 @@ final class ExtendedStep {
         feeders().forEach(input -> input.headers.forEach(headers::putIfAbsent));
     }
 
-    /** How many of a step's inputs, from the first on, hand their attributes to its rows. */
+    /** How many of a step's inputs, from the first on, hand their attributes to its rows: those that it carries, or can be widened to. */
     static int feedingInputs(Plan step) {
         return switch (step.kind()) {
             case Project.KIND, Aggregate.KIND, RelationChanges.KIND -> 1;
@@ -83,6 +89,25 @@ final class ExtendedStep {
     /** The step over its original inputs. */
     Plan step() {
         return step;
+    }
+
+    Lineage lineage() {
+        return properties.lineage();
+    }
+
+    /** Whether its rows are pairs of its first two inputs' rows. */
+    boolean joins() {
+        return lineage() instanceof Join;
+    }
+
+    /** Whether it is an aggregate to which measures can be added. */
+    boolean aggregates() {
+        return step.is(Aggregate.KIND);
+    }
+
+    /** Whether it is DISTINCT on an endless stream, which gives each row when it first comes and never revises it. */
+    boolean givesFirstRows() {
+        return aggregates() && properties.form() == TemporalForm.GROWING_RELATION;
     }
 
     ExtendedStep input() {
@@ -143,8 +168,8 @@ final class ExtendedStep {
     }
 
     /** The column that this LAG step would give for another value. */
-    Expression lagged(String label, Expression value, Expression otherwise) {
-        Lag lag = Lag.of(step);
+    Expression lagged(Lag lag, String label, Expression value, Expression otherwise) {
+
         Field column = names.fresh(label, value.type());
         appended.add(plan -> new Lag(
                         plan, new Assignment(column.name(), value), lag.distance(), otherwise, lag.partitionBy())
@@ -154,7 +179,7 @@ final class ExtendedStep {
 
     /** Has the rows come in order of time to the operators that are appended from now on. */
     void order() {
-        if (!ordered && !Scan.under(step).stream().allMatch(Scan::isOrdered)) {
+        if (!ordered && properties.order() == TimeOrder.UNSORTED) {
             appended.add(plan -> new TimeSort(plan).plan());
         }
         ordered = true;

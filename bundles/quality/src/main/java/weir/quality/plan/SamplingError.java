@@ -8,15 +8,13 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import weir.api.algebra.Aggregate;
 import weir.api.algebra.AggregateCall;
 import weir.api.algebra.Join;
 import weir.api.algebra.Rank;
-import weir.api.algebra.SheddingSteps;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Type;
 import weir.api.plan.Expression;
-import weir.api.plan.Plan;
+import weir.api.property.Lineage;
 
 /**
  * The error that comes of rows being shed. Results are not scaled up, so it is the spread of what the kept rows give, over
@@ -29,7 +27,7 @@ final class SamplingError {
 
     /** Whether a shedder has a say in a step's rows. */
     static boolean liesUnder(ExtendedStep rows) {
-        return rows.step().is(SheddingSteps.KIND) || rows.feeders().stream().anyMatch(SamplingError::liesUnder);
+        return rows.lineage() instanceof Lineage.Shed || rows.feeders().stream().anyMatch(SamplingError::liesUnder);
     }
 
     /** The standard error of one of an aggregate's measures. It is ZERO if its rows are not sampled. */
@@ -69,26 +67,25 @@ final class SamplingError {
     }
 
     private Expression derive(ExtendedStep rows) {
-        Plan step = rows.step();
-        if (step.is(Aggregate.KIND) || !liesUnder(rows)) {
+        if (rows.aggregates() || !liesUnder(rows)) {
             return ZERO;
         }
         List<Expression> below = rows.feeders().stream().map(this::riskOf).toList();
-        if (step.is(SheddingSteps.KIND)) {
+        if (rows.lineage() instanceof Lineage.Shed shed) {
             Expression earlier = below.get(0);
-            return minus(ONE, times(SheddingSteps.chanceOf(step), earlier.equals(ZERO) ? ONE : minus(ONE, earlier)));
+            return minus(ONE, times(shed.chance(), earlier.equals(ZERO) ? ONE : minus(ONE, earlier)));
         }
-        Expression risk = step.is(Join.KIND) ? plus(below.get(0), below.get(1)) : rows.pass(LABEL, below);
-        return risk.equals(ZERO) || !tiesRowsTogether(step) ? risk : choose(compare(risk, "=", ZERO), ZERO, UNKNOWN);
+        Expression risk = rows.joins() ? plus(below.get(0), below.get(1)) : rows.pass(LABEL, below);
+        return risk.equals(ZERO) || !tiesRowsTogether(rows.lineage())
+                ? risk
+                : choose(compare(risk, "=", ZERO), ZERO, UNKNOWN);
     }
 
     /** Whether it depends on other rows of a stream that it gives a row. */
-    private static boolean tiesRowsTogether(Plan step) {
-        return switch (step.kind()) {
-            case Join.KIND -> Join.of(step).table() == Join.Side.NEITHER;
-            case WindowStep.KIND -> WindowStep.of(step).shape() == WindowStep.Shape.STEPPED;
-            case Rank.KIND -> Rank.of(step).limit() != null || Rank.of(step).number() != null;
-            default -> false;
-        };
+    private static boolean tiesRowsTogether(Lineage lineage) {
+        return (lineage instanceof Join join && join.table() == Join.Side.NEITHER)
+                || (lineage instanceof WindowStep window && window.shape() == WindowStep.Shape.STEPPED)
+                || (lineage instanceof Rank rank && rank.rowsCompete())
+                || (lineage.dropsRows() && lineage.history().isPresent());
     }
 }

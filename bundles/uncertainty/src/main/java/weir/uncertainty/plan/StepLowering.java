@@ -1,5 +1,7 @@
 package weir.uncertainty.plan;
 
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -12,22 +14,21 @@ import weir.api.algebra.Lag;
 import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
 import weir.api.algebra.RelationChanges;
-import weir.api.algebra.SheddingSteps;
-import weir.api.algebra.TimeSort;
 import weir.api.algebra.Union;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Field;
 import weir.api.data.Type;
-import weir.api.operator.Lineage;
-import weir.api.operator.Reach;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
+import weir.api.property.Lineage;
+import weir.api.property.PlanProperties;
+import weir.api.property.Reach;
 import weir.uncertainty.declare.UncertaintyAnnotation;
 import weir.uncertainty.symbolic.RandomVariable;
 import weir.uncertainty.symbolic.UnsupportedUncertainty;
 import weir.uncertainty.symbolic.VariableSharing;
 
-/** Lowers one step over its lowered inputs, by the rule for its kind. */
+/** Lowers one step over its lowered inputs, by the rule for its kind if it rewrites that, and else by its lineage. */
 final class StepLowering {
     private final LoweringContext lowering;
 
@@ -62,12 +63,41 @@ final class StepLowering {
                         original,
                         first.uncertainty());
             case RelationChanges.KIND -> changes(original.withInputs(narrowed), first.uncertainty());
-            case TimeSort.KIND, SheddingSteps.KIND -> new LoweredStep(step, first.uncertainty());
             default ->
-                step.carriedInputs() != 1 || lowering.context().lineage(step) instanceof Lineage.Undeclared
-                        ? opaque(original.withInputs(narrowed), inputs)
-                        : rowByRow(step, original, first.uncertainty());
+                passesThrough(original, first.uncertainty())
+                        ? rowByRow(step, original, first.uncertainty())
+                        : opaque(original.withInputs(narrowed), inputs);
         };
+    }
+
+    /** A row that a step drops for an uncertain reason may be among the true ones, and nothing is left of it to say how likely that is. */
+    private boolean passesThrough(Plan step, RowUncertainty uncertainty) {
+        Lineage lineage = lowering.context().lineage(step);
+        return step.carriedInputs() == 1
+                && lineage.isPerRow()
+                && (lineage.keepsEachRow()
+                        || (!readsUncertainRows(step, uncertainty)
+                                && valuesRead(step, uncertainty).stream().allMatch(uncertainty::isCertain)));
+    }
+
+    private boolean readsUncertainRows(Plan step, RowUncertainty uncertainty) {
+        return uncertainty.mayBeAbsent()
+                && lowering.context().lineage(step).history().isPresent();
+    }
+
+    /** The true values of a step's expressions, and of any other columns that its lineage names. */
+    private List<Expression> valuesRead(Plan step, RowUncertainty uncertainty) {
+        PlanProperties properties = lowering.context().properties(step);
+        var values = new ArrayList<>(step.parameters().expressions());
+        var named = new HashSet<>(properties.columnsRead(
+                properties.lineage().reads() == null
+                        ? Set.of()
+                        : Set.copyOf(step.own().names())));
+        values.forEach(value -> named.removeAll(value.columns()));
+        named.forEach(column -> Lineage.copy(step.input(), column).ifPresent(values::add));
+        return values.stream()
+                .map(lowering.uncertainExpressions(uncertainty)::truth)
+                .toList();
     }
 
     private LoweredStep filter(Filter filter, RowUncertainty uncertainty) {
@@ -96,22 +126,20 @@ final class StepLowering {
     /** It orders all the rows that may exist. */
     private LoweredStep rank(Plan step, RowUncertainty uncertainty) {
         Rank rank = Rank.of(step);
-        boolean competes = rank.number() != null || rank.limit() != null || rank.offset() > 0;
+
         return new LoweredStep(
                 certain(step, uncertainty, "ORDER BY or a rank"),
-                competes && uncertainty.mayBeAbsent() ? uncertainty.shared(VariableSharing.BY_RANK) : uncertainty);
+                rank.rowsCompete() && uncertainty.mayBeAbsent()
+                        ? uncertainty.shared(VariableSharing.BY_RANK)
+                        : uncertainty);
     }
 
-    /** The rows keep their doubt. What the step adds is certain only if all that it reads is. */
+    /** The rows keep their uncertainty. What the step adds is certain only if all that it reads is. */
     private LoweredStep rowByRow(Plan step, Plan original, RowUncertainty uncertainty) {
-        UncertainExpressions expressions = lowering.uncertainExpressions(uncertainty);
-        List<Expression> read = original.parameters().expressions().stream()
-                .map(expressions::truth)
-                .toList();
-        boolean readsDoubtfulRows =
-                uncertainty.mayBeAbsent() && lowering.context().lineage(step) instanceof Lineage.History;
+        List<Expression> read = valuesRead(original, uncertainty);
+        boolean readsUncertainRows = readsUncertainRows(original, uncertainty);
         RowUncertainty after = uncertainty;
-        if (readsDoubtfulRows || !read.stream().allMatch(uncertainty::isCertain)) {
+        if (readsUncertainRows || !read.stream().allMatch(uncertainty::isCertain)) {
             for (Field column : step.own().fields()) {
                 after = lowering.withUnknown(
                         after,
@@ -119,7 +147,7 @@ final class StepLowering {
                         "the distribution of '" + column.name()
                                 + "' is not known, since it is made from uncertain rows by "
                                 + step.kind().toUpperCase(Locale.ROOT) + "; put RECORDED around it",
-                        !readsDoubtfulRows && read.stream().allMatch(uncertainty::isRecorded));
+                        !readsUncertainRows && read.stream().allMatch(uncertainty::isRecorded));
             }
         }
         return new LoweredStep(step, after);

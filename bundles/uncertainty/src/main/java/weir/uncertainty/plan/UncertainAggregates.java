@@ -19,13 +19,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.AggregateCall;
-import weir.api.algebra.RelationChanges;
 import weir.api.algebra.RowGrouping;
-import weir.api.algebra.WindowStep;
 import weir.api.data.Type;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
-import weir.api.plan.Plan;
+import weir.api.property.TemporalForm;
 import weir.uncertainty.functions.DistributionSumAggregate;
 import weir.uncertainty.symbolic.QuestionCompiler;
 import weir.uncertainty.symbolic.RandomVariable;
@@ -145,9 +143,7 @@ final class UncertainAggregates {
     }
 
     private RandomVariable measured(DistributionSumAggregate sumAggregate, Expression added, boolean recorded) {
-        if (aggregate.extent() == RowGrouping.INSTANT
-                && aggregate.measures().isEmpty()
-                && !isContinuous(aggregate.input())) {
+        if (lowering.context().properties(aggregate.plan()).form() == TemporalForm.GROWING_RELATION) {
             throw new UnsupportedUncertainty(
                     "DISTINCT on a live stream gives a row before all that could make it exist have come; add a window");
         }
@@ -180,14 +176,6 @@ final class UncertainAggregates {
                 sharing,
                 recorded,
                 null);
-    }
-
-    /** Whether a step's rows are those of a continuous window, so that a result may be revised. */
-    private static boolean isContinuous(Plan step) {
-        if (step.is(WindowStep.KIND)) {
-            return WindowStep.of(step).shape() == WindowStep.Shape.CONTINUOUS;
-        }
-        return !step.is(RelationChanges.KIND) && step.inputs().stream().anyMatch(UncertainAggregates::isContinuous);
     }
 
     private boolean isStepped() {

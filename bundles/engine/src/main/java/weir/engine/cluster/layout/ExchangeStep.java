@@ -13,6 +13,7 @@ import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.StepProperties;
 import weir.engine.runtime.context.RuntimeOperatorContext;
 import weir.engine.runtime.context.TaskAssignment;
 import weir.support.keys.KeyPartitioner;
@@ -75,6 +76,11 @@ public record ExchangeStep(Plan input, int stage, Partitioning route, List<Expre
                         assignment.number(), assignment.peers(), Evaluator.evaluateAll(keys, rows), rows.size())));
                 out.emit(own.build());
             };
+        }
+
+        @Override
+        public void declare(Plan step, StepProperties properties) {
+            properties.delay(0, 0);
         }
 
         @Override

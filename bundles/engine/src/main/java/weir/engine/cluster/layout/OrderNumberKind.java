@@ -14,6 +14,7 @@ import weir.api.operator.Output;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.StepProperties;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.runtime.context.RuntimeOperatorContext;
@@ -39,6 +40,11 @@ final class OrderNumberKind implements OperatorKind {
                         .orElseThrow()
                         .number()
                 << BITS_FOR_ROWS);
+    }
+
+    @Override
+    public void declare(Plan step, StepProperties properties) {
+        properties.delay(0, 0);
     }
 
     @Override

@@ -14,6 +14,7 @@ import weir.api.operator.Output;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.StepProperties;
 import weir.support.keys.RowSorter;
 import weir.support.rows.CompositeState;
 import weir.support.rows.EventTimeQueue;
@@ -37,6 +38,11 @@ final class OrderedMergeKind implements OperatorKind {
         return new OrderedMergeOperator(
                 step.schema().indexesOf(step.parameters().list(BY, String.class)),
                 new EventTimeQueue(step.schema().types()));
+    }
+
+    @Override
+    public void declare(Plan step, StepProperties properties) {
+        properties.delay(0, 0);
     }
 
     @Override

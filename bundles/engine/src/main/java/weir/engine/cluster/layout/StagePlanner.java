@@ -18,8 +18,11 @@ import weir.api.algebra.Union;
 import weir.api.operator.Sharding;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
+import weir.api.property.Lineage;
+import weir.api.property.PropertyLookup;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginSnapshot;
+import weir.engine.planner.property.PropertyDeriver;
 
 /**
  * Gives each step of a plan its place, by what its operator declares. Every task gets its rows in the order that it would on one
@@ -33,6 +36,7 @@ final class StagePlanner {
     private record PlacementRequest(Plan step, List<Expression> keys, boolean travelling) {}
 
     private final PluginSnapshot plugins;
+    private final PropertyLookup properties;
     private final Set<Plan> inStep = new HashSet<>();
     private final Map<PlacementRequest, PlacedStep> placed = new HashMap<>();
     private final Predicate<Scan> isDivisible;
@@ -40,6 +44,7 @@ final class StagePlanner {
 
     StagePlanner(Plan plan, PluginSnapshot plugins, Predicate<Scan> isDivisible) {
         this.plugins = plugins;
+        properties = PropertyDeriver.lenient(() -> plugins);
         this.isDivisible = isDivisible;
         for (Plan step : plan.steps()) {
             if (!step.is(Scan.KIND) && isStream(step) && shardingOf(step) instanceof Sharding.InStep) {
@@ -104,7 +109,7 @@ final class StagePlanner {
     private PlacedStep anywhere(Plan step, boolean keepsOrder, List<Expression> wanted, boolean travelling) {
         Plan stream = streamsOf(step).get(0);
         List<Expression> below = wanted.stream()
-                .map(key -> step.is(Project.KIND) ? Project.of(step).inline(key) : key)
+                .map(key -> properties.lineage(step) instanceof Project project ? project.inline(key) : key)
                 .filter(key -> key instanceof Expression.Reference column
                         && stream.schema().has(column.name()))
                 .toList();
@@ -125,12 +130,11 @@ final class StagePlanner {
                     List.of());
         }
         PlacedStep placedStep = input.through(over(step, stream, input.plan()));
-        if (step.is(TimeSort.KIND) && !placedStep.location().divided()) {
+        boolean sorts = properties.lineage(step) instanceof TimeSort;
+        if (sorts && !placedStep.location().divided()) {
             return new PlacedStep(placedStep.plan(), placedStep.location(), PlacedStep.KnownOrder.SORTED);
         }
-        return step.is(TimeSort.KIND) && placedStep.order() == PlacedStep.KnownOrder.FREE
-                ? placedStep.numbered()
-                : placedStep;
+        return sorts && placedStep.order() == PlacedStep.KnownOrder.FREE ? placedStep.numbered() : placedStep;
     }
 
     private PlacedStep inOneTask(Plan step) {
@@ -157,8 +161,9 @@ final class StagePlanner {
         Sharding sharding = shardingOf(step);
         Sharding.Order order = sharding instanceof Sharding.ByKeys byKeys ? byKeys.order() : null;
         boolean keeps = order instanceof Sharding.Order.Kept || sharding.equals(new Sharding.Anywhere(true));
-        boolean sorted = step.is(TimeSort.KIND)
-                || step.is(Union.KIND)
+        Lineage lineage = properties.lineage(step);
+        boolean sorted = lineage instanceof TimeSort
+                || lineage instanceof Union
                 || order instanceof Sharding.Order.By
                 || (keeps && streams.get(0).order() == PlacedStep.KnownOrder.SORTED);
         return new PlacedStep(
@@ -245,7 +250,9 @@ final class StagePlanner {
     }
 
     private Sharding shardingOf(Plan step) {
-        return plugins.required(ExtensionPoint.OPERATOR, step.kind()).sharding(step);
+        return plugins.forStep(step)
+                .required(ExtensionPoint.OPERATOR, step.kind())
+                .sharding(step, properties);
     }
 
     private static List<Plan> streamsOf(Plan step) {

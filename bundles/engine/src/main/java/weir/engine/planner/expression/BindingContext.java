@@ -6,21 +6,25 @@ import weir.api.bind.PlanContext;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
-import weir.api.operator.Lineage;
-import weir.api.operator.Reach;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.Place;
+import weir.api.property.PlanProperties;
+import weir.api.property.PropertyLookup;
+import weir.api.property.Reach;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 import weir.api.window.RowWindow;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.property.PropertyDeriver;
 
 /** The binder's services to plug-ins. */
 public class BindingContext extends QueryEnvironment implements PlanContext {
     /** The language of expressions in options and ontologies, and of scripts that no other claims. */
     public static final String CQL = "cql";
+
+    private final PropertyLookup properties = PropertyDeriver.lenient(this::plugins);
 
     public BindingContext(QueryEnvironment environment) {
         super(environment);
@@ -50,12 +54,8 @@ public class BindingContext extends QueryEnvironment implements PlanContext {
     }
 
     @Override
-    public final Lineage lineage(Plan step) {
-        boolean addsNothing = step.carriedInputs() == 1 && step.own().size() == 0;
-        return plugins()
-                .find(ExtensionPoint.OPERATOR, step.kind())
-                .map(kind -> kind.lineage(step))
-                .orElseGet(() -> addsNothing ? new Lineage.RowByRow() : new Lineage.Undeclared());
+    public final PlanProperties properties(Plan plan) {
+        return properties.properties(plan);
     }
 
     @Override

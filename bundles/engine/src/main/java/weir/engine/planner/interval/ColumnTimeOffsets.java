@@ -1,29 +1,21 @@
 package weir.engine.planner.interval;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
-import weir.api.algebra.JoinInterval;
-import weir.api.algebra.Lag;
-import weir.api.algebra.Project;
-import weir.api.algebra.Rank;
-import weir.api.algebra.RelationChanges;
 import weir.api.algebra.RowGrouping;
-import weir.api.algebra.Scan;
-import weir.api.algebra.SheddingSteps;
-import weir.api.algebra.TimeSort;
-import weir.api.algebra.Union;
 import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
-import weir.api.operator.Lineage;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
+import weir.api.property.Lineage;
+import weir.api.property.PlanProperties;
 import weir.api.time.EventTime;
 import weir.api.time.TimeAmount;
 
@@ -48,7 +40,7 @@ final class ColumnTimeOffsets {
         var key = new TracedColumn(rows, column);
         EventTimeTerm term = known.get(key);
         if (term == null) {
-            term = rows.schema().has(column) && !Scan.readsOnlyTables(rows)
+            term = rows.schema().has(column) && !context.properties(rows).isTable()
                     ? trace(rows, column)
                     : EventTimeTerm.UNKNOWN;
             known.put(key, term);
@@ -61,31 +53,31 @@ final class ColumnTimeOffsets {
     }
 
     private EventTimeTerm trace(Plan rows, String column) {
-        return switch (rows.kind()) {
-            case Scan.KIND ->
-                column.equals(Scan.of(rows).timeColumn()) ? EventTimeTerm.EVENT_TIME : EventTimeTerm.UNKNOWN;
-            case Project.KIND ->
-                of(
-                        rows.input(),
-                        Project.of(rows)
-                                .inline(Expression.Reference.to(rows.schema().field(column))));
-            case Union.KIND ->
-                rows.inputs().stream()
-                        .map(input -> of(input, column))
-                        .reduce(EventTimeTerm::or)
-                        .orElseThrow();
-            case Filter.KIND, TimeSort.KIND, Lag.KIND, SheddingSteps.KIND -> of(rows.input(), column);
-            case Rank.KIND ->
-                Rank.of(rows).extent() == RowGrouping.INSTANT ? EventTimeTerm.UNKNOWN : of(rows.input(), column);
-            case WindowStep.KIND -> windowed(WindowStep.of(rows), column);
-            case Aggregate.KIND -> grouped(Aggregate.of(rows), column);
-            case Join.KIND -> joined(Join.of(rows), column);
-            case RelationChanges.KIND -> EventTimeTerm.UNKNOWN;
-            default ->
-                rows.carriedInputs() == 1 && !(context.lineage(rows) instanceof Lineage.Undeclared)
-                        ? of(rows.input(), column)
-                        : EventTimeTerm.UNKNOWN;
-        };
+        PlanProperties properties = context.properties(rows);
+        Lineage lineage = properties.lineage();
+        if (lineage instanceof WindowStep window) {
+            return windowed(window, column);
+        }
+        if (lineage instanceof Aggregate aggregate) {
+            return grouped(aggregate, column);
+        }
+        var terms = new ArrayList<EventTimeTerm>();
+        for (int input = 0; input < rows.inputs().size(); input++) {
+            Plan source = rows.inputs().get(input);
+            long delay = properties.delay(input);
+            properties.valueOf(input, column).ifPresent(value -> terms.add(delayed(of(source, value), delay, lineage)));
+        }
+        return terms.stream()
+                .reduce(EventTimeTerm::or)
+                .orElseGet(() -> properties.isEventTime(column) ? EventTimeTerm.EVENT_TIME : EventTimeTerm.UNKNOWN);
+    }
+
+    /** A join's row may come however late, but never before the rows that it is made of. */
+    private static EventTimeTerm delayed(EventTimeTerm term, long delay, Lineage lineage) {
+        if (delay == EventTime.END) {
+            return lineage instanceof Join ? term.delayedBy(0, ENDLESS) : EventTimeTerm.UNKNOWN;
+        }
+        return delay == 0 ? term : term.delayedBy(0, (double) delay);
     }
 
     /** A stepped window gives its rows at its last millisecond. */
@@ -132,16 +124,5 @@ final class ColumnTimeOffsets {
                 .map(value -> of(aggregate.input(), value))
                 .findFirst()
                 .orElse(EventTimeTerm.UNKNOWN);
-    }
-
-    private EventTimeTerm joined(Join join, String column) {
-        boolean isLeft = join.left().schema().has(column);
-        EventTimeTerm own = of(isLeft ? join.left() : join.right(), column);
-        if (join.extent() == RowGrouping.STEP || (join.extent() == null && !join.keepsTable())) {
-            return own;
-        }
-        JoinInterval interval = join.interval();
-        long wait = interval == null ? EventTime.END : (isLeft ? interval.left() : interval.right()).longestWait();
-        return own.delayedBy(0, wait == EventTime.END ? ENDLESS : (double) wait);
     }
 }

@@ -1,34 +1,70 @@
 package weir.engine.planner.plan;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import weir.api.algebra.Project;
-import weir.api.algebra.RelationChanges;
+import weir.api.algebra.Scan;
+import weir.api.algebra.Union;
 import weir.api.engine.Query;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
+import weir.api.property.PlanProperties;
+import weir.api.property.PropertyLookup;
 
 /** Follows a result's columns down a plan, for as long as they are passed on unchanged. */
 public final class ColumnOrigins {
     private ColumnOrigins() {}
 
-    public static List<Query.Origin> of(Plan result) {
-        return IntStream.range(0, result.schema().size())
-                .mapToObj(column -> of(result, column))
-                .toList();
+    /** The last projection's columns may share a name, so they are told apart by their places. */
+    public static List<Query.Origin> of(Plan result, PropertyLookup lookup) {
+        return lookup.lineage(result) instanceof Project project
+                ? project.columns().stream()
+                        .map(column -> column.expression() instanceof Expression.Reference copied
+                                ? of(project.input(), copied.name(), lookup)
+                                : new Query.Origin(result.kind(), column.name()))
+                        .toList()
+                : result.schema().names().stream()
+                        .map(column -> of(result, column, lookup))
+                        .toList();
     }
 
-    private static Query.Origin of(Plan step, int column) {
-        String name = step.schema().names().get(column);
-        if (step.is(Project.KIND)
-                && Project.of(step).columns().get(column).expression() instanceof Expression.Reference kept) {
-            return of(step.input(), step.input().schema().indexOf(kept.name()));
-        }
-        return step.inputs().stream()
-                .limit(step.is(RelationChanges.KIND) ? 1 : step.carriedInputs())
-                .filter(input -> input.schema().has(name))
+    private static Query.Origin of(Plan step, String column, PropertyLookup lookup) {
+        PlanProperties properties = lookup.properties(step);
+        int[] sources = IntStream.range(0, step.inputs().size())
+                .filter(input -> properties.copyOf(input, column).isPresent())
+                .toArray();
+        return sources.length == 1
+                ? of(
+                        step.inputs().get(sources[0]),
+                        properties.copyOf(sources[0], column).orElseThrow(),
+                        lookup)
+                : new Query.Origin(step.kind(), column);
+    }
+
+    /** The name of the first stream that a step reads. */
+    public static String streamOf(Plan step) {
+        return Scan.under(step).stream()
+                .filter(scan -> !scan.table())
                 .findFirst()
-                .map(input -> of(input, input.schema().indexOf(name)))
-                .orElse(new Query.Origin(step.kind(), name));
+                .map(Scan::name)
+                .orElse("");
+    }
+
+    /** A column's name in that stream, or {@code kind.name} if a step has added it, or nothing if it comes from elsewhere. */
+    public static Optional<String> inStream(Plan step, String column, PropertyLookup lookup) {
+        PlanProperties properties = lookup.properties(step);
+        for (int input = 0; input < step.inputs().size(); input++) {
+            Plan source = step.inputs().get(input);
+            if (!lookup.properties(source).isTable()) {
+                return step.carriedInputs() > 0 && step.own().has(column)
+                        ? Optional.of(step.kind() + "." + column)
+                        : properties
+                                .copyOf(input, column)
+                                .filter(copied -> !(properties.lineage() instanceof Union))
+                                .flatMap(copied -> inStream(source, copied, lookup));
+            }
+        }
+        return Optional.of(column).filter(name -> properties.lineage() instanceof Scan);
     }
 }

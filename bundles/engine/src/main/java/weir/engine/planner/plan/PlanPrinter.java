@@ -12,9 +12,9 @@ import weir.api.algebra.WindowCall;
 import weir.api.engine.Query;
 import weir.api.plan.Plan;
 import weir.engine.planner.endpoint.SourceDefinition;
+import weir.engine.planner.expression.BindingContext;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginSnapshot;
-import weir.engine.planner.plugins.QueryEnvironment;
 
 /** The plans of a job as a tree for each query, from the result down to the sources. A step that is shared is shown once. */
 public final class PlanPrinter {
@@ -73,7 +73,7 @@ public final class PlanPrinter {
     private void add(PlannedQuery query) {
         text.append(text.isEmpty() ? "" : "\n").append("query ").append(query.name());
         text.append(query.sink() == null ? "" : ", into " + query.sink().name()).append('\n');
-        add(SharedStepKey.of(query.plan(), query.environment()), query.environment(), "", "");
+        add(SharedStepKey.of(query.plan(), query.environment()), new BindingContext(query.environment()), "", "");
         if (!query.rewrites().isEmpty()) {
             text.append("rewrites: ")
                     .append(String.join(", ", query.rewrites()))
@@ -81,7 +81,7 @@ public final class PlanPrinter {
         }
     }
 
-    private void add(SharedStepKey step, QueryEnvironment environment, String branch, String indent) {
+    private void add(SharedStepKey step, BindingContext environment, String branch, String indent) {
         PluginSnapshot plugins = environment.plugins();
         Plan plan = step.plan();
         text.append(branch).append(plan.kind());
@@ -95,8 +95,8 @@ public final class PlanPrinter {
                 .append("  [")
                 .append(bundleOf(plan, plugins))
                 .append(']');
-        if (plugins.find(ExtensionPoint.OPERATOR, plan.kind())
-                .filter(kind -> kind.growsWithoutBound(plan))
+        if (plugins.operatorFor(plan)
+                .filter(kind -> kind.growsWithoutBound(plan, environment))
                 .isPresent()) {
             text.append(" (state can grow without bound)");
         }
@@ -122,9 +122,7 @@ public final class PlanPrinter {
 
     private static String details(Plan plan, PluginSnapshot plugins) {
         if (!plan.is(Scan.KIND)) {
-            return plugins.find(ExtensionPoint.OPERATOR, plan.kind())
-                    .map(kind -> kind.explain(plan))
-                    .orElse("");
+            return plugins.operatorFor(plan).map(kind -> kind.explain(plan)).orElse("");
         }
         // Options are left out, since they may hold secrets.
         Scan scan = Scan.of(plan);
@@ -147,7 +145,7 @@ public final class PlanPrinter {
                     ExtensionPoint.TRANSPORT, SourceDefinition.of(Scan.of(plan)).transport());
         }
         WindowCall window = StepWindows.of(plan).orElse(null);
-        return plugins.bundleOf(ExtensionPoint.OPERATOR, plan.kind())
+        return plugins.forStep(plan).bundleOf(ExtensionPoint.OPERATOR, plan.kind())
                 + (window == null ? "" : ", " + plugins.bundleOf(ExtensionPoint.WINDOW, window.name()));
     }
 }

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Schema;
-import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -12,6 +11,7 @@ import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Options;
+import weir.api.property.Lineage;
 
 /**
  * The declarations on one query. They stand in the last step of its plan, as they were written, so that whoever has the plan

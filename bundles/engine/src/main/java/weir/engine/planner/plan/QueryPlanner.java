@@ -52,8 +52,12 @@ public final class QueryPlanner {
         }
         plan = run(Rewrite.Phase.IMPLEMENT, plan);
         for (Plan step : plan.steps()) {
-            if (!step.is(Scan.KIND)) {
+            if (!step.is(Scan.KIND) && context.plugins().operatorFor(step).isEmpty()) {
                 context.plugins().named(ExtensionPoint.OPERATOR, new Name(step.kind(), place));
+                throw new ScriptException(
+                        place,
+                        "every operator named " + step.kind()
+                                + " declines this query's step; install or start a bundle with one that takes it");
             }
         }
         return new OptimisedPlan(plan, List.copyOf(applied));

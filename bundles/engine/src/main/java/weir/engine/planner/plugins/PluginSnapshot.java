@@ -9,10 +9,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.engine.Engine;
+import weir.api.operator.OperatorKind;
+import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.plugin.Plugin;
@@ -27,6 +28,9 @@ public final class PluginSnapshot {
 
     private final @Nullable UsedPlugins usedPlugins;
 
+    /** The step, if any, for which the kinds of operator that decline it are passed over. */
+    private final @Nullable Plan step;
+
     /** @param service the same number for all the plug-ins of one service */
     record RegisteredPlugin(
             ExtensionPoint<?> point, Plugin plugin, Description description, String bundle, int ranking, long service) {
@@ -36,7 +40,11 @@ public final class PluginSnapshot {
         }
     }
 
-    private PluginSnapshot(Map<String, Map<String, List<RegisteredPlugin>>> plugins, UsedPlugins usedPlugins) {
+    private PluginSnapshot(
+            Map<String, Map<String, List<RegisteredPlugin>>> plugins,
+            @Nullable UsedPlugins usedPlugins,
+            @Nullable Plan step) {
+        this.step = step;
         this.plugins = plugins;
         this.usedPlugins = usedPlugins;
     }
@@ -44,6 +52,7 @@ public final class PluginSnapshot {
     PluginSnapshot(List<RegisteredPlugin> all) {
         plugins = new TreeMap<>();
         usedPlugins = null;
+        step = null;
         all.stream()
                 .sorted(Comparator.comparingInt(RegisteredPlugin::ranking).reversed())
                 .forEach(registeredPlugin -> plugins.computeIfAbsent(
@@ -54,6 +63,16 @@ public final class PluginSnapshot {
 
     public <P extends Plugin> Optional<P> find(ExtensionPoint<P> point, String name) {
         return winner(point, name).map(registeredPlugin -> point.type().cast(registeredPlugin.plugin));
+    }
+
+    /** The same without the kinds of operator that decline a step. What is looked up in it is not noted as used. */
+    public PluginSnapshot forStep(Plan other) {
+        return new PluginSnapshot(plugins, null, other);
+    }
+
+    /** The kind that runs a step: of those with its name that accept it, the highest in ranking. */
+    public Optional<OperatorKind> operatorFor(Plan other) {
+        return forStep(other).find(ExtensionPoint.OPERATOR, other.kind());
     }
 
     /** The plug-in that a user named. */
@@ -134,7 +153,7 @@ public final class PluginSnapshot {
     }
 
     PluginSnapshot notedBy(UsedPlugins noting) {
-        return new PluginSnapshot(plugins, noting);
+        return new PluginSnapshot(plugins, noting, step);
     }
 
     /** The winner first. */
@@ -142,10 +161,23 @@ public final class PluginSnapshot {
         return at(reference.point()).getOrDefault(reference.name(), List.of());
     }
 
+    /** The one that wins now, whatever has been used so far. */
+    Optional<RegisteredPlugin> best(ExtensionPoint<?> point, String name) {
+        Plan offered = step != null && point.equals(ExtensionPoint.OPERATOR) && name.equalsIgnoreCase(step.kind())
+                ? step
+                : null;
+        for (RegisteredPlugin rival : at(point).getOrDefault(name, List.of())) {
+            if (offered == null || ((OperatorKind) rival.plugin).accepts(offered)) {
+                return Optional.of(rival);
+            }
+        }
+        return Optional.empty();
+    }
+
     private Optional<RegisteredPlugin> winner(ExtensionPoint<?> point, String name) {
-        Supplier<Optional<RegisteredPlugin>> winner =
-                () -> Optional.ofNullable(at(point).get(name)).map(rivals -> rivals.get(0));
-        return usedPlugins == null ? winner.get() : usedPlugins.pin(new PluginReference(point, name), winner);
+        return usedPlugins == null
+                ? best(point, name)
+                : usedPlugins.pin(new PluginReference(point, name), () -> best(point, name));
     }
 
     private Map<String, List<RegisteredPlugin>> at(ExtensionPoint<?> point) {

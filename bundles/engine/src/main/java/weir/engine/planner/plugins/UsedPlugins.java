@@ -17,7 +17,7 @@ public final class UsedPlugins {
 
     private final Set<Class<?>> services = ConcurrentHashMap.newKeySet();
 
-    UsedPlugins(Supplier<PluginSnapshot> current) {
+    public UsedPlugins(Supplier<PluginSnapshot> current) {
         this.current = current;
     }
 
@@ -50,8 +50,16 @@ public final class UsedPlugins {
     /** Whether each is still the one of its name that wins. */
     public boolean isCurrent() {
         PluginSnapshot now = current.get();
-        return used.entrySet().stream()
-                .allMatch(entry -> now.rivals(entry.getKey()).stream().limit(1).anyMatch(entry.getValue()::isSame));
+        try {
+            return used.entrySet().stream()
+                    .allMatch(entry -> now.best(
+                                    entry.getKey().point(), entry.getKey().name())
+                            .filter(entry.getValue()::isSame)
+                            .isPresent());
+        } catch (RuntimeException | LinkageError whileDeclining) {
+            // The owner asks again as it changes over, where a failure reaches its own queries and no others.
+            return false;
+        }
     }
 
     /** Whether each is still on offer, outranked or not. */

@@ -5,9 +5,9 @@ import weir.api.algebra.RelationChanges;
 import weir.api.algebra.RowGrouping;
 import weir.api.bind.PlanContext;
 import weir.api.data.Schema;
-import weir.api.operator.Lineage;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
+import weir.api.property.Lineage;
 
 /**
  * The rows that enter a continuous relation, as a stream for steps that know nothing of retractions. What those make of a row
@@ -41,11 +41,16 @@ public final class InsertionStream {
         return plan.steps().contains(inserted);
     }
 
-    /** Whether each row of a plan is one of these, at its own time and with all its columns. */
+    /**
+     * Whether each row of a plan is one of these, at its own time and with all its columns. A step that drops rows must treat equal ones
+     * alike, since nothing tells which of them a retraction is for.
+     */
     public boolean arePassedOnBy(Plan plan, PlanContext context) {
+        Lineage lineage = context.lineage(plan);
         return plan.equals(inserted)
                 || (plan.carriedInputs() == 1
-                        && !(context.lineage(plan) instanceof Lineage.Undeclared)
+                        && lineage.isPerRow()
+                        && (lineage.keepsEachRow() || lineage.history().isEmpty())
                         && arePassedOnBy(plan.input(), context));
     }
 

@@ -3,9 +3,11 @@ package weir.engine.planner.select;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import weir.api.algebra.Project;
 import weir.api.bind.Arguments;
+import weir.api.bind.Operand;
 import weir.api.data.Schema;
 import weir.api.load.Shedder;
 import weir.api.operator.OperatorKind;
@@ -13,6 +15,7 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
+import weir.api.property.TemporalForm;
 import weir.api.syntax.From;
 import weir.api.syntax.Invocation;
 import weir.api.syntax.Name;
@@ -116,7 +119,13 @@ final class FromBinder {
         Plan plan = operator.plan(given, context);
         relations.removeIf(relation -> !relation.areReadBy(plan));
         if (relations.isEmpty()) {
-            return BoundRelation.of(plan);
+            BoundRelation result = BoundRelation.of(plan);
+            Predicate<Plan> changes = rows -> context.properties(rows).form() == TemporalForm.CHANGING_RELATION;
+            return changes.test(plan)
+                            && given.relations().stream().map(Operand::plan).noneMatch(changes)
+                            && !result.isTable()
+                    ? result.with(new RelationForm.ContinuousForm(List.of(plan), List.of(plan)))
+                    : result;
         }
         if (relations.size() > 1 || !relations.get(0).arePassedOnBy(plan, context)) {
             throw new ScriptException(

@@ -9,18 +9,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import weir.api.algebra.Aggregate;
-import weir.api.algebra.Filter;
-import weir.api.algebra.Project;
 import weir.api.algebra.Scan;
 import weir.api.algebra.SheddingSteps;
-import weir.api.algebra.TimeSort;
-import weir.api.operator.Lineage;
 import weir.api.plan.CommonParameters;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
+import weir.api.property.Lineage;
 import weir.engine.planner.expression.BindingContext;
-import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.QueryEnvironment;
 
 /**
@@ -28,8 +24,6 @@ import weir.engine.planner.plugins.QueryEnvironment;
  * ontologies or shedders, so they differ in how columns are worked out, and little else.
  */
 public final class StepMatching {
-    private static final Set<String> ROW_BY_ROW =
-            Set.of(Project.KIND, Filter.KIND, TimeSort.KIND, SheddingSteps.KIND, SheddingSteps.DROPPED);
 
     private final BindingContext context;
     private final Map<Plan, Plan> predecessors = new HashMap<>();
@@ -72,7 +66,8 @@ public final class StepMatching {
 
     /** Whether all that a step keeps is the history behind a column, which may start anew. */
     private boolean keepsHistory(Plan step) {
-        return context.lineage(step) instanceof Lineage.History;
+        Lineage lineage = context.lineage(step);
+        return lineage.keepsEachRow() && lineage.history().isPresent();
     }
 
     /** Whether a step of the new plan reads, however indirectly, a history that starts anew. */
@@ -83,6 +78,14 @@ public final class StepMatching {
     /** Whether a step's state would serve another too, though that is in another query. */
     public boolean holdsTablesOf(Plan step, Plan other) {
         return keepsTablesAlone(step) && stateLayout(step).equals(stateLayout(other));
+    }
+
+    /** Whether it gives the same rows without the earlier ones, if not the same values. */
+    private boolean canStartEmpty(Plan step) {
+        Lineage lineage = context.lineage(step);
+        return lineage.keepsEachRow()
+                || (lineage.isPerRow() && lineage.history().isEmpty())
+                || step.is(SheddingSteps.DROPPED);
     }
 
     private static boolean keepsTablesAlone(Plan step) {
@@ -102,8 +105,7 @@ public final class StepMatching {
         if (predecessor.isPresent()) {
             unmatched.remove(predecessor.get());
             predecessors.put(step, predecessor.get());
-        } else if ((step.inputs().size() > 1 && !keepsTablesAlone(step))
-                || (!ROW_BY_ROW.contains(step.kind()) && context.lineage(step) instanceof Lineage.Undeclared)) {
+        } else if ((step.inputs().size() > 1 && !keepsTablesAlone(step)) || !canStartEmpty(step)) {
             throw new RunException("its " + step.kind() + " step would have to keep other things");
         } else if (keepsHistory(step)) {
             restarted.add(step);
@@ -126,7 +128,7 @@ public final class StepMatching {
         }
         boolean keepsNoRows = step.is(Aggregate.KIND) && Aggregate.of(step).slicedBy() != null;
         Plan bearing = context.plugins()
-                .find(ExtensionPoint.OPERATOR, step.kind())
+                .operatorFor(step)
                 .map(kind -> kind.stateBearing(step))
                 .orElse(step);
         return List.of(

@@ -7,8 +7,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import weir.api.plan.Plan;
+import weir.engine.planner.plugins.MissingPluginException;
 import weir.engine.planner.plugins.PluginReference;
+import weir.engine.planner.plugins.PluginSnapshot;
 import weir.engine.planner.plugins.UsedPlugins;
 
 /**
@@ -17,6 +21,7 @@ import weir.engine.planner.plugins.UsedPlugins;
  */
 public final class PluginBinding {
     private final RuntimeEnvironment environment;
+    private final Supplier<PluginSnapshot> offered;
     private final Map<PluginReference, String> references = new ConcurrentHashMap<>();
     private volatile @Nullable UsedPlugins plugins;
     private volatile String obstacle = "";
@@ -29,9 +34,20 @@ public final class PluginBinding {
 
     /** @param known the needs that show in the plan. Others are learnt as they are looked up */
     public PluginBinding(RuntimeEnvironment environment, Collection<PluginReference> known) {
+        this(environment, known, environment::plugins);
+    }
+
+    /** For the operator of a step, which is made by a kind that accepts it. */
+    public PluginBinding(RuntimeEnvironment environment, Collection<PluginReference> known, Plan step) {
+        this(environment, known, () -> environment.plugins().forStep(step));
+    }
+
+    private PluginBinding(
+            RuntimeEnvironment environment, Collection<PluginReference> known, Supplier<PluginSnapshot> offered) {
         this.environment = environment;
-        known.forEach(reference ->
-                references.put(reference, environment.plugins().bundleOf(reference.point(), reference.name())));
+        this.offered = offered;
+        known.forEach(
+                reference -> references.put(reference, offered.get().bundleOf(reference.point(), reference.name())));
     }
 
     /** Whether what was made stands, and would be made of the same plug-ins now. */
@@ -59,7 +75,7 @@ public final class PluginBinding {
     /** Makes a new one. If a plug-in is missing, it lets go of the others and notes the obstacle. If the maker throws, nothing changes. */
     public <T> Optional<T> make(InstanceFactory<T> factory) throws IOException {
         learn();
-        UsedPlugins fresh = environment.newPlugins();
+        UsedPlugins fresh = new UsedPlugins(offered);
         RuntimeEnvironment noting = environment.over(environment.noting(fresh));
         Optional<PluginReference> missing = references.keySet().stream()
                 .filter(reference -> noting.plugins()
@@ -71,10 +87,15 @@ public final class PluginBinding {
                     + "; install or start a bundle that has it");
             return Optional.empty();
         }
-        T made = factory.make(noting);
-        plugins = fresh;
-        obstacle = "";
-        return Optional.of(made);
+        try {
+            T made = factory.make(noting);
+            plugins = fresh;
+            obstacle = "";
+            return Optional.of(made);
+        } catch (MissingPluginException upstream) {
+            letGo(String.valueOf(upstream.getMessage()));
+            return Optional.empty();
+        }
     }
 
     /** What was made has been thrown away. */

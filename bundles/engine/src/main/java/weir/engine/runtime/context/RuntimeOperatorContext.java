@@ -10,15 +10,20 @@ import weir.api.function.AggregateFunction;
 import weir.api.function.Evaluator;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.property.PlanProperties;
+import weir.api.property.PropertyLookup;
 import weir.api.window.RowWindow;
 import weir.api.window.Slicing;
 import weir.engine.planner.expression.ExpressionCompiler;
 import weir.engine.planner.expression.FailingRowSearch;
 import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.property.PropertyDeriver;
 import weir.engine.runtime.load.SheddingMonitor;
 
 /** What a running operator is given. */
 public final class RuntimeOperatorContext extends RuntimeEnvironment implements OperatorContext {
+    private final PropertyLookup properties = PropertyDeriver.strict(this::plugins);
     private final ExpressionCompiler compiler;
     private final @Nullable SheddingMonitor monitor;
     private final Function<Schema, FailingRowSearch.FailedRowConsumer> failures;
@@ -43,6 +48,11 @@ public final class RuntimeOperatorContext extends RuntimeEnvironment implements 
     /** For the engine's own steps that shed. */
     public SheddingMonitor monitor() {
         return monitor == null ? SheddingMonitor.detached() : monitor;
+    }
+
+    @Override
+    public PlanProperties properties(Plan plan) {
+        return properties.properties(plan);
     }
 
     @Override

@@ -21,8 +21,9 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
 import weir.api.time.Span;
+import weir.engine.planner.expression.BindingContext;
 import weir.engine.planner.expression.FailingRowSearch;
-import weir.engine.planner.plan.StreamColumnTracer;
+import weir.engine.planner.plan.ColumnOrigins;
 import weir.engine.runtime.query.NodeConsumer;
 import weir.support.rows.DroppedRowText;
 
@@ -132,7 +133,7 @@ final class FailingRows {
                     query.fail(failure.cause);
                 }
             }
-            step.lose(new Losses(StreamColumnTracer.streamOf(failure.source), List.of(loss)));
+            step.lose(new Losses(ColumnOrigins.streamOf(failure.source), List.of(loss)));
         }
     }
 
@@ -144,7 +145,8 @@ final class FailingRows {
             Object value = failure.row.column(index).value(0);
             if (value != null) {
                 sources.computeIfAbsent(
-                                new ColumnOf(failure.source, name), of -> StreamColumnTracer.sourceOf(of.step, of.name))
+                                new ColumnOf(failure.source, name),
+                                of -> ColumnOrigins.inStream(of.step, of.name, new BindingContext(step.environment())))
                         .ifPresent(source -> values.put(source, value));
             }
             if (!name.equals(Scan.MARK)) {

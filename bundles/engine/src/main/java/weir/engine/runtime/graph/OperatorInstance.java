@@ -10,12 +10,10 @@ import weir.api.data.Batch;
 import weir.api.function.Evaluator;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorKind;
-import weir.api.plan.Plan;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.PluginBinding;
 import weir.engine.runtime.context.RequiredPlugins;
-import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.context.RuntimeOperatorContext;
 import weir.engine.runtime.load.SheddingMonitor;
 
@@ -39,11 +37,7 @@ final class OperatorInstance {
         this.node = node;
         this.failing = failing;
         this.sheddingMonitor = sheddingMonitor;
-        binding = new PluginBinding(node.environment(), RequiredPlugins.ofStep(node.plan()));
-    }
-
-    static OperatorKind kindOf(Plan plan, RuntimeEnvironment environment) {
-        return environment.plugins().required(ExtensionPoint.OPERATOR, plan.kind());
+        binding = new PluginBinding(node.environment(), RequiredPlugins.ofStep(node.plan()), node.plan());
     }
 
     PluginBinding binding() {
@@ -93,7 +87,9 @@ final class OperatorInstance {
     void install(@Nullable SavedOperatorState state) {
         try {
             Optional<Operator> made = binding.make(environment -> {
-                OperatorKind kind = kindOf(node.plan(), environment);
+                OperatorKind kind = environment
+                        .plugins()
+                        .required(ExtensionPoint.OPERATOR, node.plan().kind());
                 var context = new RuntimeOperatorContext(environment, sheddingMonitor, failing::ofResults);
                 Operator fresh = kind.create(node.plan(), context);
                 if (state != null) {

@@ -17,6 +17,7 @@ import weir.api.operator.Output;
 import weir.api.operator.Refresh;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
+import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeOperatorContext;
 import weir.engine.runtime.subscription.SharedSources;
@@ -128,7 +129,10 @@ public final class RefreshedTables {
     private Batch reckon(OperatorNode step, Map<GraphNode, Batch> reckoned) {
         var result = new RowBuffer(step.plan().schema().types());
         Output out = collecting(result);
-        Operator operator = OperatorInstance.kindOf(step.plan(), step.environment())
+        Operator operator = step.environment()
+                .plugins()
+                .forStep(step.plan())
+                .required(ExtensionPoint.OPERATOR, step.plan().kind())
                 .create(step.plan(), new RuntimeOperatorContext(step.environment()));
         for (int input = 0; input < step.inputs().size(); input++) {
             Batch given = rowsOf(step.inputs().get(input), reckoned);

@@ -27,6 +27,7 @@ import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.planner.endpoint.SinkDefinition;
+import weir.engine.planner.expression.BindingContext;
 import weir.engine.planner.plan.ColumnOrigins;
 import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.planner.plan.PlannedQuery;
@@ -107,7 +108,7 @@ public final class RunningQuery implements Query, NodeConsumer {
 
     @Override
     public List<Query.Origin> origins() {
-        return ColumnOrigins.of(planned.plan());
+        return ColumnOrigins.of(planned.plan(), new BindingContext(planned.environment()));
     }
 
     @Override

@@ -7,7 +7,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import weir.api.algebra.Scan;
 import weir.api.algebra.SheddingSteps;
 import weir.api.algebra.TimeSort;
@@ -16,14 +15,12 @@ import weir.api.bind.Rewrite;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;
-import weir.api.operator.Lineage;
-import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.Lineage;
 import weir.engine.planner.expression.BindingContext;
-import weir.engine.planner.plugins.ExtensionPoint;
 
 /**
  * Moves each step that chooses down to just above the columns that it reads. It then sees the same rows in the same order in
@@ -68,23 +65,24 @@ final class PlaceShedders implements Rewrite {
     }
 
     private static Plan lowered(Plan choosing, BindingContext context) {
-        Set<String> read = namesIn(choosing.parameters()).collect(Collectors.toCollection(HashSet::new));
+        Set<String> read = choosing.parameters().mentionedNames().collect(Collectors.toCollection(HashSet::new));
         var below = new ArrayDeque<Plan>();
         var above = new ArrayDeque<Plan>();
         var earlier = new ArrayList<Expression>();
         boolean needsOrder = false;
         Plan rows = choosing.input();
         for (; keepsEachRow(rows, context); rows = rows.input()) {
-            if (rows.is(SheddingSteps.KIND)) {
-                earlier.add(SheddingSteps.chanceOf(rows));
-                read.add(SheddingSteps.chanceOf(rows).name());
+            Lineage lineage = context.lineage(rows);
+            if (lineage instanceof Lineage.Shed shed) {
+                earlier.add(shed.chance());
+                read.add(shed.chance().name());
             }
-            if (rows.is(TimeSort.KIND)
+            if (lineage instanceof TimeSort
                     ? needsOrder
                     : !Collections.disjoint(rows.own().names(), read)) {
                 below.addFirst(rows);
-                namesIn(rows.parameters()).forEach(read::add);
-                needsOrder |= context.lineage(rows) instanceof Lineage.History;
+                rows.parameters().mentionedNames().forEach(read::add);
+                needsOrder |= lineage.history().isPresent();
             } else {
                 above.addFirst(rows);
             }
@@ -99,26 +97,10 @@ final class PlaceShedders implements Rewrite {
 
     /** Whether a step only adds columns, or sorts, or is a note that no operator runs. An earlier shedder's rows are passed over. */
     private static boolean keepsEachRow(Plan step, BindingContext context) {
+        Lineage lineage = context.lineage(step);
         return step.carriedInputs() == 1
-                && (step.is(TimeSort.KIND)
-                        || step.is(SheddingSteps.KIND)
-                        || !(context.lineage(step) instanceof Lineage.Undeclared)
-                        || context.plugins()
-                                .find(ExtensionPoint.OPERATOR, step.kind())
-                                .isEmpty());
-    }
-
-    /** Any text among a step's parameters may name a column. */
-    private static Stream<String> namesIn(Object value) {
-        if (value instanceof Parameters parameters) {
-            return parameters.asMap().values().stream().flatMap(PlaceShedders::namesIn);
-        }
-        if (value instanceof List<?> list) {
-            return list.stream().flatMap(PlaceShedders::namesIn);
-        }
-        if (value instanceof Assignment assignment) {
-            return namesIn(assignment.expression());
-        }
-        return value instanceof Expression expression ? expression.columns().stream() : Stream.of(value.toString());
+                && (lineage.keepsEachRow()
+                        || lineage instanceof Lineage.Shed
+                        || context.plugins().operatorFor(step).isEmpty());
     }
 }

@@ -8,8 +8,10 @@ import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
+import weir.api.operator.Sharding;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.Lineage;
 
 /** Drops the rows that were chosen, and passes them on as losses. */
 final class ShedKind implements OperatorKind {
@@ -44,6 +46,16 @@ final class ShedKind implements OperatorKind {
                 out.emit(rows.take(Arrays.copyOf(kept, count)));
             }
         };
+    }
+
+    @Override
+    public Lineage lineage(Plan step) {
+        return new Lineage.Shed(SheddingSteps.chanceOf(step));
+    }
+
+    @Override
+    public Sharding sharding(Plan step) {
+        return new Sharding.InStep();
     }
 
     @Override

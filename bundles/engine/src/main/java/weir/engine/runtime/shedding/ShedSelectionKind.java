@@ -3,7 +3,6 @@ package weir.engine.runtime.shedding;
 import java.util.List;
 import java.util.stream.Stream;
 import weir.api.algebra.SheddingSteps;
-import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -11,6 +10,8 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.Lineage;
+import weir.api.property.StepProperties;
 import weir.engine.runtime.context.RuntimeOperatorContext;
 
 /** Runs the first step of {@link SheddingSteps}. */
@@ -36,6 +37,11 @@ final class ShedSelectionKind implements OperatorKind {
         SheddingSpec sheddingSpec = SheddingSpec.of(step);
         return Stream.concat(sheddingSpec.arguments().expressions().stream(), sheddingSpec.leaf().stream())
                 .toList();
+    }
+
+    @Override
+    public void declare(Plan step, StepProperties properties) {
+        properties.keepsOrder();
     }
 
     @Override

@@ -4,13 +4,14 @@ import java.util.List;
 import weir.api.algebra.SheddingSteps;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
-import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Sharding;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.Lineage;
+import weir.api.property.StepProperties;
 import weir.engine.runtime.context.RuntimeOperatorContext;
 import weir.engine.runtime.load.InputLoadGauge;
 
@@ -37,6 +38,11 @@ final class StreamRowNumberKind implements OperatorKind {
     @Override
     public Lineage lineage(Plan step) {
         return new Lineage.RowByRow();
+    }
+
+    @Override
+    public void declare(Plan step, StepProperties properties) {
+        properties.keepsOrder();
     }
 
     @Override

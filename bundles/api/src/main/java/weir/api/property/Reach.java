@@ -1,4 +1,4 @@
-package weir.api.operator;
+package weir.api.property;
 
 import org.osgi.annotation.versioning.ProviderType;
 import weir.api.plan.Expression;

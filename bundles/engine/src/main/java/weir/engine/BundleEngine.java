@@ -72,6 +72,11 @@ public final class BundleEngine implements Engine, ClusterPlanner {
     }
 
     @Override
+    public List<ClusterQuery> resume(List<ClusterQuery> queries, List<String> savedPlans) {
+        return engine.planner().resume(queries, savedPlans);
+    }
+
+    @Override
     public void checkSinks(List<Query> queries) {
         engine.planner().checkSinks(queries);
     }

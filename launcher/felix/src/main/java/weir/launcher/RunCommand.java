@@ -1,11 +1,9 @@
 package weir.launcher;
 
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -19,11 +17,9 @@ import weir.api.engine.Session;
 import weir.api.problem.Place;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
-import weir.api.syntax.PlanAs;
 import weir.api.syntax.Script;
 import weir.launcher.cluster.ClusterSubmission;
 import weir.launcher.cluster.ClusterTarget;
-import weir.launcher.cluster.SavedQueries;
 import weir.launcher.felix.DistributionFolder;
 import weir.launcher.felix.EmbeddedWeir;
 
@@ -74,52 +70,13 @@ final class RunCommand extends ScriptCommand {
 
     @Override
     Job prepare(EmbeddedWeir weir, Session session, Script script, Map<String, String> paths) {
-        Job job = Optional.ofNullable(data)
-                .filter(folder -> cluster.target().isPresent())
-                .flatMap(SavedQueries::in)
-                .map(saved -> asSaved(saved, weir, session, script, paths))
-                .orElseGet(() -> resumeOrPrepare(session, script, paths));
+        Job job = resumeOrPrepare(session, script, paths);
         Path page = reportPath;
         if (page != null && cluster.target().isPresent()) {
             throw new ScriptException(Place.NOWHERE, "--report is for a run in this process; leave out --engine flink");
         }
         report = page == null ? null : ReportFile.of(page, weir, session, job);
         return job;
-    }
-
-    /** State on Flink is bound to its plans, which may be those that version 1.0 made of the script. */
-    private Job asSaved(
-            SavedQueries saved, EmbeddedWeir weir, Session session, Script script, Map<String, String> paths) {
-        Job job;
-        try {
-            job = session.prepare(script, paths);
-        } catch (ScriptException refusedNow) {
-            return asVersion1(saved, weir, script, paths).orElseThrow(() -> refusedNow);
-        }
-        return saved.areAmong(job.queries(), weir.service(ClusterPlanner.class))
-                ? job
-                : asVersion1(saved, weir, script, paths).orElse(job);
-    }
-
-    /** Empty unless those plans are the saved ones. */
-    private Optional<Job> asVersion1(SavedQueries saved, EmbeddedWeir weir, Script script, Map<String, String> paths) {
-        var earlier = new HashMap<>(settings);
-        earlier.put(PlanAs.SETTING.name(), PlanAs.VERSION_1);
-        Session session = closedAtExit(weir.engine().open(earlier, console::tell));
-        Job job;
-        try {
-            job = session.prepare(script, paths);
-        } catch (ScriptException refusedThen) {
-            return Optional.empty();
-        }
-        if (!saved.areAmong(job.queries(), weir.service(ClusterPlanner.class))) {
-            return Optional.empty();
-        }
-        console.hideSecretsOf(session);
-        console.tell(
-                script.name()
-                        + ": goes on with the plans of version 1.0, whose results and labels may differ from today's; start anew in another folder for those");
-        return Optional.of(job);
     }
 
     private Job resumeOrPrepare(Session session, Script script, Map<String, String> paths) {

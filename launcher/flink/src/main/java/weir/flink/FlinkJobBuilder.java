@@ -22,25 +22,25 @@ import weir.flink.task.ShardKeys;
 import weir.flink.task.StageOperator;
 import weir.flink.task.TaskConfiguration;
 
-/** Draws the Flink job: for each query its readers and then its stages, and one way back for all that is meant for the submitter. */
+/** Builds the Flink job: for each query its readers and then its stages, and one way back for all that is meant for the submitter. */
 final class FlinkJobBuilder {
-    private static final TypeInformation<byte[]> LETTERS = PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO;
+    private static final TypeInformation<byte[]> MESSAGES = PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO;
 
     /** Twice this must fit one of Flink's remote calls. */
     private static final MemorySize FETCHED_AT_ONCE = MemorySize.ofMebiBytes(4);
 
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration SOCKET_TIMEOUT = Duration.ofSeconds(10);
 
     private static final int RETRY_MILLIS = 100;
 
     private FlinkJobBuilder() {}
 
     /** Gives the messages for the submitter, once it is told of the running job. */
-    static CollectResultIterator<byte[]> draw(
+    static CollectResultIterator<byte[]> build(
             StreamExecutionEnvironment flink, List<Query> queries, RecoverySettings recovery) {
         List<ClusterQuery> clusterQueries = recovery.clusterQueries();
         DataStream<byte[]> all = IntStream.range(0, queries.size())
-                .mapToObj(number -> draw(
+                .mapToObj(number -> build(
                         flink,
                         new TaskConfiguration(
                                 recovery.job(),
@@ -51,31 +51,32 @@ final class FlinkJobBuilder {
                         clusterQueries.get(number)))
                 .reduce(FlinkJobBuilder::union)
                 .orElseThrow()
-                .transform("exit", LETTERS, new JobOutputOperator(recovery.fingerprint()))
+                .transform("exit", MESSAGES, new JobOutputOperator(recovery.plans(), recovery.earlierPlans()))
                 .uid("exit")
                 .forceNonParallel();
         String id = recovery.wayBack();
         var sink = new CollectStreamSink<>(
                 all,
-                new CollectSinkOperatorFactory<>(BytePrimitiveArraySerializer.INSTANCE, id, FETCHED_AT_ONCE, PATIENCE));
+                new CollectSinkOperatorFactory<>(
+                        BytePrimitiveArraySerializer.INSTANCE, id, FETCHED_AT_ONCE, SOCKET_TIMEOUT));
         sink.name("results and warnings").uid(id);
         flink.addOperator(sink.getTransformation());
         return new CollectResultIterator<>(new FetchedMessages(), id, id, RETRY_MILLIS);
     }
 
-    private static DataStream<byte[]> draw(
+    private static DataStream<byte[]> build(
             StreamExecutionEnvironment flink, TaskConfiguration configuration, String name, ClusterQuery clusterQuery) {
         DataStream<byte[]> messages = flink.fromSource(
                         new FlinkReaderSource(configuration, clusterQuery.readers()),
                         WatermarkStrategy.noWatermarks(),
                         name + ": readers",
-                        LETTERS)
-                .uid(configuration.query() + "/0");
+                        MESSAGES)
+                .uid(clusterQuery.stageId(0));
         var keys = new ShardKeys(flink.getMaxParallelism());
         for (int stage = 1; stage <= clusterQuery.stages(); stage++) {
             messages = messages.keyBy(keys, Types.INT)
-                    .transform(name + ": stage " + stage, LETTERS, new StageOperator(configuration, stage))
-                    .uid(configuration.query() + "/" + stage);
+                    .transform(name + ": stage " + stage, MESSAGES, new StageOperator(configuration, stage))
+                    .uid(clusterQuery.stageId(stage));
         }
         return messages;
     }

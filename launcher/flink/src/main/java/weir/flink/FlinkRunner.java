@@ -71,7 +71,7 @@ public final class FlinkRunner implements ClusterRunner {
             var flink = new StreamExecutionEnvironment(settings)
                     .setParallelism(parallelism)
                     .setMaxParallelism(recovery.shards());
-            CollectResultIterator<byte[]> fetched = FlinkJobBuilder.draw(flink, submission.queries(), recovery);
+            CollectResultIterator<byte[]> fetched = FlinkJobBuilder.build(flink, submission.queries(), recovery);
             recovery.noteStart();
             JobClient client = flink.executeAsync(name);
             fetched.setJobClient(client);

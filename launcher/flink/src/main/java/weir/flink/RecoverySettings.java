@@ -6,13 +6,16 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.api.cluster.ClusterQuery;
 import weir.api.problem.Place;
+import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
+import weir.flink.task.SavepointPlans;
 import weir.launcher.cluster.ClusterQueries;
 import weir.launcher.cluster.ClusterSubmission;
 
@@ -24,6 +27,7 @@ final class RecoverySettings {
     private final @Nullable String origin;
     private final int shards;
     private final List<ClusterQuery> clusterQueries;
+    private final String earlierPlans;
     private final String wayBack;
     private final String settled;
     private final boolean finished;
@@ -52,19 +56,28 @@ final class RecoverySettings {
                 .map(FlinkDataFolder.JobDescription::shards)
                 .orElse(submission.target().shardsOrUsual());
         checkShards();
-        clusterQueries = ClusterQueries.of(submission.queries(), submission.planner(), shards);
-        if (description.isPresent() && !description.get().fingerprint().equals(fingerprint())) {
-            throw new ScriptException(
-                    Place.NOWHERE,
-                    folder
-                            + " has the state of other queries, or of another time zone; put those back, name another folder, or remove that one to start anew");
-        }
+        earlierPlans = Optional.ofNullable(origin)
+                .flatMap(SavepointPlans::in)
+                .or(() -> description.map(FlinkDataFolder.JobDescription::fingerprint))
+                .orElse("");
+        clusterQueries = resumed(ClusterQueries.of(submission.queries(), submission.planner(), shards));
         finished = description.map(FlinkDataFolder.JobDescription::finished).orElse(false);
         wayBack = description
                 .map(FlinkDataFolder.JobDescription::wayBack)
                 .filter(name -> !name.isEmpty())
                 .orElse(job);
         settled = description.map(FlinkDataFolder.JobDescription::settled).orElse("");
+    }
+
+    private List<ClusterQuery> resumed(List<ClusterQuery> today) {
+        try {
+            return earlierPlans.isEmpty()
+                    ? today
+                    : submission.planner().resume(today, List.of(earlierPlans.split(",", -1)));
+        } catch (RunException unfit) {
+            Object place = Objects.requireNonNullElse(submission.target().savepoint(), submission.data());
+            throw new ScriptException(Place.NOWHERE, "cannot go on from " + place + ": " + unfit.getMessage());
+        }
     }
 
     private void checkShards() {
@@ -103,7 +116,17 @@ final class RecoverySettings {
         return clusterQueries;
     }
 
-    String fingerprint() {
+    /** The plans that are saved with the state. */
+    String plans() {
+        return clusterQueries.stream().map(ClusterQuery::savedPlan).collect(Collectors.joining(","));
+    }
+
+    /** Those that were found with the state that it goes on from, or the empty text. */
+    String earlierPlans() {
+        return earlierPlans;
+    }
+
+    private String fingerprint() {
         return clusterQueries.stream().map(ClusterQuery::fingerprint).collect(Collectors.joining(","));
     }
 
@@ -166,7 +189,7 @@ final class RecoverySettings {
             settings.put(
                     "execution.state-recovery.claim-mode",
                     submission.target().savepoint() == null ? "CLAIM" : "NO_CLAIM");
-            // That is the state of an earlier way back. The exit refuses that of other queries.
+            // That is the state of an earlier way back. That of other queries has been refused.
             settings.put("execution.state-recovery.ignore-unclaimed-state", "true");
         }
         return settings;

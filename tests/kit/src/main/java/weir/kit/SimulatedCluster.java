@@ -19,7 +19,6 @@ import weir.api.cluster.ReaderTask;
 import weir.api.cluster.StageTask;
 import weir.api.cluster.TaskFactory;
 import weir.api.engine.Job;
-import weir.api.engine.Query;
 import weir.api.time.EventTime;
 
 /**
@@ -39,17 +38,41 @@ final class SimulatedCluster {
     /** For each sender and address, the messages under way. */
     private final Map<List<TaskAddress>, Deque<byte[]>> channels = new LinkedHashMap<>();
 
-    SimulatedCluster(ClusterPlanner planner, Query query, int shards, long seed) {
+    SimulatedCluster(ClusterPlanner planner, ClusterQuery clusterQuery, int shards, long seed) {
         this.shards = shards;
-        clusterQuery = planner.divide(query, shards);
+        this.clusterQuery = clusterQuery;
         factory = planner.open(clusterQuery.blueprint());
         random = new SplittableRandom(seed);
     }
 
-    /** Runs it to its end, and gives what its inputs took in. */
-    List<Job.Intake> run() {
+    /** Runs it until its readers have taken some rows, and saves it. What it gives has no results. */
+    SimulatedSavepoint stopAfter(long rows) {
         try {
             start(clusterQuery.readers(), Map.of());
+            while (readers.stream().mapToLong(ClusterTask::rows).sum() < rows
+                    && readers.stream().anyMatch(reader -> reader.watermark() != EventTime.END)) {
+                var unused = oneOf(readers).read();
+                tasks().forEach(ClusterTask::flush);
+                drain();
+            }
+            Map<List<Integer>, byte[]> ofWorkers = save();
+            drain();
+            clusterQuery.end(null);
+            return new SimulatedSavepoint(
+                    clusterQuery.savedPlan(),
+                    shards,
+                    readers.stream().map(ClusterTask::save).toList(),
+                    ofWorkers,
+                    List.of());
+        } finally {
+            tasks().forEach(ClusterTask::close);
+        }
+    }
+
+    /** Runs it to its end, from saved states or with none from the start, and gives what its inputs took in. */
+    List<Job.Intake> run(List<byte[]> ofReaders, Map<List<Integer>, byte[]> ofWorkers) {
+        try {
+            start(ofReaders.isEmpty() ? clusterQuery.readers() : ofReaders, ofWorkers);
             while (readers.stream().anyMatch(reader -> reader.watermark() != EventTime.END)) {
                 step();
             }
@@ -68,7 +91,7 @@ final class SimulatedCluster {
         }
     }
 
-    private void start(List<byte[]> ofReaders, Map<TaskAddress, byte[]> ofWorkers) {
+    private void start(List<byte[]> ofReaders, Map<List<Integer>, byte[]> ofWorkers) {
         readers.clear();
         for (byte[] state : ofReaders) {
             readers.add(factory.reader(state, postOf(new TaskAddress(0, readers.size())), () -> {}));
@@ -76,7 +99,9 @@ final class SimulatedCluster {
         for (int stage = 1; stage <= clusterQuery.stages(); stage++) {
             for (int shard = 0; shard < shards; shard++) {
                 var address = new TaskAddress(stage, shard);
-                workers.put(address, factory.worker(stage, shard, ofWorkers.get(address), false, postOf(address)));
+                workers.put(
+                        address,
+                        factory.worker(stage, shard, ofWorkers.get(List.of(stage, shard)), false, postOf(address)));
             }
         }
     }
@@ -97,16 +122,16 @@ final class SimulatedCluster {
             var unused = deliverOne();
         } else if (readers.stream().noneMatch(reader -> reader.watermark() == EventTime.END)) {
             drain();
-            Map<TaskAddress, byte[]> ofWorkers = save();
+            Map<List<Integer>, byte[]> ofWorkers = save();
             List<byte[]> ofReaders = readers.stream().map(ClusterTask::save).toList();
             tasks().forEach(ClusterTask::close);
             start(ofReaders, ofWorkers);
         }
     }
 
-    private Map<TaskAddress, byte[]> save() {
-        var states = new HashMap<TaskAddress, byte[]>();
-        workers.forEach((address, worker) -> states.put(address, worker.save()));
+    private Map<List<Integer>, byte[]> save() {
+        var states = new HashMap<List<Integer>, byte[]>();
+        workers.forEach((address, worker) -> states.put(List.of(address.stage, address.shard), worker.save()));
         workers.values().forEach(worker -> worker.commit().run());
         return states;
     }

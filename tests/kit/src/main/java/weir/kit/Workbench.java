@@ -14,6 +14,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weir.api.cluster.ClusterPlanner;
+import weir.api.cluster.ClusterQuery;
 import weir.api.data.Schema;
 import weir.api.engine.Engine;
 import weir.api.engine.Job;
@@ -108,7 +110,37 @@ public final class Workbench {
         return run(
                 session -> session.prepare(script),
                 settings,
-                (job, last) -> new SimulatedCluster(engine.planner(), last, shards, seed).run());
+                (job, last) -> new SimulatedCluster(
+                                engine.planner(), engine.planner().divide(last, shards), shards, seed)
+                        .run(List.of(), Map.of()));
+    }
+
+    /** As {@link #runDivided}, but it is stopped once it has read some rows. */
+    public SimulatedSavepoint stopDivided(Script script, Map<String, String> settings, int shards, long rows) {
+        var stopped = new ArrayList<SimulatedSavepoint>();
+        ScriptOutcome outcome = run(session -> session.prepare(script), settings, (job, last) -> {
+            stopped.add(new SimulatedCluster(engine.planner(), engine.planner().divide(last, shards), shards, rows)
+                    .stopAfter(rows));
+            return List.of();
+        });
+        SimulatedSavepoint saved = stopped.get(0);
+        return new SimulatedSavepoint(saved.plan(), shards, saved.readers(), saved.shardStates(), outcome.rows());
+    }
+
+    /**
+     * Finishes a query that this or another workbench has stopped.
+     *
+     * @throws RunException if the state does not fit
+     */
+    public ScriptOutcome resumeDivided(
+            Script script, Map<String, String> settings, SimulatedSavepoint saved, long seed) {
+        ClusterPlanner planner = engine.planner();
+        return run(session -> session.prepare(script), settings, (job, last) -> {
+            ClusterQuery resumed = planner.resume(List.of(planner.divide(last, saved.shards())), List.of(saved.plan()))
+                    .get(0);
+            return new SimulatedCluster(planner, resumed, saved.shards(), seed)
+                    .run(saved.readers(), saved.shardStates());
+        });
     }
 
     private interface Driver {
@@ -155,16 +187,6 @@ public final class Workbench {
     public String explain(Script script, Map<String, String> settings) {
         try (Session session = engine.open(settings, warning -> {})) {
             return session.prepare(script).explain();
-        }
-    }
-
-    /** What the saved state of a script's last query on a cluster is bound to. */
-    public String fingerprint(Script script, Map<String, String> settings, int shards) {
-        try (Session session = engine.open(settings, warning -> {})) {
-            List<Query> queries = session.prepare(script).queries();
-            return engine.planner()
-                    .divide(queries.get(queries.size() - 1), shards)
-                    .fingerprint();
         }
     }
 

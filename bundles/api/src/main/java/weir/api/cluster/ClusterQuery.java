@@ -18,8 +18,14 @@ public interface ClusterQuery {
     /** How many stages of {@link StageTask}s follow the readers. */
     int stages();
 
-    /** Equal for two queries of which one can go on from the other's state. */
+    /** The name under which the host keeps the state of a stage, or with 0 that of the readers. It never changes for a job that goes on. */
+    String stageId(int stage);
+
+    /** A short digest of the query, which is the same whatever the optimiser makes of it. It has no comma. */
     String fingerprint();
+
+    /** What the host must save with its state, for {@link ClusterPlanner#resume}. It has no comma, and no option of a source or a sink. */
+    String savedPlan();
 
     /** The milliseconds between two checkpoints that its settings ask for. */
     long checkpointInterval();

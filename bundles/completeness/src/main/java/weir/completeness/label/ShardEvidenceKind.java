@@ -11,6 +11,7 @@ import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Sharding;
+import weir.api.plan.CommonParameters;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
@@ -67,7 +68,7 @@ public final class ShardEvidenceKind implements OperatorKind {
                 step,
                 context,
                 new ScopeEvaluator(ScopeWithInputs.of(step, 1), step.input().schema(), kinds, context),
-                new ShardEvidenceColumns());
+                new ShardEvidenceColumns(step.parameters().flag(CommonParameters.OUTDATED)));
     }
 
     @Override
@@ -83,13 +84,21 @@ public final class ShardEvidenceKind implements OperatorKind {
     }
 
     private static final class ShardEvidenceColumns implements LabelColumnBuilder {
+        /** Whether its scope may be too narrow, so that it must vouch for nothing. */
+        private final boolean outdated;
+
         private long next;
+
+        ShardEvidenceColumns(boolean outdated) {
+            this.outdated = outdated;
+        }
 
         @Override
         public BoxedRow of(ScopeCoverage coverage) {
             EvidenceTotals own = coverage.totals();
-            return BoxedRow.ofValues(
-                    next++, own.vouched(), own.unvouched(), own.missing(), own.drops(), own.namelessDrops());
+            double vouched = outdated ? 0 : own.vouched();
+            double unvouched = outdated ? own.vouched() + own.unvouched() : own.unvouched();
+            return BoxedRow.ofValues(next++, vouched, unvouched, own.missing(), own.drops(), own.namelessDrops());
         }
 
         @Override

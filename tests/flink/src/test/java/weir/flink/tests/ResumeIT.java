@@ -70,14 +70,11 @@ class ResumeIT {
             first.await("the sink had rows", () -> received.size() > 1000);
             first.interrupt();
             assertThat(first.errors()).contains("stopped with the savepoint");
-            Path savepoint = states().stream()
-                    .filter(state -> state.getFileName().toString().startsWith("savepoint"))
-                    .findFirst()
-                    .orElseThrow();
+            Path savepoint = savepoint();
 
             assertEnds(onFlink(STREAM + SUMS, "--data", "data"), 2, "has the state of other queries");
-            assertEnds(onFlink(STREAM + SUMS, "--savepoint", savepoint), 1, "is that of other queries");
-            assertEnds(onFlink(script, "--savepoint", savepoint, "--shards", 5), 1, "the job's --shards");
+            assertEnds(onFlink(STREAM + SUMS, "--savepoint", savepoint), 2, "has the state of other queries");
+            assertEnds(onFlink(script, "--savepoint", savepoint, "--shards", 5), 2, "the job's --shards");
             assertEnds(new WeirOnFlinkCommand(folder, "run", "--data", "data", "-e", script), 2, "of a job on Flink");
 
             try (var file = FileChannel.open(folder.resolve("data/flink.lock"), StandardOpenOption.WRITE)) {
@@ -93,6 +90,42 @@ class ResumeIT {
             receiver.join();
             assertThat(rowsOf(received)).isEqualTo(expected);
             assertEnds(onFlink(STREAM + TO_FILE, "--data", "data"), 2, "has the state of other queries");
+        }
+    }
+
+    /** The rewrite changes what the second query's window holds, and nothing that the first keeps. */
+    @Test
+    void aSavepointOpensAfterARewriteHasBeenAdded() throws Exception {
+        String script = STREAM + """
+                CREATE SINK sums_file WITH (path = 'sums.csv');
+                CREATE QUERY sums AS INSERT INTO sums_file %s
+                CREATE SINK busy_file WITH (path = 'busy.csv');
+                CREATE QUERY busy AS INSERT INTO busy_file SELECT ts, vehicle, boardings FROM s [TUMBLE 1 HOUR] WHERE boardings > 1;
+                """.formatted(SUMS);
+        Path whole = Files.createDirectory(folder.resolve("whole"));
+        new WeirOnFlinkCommand(whole, "run", "-e", script).lines();
+        Path rewrite = LiftFilters.bundleIn(folder);
+        var first = onFlink(script, "--data", "data");
+        first.await(
+                "it had written",
+                () -> Files.exists(folder.resolve("sums.csv")) && Files.size(folder.resolve("sums.csv")) > 1000);
+        first.interrupt();
+        assertThat(first.errors()).contains("stopped with the savepoint");
+        assertThat(Files.size(folder.resolve("sums.csv"))).isLessThan(Files.size(whole.resolve("sums.csv")));
+
+        var second = onFlink(script, "--savepoint", savepoint(), "--data", "later", "--bundle", rewrite);
+        second.lines();
+
+        assertThat(new WeirOnFlinkCommand(folder, "explain", "--bundle", rewrite, "-e", script).lines())
+                .filteredOn(line -> line.contains("lift-filters"))
+                .hasSize(2);
+        assertThat(second.errors())
+                .contains("busy goes on with the plan that it was saved with")
+                .doesNotContain("sums goes on with the plan");
+        for (String file : List.of("sums.csv", "busy.csv")) {
+            assertThat(rowsOf(Files.readAllLines(folder.resolve(file))))
+                    .hasSizeGreaterThan(100)
+                    .isEqualTo(rowsOf(Files.readAllLines(whole.resolve(file))));
         }
     }
 
@@ -124,6 +157,13 @@ class ResumeIT {
                 .filter(line -> !line.startsWith("window_end"))
                 .sorted()
                 .toList();
+    }
+
+    private Path savepoint() throws IOException {
+        return states().stream()
+                .filter(state -> state.getFileName().toString().startsWith("savepoint"))
+                .findFirst()
+                .orElseThrow();
     }
 
     private List<Path> states() throws IOException {

@@ -81,7 +81,7 @@ class StoredFormatIT {
                         rowsOf(new WeirOnFlinkCommand(folder, "run", "fleet.cql").lines()));
     }
 
-    /** The oracle is an undisturbed run of version 1.0. A label may say less now, and a zone's windows may have other bounds. */
+    /** The oracle is an undisturbed run of version 1.0. The label that does not cover its metric says less now, and a zone's windows may have other bounds. A rewrite has been added meanwhile. */
     @Test
     void aJobWithManyKindsOfQueryGoesOn(@TempDir Path folder) throws Exception {
         var storedFolder = new StoredFolder("kinds");
@@ -91,10 +91,27 @@ class StoredFormatIT {
         Path job = storedFolder.unpackTo(folder.resolve("opened"));
         Map<String, String> then = storedFolder.results();
         assertThat(StoredFolder.textsIn(job.resolve("out"))).isNotEmpty().doesNotContainValue(then.get("zoned.csv"));
-        new WeirOnFlinkCommand(job, "run", "script.cql", "--engine", "flink", "--data", "data", "--parallelism", 1)
-                .lines();
+
+        var run = new WeirOnFlinkCommand(
+                job,
+                "run",
+                "script.cql",
+                "--engine",
+                "flink",
+                "--data",
+                "data",
+                "--parallelism",
+                1,
+                "--bundle",
+                LiftFilters.bundleIn(folder));
+        run.lines();
         Map<String, String> now = StoredFolder.textsIn(job.resolve("out"));
         assertThat(now.keySet()).isEqualTo(then.keySet());
+        assertThat(run.errors())
+                .containsOnlyOnce("labels nothing COMPLETE")
+                .containsPattern("trusted .* labels nothing COMPLETE");
+        assertThat(labelledSince(then.get("trusted.csv"))).contains(",COMPLETE");
+        assertThat(labelledSince(now.get("trusted.csv"))).doesNotContain(",COMPLETE");
         for (String file : then.keySet()) {
             if (file.equals("zoned.csv")) {
                 assertThat(totals(now.get(file))).isEqualTo(totals(then.get(file)));
@@ -124,6 +141,11 @@ class StoredFormatIT {
         copy(half.resolve("out"), kept.resolve("out"));
         blankOut(half.toString(), kept);
         storedFolder.store(kept, results);
+    }
+
+    /** The earlier windows got their labels before the savepoint. */
+    private static String labelledSince(String csv) {
+        return csv.substring(csv.indexOf("2024-05-21"));
     }
 
     private static List<String> unlabelled(String csv) {

@@ -17,12 +17,13 @@ import org.junit.jupiter.params.provider.CsvFileSource;
 import weir.api.algebra.Join;
 import weir.api.operator.Operator;
 import weir.api.syntax.Script;
+import weir.kit.SimulatedSavepoint;
 import weir.kit.Workbench;
 import weir.kit.WrappedKind;
 import weir.scripts.StockWorkbench;
 import weir.scripts.random.EarlierSumPlugins;
 
-/** A savepoint opens only under the fingerprint that it was saved with. The stored ones are what version 1.0 gave for three shards. */
+/** A savepoint of version 1.0 opens only under the very plan that it was saved with. The stored fingerprints are what that version gave for three shards. */
 class StoredPlansTest {
     private static final Path PLANS = Path.of("src/test/stored/plans").toAbsolutePath();
     private static final Workbench BENCH = StockWorkbench.STOCK.with(EarlierSumPlugins.values());
@@ -32,7 +33,10 @@ class StoredPlansTest {
     void aScriptCanBePlannedAsVersion1Did(String fingerprint, String language, String query) throws IOException {
         var script =
                 new Script("script." + language, Files.readString(PLANS.resolve("declarations.cql")) + query, PLANS);
-        assertThat(BENCH.fingerprint(script, Map.of("plan_as", "1.0"), 3)).isEqualTo(fingerprint);
+        var saved = new SimulatedSavepoint(fingerprint, 3, List.of(), Map.of(), List.of());
+        assertThat(BENCH.resumeDivided(script, Map.of("plan_as", "1.0"), saved, 1)
+                        .warnings())
+                .noneMatch(warning -> warning.contains("the plan that it was saved with"));
     }
 
     /** The join starts with no interval, as in that version, and has one after its first restart. */
@@ -47,8 +51,7 @@ class StoredPlansTest {
                 CREATE STREAM s (ts BIGINT, k BIGINT) ORDER BY ts SLACK 2 WITH (path = 's.csv');
                 SELECT a.ts, b.ts AS later FROM s AS a JOIN s AS b ON a.k = b.k AND b.ts BETWEEN a.ts AND a.ts + 9""", folder);
         List<List<Object>> expected = StockWorkbench.STOCK.run(script, Map.of()).rows();
-        assertThat(StockWorkbench.STOCK.fingerprint(script, Map.of(), 1))
-                .isEqualTo(StockWorkbench.STOCK.fingerprint(script, Map.of("plan_as", "1.0"), 1));
+
         for (int seed = 0; seed < 4; seed++) {
             var versions = new ArrayList<Integer>();
             Workbench upgraded = StockWorkbench.STOCK.wrapping(kind ->

@@ -21,7 +21,6 @@ import weir.engine.cluster.layout.ClusterLayout;
 import weir.engine.cluster.layout.StepLocation;
 import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plan.QueryPlanner;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.TaskAssignment;
@@ -35,32 +34,28 @@ import weir.engine.runtime.store.ChecksummedSections;
 final class DistributedQuery implements ClusterQuery {
     private final RunningQuery query;
     private final PlannedQuery planned;
-    private final ClusterCompatibility compatibility;
+    private final QueryLayout queryLayout;
     private final ClusterLayout layout;
     private final int shards;
 
     /** For each table and stream, what each of its readers took in. */
     private final Map<String, SortedMap<Integer, Job.Intake>> intakes = new LinkedHashMap<>();
 
-    DistributedQuery(RunningQuery query, int shards) {
+    DistributedQuery(RunningQuery query, QueryLayout queryLayout) {
         this.query = query;
-        this.shards = shards;
+        this.queryLayout = queryLayout;
         planned = query.planned();
-        compatibility = new ClusterCompatibility(query);
-        compatibility.check();
-        layout = ClusterLayout.of(
-                planned.plan(),
-                planned.environment().plugins(),
-                compatibility::isDivisible,
-                compatibility.consumer(),
-                compatibility.sinkKey());
+        layout = queryLayout.layout();
+        shards = queryLayout.saved().plan().shards();
+    }
+
+    ClusterQuery resumed(int position, String savedPlan) {
+        return new DistributedQuery(query, queryLayout.resumed(position, savedPlan));
     }
 
     @Override
     public String explain() {
-        return PlanPrinter.of(
-                List.of(planned.replanned(new QueryPlanner.OptimisedPlan(layout.plan(), planned.rewrites()))),
-                step -> layout.inWords(step, shards));
+        return PlanPrinter.of(List.of(planned.withPlan(layout.plan())), step -> layout.inWords(step, shards));
     }
 
     @Override
@@ -70,7 +65,17 @@ final class DistributedQuery implements ClusterQuery {
 
     @Override
     public String fingerprint() {
-        return Integer.toHexString(SerializedJobPlan.fingerprintOf(planned, layout, shards));
+        return queryLayout.saved().plan().fingerprint();
+    }
+
+    @Override
+    public String savedPlan() {
+        return queryLayout.saved().toText();
+    }
+
+    @Override
+    public String stageId(int stage) {
+        return queryLayout.saved().stageIds().get(stage);
     }
 
     @Override
@@ -84,22 +89,26 @@ final class DistributedQuery implements ClusterQuery {
     @Override
     public byte[] blueprint() {
         var tables = new TreeMap<String, List<byte[]>>();
-        planned.scans().stream().filter(Scan::table).forEach(table -> tables.put(table.name(), read(table)));
-        return SerializedJobPlan.of(planned, query.environment(), layout, shards, tables)
+        scans().stream().filter(Scan::table).forEach(table -> tables.put(table.name(), read(table)));
+        return SerializedJobPlan.of(planned, query.environment(), queryLayout, tables)
                 .toBytes();
+    }
+
+    private List<Scan> scans() {
+        return planned.withPlan(layout.plan()).scans();
     }
 
     private List<byte[]> read(Scan table) {
         try (OrderedInput orderedInput = OrderedInput.of(table, query.environment())) {
             orderedInput.open(() -> {});
-            var deliveries = new ArrayList<byte[]>();
+            var batches = new ArrayList<byte[]>();
             for (boolean more = true; more; ) {
                 InputBatch inputBatch = orderedInput.next();
-                deliveries.add(ChecksummedSections.bytesOf(out -> InputBatchCodec.write(out, inputBatch)));
+                batches.add(ChecksummedSections.bytesOf(out -> InputBatchCodec.write(out, inputBatch)));
                 more = inputBatch.watermark() != EventTime.END;
             }
             note(0, orderedInput.reading().report(OptionalDouble.empty()));
-            return deliveries;
+            return batches;
         } catch (IOException failure) {
             throw FailureMessages.explain(failure, "reading " + table.name());
         }
@@ -109,9 +118,9 @@ final class DistributedQuery implements ClusterQuery {
     public List<byte[]> readers() {
         var states = new ArrayList<byte[]>();
         for (StepLocation location : layout.readers()) {
-            List<byte[]> portions = planned.scans().stream()
+            List<byte[]> portions = scans().stream()
                     .filter(scan -> scan.name().equals(location.stream()))
-                    .flatMap(scan -> compatibility.portions(scan, shards).stream())
+                    .flatMap(scan -> new ClusterCompatibility(query).portions(scan, shards).stream())
                     .toList();
             if (portions.isEmpty()) {
                 states.add(StreamReaderTask.firstState(location, new TaskAssignment(0, 1, null)));

@@ -5,6 +5,7 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.cluster.ClusterPlanner;
 import weir.api.cluster.ClusterQuery;
@@ -18,6 +19,7 @@ import weir.api.plugin.Options;
 import weir.api.problem.Warnings;
 import weir.engine.planner.plugins.PluginWhiteboard;
 import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.runtime.compatibility.StateCompatibility;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.context.SessionResources;
 import weir.engine.runtime.context.SessionStatistics;
@@ -41,7 +43,21 @@ public final class EngineClusterPlanner implements ClusterPlanner {
         if (shards < 1) {
             throw new IllegalArgumentException("a query needs at least one shard, not " + shards);
         }
-        return new DistributedQuery((RunningQuery) query, shards);
+        var running = (RunningQuery) query;
+        var cluster = new ClusterCompatibility(running);
+        cluster.check();
+        return new DistributedQuery(running, QueryLayout.of(running.planned(), cluster, shards));
+    }
+
+    @Override
+    public List<ClusterQuery> resume(List<ClusterQuery> queries, List<String> savedPlans) {
+        if (queries.size() != savedPlans.size()) {
+            throw StateCompatibility.otherQueries();
+        }
+        return IntStream.range(0, queries.size())
+                .mapToObj(position ->
+                        ((DistributedQuery) queries.get(position)).resumed(position, savedPlans.get(position)))
+                .toList();
     }
 
     @Override
@@ -72,14 +88,13 @@ public final class EngineClusterPlanner implements ClusterPlanner {
         return new TaskFactory() {
             @Override
             public ReaderTask reader(byte[] state, MessageChannel channel, Runnable wake) {
-                return StreamReaderTask.open(GraphTask.resumed(plan, state), state, channel, wake, surroundings);
+                return StreamReaderTask.open(plan, state, channel, wake, surroundings);
             }
 
             @Override
             public StageTask worker(
                     int stage, int shard, byte @Nullable [] state, boolean committed, MessageChannel channel) {
-                return new ShardStageTask(GraphTask.resumed(plan, state), stage, shard, channel, surroundings)
-                        .begin(state, committed);
+                return new ShardStageTask(plan, stage, shard, channel, surroundings).begin(state, committed);
             }
         };
     }

@@ -9,7 +9,6 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.cluster.ClusterTask;
 import weir.api.cluster.MessageChannel;
@@ -17,7 +16,6 @@ import weir.api.data.Batch;
 import weir.api.operator.Losses;
 import weir.api.operator.Output;
 import weir.api.plan.Plan;
-import weir.api.plugin.Options;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
@@ -26,8 +24,8 @@ import weir.api.time.EventTime;
 import weir.engine.cluster.layout.ClusterLayout;
 import weir.engine.cluster.layout.ExchangeStep;
 import weir.engine.cluster.layout.StepLocation;
-import weir.engine.planner.expression.FormerWindowEdges;
 import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.runtime.compatibility.StateCompatibility;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.context.TaskAssignment;
 import weir.engine.runtime.context.WarningLimiter;
@@ -192,15 +190,13 @@ abstract class GraphTask implements ClusterTask {
     }
 
     final void saveSteps(StateWriter out) {
-        out.writeInt(plan.fingerprint());
+
         SavedSubgraph.of(nodes.values(), plan.layout().stepIds()).write(out);
         status.throwIfFailed();
     }
 
     final void restoreSteps(StateReader in, byte[] state) {
-        if (in.readInt() != plan.fingerprint()) {
-            throw anotherQuery(plan);
-        }
+
         SavedSubgraph saved = Format1TaskState.is(state)
                 ? Format1TaskState.readSteps(in, plan.layout().plan(), steps)
                 : SavedSubgraph.read(in);
@@ -208,50 +204,16 @@ abstract class GraphTask implements ClusterTask {
         saved.restoreInto(nodes.values(), plan.layout().stepIds());
     }
 
-    static RunException anotherQuery(SerializedJobPlan plan) {
-        return new RunException(
-                "the saved state of " + plan.query()
-                        + " is that of another query, time zone or number of shards; put those back, or start anew in another folder");
-    }
-
     /** Refuses state that a later Weir has written. */
     static StateReader readerOf(byte[] state) {
         StateReader in = ChecksummedSections.reader(state);
-        readHeader(in);
+        StateCompatibility.requireKnownFormat(in.readInt());
         return in;
     }
 
-    /**
-     * The drawing for a task that goes on from a state. No task knows how far the others have come, so a job that was saved in format 1
-     * keeps its {@link FormerWindowEdges} for as long as it runs.
-     */
-    static SerializedJobPlan resumed(SerializedJobPlan plan, byte @Nullable [] state) {
-        long until = state == null ? EventTime.BEGINNING : readHeader(ChecksummedSections.reader(state));
-        return new SerializedJobPlan(
-                plan.query(),
-                FormerWindowEdges.keptUntil(until, plan.settings()),
-                plan.layout(),
-                plan.shards(),
-                plan.columns(),
-                plan.revises(),
-                plan.sink(),
-                plan.tables(),
-                plan.fingerprint());
-    }
-
-    /** Gives the time until which windows keep their former edges. */
-    private static long readHeader(StateReader in) {
-        int version = in.readInt();
-        if (version > ChecksummedSections.VERSION) {
-            throw new RunException("the saved state was written by a later version of Weir; use that");
-        }
-        return version < 2 ? EventTime.END : in.readLong();
-    }
-
-    static StateWriter newState(Options settings) {
+    static StateWriter newState() {
         var out = new StateWriter();
         out.writeInt(ChecksummedSections.VERSION);
-        out.writeLong(FormerWindowEdges.until(settings));
         return out;
     }
 

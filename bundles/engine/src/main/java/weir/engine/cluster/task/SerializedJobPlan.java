@@ -7,18 +7,14 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import weir.api.algebra.Join;
-import weir.api.algebra.Scan;
 import weir.api.data.Schema;
-import weir.api.plan.CommonParameters;
-import weir.api.plan.Parameters;
-import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.api.time.EventTime;
 import weir.engine.cluster.layout.ClusterLayout;
 import weir.engine.planner.endpoint.SinkDefinition;
-import weir.engine.planner.endpoint.SourceDefinition;
+import weir.engine.planner.expression.FormerWindowEdges;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.stored.PlanCodec;
 import weir.engine.runtime.context.RuntimeEnvironment;
@@ -29,8 +25,8 @@ import weir.engine.runtime.store.ChecksummedSections;
  * What travels with a job.
  *
  * @param columns the result's, which are the first of its layout's
- * @param tables the deliveries of each table, by its name. They stay bytes, since a shard may keep only a few of their rows
- * @param fingerprint equal where state can be taken over
+ * @param tables the batches of each table, by its name. They stay bytes, since a shard may keep only a few of their rows
+ *
  */
 record SerializedJobPlan(
         String query,
@@ -40,8 +36,7 @@ record SerializedJobPlan(
         Schema columns,
         boolean revises,
         @Nullable SinkDefinition sink,
-        Map<String, List<byte[]>> tables,
-        int fingerprint) {
+        Map<String, List<byte[]>> tables) {
 
     byte[] toBytes() {
         var out = new StateWriter();
@@ -62,7 +57,7 @@ record SerializedJobPlan(
             out.writeString(table.getKey());
             ChecksummedSections.writeList(out, table.getValue(), out::writeBytes);
         });
-        out.writeInt(fingerprint);
+
         return out.toBytes();
     }
 
@@ -82,57 +77,23 @@ record SerializedJobPlan(
                 in.readBoolean()
                         ? new SinkDefinition(in.readString(), readOptions(in), Path.of(in.readString()))
                         : null,
-                readMap(in, () -> ChecksummedSections.readList(in, in::readBytes)),
-                in.readInt());
+                readMap(in, () -> ChecksummedSections.readList(in, in::readBytes)));
     }
 
     static SerializedJobPlan of(
-            PlannedQuery query,
-            RuntimeEnvironment environment,
-            ClusterLayout layout,
-            int shards,
-            Map<String, List<byte[]>> tables) {
+            PlannedQuery query, RuntimeEnvironment environment, QueryLayout layout, Map<String, List<byte[]>> tables) {
         return new SerializedJobPlan(
                 query.name(),
-                LeafColumns.travelling(query.scans(), environment),
-                layout,
-                shards,
+                FormerWindowEdges.keptUntil(
+                        layout.saved().fromFormat1() ? EventTime.END : EventTime.BEGINNING,
+                        LeafColumns.travelling(
+                                query.withPlan(layout.layout().plan()).scans(), environment)),
+                layout.layout(),
+                layout.saved().plan().shards(),
                 query.plan().schema(),
                 query.revises(),
                 query.sink(),
-                tables,
-                fingerprintOf(query, layout, shards));
-    }
-
-    private static Object withoutStateless(Object value) {
-        if (value instanceof Parameters parameters) {
-            Parameters kept = parameters.with(CommonParameters.STATELESS, null);
-            for (var entry : kept.asMap().entrySet()) {
-                kept = kept.with(entry.getKey(), withoutStateless(entry.getValue()));
-            }
-            return kept;
-        }
-        return value instanceof List<?> list
-                ? list.stream().map(SerializedJobPlan::withoutStateless).toList()
-                : value;
-    }
-
-    /** The options of sources have no say, so that a password or a broker may change. Nor has what lets an inner join forget rows. */
-    static int fingerprintOf(PlannedQuery query, ClusterLayout layout, int shards) {
-        SinkDefinition sink = query.sink();
-        Plan plan = layout.plan()
-                .transform(step ->
-                        step.is(Scan.KIND) ? SourceDefinition.withOptions(step, Options.NONE, Path.of("")) : step)
-                .transform(step -> step.is(Join.KIND) && !Join.of(step).waitsForMatches()
-                        ? step.withParameters(step.parameters().with(Join.INTERVAL, null))
-                        : step)
-                .transform(step -> step.withParameters((Parameters) withoutStateless(step.parameters())));
-        return ChecksummedSections.checksumOf(ChecksummedSections.bytesOf(out -> {
-            out.writeBytes(PlanCodec.write(plan));
-            out.writeInt(shards);
-            out.writeString(query.environment().zone().getId());
-            out.writeString(sink == null ? "" : sink.transport());
-        }));
+                tables);
     }
 
     private static void write(StateWriter out, Options options) {

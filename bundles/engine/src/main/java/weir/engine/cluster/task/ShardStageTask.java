@@ -48,7 +48,8 @@ final class ShardStageTask extends GraphTask implements StageTask {
     private ClusterSinkWriter sinkFor(SinkDefinition definition) {
         Plan result = Plan.making("result", Parameters.NONE, List.of(), plan.columns());
         return new ClusterSinkWriter(
-                new PlannedQuery(plan.query(), true, result, List.of(), plan.revises(), definition, environment),
+                new PlannedQuery(
+                        plan.query(), true, result, result, List.of(), plan.revises(), definition, environment),
                 environment,
                 definition,
                 plan.layout().plan().steps().stream()
@@ -99,7 +100,7 @@ final class ShardStageTask extends GraphTask implements StageTask {
 
     @Override
     public byte[] save() {
-        StateWriter out = newState(plan.settings());
+        StateWriter out = newState();
         saveSteps(out);
         if (sink != null) {
             ClusterSinkWriter own = sink;

@@ -4,12 +4,12 @@ import java.util.Comparator;
 import java.util.function.Function;
 import weir.api.cluster.MessageChannel;
 import weir.api.cluster.ReaderTask;
-import weir.api.plugin.Options;
 import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.cluster.layout.StepLocation;
+import weir.engine.runtime.compatibility.StateCompatibility;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.context.TaskAssignment;
 import weir.engine.runtime.graph.SourceNode;
@@ -36,7 +36,7 @@ final class StreamReaderTask extends GraphTask implements ReaderTask {
     }
 
     static byte[] firstState(StepLocation location, TaskAssignment assignment) {
-        return headed(location, assignment, Options.NONE).toBytes();
+        return headed(location, assignment).toBytes();
     }
 
     static ReaderTask open(
@@ -49,7 +49,7 @@ final class StreamReaderTask extends GraphTask implements ReaderTask {
         String stream = in.readString();
         StepLocation location = stream.isEmpty() ? StepLocation.MAIN_READER : StepLocation.readersOf(stream);
         if (!plan.layout().readers().contains(location)) {
-            throw anotherQuery(plan);
+            throw StateCompatibility.otherQueries();
         }
         var reader = new StreamReaderTask(
                 plan,
@@ -69,8 +69,8 @@ final class StreamReaderTask extends GraphTask implements ReaderTask {
         }
     }
 
-    private static StateWriter headed(StepLocation location, TaskAssignment assignment, Options settings) {
-        StateWriter out = newState(settings);
+    private static StateWriter headed(StepLocation location, TaskAssignment assignment) {
+        StateWriter out = newState();
         out.writeString(location.stream());
         out.writeInt(assignment.number());
         out.writeInt(assignment.peers());
@@ -131,7 +131,7 @@ final class StreamReaderTask extends GraphTask implements ReaderTask {
 
     @Override
     public byte[] save() {
-        StateWriter out = headed(location, assignment, plan.settings());
+        StateWriter out = headed(location, assignment);
         saveSteps(out);
         return out.toBytes();
     }

@@ -16,27 +16,33 @@ import weir.engine.planner.plugins.QueryEnvironment;
 /**
  * A query that is ready to run.
  *
+ * @param bound its plan before any rewrite; null for one that was restored with its plan
  * @param rewrites the names of those that changed its plan
  * @param revises whether its first column is the op of EMIT CHANGES
  */
 public record PlannedQuery(
         String name,
         boolean named,
+        @Nullable Plan bound,
         Plan plan,
         List<String> rewrites,
         boolean revises,
         @Nullable SinkDefinition sink,
         QueryEnvironment environment) {
     public PlannedQuery replanned(QueryPlanner.OptimisedPlan other) {
-        return new PlannedQuery(name, named, other.plan(), other.rewrites(), revises, sink, environment);
+        return new PlannedQuery(name, named, other.bound(), other.plan(), other.rewrites(), revises, sink, environment);
+    }
+
+    public PlannedQuery withPlan(Plan other) {
+        return new PlannedQuery(name, named, bound, other, rewrites, revises, sink, environment);
     }
 
     public PlannedQuery writingTo(@Nullable SinkDefinition other) {
-        return new PlannedQuery(name, named, plan, rewrites, revises, other, environment);
+        return new PlannedQuery(name, named, bound, plan, rewrites, revises, other, environment);
     }
 
     public PlannedQuery in(QueryEnvironment other) {
-        return new PlannedQuery(name, named, plan, rewrites, revises, sink, other);
+        return new PlannedQuery(name, named, bound, plan, rewrites, revises, sink, other);
     }
 
     /** Whether a step of its plan is marked as one that should be planned again. */

@@ -25,12 +25,19 @@ public final class QueryPlanner {
     private static final int MOST_ROUNDS = 50;
 
     private final BindingContext context;
+    private final List<Rewrite> rewrites;
     private final Set<String> applied = new LinkedHashSet<>();
 
-    /** A finished plan, and the names of the rewrites that changed it. */
-    public record OptimisedPlan(Plan plan, List<String> rewrites) {}
+    /** A finished plan, the one that it was made from, and the names of the rewrites that changed it. */
+    public record OptimisedPlan(Plan bound, Plan plan, List<String> rewrites) {}
 
     public QueryPlanner(QueryEnvironment environment) {
+        this(environment, environment.plugins().all(ExtensionPoint.REWRITE));
+    }
+
+    /** @param rewrites in the order in which they take turns */
+    public QueryPlanner(QueryEnvironment environment, List<Rewrite> rewrites) {
+        this.rewrites = rewrites;
         context = new BindingContext(environment);
     }
 
@@ -60,12 +67,12 @@ public final class QueryPlanner {
                                 + " declines this query's step; install or start a bundle with one that takes it");
             }
         }
-        return new OptimisedPlan(plan, List.copyOf(applied));
+        return new OptimisedPlan(bound, plan, List.copyOf(applied));
     }
 
     private Plan run(Rewrite.Phase phase, Plan start) {
         Plan plan = start;
-        for (Rewrite rewrite : context.plugins().all(ExtensionPoint.REWRITE)) {
+        for (Rewrite rewrite : rewrites) {
             Plan rewritten = rewrite.phase() == phase ? rewrite.apply(plan, context) : plan;
             if (!rewritten.schema().equals(plan.schema())) {
                 throw new IllegalStateException(

@@ -83,6 +83,7 @@ final class QueryBinder {
                 new PlannedQuery(
                         name,
                         given != null,
+                        bound,
                         optimisedPlan.plan(),
                         optimisedPlan.rewrites(),
                         revises,

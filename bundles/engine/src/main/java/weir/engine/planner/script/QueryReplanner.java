@@ -66,15 +66,15 @@ public final class QueryReplanner {
         boolean mayDiffer = revise(revised, definition.submittedScript(), query.environment())
                 || own != null
                 || (cause == ReplanCause.FILES && query.isOutdated());
-        QueryPlanner.OptimisedPlan optimisedPlan = mayDiffer
-                ? plan(query, definition, revised, own == null ? QueryDeclarations.of(query.plan()) : own)
-                : new QueryPlanner.OptimisedPlan(query.plan(), query.rewrites());
-        Plan plan = SheddingWindowFinder.fitted(optimisedPlan.plan(), peers, query.environment());
+        PlannedQuery next = mayDiffer
+                ? query.replanned(
+                        plan(query, definition, revised, own == null ? QueryDeclarations.of(query.plan()) : own))
+                : query;
+        Plan plan = SheddingWindowFinder.fitted(next.plan(), peers, query.environment());
         return plan.equals(query.plan())
                 ? Optional.empty()
-                : Optional.of(new ReplannedQuery(
-                        query.replanned(new QueryPlanner.OptimisedPlan(plan, optimisedPlan.rewrites())),
-                        new QueryDefinition(definition.written(), revised)));
+                : Optional.of(
+                        new ReplannedQuery(next.withPlan(plan), new QueryDefinition(definition.written(), revised)));
     }
 
     /** Tells whether a plan may differ for it. Of the declarations that are dropped, queries follow shedding alone. */
@@ -126,7 +126,8 @@ public final class QueryReplanner {
         QueryPlanner.OptimisedPlan optimisedPlan = new QueryPlanner(query.environment())
                 .plan(new SelectBinder(environment, resolver.under(own, query.name())).query(select), select.place());
         QueryDeclarationBinder.check(own, query.name(), optimisedPlan.plan());
-        return new QueryPlanner.OptimisedPlan(own.on(optimisedPlan.plan()), optimisedPlan.rewrites());
+        return new QueryPlanner.OptimisedPlan(
+                optimisedPlan.bound(), own.on(optimisedPlan.plan()), optimisedPlan.rewrites());
     }
 
     private static QueryEnvironment asVersion1(QueryEnvironment environment) {

@@ -62,7 +62,15 @@ public final class WatchBinder {
                 new QueryPlanner(environment).plan(Project.keeping(watch).plan(), Place.NOWHERE);
         String name = catalog.unusedQueryName(WATCH);
         catalog.addQuery(name, "");
-        return new PlannedQuery(name, false, optimisedPlan.plan(), optimisedPlan.rewrites(), false, null, environment);
+        return new PlannedQuery(
+                name,
+                false,
+                optimisedPlan.bound(),
+                optimisedPlan.plan(),
+                optimisedPlan.rewrites(),
+                false,
+                null,
+                environment);
     }
 
     private Operand bind(String name, String text) {

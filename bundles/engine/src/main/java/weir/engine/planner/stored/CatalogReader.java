@@ -156,7 +156,8 @@ final class CatalogReader {
                 .orElse(null);
         learnSecretsOfDeclarations(then, stored.written.from(), environment);
         return new StoredCatalog.StoredPlan(
-                new PlannedQuery(stored.name, stored.named, plan, stored.rewrites, stored.revises, sink, environment),
+                new PlannedQuery(
+                        stored.name, stored.named, null, plan, stored.rewrites, stored.revises, sink, environment),
                 new QueryDefinition(stored.written, then));
     }
 

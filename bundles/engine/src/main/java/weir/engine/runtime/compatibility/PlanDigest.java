@@ -109,7 +109,7 @@ final class PlanDigest {
         return step.is(Scan.KIND) ? SourceDefinition.withOptions(step, Options.NONE, Path.of("")) : step;
     }
 
-    private static String digestOf(Object value) {
+    static String digestOf(Object value) {
         var text = new StringBuilder();
         spell(value, text);
         return UUID.nameUUIDFromBytes(text.toString().getBytes(StandardCharsets.UTF_8))

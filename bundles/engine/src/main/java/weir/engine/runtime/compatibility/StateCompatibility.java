@@ -8,6 +8,7 @@ import weir.api.plan.Plan;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.runtime.store.ChecksummedSections;
 
 /**
  * Decides whether old state fits. Each method throws a {@link RunException} that says why it does not, so state is never dropped or reset
@@ -15,6 +16,38 @@ import weir.engine.planner.plan.PlannedQuery;
  */
 public final class StateCompatibility {
     private StateCompatibility() {}
+
+    /**
+     * Whether today's plan can go on from the state of a saved one, as it can if each step has kept its id. If not, the query is the same
+     * and only a rewrite has changed what some step keeps, so the saved plan goes on.
+     */
+    public static boolean fitsTodaysPlan(SavedPlan saved, SavedPlan today) {
+        if (saved.shards() != today.shards()) {
+            throw new RunException(
+                    "it has " + saved.shards() + " shards, which cannot change; give the job's --shards");
+        }
+        var before = new PlanDigest(saved.plan());
+        var now = new PlanDigest(today.plan());
+        boolean sameSteps = before.ofResult().equals(now.ofResult())
+                && Set.copyOf(before.ids().values()).equals(Set.copyOf(now.ids().values()));
+        if (!saved.surroundings().equals(today.surroundings())
+                || !(sameSteps || saved.query().equals(today.query()))) {
+            throw otherQueries();
+        }
+        return sameSteps;
+    }
+
+    public static RunException otherQueries() {
+        return new RunException(
+                "it has the state of other queries, or of another time zone or kind of sink; put those back, or start anew in another folder");
+    }
+
+    /** State must not be of a later format than today's. */
+    public static void requireKnownFormat(int format) {
+        if (format > ChecksummedSections.VERSION) {
+            throw new RunException("the saved state was written by a later version of Weir; use that");
+        }
+    }
 
     /** Saved state must be that of just the steps which are to go on from it. */
     public static void requireSameSteps(String query, Set<StepId> saved, Set<StepId> planned) {

@@ -1,5 +1,6 @@
 package weir.engine.runtime.compatibility;
 
+import java.util.Collection;
 import java.util.Map;
 import weir.api.plan.Plan;
 
@@ -11,6 +12,11 @@ public record StepId(String text) {
     /** The ids of a plan's steps, each after its inputs. A plain filter or projection has no state, and so has none. */
     public static Map<Plan, StepId> ofSteps(Plan plan) {
         return new PlanDigest(plan).ids();
+    }
+
+    /** One name for some steps together, in any order. */
+    public static String nameOf(Collection<StepId> steps) {
+        return PlanDigest.digestOf(steps.stream().map(StepId::text).sorted().toList());
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import weir.api.algebra.Aggregate;
+import weir.api.algebra.Filter;
 import weir.api.algebra.Scan;
 import weir.api.algebra.SheddingSteps;
 import weir.api.plan.CommonParameters;
@@ -138,6 +139,16 @@ public final class StepMatching {
                 bearing.inputs().stream()
                         .skip(keepsNoRows ? 1 : 0)
                         .map(Plan::schema)
-                        .toList());
+                        .toList(),
+                conditionsBefore(bearing));
+    }
+
+    /** An edit may change a condition. If a later optimiser has moved one past a step, its state is that of other rows. */
+    private static long conditionsBefore(Plan step) {
+        return step.steps().stream()
+                .filter(earlier -> earlier.is(Filter.KIND))
+                .flatMap(filter -> Filter.of(filter).condition().conjuncts().stream())
+                .filter(condition -> !condition.equals(Expression.Literal.TRUE))
+                .count();
     }
 }

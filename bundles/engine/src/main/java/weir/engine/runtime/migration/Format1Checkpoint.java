@@ -66,7 +66,8 @@ public final class Format1Checkpoint {
     }
 
     private SavedQuery readQuery(StoredCatalog.StoredPlan stored) {
-        PlannedQuery query = OutdatedLabels.marked(stored.query());
+        PlannedQuery query =
+                stored.query().withPlan(OutdatedLabels.marked(stored.query().plan()));
         long id = in.readLong();
         boolean listed = in.readBoolean();
         Query.State state = Query.State.valueOf(in.readString());

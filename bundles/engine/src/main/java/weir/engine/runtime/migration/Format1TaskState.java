@@ -21,6 +21,8 @@ public final class Format1TaskState {
 
     /** @param steps those of the plan that run in the task */
     public static SavedSubgraph readSteps(StateReader in, Plan plan, List<Plan> steps) {
+        // The fingerprint, by which the plan was found.
+        var unused = in.readInt();
         var nodes = new ArrayList<SavedNode>();
         while (nodes.size() < steps.size()) {
             long told = in.readLong();

@@ -2,8 +2,6 @@ package weir.engine.runtime.migration;
 
 import weir.api.plan.CommonParameters;
 import weir.api.plan.Plan;
-import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plan.QueryPlanner;
 
 /** The label steps that version 1.0 planned, whose scopes may be too narrow. Once marked, they label nothing COMPLETE until they are planned again. */
 final class OutdatedLabels {
@@ -12,11 +10,8 @@ final class OutdatedLabels {
     private OutdatedLabels() {}
 
     /** The plan keeps its steps and their order. */
-    static PlannedQuery marked(PlannedQuery query) {
-        Plan plan = query.plan()
-                .transform(step -> step.is(KIND)
-                        ? step.withParameters(step.parameters().with(CommonParameters.OUTDATED, true))
-                        : step);
-        return query.replanned(new QueryPlanner.OptimisedPlan(plan, query.rewrites()));
+    static Plan marked(Plan plan) {
+        return plan.transform(step ->
+                step.is(KIND) ? step.withParameters(step.parameters().with(CommonParameters.OUTDATED, true)) : step);
     }
 }

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>weir-shedders</artifactId>
-  <description>The stock shedders and scheduling policies</description>
+  <description>Shedding, the stock shedders and scheduling policies, and STATS</description>
 
   <dependencies>
     <dependency>

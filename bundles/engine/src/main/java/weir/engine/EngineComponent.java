@@ -31,7 +31,7 @@ public final class EngineComponent {
     private static final String PLUGINS = "(|"
             + "(objectClass=weir.api.plugin.Library)"
             + "(objectClass=weir.api.syntax.Language)"
-            + "(objectClass=weir.api.bind.DeclarationKind)"
+            + "(objectClass=weir.api.bind.*DeclarationKind)"
             + "(objectClass=weir.api.bind.Macro)"
             + "(objectClass=weir.api.bind.Rewrite)"
             + "(objectClass=weir.api.operator.OperatorKind)"

@@ -1,4 +1,4 @@
-/** The stock shedders and scheduling policies. */
+/** The stock shedders and scheduling policies, and the library that offers them with the steps and STATS. */
 @NullMarked
 package weir.shedders;
 

@@ -15,7 +15,7 @@ import weir.api.plan.Plan;
  * @param stream the name of the stream, or what stands for the rows in a message
  * @param chance the added column: 0 for a row that is shed, else the probability with which it was kept, or NULL if that is not known
  * @param shared whether it is declared on the stream, and so chooses once for all queries
- * @param choice how it chooses, which is the engine's own business
+ * @param choice how it chooses, which is its bundle's own business but for {@link #SHEDDER} and {@link #MAX_LATENCY}
  */
 public record SheddingSteps(Plan input, String stream, String chance, boolean shared, Parameters choice) {
     /** The kind of the step that chooses. */
@@ -29,6 +29,12 @@ public record SheddingSteps(Plan input, String stream, String chance, boolean sh
 
     /** The kind of the step behind {@code DROPPED(stream)}, which keeps no state. */
     public static final String DROPPED = "dropped";
+
+    /** The parameter of the step that chooses which names its shedder. */
+    public static final String SHEDDER = "shedder";
+
+    /** The parameter of the step that chooses which holds its limit in milliseconds, or 0 if it drops a fixed share. */
+    public static final String MAX_LATENCY = "max_latency";
 
     private static final String STREAM = "stream";
     private static final String CHANCE = "chance";
@@ -45,7 +51,11 @@ public record SheddingSteps(Plan input, String stream, String chance, boolean sh
 
     /** The name of the shedder that a step which chooses runs. */
     public static String shedderOf(Plan choosing) {
-        return choosing.parameters().text("shedder");
+        return choosing.parameters().text(SHEDDER);
+    }
+
+    public static long maxLatencyOf(Plan choosing) {
+        return choosing.parameters().integer(MAX_LATENCY);
     }
 
     public static boolean isShared(Plan step) {

@@ -2,18 +2,22 @@ package weir.api.bind;
 
 import org.osgi.annotation.versioning.ProviderType;
 import weir.api.algebra.WindowCall;
+import weir.api.data.Schema;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
+import weir.api.plugin.Options;
+import weir.api.plugin.PluginLookup;
 import weir.api.plugin.Surroundings;
 import weir.api.problem.Place;
 import weir.api.problem.RunException;
 import weir.api.property.PropertyLookup;
 import weir.api.property.Reach;
 import weir.api.syntax.Term;
+import weir.api.window.Slicing;
 
 /** The engine's binder, as plug-ins see it. */
 @ProviderType
-public interface PlanContext extends Surroundings, PropertyLookup {
+public interface PlanContext extends Surroundings, PluginLookup, PropertyLookup {
     /**
      * Parses and binds a CQL expression over a plan's columns. It may hold markers, but no aggregates.
      *
@@ -39,4 +43,15 @@ public interface PlanContext extends Surroundings, PropertyLookup {
 
     /** What a window whose edges depend on its rows declares of them. */
     Reach reach(WindowCall window);
+
+    /** The arithmetic of a window whose edges depend on time alone. */
+    Slicing slicing(WindowCall window);
+
+    /**
+     * The rows of a live stream that no script defines. They must come in the order of their time.
+     *
+     * @param name one that no user would give a stream
+     * @param options name the transport, and are given to it
+     */
+    Plan liveStream(String name, Schema columns, String timeColumn, Options options);
 }

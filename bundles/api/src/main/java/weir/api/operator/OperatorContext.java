@@ -10,6 +10,7 @@ import weir.api.data.Schema;
 import weir.api.function.AggregateFunction;
 import weir.api.function.Evaluator;
 import weir.api.plan.Expression;
+import weir.api.plugin.PluginLookup;
 import weir.api.plugin.Surroundings;
 import weir.api.problem.RunException;
 import weir.api.property.PropertyLookup;
@@ -18,7 +19,7 @@ import weir.api.window.Slicing;
 
 /** What the engine gives an operator. */
 @ProviderType
-public interface OperatorContext extends Surroundings, PropertyLookup {
+public interface OperatorContext extends Surroundings, PluginLookup, PropertyLookup {
     /** An evaluator of the expression for batches of that schema. */
     Evaluator compile(Expression expression, Schema input);
 
@@ -46,4 +47,9 @@ public interface OperatorContext extends Surroundings, PropertyLookup {
 
     /** The rule of any other window. */
     RowWindow.Policy policy(WindowCall window);
+
+    /** The load on the stream that the step's rows come from. It is measured only for {@link SheddingSteps}. */
+    default InputLoad load() {
+        return InputLoad.UNMEASURED;
+    }
 }

@@ -22,7 +22,6 @@ import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.query.RunningQuery;
-import weir.engine.runtime.shedding.SheddingSpec;
 import weir.engine.runtime.source.RuntimeEndpoint;
 
 /** What a query's sources and sink allow on a cluster. */
@@ -36,8 +35,7 @@ record ClusterCompatibility(PlannedQuery query, RuntimeEnvironment environment) 
         List<Problem> problems = Stream.concat(
                         query.scans().stream().flatMap(scan -> objectionTo(scan).stream()),
                         query.plan().steps().stream()
-                                .filter(step -> step.is(SheddingSteps.CHOOSE)
-                                        && SheddingSpec.of(step).maxLatency() > 0)
+                                .filter(step -> step.is(SheddingSteps.CHOOSE) && SheddingSteps.maxLatencyOf(step) > 0)
                                 .map(
                                         step -> "the shedder on " + SheddingSteps.streamOf(step)
                                                 + " follows the latency of one process; give it a fixed drop, or add machines in its place"))

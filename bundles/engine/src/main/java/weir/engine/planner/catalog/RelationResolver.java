@@ -17,6 +17,7 @@ import weir.api.bind.Declaration;
 import weir.api.bind.DeclarationKind;
 import weir.api.bind.Operand;
 import weir.api.data.Schema;
+import weir.api.load.SheddingDeclarationKind;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.problem.ScriptException;
@@ -35,7 +36,6 @@ import weir.engine.planner.relation.RelationForm;
 import weir.engine.planner.relation.RelationStreamConversions;
 import weir.engine.planner.select.RelationNames;
 import weir.engine.planner.select.SelectBinder;
-import weir.engine.runtime.shedding.SheddingDeclaration;
 
 /** Binds the catalog's relations as they are named, each once. It serves for as long as the catalog and the settings stay as they are. */
 public final class RelationResolver implements RelationNames {
@@ -97,7 +97,7 @@ public final class RelationResolver implements RelationNames {
 
     /** One for a query, whose streams get its own shedder. */
     public RelationResolver under(QueryDeclarations declarations, String query) {
-        Options shedding = declarations.shedding();
+        Options shedding = declarations.find(SheddingDeclarationKind.NAME).orElse(null);
         if (shedding == null) {
             return this;
         }
@@ -105,13 +105,16 @@ public final class RelationResolver implements RelationNames {
         own.plain = this;
         own.onEachStream = stream -> declarations.from().isEmpty()
                         || Scan.under(stream).get(0).name().equalsIgnoreCase(declarations.from())
-                ? SheddingDeclaration.declared(stream, shedding, query, new BindingContext(environment))
+                ? environment
+                        .plugins()
+                        .shedding(shedding.place())
+                        .declareForQuery(stream, shedding, query, new BindingContext(environment))
                 : stream;
         return own;
     }
 
     public static boolean isShedding(SourcedStatement<Statement.Declare> written) {
-        return written.statement().kind().is(SheddingDeclaration.KIND);
+        return written.statement().kind().is(SheddingDeclarationKind.NAME);
     }
 
     /** Whether one relation is built on another. One that no longer binds, for a broken ontology say, holds nothing up. */

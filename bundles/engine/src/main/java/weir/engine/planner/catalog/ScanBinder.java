@@ -24,8 +24,8 @@ import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.expression.BindingContext;
 import weir.engine.planner.expression.TermBinder;
 import weir.engine.planner.expression.VisibleColumns;
+import weir.engine.planner.interval.DurationUnits;
 import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.planner.relation.ArgumentBinder;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.RelationForm;
 
@@ -61,7 +61,7 @@ final class ScanBinder {
         boolean logicalTime = time != null && time.type() == Type.BIGINT;
         Term.Interval slack = stream.slack();
         if (slack != null) {
-            ArgumentBinder.requireSameClock(slack.amount(), logicalTime, slack.place());
+            DurationUnits.requireSameClock(slack.amount(), logicalTime, slack.place());
             if (slack.amount().amount() < 0) {
                 throw new ScriptException(slack.place(), "SLACK cannot be negative; 0 allows no disorder");
             }

@@ -1,8 +1,8 @@
 package weir.engine.planner.endpoint;
 
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
@@ -18,7 +18,6 @@ import weir.api.plugin.Options;
 import weir.api.problem.Place;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
-import weir.engine.planner.expression.TimeZoneOverride;
 import weir.engine.planner.plugins.QueryEnvironment;
 
 /** Where the rows of a stream or a table come from, in a form that a {@link Scan} can hold. */
@@ -31,8 +30,7 @@ public record SourceDefinition(
         Path folder) {
     public static SourceDefinition of(Scan scan) {
         Parameters source = scan.source();
-        var options = new HashMap<String, String>();
-        source.get("options", Parameters.class).asMap().forEach((key, value) -> options.put(key, (String) value));
+
         List<ColumnDefinition.Read> read = source.list("read", Parameters.class).stream()
                 .map(column -> new ColumnDefinition.Read(
                         new Name(column.text("name"), Place.NOWHERE),
@@ -47,23 +45,32 @@ public record SourceDefinition(
                 read,
                 source.list("computed", Assignment.class),
                 source.find("heartbeat", Expression.class).orElse(null),
-                Options.of(options),
+                optionsOf(source.get("options", Parameters.class)),
                 Path.of(source.text("folder")));
     }
 
     /** A scan's step with other options, and another folder for its paths. */
     public static Plan withOptions(Plan step, Options options, Path folder) {
-        SourceDefinition old = of(Scan.of(step));
-        var changed = new SourceDefinition(old.name, old.read, old.computed, old.heartbeat, options, folder);
-        return step.withParameters(step.parameters()
-                .with("source", TimeZoneOverride.carried(Scan.of(step).source(), changed.parameters())));
+        Parameters source =
+                Scan.of(step).source().with("options", textsOf(options)).with("folder", folder.toString());
+        return step.withParameters(step.parameters().with("source", source));
     }
 
-    public Parameters parameters() {
+    /** Options as a plan holds them. */
+    public static Parameters textsOf(Options options) {
         Parameters texts = Parameters.NONE;
         for (var option : options.toMap().entrySet()) {
             texts = texts.with(option.getKey(), option.getValue());
         }
+        return texts;
+    }
+
+    /** The reverse of {@link #textsOf}. */
+    public static Options optionsOf(Parameters texts) {
+        return Options.of(texts.asMap().keySet().stream().collect(Collectors.toMap(key -> key, texts::text)));
+    }
+
+    public Parameters parameters() {
         List<Parameters> columns = read.stream()
                 .map(column -> Parameters.NONE
                         .with("name", column.name().text())
@@ -77,7 +84,7 @@ public record SourceDefinition(
                 .with("read", columns)
                 .with("computed", computed)
                 .with("heartbeat", heartbeat)
-                .with("options", texts)
+                .with("options", textsOf(options))
                 .with("folder", folder.toString());
     }
 

@@ -1,6 +1,8 @@
 package weir.engine.planner.expression;
 
+import java.nio.file.Path;
 import java.util.List;
+import weir.api.algebra.Scan;
 import weir.api.algebra.WindowCall;
 import weir.api.bind.PlanContext;
 import weir.api.data.Batch;
@@ -8,13 +10,17 @@ import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
+import weir.api.plugin.Options;
 import weir.api.problem.Place;
 import weir.api.property.PlanProperties;
 import weir.api.property.PropertyLookup;
 import weir.api.property.Reach;
+import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 import weir.api.window.RowWindow;
+import weir.api.window.Slicing;
+import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.property.PropertyDeriver;
@@ -66,5 +72,20 @@ public class BindingContext extends QueryEnvironment implements PlanContext {
     @Override
     public final Reach reach(WindowCall window) {
         return ((RowWindow) plugins().required(ExtensionPoint.WINDOW, window.name())).reach(window.arguments());
+    }
+
+    @Override
+    public final Slicing slicing(WindowCall window) {
+        return new ExpressionCompiler(this).slicing(window);
+    }
+
+    @Override
+    public final Plan liveStream(String name, Schema columns, String timeColumn, Options options) {
+        List<ColumnDefinition.Read> read = columns.fields().stream()
+                .map(field -> new ColumnDefinition.Read(
+                        new Name(field.name(), Place.NOWHERE), field.type(), false, List.of(), null, false))
+                .toList();
+        var source = new SourceDefinition(name, read, List.of(), null, options, Path.of(""));
+        return new Scan(name, columns, false, false, timeColumn, 0L, source.parameters()).plan();
     }
 }

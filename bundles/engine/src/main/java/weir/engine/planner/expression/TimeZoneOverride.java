@@ -6,7 +6,6 @@ import weir.api.algebra.Scan;
 import weir.api.algebra.WindowCall;
 import weir.api.data.Type;
 import weir.api.plan.Expression;
-import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.engine.planner.plugins.QueryEnvironment;
 
@@ -43,11 +42,6 @@ public final class TimeZoneOverride {
     public static Plan onScan(Plan scan, ZoneId zone) {
         return scan.withParameters(
                 scan.parameters().with(SOURCE, Scan.of(scan).source().with(ZONE, zone.getId())));
-    }
-
-    /** A source's new parameters, with the zone that its earlier ones state. */
-    public static Parameters carried(Parameters earlier, Parameters source) {
-        return earlier.has(ZONE) ? source.with(ZONE, earlier.text(ZONE)) : source;
     }
 
     public static WindowCall onWindow(WindowCall window, QueryEnvironment binding) {

@@ -1,9 +1,14 @@
 package weir.engine.planner.plan;
 
+import java.util.HashMap;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Schema;
+import weir.api.load.SheddingDeclarationKind;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -12,57 +17,63 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Options;
 import weir.api.property.Lineage;
+import weir.engine.planner.endpoint.SourceDefinition;
 
 /**
  * The declarations on one query. They stand in the last step of its plan, as they were written, so that whoever has the plan
  * has them too.
  *
- * @param shedding the options of CREATE SHEDDING
+ * @param options those of each, by the name of its kind in lower case
  * @param from the one stream that its shedder is for, or else the empty text
- * @param qos the options of CREATE QOS
  */
-public record QueryDeclarations(
-        @Nullable Options shedding, String from, @Nullable Options qos) {
-    public static final QueryDeclarations NONE = new QueryDeclarations(null, "", null);
+public record QueryDeclarations(Map<String, Options> options, String from) {
+    public static final QueryDeclarations NONE = new QueryDeclarations(Map.of(), "");
+
     private static final String KIND = "terms";
+    private static final String FROM = "from";
 
     public static QueryDeclarations of(Plan query) {
         if (!query.is(KIND)) {
             return NONE;
         }
-        Parameters parameters = query.parameters();
+        var options = new HashMap<String, Options>();
+        query.parameters().asMap().forEach((kind, value) -> {
+            if (value instanceof Parameters texts) {
+                options.put(kind, SourceDefinition.optionsOf(texts));
+            }
+        });
         return new QueryDeclarations(
-                read(parameters, "shedding"),
-                parameters.find("from", String.class).orElse(""),
-                read(parameters, "qos"));
+                options, query.parameters().find(FROM, String.class).orElse(""));
     }
 
-    /** A finished plan with these terms. */
+    public Optional<Options> find(String kind) {
+        return Optional.ofNullable(options.get(kind.toLowerCase(Locale.ROOT)));
+    }
+
+    /** @param given null drops the declaration */
+    public QueryDeclarations with(String kind, @Nullable Options given) {
+        var changed = new HashMap<>(options);
+        changed.compute(kind.toLowerCase(Locale.ROOT), (same, earlier) -> given);
+        return new QueryDeclarations(changed, from);
+    }
+
+    public QueryDeclarations withFrom(String stream) {
+        return new QueryDeclarations(options, stream);
+    }
+
+    /** A finished plan with these declarations. */
     public Plan on(Plan query) {
         Parameters parameters = Parameters.NONE
-                .with("shedding", stored(shedding))
-                .with("from", from.isEmpty() ? null : from)
-                .with("qos", stored(qos));
-        return equals(NONE) ? query : Plan.carrying(KIND, parameters, List.of(query), Schema.EMPTY);
-    }
-
-    private static @Nullable Options read(Parameters parameters, String name) {
-        return parameters
-                .find(name, Parameters.class)
-                .map(options -> Options.of(
-                        options.asMap().keySet().stream().collect(Collectors.toMap(key -> key, options::text))))
-                .orElse(null);
-    }
-
-    private static @Nullable Parameters stored(@Nullable Options options) {
-        if (options == null) {
-            return null;
+                .with(
+                        SheddingDeclarationKind.NAME,
+                        find(SheddingDeclarationKind.NAME)
+                                .map(SourceDefinition::textsOf)
+                                .orElse(null))
+                .with(FROM, from.isEmpty() ? null : from);
+        for (var declaration : new TreeMap<>(options).entrySet()) {
+            parameters = parameters.with(declaration.getKey(), SourceDefinition.textsOf(declaration.getValue()));
         }
-        Parameters texts = Parameters.NONE;
-        for (var option : options.toMap().entrySet()) {
-            texts = texts.with(option.getKey(), option.getValue());
-        }
-        return texts;
+        return options.isEmpty() ? query : Plan.carrying(KIND, parameters, List.of(query), Schema.EMPTY);
     }
 
     /** Passes the results on as they are. */

@@ -52,4 +52,12 @@ public record ExtensionPoint<P extends Plugin>(String word, Class<P> type) {
             TRANSPORT,
             SHEDDER,
             SCHEDULER);
+
+    static <P extends Plugin> ExtensionPoint<P> of(Class<P> type) {
+        return ALL.stream()
+                .filter(point -> point.type.isAssignableFrom(type))
+                .findFirst()
+                .map(point -> new ExtensionPoint<>(point.word, type))
+                .orElseThrow(() -> new IllegalArgumentException(type.getName() + " is no extension point"));
+    }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import weir.api.engine.Engine;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Plan;
+import weir.api.load.SheddingDeclarationKind;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.plugin.Plugin;
@@ -62,7 +63,10 @@ public final class PluginSnapshot {
     }
 
     public <P extends Plugin> Optional<P> find(ExtensionPoint<P> point, String name) {
-        return winner(point, name).map(registeredPlugin -> point.type().cast(registeredPlugin.plugin));
+        return winner(point, name)
+                .map(RegisteredPlugin::plugin)
+                .filter(point.type()::isInstance)
+                .map(point.type()::cast);
     }
 
     /** The same without the kinds of operator that decline a step. What is looked up in it is not noted as used. */
@@ -83,6 +87,11 @@ public final class PluginSnapshot {
     /** The plug-in that a plan names. */
     public <P extends Plugin> P required(ExtensionPoint<P> point, String name) {
         return named(point, new Name(name, Place.NOWHERE));
+    }
+
+    /** The plug-in behind CREATE SHEDDING, and behind a shedder that is called in FROM. */
+    public SheddingDeclarationKind shedding(Place place) {
+        return named(ExtensionPoint.of(SheddingDeclarationKind.class), new Name(SheddingDeclarationKind.NAME, place));
     }
 
     /** The winners, in the order of their names. */

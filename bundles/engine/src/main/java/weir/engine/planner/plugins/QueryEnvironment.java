@@ -2,15 +2,19 @@ package weir.engine.planner.plugins;
 
 import java.time.Clock;
 import java.time.ZoneId;
+import java.util.Optional;
 import java.util.function.Supplier;
 import weir.api.plugin.Options;
+import weir.api.plugin.Plugin;
+import weir.api.plugin.PluginLookup;
 import weir.api.plugin.Surroundings;
 import weir.api.problem.Place;
 import weir.api.problem.Warnings;
+import weir.api.syntax.Name;
 import weir.engine.planner.secret.SessionSecrets;
 
 /** The plug-ins and the surroundings of a statement or a query. The contexts that plug-ins are given extend it. */
-public class QueryEnvironment implements Surroundings {
+public class QueryEnvironment implements Surroundings, PluginLookup {
     private final Supplier<PluginSnapshot> plugins;
     private final Options settings;
     private final ZoneId zone;
@@ -110,6 +114,16 @@ public class QueryEnvironment implements Surroundings {
 
     public final PluginSnapshot plugins() {
         return plugins.get();
+    }
+
+    @Override
+    public final <P extends Plugin> Optional<P> findPlugin(Class<P> type, String name) {
+        return plugins().find(ExtensionPoint.of(type), name);
+    }
+
+    @Override
+    public final <P extends Plugin> P requirePlugin(Class<P> type, String name, Place place) {
+        return plugins().named(ExtensionPoint.of(type), new Name(name, place));
     }
 
     public final UsedPlugins newPlugins() {

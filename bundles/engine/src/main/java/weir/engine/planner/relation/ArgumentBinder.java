@@ -18,6 +18,7 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 import weir.api.time.TimeAmount;
 import weir.engine.planner.expression.TermBinder;
+import weir.engine.planner.interval.DurationUnits;
 import weir.engine.planner.plugins.QueryEnvironment;
 
 /** Matches the arguments of a window or an operator to its parameters, and binds each as its kind says. */
@@ -64,22 +65,12 @@ public final class ArgumentBinder {
     public static void requireSameClock(Parameters values, Arguments arguments) {
         values.asMap().forEach((name, value) -> {
             if (value instanceof TimeAmount amount) {
-                requireSameClock(
+                DurationUnits.requireSameClock(
                         amount,
                         arguments.logicalTime(),
                         arguments.places().getOrDefault(name, arguments.callee().place()));
             }
         });
-    }
-
-    public static void requireSameClock(TimeAmount amount, boolean logicalTime, Place place) {
-        if (amount.amount() != 0 && (amount.unit() == TimeAmount.Unit.TICK) != logicalTime) {
-            throw new ScriptException(
-                    place,
-                    logicalTime
-                            ? "this stream's time is a BIGINT, which counts ticks; write the number without a unit"
-                            : "this duration needs a unit, as in " + amount.amount() + " SECONDS");
-        }
     }
 
     private static Map<String, Term> match(Invocation invocation, List<Parameter> parameters) {

@@ -1,7 +1,8 @@
 package weir.engine.planner.script;
 
 import java.util.Locale;
-import weir.api.algebra.SheddingSteps;
+import weir.api.bind.QueryDeclarationKind;
+import weir.api.load.SheddingDeclarationKind;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.problem.ScriptException;
@@ -9,26 +10,26 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
 import weir.engine.planner.catalog.OptionVariables;
 import weir.engine.planner.plan.QueryDeclarations;
-import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.runtime.load.QualityOfService;
-import weir.engine.runtime.shedding.SheddingDeclaration;
-import weir.engine.runtime.shedding.SheddingSpec;
 
 /** Carries out CREATE and DROP of the declarations that are on a query. */
 final class QueryDeclarationBinder {
     private QueryDeclarationBinder() {}
 
-    static boolean takes(Name kind) {
-        return kind.is(SheddingDeclaration.KIND) || kind.is(QualityOfService.KIND);
+    /** Whether a kind of declaration may be made on a query. */
+    static boolean takes(Name kind, QueryEnvironment environment) {
+        return kind.is(SheddingDeclarationKind.NAME)
+                || environment
+                        .findPlugin(QueryDeclarationKind.class, kind.text())
+                        .isPresent();
     }
 
     static QueryDeclarations declared(
             QueryDeclarations declarations, Statement.Declare declare, QueryEnvironment environment) {
         Name kind = declare.kind();
         String word = kind.text().toUpperCase(Locale.ROOT);
-        boolean sheds = kind.is(SheddingDeclaration.KIND);
-        if (!declare.replace() && (sheds ? declarations.shedding() : declarations.qos()) != null) {
+        boolean sheds = kind.is(SheddingDeclarationKind.NAME);
+        if (!declare.replace() && declarations.find(kind.text()).isPresent()) {
             throw new ScriptException(
                     kind.place(),
                     declare.relation().text() + " has its " + word + " already; use CREATE OR REPLACE " + word);
@@ -39,38 +40,29 @@ final class QueryDeclarationBinder {
                     kind.place(), "CREATE " + word + " takes no columns" + (sheds ? "" : " and no FROM"));
         }
         Options options = OptionVariables.fill(declare.options(), environment);
-        options.check(environment
-                .plugins()
-                .named(ExtensionPoint.DECLARATION, kind)
-                .describe()
-                .parameters());
-        if (sheds) {
-            return new QueryDeclarations(options, from == null ? "" : from.text(), declarations.qos());
-        }
-        var unused = new QualityOfService(options);
-        return new QueryDeclarations(declarations.shedding(), declarations.from(), options);
+        var plugin = environment.requirePlugin(QueryDeclarationKind.class, kind.text(), kind.place());
+        options.check(plugin.describe().parameters());
+        plugin.checkOnQuery(options);
+        QueryDeclarations changed = declarations.with(kind.text(), options);
+        return sheds ? changed.withFrom(from == null ? "" : from.text()) : changed;
     }
 
     static QueryDeclarations undeclared(QueryDeclarations declarations, Statement.Undeclare undeclare) {
         Name kind = undeclare.kind();
-        QueryDeclarations left = kind.is(QualityOfService.KIND)
-                ? new QueryDeclarations(declarations.shedding(), declarations.from(), null)
-                : new QueryDeclarations(null, "", declarations.qos());
-        if (left.equals(declarations) && !undeclare.ifExists()) {
+        if (declarations.find(kind.text()).isEmpty() && !undeclare.ifExists()) {
             throw new ScriptException(
                     kind.place(),
                     undeclare.relation().text() + " has no " + kind.text().toUpperCase(Locale.ROOT) + " to drop");
         }
-        return left;
+        QueryDeclarations left = declarations.with(kind.text(), null);
+        return kind.is(SheddingDeclarationKind.NAME) ? left.withFrom("") : left;
     }
 
     /** Refuses a query's shedder that has found no stream in its plan. */
-    static void check(QueryDeclarations declarations, String query, Plan plan) {
-        Options shedding = declarations.shedding();
+    static void check(QueryDeclarations declarations, String query, Plan plan, QueryEnvironment environment) {
+        Options shedding = declarations.find(SheddingDeclarationKind.NAME).orElse(null);
         if (shedding != null
-                && plan.steps().stream()
-                        .noneMatch(step -> step.is(SheddingSteps.CHOOSE)
-                                && !SheddingSpec.of(step).owner().isEmpty())) {
+                && !environment.plugins().shedding(shedding.place()).isDeclaredForQueryIn(plan)) {
             throw new ScriptException(
                     shedding.place(),
                     query + " reads the rows of no stream"

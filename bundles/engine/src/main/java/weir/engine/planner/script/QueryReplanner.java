@@ -7,7 +7,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import weir.api.bind.DeclarationKind;
+import weir.api.load.SheddingDeclarationKind;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.problem.Place;
@@ -19,13 +21,13 @@ import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.catalog.RelationResolver;
 import weir.engine.planner.catalog.SourcedStatement;
 import weir.engine.planner.catalog.SubmittedScript;
+import weir.engine.planner.expression.BindingContext;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.QueryDeclarations;
 import weir.engine.planner.plan.QueryPlanner;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.select.SelectBinder;
-import weir.engine.runtime.shedding.SheddingWindowFinder;
 
 /** Plans queries again under the declarations that they follow, as a catalog now has them. All else stays as it was. */
 public final class QueryReplanner {
@@ -70,11 +72,21 @@ public final class QueryReplanner {
                 ? query.replanned(
                         plan(query, definition, revised, own == null ? QueryDeclarations.of(query.plan()) : own))
                 : query;
-        Plan plan = SheddingWindowFinder.fitted(next.plan(), peers, query.environment());
+        Plan plan = fittedToPeers(next.plan(), query.environment());
         return plan.equals(query.plan())
                 ? Optional.empty()
                 : Optional.of(
                         new ReplannedQuery(next.withPlan(plan), new QueryDefinition(definition.written(), revised)));
+    }
+
+    private Plan fittedToPeers(Plan plan, QueryEnvironment environment) {
+        Supplier<List<SheddingDeclarationKind.Peer>> others = () -> peers.stream()
+                .map(peer -> new SheddingDeclarationKind.Peer(peer.plan(), new BindingContext(peer.environment())))
+                .toList();
+        return environment
+                .findPlugin(SheddingDeclarationKind.class, SheddingDeclarationKind.NAME)
+                .map(shedding -> shedding.fitToPeers(plan, others, new BindingContext(environment)))
+                .orElse(plan);
     }
 
     /** Tells whether a plan may differ for it. Of the declarations that are dropped, queries follow shedding alone. */
@@ -125,7 +137,7 @@ public final class QueryReplanner {
                 unused -> new RelationResolver(revised, definition.submittedScript(), environment, Set.of()));
         QueryPlanner.OptimisedPlan optimisedPlan = new QueryPlanner(query.environment())
                 .plan(new SelectBinder(environment, resolver.under(own, query.name())).query(select), select.place());
-        QueryDeclarationBinder.check(own, query.name(), optimisedPlan.plan());
+        QueryDeclarationBinder.check(own, query.name(), optimisedPlan.plan(), environment);
         return new QueryPlanner.OptimisedPlan(
                 optimisedPlan.bound(), own.on(optimisedPlan.plan()), optimisedPlan.rewrites());
     }

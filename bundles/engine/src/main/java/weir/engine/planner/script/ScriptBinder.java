@@ -3,6 +3,7 @@ package weir.engine.planner.script;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import weir.api.load.SheddingDeclarationKind;
 import weir.api.problem.Place;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
@@ -13,7 +14,6 @@ import weir.engine.planner.catalog.SourcedStatement;
 import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.runtime.load.QualityOfService;
 
 /** Carries out a script's statements against a catalog. It goes on after an error, so as to find all that it can. */
 public final class ScriptBinder {
@@ -119,7 +119,7 @@ public final class ScriptBinder {
         if (isOnQuery(declare.kind(), declare.relation())) {
             queries.amend(
                     declare.relation(), earlier -> QueryDeclarationBinder.declared(earlier, declare, environment));
-        } else if (declare.kind().is(QualityOfService.KIND)
+        } else if (isForQueriesAlone(declare.kind())
                 && catalog.find(declare.relation().text()).isEmpty()) {
             throw ScriptException.unknown(
                     declare.relation().place(), QUERY, declare.relation().text(), catalog.queries());
@@ -129,7 +129,7 @@ public final class ScriptBinder {
     }
 
     private void undeclare(Statement.Undeclare undeclare) {
-        declares |= QueryDeclarationBinder.takes(undeclare.kind());
+        declares |= QueryDeclarationBinder.takes(undeclare.kind(), definitions.environment());
         if (isOnQuery(undeclare.kind(), undeclare.relation())) {
             queries.amend(undeclare.relation(), earlier -> QueryDeclarationBinder.undeclared(earlier, undeclare));
         } else {
@@ -139,9 +139,13 @@ public final class ScriptBinder {
 
     /** A relation goes before a query of the same name. */
     private boolean isOnQuery(Name kind, Name name) {
-        return QueryDeclarationBinder.takes(kind)
+        return QueryDeclarationBinder.takes(kind, definitions.environment())
                 && catalog.queries().contains(Catalog.key(name.text()))
-                && (kind.is(QualityOfService.KIND) || !definitions.isRelation(name));
+                && (isForQueriesAlone(kind) || !definitions.isRelation(name));
+    }
+
+    private boolean isForQueriesAlone(Name kind) {
+        return !kind.is(SheddingDeclarationKind.NAME) && QueryDeclarationBinder.takes(kind, definitions.environment());
     }
 
     private void drop(Statement.Drop drop) {

@@ -10,6 +10,7 @@ import weir.api.bind.Arguments;
 import weir.api.bind.Operand;
 import weir.api.data.Schema;
 import weir.api.load.Shedder;
+import weir.api.load.SheddingDeclarationKind;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Assignment;
 import weir.api.plan.Parameters;
@@ -33,7 +34,6 @@ import weir.engine.planner.relation.JoinBinder;
 import weir.engine.planner.relation.RelationForm;
 import weir.engine.planner.relation.RelationStreamConversions;
 import weir.engine.planner.relation.WindowBinder;
-import weir.engine.runtime.shedding.SheddingDeclaration;
 
 /** Binds a FROM clause. */
 final class FromBinder {
@@ -149,15 +149,16 @@ final class FromBinder {
 
     /** The rows that a shedder keeps are its input's in all else, and have that one's columns and form. */
     private BoundRelation shed(Invocation invocation, Shedder shedder) {
+        SheddingDeclarationKind shedding =
+                environment.plugins().shedding(invocation.name().place());
         var inputs = new ArrayList<BoundRelation>();
         var relations = new ArrayList<InsertionStream>();
         Arguments given = new ArgumentBinder(environment, term -> {
                     inputs.add(entering(term, relations));
                     return inputs.get(0);
                 })
-                .bind(invocation, SheddingDeclaration.parametersOf(shedder), null);
-        BoundRelation kept =
-                inputs.get(0).with(SheddingDeclaration.called(shedder, given, new BindingContext(environment)));
+                .bind(invocation, shedding.parametersOf(shedder), null);
+        BoundRelation kept = inputs.get(0).with(shedding.call(shedder, given, new BindingContext(environment)));
         return called(relations.isEmpty() ? kept : relations.get(0).withRetractions(kept), invocation.name());
     }
 

@@ -8,6 +8,7 @@ import weir.api.data.Batch;
 import weir.api.data.Schema;
 import weir.api.function.AggregateFunction;
 import weir.api.function.Evaluator;
+import weir.api.operator.InputLoad;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
@@ -45,9 +46,9 @@ public final class RuntimeOperatorContext extends RuntimeEnvironment implements 
         this.monitor = monitor;
     }
 
-    /** For the engine's own steps that shed. */
-    public SheddingMonitor monitor() {
-        return monitor == null ? SheddingMonitor.detached() : monitor;
+    @Override
+    public InputLoad load() {
+        return monitor == null ? InputLoad.UNMEASURED : monitor;
     }
 
     @Override

@@ -22,7 +22,6 @@ import weir.api.time.EventTime;
 import weir.engine.runtime.context.PluginBinding;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.load.InputLoadGauge;
-import weir.engine.runtime.load.ShedRowCounter;
 import weir.engine.runtime.load.SheddingMonitor;
 import weir.engine.runtime.query.NodeConsumer;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
@@ -60,7 +59,7 @@ final class OperatorNode extends GraphNode {
         this.monitor = monitor;
         this.weigh = weigh;
         sheddingMonitor = plan.is(SheddingSteps.CHOOSE) || plan.is(SheddingSteps.NUMBER)
-                ? new SheddingMonitor(gaugeUnder(inputs).orElseThrow(), new ShedRowCounter())
+                ? SheddingMonitor.of(plan, gaugeUnder(inputs).orElseThrow())
                 : null;
         instance = new OperatorInstance(this, failing, sheddingMonitor);
         ports = IntStream.range(0, inputs.size()).mapToObj(InputPort::new).toList();

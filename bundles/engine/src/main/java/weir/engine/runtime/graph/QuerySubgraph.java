@@ -28,7 +28,6 @@ import weir.engine.runtime.load.QueryLoad;
 import weir.engine.runtime.query.QueryStatistics;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.query.UnprocessedInput;
-import weir.engine.runtime.shedding.SheddingSpec;
 import weir.engine.runtime.store.HeapBudget;
 import weir.engine.runtime.subscription.StreamSubscription;
 
@@ -76,9 +75,7 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHo
                 sourceNodes.stream().map(SourceNode::gauge).toList(),
                 nodes.stream()
                         .flatMap(node -> node instanceof OperatorNode step && step.chooses()
-                                ? Stream.of(new QueryLoad.SheddingStepLoad(
-                                        step.sheddingMonitor(),
-                                        SheddingSpec.of(step.plan()).limitNanos()))
+                                ? Stream.of(step.sheddingMonitor())
                                 : Stream.empty())
                         .toList());
     }

@@ -28,8 +28,8 @@ import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.OrderedInput;
 import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.load.InputLoadGauge;
+import weir.engine.runtime.load.SheddingMonitor;
 import weir.engine.runtime.load.StreamLoad;
-import weir.engine.runtime.shedding.SheddingSpec;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.StoredBytes;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
@@ -80,10 +80,7 @@ public final class SourceNode extends GraphNode {
                 .map(OperatorNode::plan)
                 .toList();
         gauge.expect(
-                choosing.stream()
-                        .mapToLong(step -> SheddingSpec.of(step).limitNanos())
-                        .min()
-                        .orElse(InputLoadGauge.NO_LIMIT),
+                choosing.stream().mapToLong(SheddingMonitor::limitNanosOf).min().orElse(InputLoadGauge.NO_LIMIT),
                 choosing.stream().anyMatch(SheddingSteps::isShared),
                 downstream.stream()
                         .filter(step -> step.plan().is(SheddingSteps.KIND))

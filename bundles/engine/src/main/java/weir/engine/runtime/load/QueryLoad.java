@@ -3,7 +3,6 @@ package weir.engine.runtime.load;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.engine.Query;
-import weir.api.plugin.Options;
 import weir.engine.planner.plan.QueryDeclarations;
 
 /** How one query stands under its load. Any thread may ask. */
@@ -12,15 +11,17 @@ public final class QueryLoad {
 
     private final @Nullable QualityOfService asked;
     private final List<InputLoadGauge> gauges;
-    private final List<SheddingStepLoad> shedders;
+    private final List<SheddingMonitor> shedders;
 
-    /** One of its steps that choose, with its max_latency. */
-    public record SheddingStepLoad(SheddingMonitor monitor, long limitNanos) {}
-
-    /** @param gauges those of its streams */
-    public QueryLoad(QueryDeclarations declarations, List<InputLoadGauge> gauges, List<SheddingStepLoad> shedders) {
-        Options qos = declarations.qos();
-        asked = qos == null ? null : new QualityOfService(qos);
+    /**
+     * @param gauges those of its streams
+     * @param shedders those of its steps that choose
+     */
+    public QueryLoad(QueryDeclarations declarations, List<InputLoadGauge> gauges, List<SheddingMonitor> shedders) {
+        asked = declarations
+                .find(QualityOfService.KIND)
+                .map(QualityOfService::new)
+                .orElse(null);
         this.gauges = gauges;
         this.shedders = shedders;
     }
@@ -35,10 +36,10 @@ public final class QueryLoad {
                         .orElse(0)
                 / NANOS_PER_MILLI;
         double delivered = shedders.stream()
-                .mapToDouble(shedder -> shedder.monitor.counter().kept(now))
+                .mapToDouble(shedder -> shedder.counter().kept(now))
                 .reduce(1, (some, more) -> some * more);
         long shed = shedders.stream()
-                .mapToLong(shedder -> shedder.monitor.counter().total())
+                .mapToLong(shedder -> shedder.counter().total())
                 .sum();
         double utility = qos().utility(latency, delivered);
         return new Query.Load(rate, latency, shed, delivered, utility, asked == null ? null : asked.isMetBy(utility));
@@ -56,8 +57,8 @@ public final class QueryLoad {
     /** Its utility if its rows were so late. A fixed drop is left out, since no turn changes it. */
     public double utilityAt(double latencyMillis) {
         double delivered = 1;
-        for (SheddingStepLoad shedder : shedders) {
-            delivered *= 1 - LoadController.shareAt(latencyMillis * NANOS_PER_MILLI / (double) shedder.limitNanos);
+        for (SheddingMonitor shedder : shedders) {
+            delivered *= 1 - LoadController.shareAt(latencyMillis * NANOS_PER_MILLI / (double) shedder.limitNanos());
         }
         return qos().utility(latencyMillis, delivered);
     }

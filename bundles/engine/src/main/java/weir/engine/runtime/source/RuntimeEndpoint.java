@@ -7,6 +7,9 @@ import java.util.Map;
 import java.util.Optional;
 import weir.api.algebra.Scan;
 import weir.api.data.Type;
+import weir.api.engine.Job;
+import weir.api.engine.Query;
+import weir.api.engine.SessionEndpoint;
 import weir.api.io.Metadata;
 import weir.api.io.Source;
 import weir.api.live.Attempt;
@@ -21,9 +24,10 @@ import weir.engine.runtime.context.TaskAssignment;
 import weir.engine.runtime.live.ConnectionRetries;
 import weir.engine.runtime.live.ReceivedMessage;
 import weir.engine.runtime.live.ReceivingSource;
+import weir.mqtt.ReceivedMessage;
 
 /** The endpoint of a source or a sink that is to be opened. It receives messages, and retries a connection. */
-public final class RuntimeEndpoint extends DeclaredEndpoint {
+public final class RuntimeEndpoint extends DeclaredEndpoint implements SessionEndpoint {
     private final RuntimeEnvironment environment;
     private final boolean liveSink;
     private final ConnectionRetries retries;
@@ -58,8 +62,14 @@ public final class RuntimeEndpoint extends DeclaredEndpoint {
         return source;
     }
 
-    public RuntimeEnvironment environment() {
-        return environment;
+    @Override
+    public List<Query> queries() {
+        return environment.statistics().queries();
+    }
+
+    @Override
+    public List<Job.Intake> intakes() {
+        return environment.statistics().intakes();
     }
 
     @Override

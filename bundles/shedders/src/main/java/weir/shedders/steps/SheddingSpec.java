@@ -1,11 +1,10 @@
-package weir.engine.runtime.shedding;
+package weir.shedders.steps;
 
 import java.util.List;
-import java.util.concurrent.TimeUnit;
+import weir.api.algebra.SheddingSteps;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.engine.runtime.load.InputLoadGauge;
 
 /**
  * How a step chooses, as its plan holds it.
@@ -15,7 +14,7 @@ import weir.engine.runtime.load.InputLoadGauge;
  * @param leaf the columns by which a row finds its leaf
  * @param owner the query that it is declared on, or else the empty text
  */
-public record SheddingSpec(
+record SheddingSpec(
         String shedder,
         Parameters arguments,
         double drop,
@@ -29,28 +28,24 @@ public record SheddingSpec(
     /** The parameter that holds the chances of the shedders that come before it. */
     static final String EARLIER = "earlier";
 
-    public static SheddingSpec of(Plan step) {
+    static SheddingSpec of(Plan step) {
         Parameters parameters = step.parameters();
         return new SheddingSpec(
-                parameters.text("shedder"),
+                SheddingSteps.shedderOf(step),
                 parameters.get("arguments", Parameters.class),
                 parameters.get("drop", Double.class),
-                parameters.integer("max_latency"),
+                SheddingSteps.maxLatencyOf(step),
                 parameters.integer("seed"),
                 parameters.list("leaf", Expression.class),
                 parameters.text("owner"));
     }
 
-    public long limitNanos() {
-        return maxLatency == 0 ? InputLoadGauge.NO_LIMIT : TimeUnit.MILLISECONDS.toNanos(maxLatency);
-    }
-
     Parameters parameters() {
         return Parameters.NONE
-                .with("shedder", shedder)
+                .with(SheddingSteps.SHEDDER, shedder)
                 .with("arguments", arguments)
                 .with("drop", drop)
-                .with("max_latency", maxLatency)
+                .with(SheddingSteps.MAX_LATENCY, maxLatency)
                 .with("seed", seed)
                 .with("leaf", leaf)
                 .with("owner", owner);

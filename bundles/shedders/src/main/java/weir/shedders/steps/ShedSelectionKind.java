@@ -1,4 +1,4 @@
-package weir.engine.runtime.shedding;
+package weir.shedders.steps;
 
 import java.util.List;
 import java.util.stream.Stream;
@@ -12,10 +12,9 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.property.Lineage;
 import weir.api.property.StepProperties;
-import weir.engine.runtime.context.RuntimeOperatorContext;
 
 /** Runs the first step of {@link SheddingSteps}. */
-final class ShedSelectionKind implements OperatorKind {
+public final class ShedSelectionKind implements OperatorKind {
     @Override
     public Description describe() {
         return Description.of(SheddingSteps.CHOOSE, "Each row with the chance that a shedder gave it.");
@@ -23,7 +22,7 @@ final class ShedSelectionKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        return new ShedSelectionOperator(step, (RuntimeOperatorContext) context);
+        return new ShedSelectionOperator(step, context);
     }
 
     /** Its column may depend on earlier rows, but a ledger reads that column itself, and no result rests on it otherwise. */

@@ -1,4 +1,4 @@
-package weir.engine.runtime.shedding;
+package weir.shedders.steps;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -15,18 +15,18 @@ import weir.api.bind.Rewrite;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.operator.OperatorKind;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.property.Lineage;
-import weir.engine.planner.expression.BindingContext;
 
 /**
  * Moves each step that chooses down to just above the columns that it reads. It then sees the same rows in the same order in
  * every query, whatever else that asks for. The step that drops stays above, so a metric's history has all the rows.
  */
-final class PlaceShedders implements Rewrite {
+public final class PlaceShedders implements Rewrite {
     @Override
     public Description describe() {
         return Description.of("place-shedders", "Has each shedder choose as soon as it has the columns that it reads.");
@@ -42,13 +42,13 @@ final class PlaceShedders implements Rewrite {
         if (plan.steps().stream().noneMatch(step -> step.is(SheddingSteps.CHOOSE))) {
             return plan;
         }
-        var binding = (BindingContext) context;
+
         return plan.transform(step -> step.is(SheddingSteps.CHOOSE)
                 ? lowered(
                         SheddingSteps.isShared(step)
                                 ? numbered(step)
-                                : SheddingWindowFinder.fitted(step, plan, binding),
-                        binding)
+                                : SheddingWindowFinder.fitted(step, plan, context),
+                        context)
                 : step);
     }
 
@@ -64,7 +64,7 @@ final class PlaceShedders implements Rewrite {
                 : rows.withInput(numbered(rows.input(), number));
     }
 
-    private static Plan lowered(Plan choosing, BindingContext context) {
+    private static Plan lowered(Plan choosing, PlanContext context) {
         Set<String> read = choosing.parameters().mentionedNames().collect(Collectors.toCollection(HashSet::new));
         var below = new ArrayDeque<Plan>();
         var above = new ArrayDeque<Plan>();
@@ -96,11 +96,11 @@ final class PlaceShedders implements Rewrite {
     }
 
     /** Whether a step only adds columns, or sorts, or is a note that no operator runs. An earlier shedder's rows are passed over. */
-    private static boolean keepsEachRow(Plan step, BindingContext context) {
+    private static boolean keepsEachRow(Plan step, PlanContext context) {
         Lineage lineage = context.lineage(step);
         return step.carriedInputs() == 1
                 && (lineage.keepsEachRow()
                         || lineage instanceof Lineage.Shed
-                        || context.plugins().operatorFor(step).isEmpty());
+                        || context.findPlugin(OperatorKind.class, step.kind()).isEmpty());
     }
 }

@@ -1,4 +1,4 @@
-package weir.engine.runtime.shedding;
+package weir.shedders.steps;
 
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -17,28 +17,28 @@ import weir.api.data.DoubleColumn;
 import weir.api.data.Schema;
 import weir.api.function.Evaluator;
 import weir.api.load.Shedder;
+import weir.api.operator.InputLoad;
 import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
 import weir.api.operator.Output;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
+import weir.api.problem.Place;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.runtime.context.RuntimeOperatorContext;
-import weir.engine.runtime.load.SheddingMonitor;
 
 /** Asks the controller for the share and the shedder for the rows, and adds each row's chance. */
 final class ShedSelectionOperator implements Operator {
-    private final SheddingSpec sheddingSpec;
+    private final SheddingSpec spec;
     private final String stream;
     private final boolean shared;
-    private final SheddingMonitor monitor;
+    private final InputLoad load;
     private final Warnings warnings;
     private final Supplier<Shedder.Policy> policies;
     private final Map<String, Evaluator> arguments = new HashMap<>();
@@ -51,29 +51,29 @@ final class ShedSelectionOperator implements Operator {
     private long offered;
     private long shed;
 
-    ShedSelectionOperator(Plan step, RuntimeOperatorContext context) {
-        sheddingSpec = SheddingSpec.of(step);
+    ShedSelectionOperator(Plan step, OperatorContext context) {
+        spec = SheddingSpec.of(step);
         stream = SheddingSteps.streamOf(step);
         shared = SheddingSteps.isShared(step);
-        monitor = context.monitor();
+        load = context.load();
         warnings = context.warnings();
         zone = Scan.under(step).stream().anyMatch(Scan::hasLogicalTime) ? ZoneOffset.UTC : context.zone();
         Schema input = step.input().schema();
-        sheddingSpec.arguments().asMap().forEach((name, value) -> {
+        spec.arguments().asMap().forEach((name, value) -> {
             if (value instanceof Expression expression) {
                 arguments.put(name, context.compile(expression, input));
             }
         });
-        leaf = context.compile(sheddingSpec.leaf(), input);
+        leaf = context.compile(spec.leaf(), input);
         earlier = context.compile(step.parameters().list(SheddingSpec.EARLIER, Expression.class), input);
         losses = new ShedRowLosses(step, context.zone());
         // Two shedders with one seed must not make the same draws.
-        seed = OfferedBatch.mix(OfferedBatch.mix(sheddingSpec.seed())
+        seed = OfferedBatch.mix(OfferedBatch.mix(spec.seed())
                 + SheddingSteps.chanceOf(step).name().toLowerCase(Locale.ROOT).hashCode());
-        Shedder shedder = context.plugins().required(ExtensionPoint.SHEDDER, sheddingSpec.shedder());
-        policies = () -> shedder.policy(withFallbacks(sheddingSpec.arguments(), shedder));
+        Shedder shedder = context.requirePlugin(Shedder.class, spec.shedder(), Place.NOWHERE);
+        policies = () -> shedder.policy(withFallbacks(spec.arguments(), shedder));
         policy = policies.get();
-        if (sheddingSpec.maxLatency() > 0 && Scan.under(step).stream().allMatch(Scan::finite)) {
+        if (spec.maxLatency() > 0 && Scan.under(step).stream().allMatch(Scan::finite)) {
             warnings.warn(
                     "finite inputs with a max_latency",
                     stream
@@ -97,7 +97,7 @@ final class ShedSelectionOperator implements Operator {
         int[] left = leftByEarlier(rows);
         double[] chances = choose(left == null ? rows : rows.take(left));
         if (shared) {
-            monitor.gauge().stream().agree(losses.numbers(rows), rows.times(), chances, lost -> losses.of(rows, lost));
+            load.agree(losses.numbers(rows), rows.times(), chances, lost -> losses.of(rows, lost));
         }
         count(chances);
         out.emit(rows.plus(List.of(column(chances, left, rows.size()))));
@@ -116,9 +116,7 @@ final class ShedSelectionOperator implements Operator {
     }
 
     private double[] choose(Batch rows) {
-        double share = sheddingSpec.maxLatency() == 0
-                ? sheddingSpec.drop()
-                : monitor.gauge().shareToDrop(sheddingSpec.limitNanos(), shared);
+        double share = spec.maxLatency() == 0 ? spec.drop() : load.shareToDrop();
         if (share == 0 || rows.isEmpty()) {
             var all = new double[rows.size()];
             Arrays.fill(all, 1);
@@ -131,8 +129,8 @@ final class ShedSelectionOperator implements Operator {
             fit &= !(chance < 0 || chance > 1);
         }
         if (!fit) {
-            throw new RunException("the shedder " + sheddingSpec.shedder()
-                    + " must answer with one probability from 0 to 1 for each row");
+            throw new RunException(
+                    "the shedder " + spec.shedder() + " must answer with one probability from 0 to 1 for each row");
         }
         return chances;
     }
@@ -142,15 +140,12 @@ final class ShedSelectionOperator implements Operator {
         for (double chance : chances) {
             dropped += chance == Shedder.DROP ? 1 : 0;
         }
-        if (!shared) {
-            monitor.gauge().shedOwn(dropped);
-            if (shed == 0 && dropped > 0 && sheddingSpec.maxLatency() > 0) {
-                warnings.tell(owner() + " has begun to shed rows of " + stream + ", to keep to its max_latency");
-            }
+        if (!shared && shed == 0 && dropped > 0 && spec.maxLatency() > 0) {
+            warnings.tell(owner() + " has begun to shed rows of " + stream + ", to keep to its max_latency");
         }
         offered += chances.length;
         shed += dropped;
-        monitor.counter().note(chances.length, dropped, shed);
+        load.count(chances.length, dropped, shed);
     }
 
     /** The rows that an earlier shedder took count as kept. */
@@ -183,14 +178,14 @@ final class ShedSelectionOperator implements Operator {
     }
 
     private String owner() {
-        return sheddingSpec.owner().isEmpty() ? "the shedder " + sheddingSpec.shedder() : sheddingSpec.owner();
+        return spec.owner().isEmpty() ? "the shedder " + spec.shedder() : spec.owner();
     }
 
     @Override
     public void save(StateWriter out) {
         out.writeLong(offered);
         out.writeLong(shed);
-        out.writeString(sheddingSpec.call());
+        out.writeString(spec.call());
         var own = new StateWriter();
         policy.save(own);
         out.writeBytes(own.toBytes());
@@ -201,14 +196,14 @@ final class ShedSelectionOperator implements Operator {
     public void restore(StateReader in) {
         offered = in.readLong();
         shed = in.readLong();
-        monitor.counter().note(0, 0, shed);
-        boolean isOwn = in.readString().equals(sheddingSpec.call());
+        load.count(0, 0, shed);
+        boolean isOwn = in.readString().equals(spec.call());
         byte[] state = in.readBytes();
         if (isOwn && state.length > 0 && !takes(new StateReader(state, 1))) {
             policy = policies.get();
             warnings.warn(
                     "shedders that start anew",
-                    "the shedder " + sheddingSpec.shedder() + " of " + stream
+                    "the shedder " + spec.shedder() + " of " + stream
                             + " cannot read what its forerunner had learnt, and starts anew");
         }
     }

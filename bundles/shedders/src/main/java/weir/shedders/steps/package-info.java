@@ -1,5 +1,5 @@
 /** The declaration, the plans and the steps that shed rows. */
 @NullMarked
-package weir.engine.runtime.shedding;
+package weir.shedders.steps;
 
 import org.jspecify.annotations.NullMarked;

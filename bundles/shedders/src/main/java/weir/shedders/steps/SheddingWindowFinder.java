@@ -1,44 +1,41 @@
-package weir.engine.runtime.shedding;
+package weir.shedders.steps;
 
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.Scan;
 import weir.api.algebra.SheddingSteps;
 import weir.api.algebra.WindowCall;
 import weir.api.algebra.WindowStep;
+import weir.api.bind.PlanContext;
 import weir.api.load.Shedder;
+import weir.api.load.SheddingDeclarationKind;
 import weir.api.plan.Plan;
 import weir.api.time.Span;
 import weir.api.time.TimeAmount;
-import weir.engine.planner.expression.ExpressionCompiler;
-import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.api.window.WindowKind;
 
 /** Finds the {@link Shedder#WINDOW} for a shedder that was given none. */
-public final class SheddingWindowFinder {
+final class SheddingWindowFinder {
     private static final Comparator<TimeAmount> BY_LENGTH = Comparator.comparingLong(TimeAmount::length);
 
     private SheddingWindowFinder() {}
 
     /** The lengths of the time windows in a plan that have a stream's rows. */
-    private static Stream<TimeAmount> lengthsOver(String stream, Plan plan, QueryEnvironment environment) {
-        var context = new ExpressionCompiler(environment);
+    private static Stream<TimeAmount> lengthsOver(String stream, Plan plan, PlanContext context) {
+
         var lengths = new ArrayList<TimeAmount>();
         for (Plan step : plan.steps()) {
             WindowCall window = step.is(WindowStep.KIND) && WindowStep.of(step).shape() == WindowStep.Shape.TIMED
                     ? WindowStep.of(step).window()
                     : step.is(Aggregate.KIND) ? Aggregate.of(step).slicedBy() : null;
             if (window != null
-                    && environment
-                            .plugins()
-                            .find(ExtensionPoint.WINDOW, window.name())
-                            .isPresent()) {
+                    && context.findPlugin(WindowKind.class, window.name()).isPresent()) {
                 Span span = context.slicing(window).windowEndingAfter(0);
                 Scan.under(step).stream()
                         .filter(scan -> scan.name().equalsIgnoreCase(stream))
@@ -51,29 +48,29 @@ public final class SheddingWindowFinder {
     }
 
     /** A query's own step that chooses, with that query's window. */
-    static Plan fitted(Plan choosing, Plan query, QueryEnvironment environment) {
-        return lacksWindow(choosing, environment)
+    static Plan fitted(Plan choosing, Plan query, PlanContext context) {
+        return lacksWindow(choosing, context)
                 ? with(
                         choosing,
-                        lengthsOver(SheddingSteps.streamOf(choosing), query, environment)
+                        lengthsOver(SheddingSteps.streamOf(choosing), query, context)
                                 .max(BY_LENGTH))
                 : choosing;
     }
 
     /** A finished plan in which the shedders of streams have a window. All queries must agree on it, so one that is in use stays. */
-    public static Plan fitted(Plan plan, List<PlannedQuery> peers, QueryEnvironment environment) {
+    static Plan fitted(Plan plan, Supplier<List<SheddingDeclarationKind.Peer>> peers, PlanContext context) {
         Predicate<Plan> isShared = step -> step.is(SheddingSteps.CHOOSE) && SheddingSteps.isShared(step);
         if (plan.steps().stream().noneMatch(isShared)) {
             return plan;
         }
         return plan.transform(step -> {
-            if (!isShared.test(step) || !lacksWindow(step, environment)) {
+            if (!isShared.test(step) || !lacksWindow(step, context)) {
                 return step;
             }
             String stream = SheddingSteps.streamOf(step);
             return with(
                     step,
-                    peers.stream()
+                    peers.get().stream()
                             .flatMap(peer -> peer.plan().steps().stream())
                             .filter(isShared.and(
                                     other -> SheddingSteps.streamOf(other).equals(stream)))
@@ -83,18 +80,16 @@ public final class SheddingWindowFinder {
                                             .find(Shedder.WINDOW.name(), TimeAmount.class)
                                             .stream())
                             .findFirst()
-                            .or(() -> peers.stream()
-                                    .flatMap(peer -> lengthsOver(stream, peer.plan(), peer.environment()))
+                            .or(() -> peers.get().stream()
+                                    .flatMap(peer -> lengthsOver(stream, peer.plan(), peer.context()))
                                     .max(BY_LENGTH)));
         });
     }
 
-    private static boolean lacksWindow(Plan choosing, QueryEnvironment environment) {
+    private static boolean lacksWindow(Plan choosing, PlanContext context) {
         SheddingSpec sheddingSpec = SheddingSpec.of(choosing);
         return !sheddingSpec.arguments().has(Shedder.WINDOW.name())
-                && environment
-                        .plugins()
-                        .find(ExtensionPoint.SHEDDER, sheddingSpec.shedder())
+                && context.findPlugin(Shedder.class, sheddingSpec.shedder())
                         .filter(shedder -> shedder.describe().parameters().contains(Shedder.WINDOW))
                         .isPresent();
     }

@@ -1,4 +1,4 @@
-package weir.engine.runtime.stats;
+package weir.shedders.stats;
 
 import java.util.Arrays;
 import java.util.HashMap;
@@ -14,8 +14,8 @@ import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
+import weir.api.engine.SessionEndpoint;
 import weir.api.operator.Loss;
-import weir.engine.runtime.context.SessionStatistics;
 
 /** Makes the rows of one moment: one for each input, then one for each query. */
 final class StatsRowBuilder {
@@ -44,14 +44,14 @@ final class StatsRowBuilder {
     private long lastNanos;
     private double seconds;
 
-    Batch of(SessionStatistics statistics, long time, long nanos) {
+    Batch of(SessionEndpoint session, long time, long nanos) {
         earlier = counts;
         counts = new HashMap<>();
         seconds = (double) (nanos - lastNanos) / 1e9;
         lastNanos = nanos;
         var rows = new BatchBuilder(COLUMNS.types());
-        List<Query> queries = statistics.queries();
-        for (Job.Intake intake : statistics.intakes()) {
+        List<Query> queries = session.queries();
+        for (Job.Intake intake : session.intakes()) {
             if (!intake.name().equals(STREAM)) {
                 rows.addRow(time, ofInput(intake, queries, time));
             }

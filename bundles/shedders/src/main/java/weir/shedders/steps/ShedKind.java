@@ -1,4 +1,4 @@
-package weir.engine.runtime.shedding;
+package weir.shedders.steps;
 
 import java.util.Arrays;
 import weir.api.algebra.SheddingSteps;
@@ -14,7 +14,7 @@ import weir.api.plugin.Description;
 import weir.api.property.Lineage;
 
 /** Drops the rows that were chosen, and passes them on as losses. */
-final class ShedKind implements OperatorKind {
+public final class ShedKind implements OperatorKind {
     static boolean isShed(DoubleColumn chances, int row) {
         return chances.get(row) == Shedder.DROP && !chances.isNull(row);
     }

@@ -1,4 +1,4 @@
-package weir.engine.runtime.shedding;
+package weir.shedders.steps;
 
 import java.time.ZoneId;
 import java.util.Arrays;

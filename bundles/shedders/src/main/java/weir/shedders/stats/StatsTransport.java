@@ -1,4 +1,4 @@
-package weir.engine.runtime.stats;
+package weir.shedders.stats;
 
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -6,6 +6,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Field;
+import weir.api.engine.SessionEndpoint;
 import weir.api.io.Endpoint;
 import weir.api.io.Records;
 import weir.api.io.Source;
@@ -15,8 +16,6 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.time.EventTime;
-import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.source.RuntimeEndpoint;
 
 /** The source behind {@code STATS()}. */
 public final class StatsTransport implements Transport {
@@ -38,13 +37,11 @@ public final class StatsTransport implements Transport {
             throw new ScriptException(
                     endpoint.options().place(), "this transport has columns of its own; read it with FROM STATS()");
         }
-        return new StatsSource(
-                ((RuntimeEndpoint) endpoint).environment(),
-                endpoint.options().duration(EVERY).length());
+        return new StatsSource(endpoint, endpoint.options().duration(EVERY).length());
     }
 
     private static final class StatsSource implements Source {
-        private final RuntimeEnvironment environment;
+        private final Endpoint endpoint;
         private final long period;
         private final StatsRowBuilder report = new StatsRowBuilder();
         private long due = System.nanoTime();
@@ -52,8 +49,8 @@ public final class StatsTransport implements Transport {
         private long given;
         private boolean owesWatermark;
 
-        StatsSource(RuntimeEnvironment environment, long millis) {
-            this.environment = environment;
+        StatsSource(Endpoint endpoint, long millis) {
+            this.endpoint = endpoint;
             period = TimeUnit.MILLISECONDS.toNanos(millis);
         }
 
@@ -82,9 +79,9 @@ public final class StatsTransport implements Transport {
                 return Records.none();
             }
             due = now - due < period ? due + period : now + period;
-            time = Math.max(time + 1, environment.clock().millis());
+            time = Math.max(time + 1, endpoint.clock().millis());
             owesWatermark = true;
-            Batch rows = report.of(environment.statistics(), time, now);
+            Batch rows = report.of((SessionEndpoint) endpoint, time, now);
             given += rows.size();
             return new Records(
                     rows.columns(),

@@ -1,9 +1,10 @@
-package weir.engine.runtime.shedding;
+package weir.shedders.steps;
 
 import java.util.List;
 import weir.api.algebra.SheddingSteps;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
+import weir.api.operator.InputLoad;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -12,11 +13,9 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.property.Lineage;
 import weir.api.property.StepProperties;
-import weir.engine.runtime.context.RuntimeOperatorContext;
-import weir.engine.runtime.load.InputLoadGauge;
 
 /** Gives each row its number in the stream, which is the same for every query, whenever that started. */
-final class StreamRowNumberKind implements OperatorKind {
+public final class StreamRowNumberKind implements OperatorKind {
     @Override
     public Description describe() {
         return Description.of(SheddingSteps.NUMBER, "Each row with its number in its stream.");
@@ -24,9 +23,9 @@ final class StreamRowNumberKind implements OperatorKind {
 
     @Override
     public Operator.Stateless create(Plan step, OperatorContext context) {
-        InputLoadGauge gauge = ((RuntimeOperatorContext) context).monitor().gauge();
+        InputLoad load = context.load();
         return (input, rows, out) -> {
-            long first = gauge.number(rows.size());
+            long first = load.number(rows.size());
             var numbers = new long[rows.size()];
             for (int row = 0; row < numbers.length; row++) {
                 numbers[row] = first + row;

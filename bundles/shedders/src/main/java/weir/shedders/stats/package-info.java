@@ -1,5 +1,5 @@
 /** The stream of a session's own figures. */
 @NullMarked
-package weir.engine.runtime.stats;
+package weir.shedders.stats;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,18 +1,19 @@
-package weir.engine.runtime.shedding;
+package weir.shedders.steps;
 
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import weir.api.algebra.Scan;
 import weir.api.algebra.SheddingSteps;
 import weir.api.bind.Arguments;
 import weir.api.bind.Declaration;
-import weir.api.bind.DeclarationKind;
 import weir.api.bind.Operand;
 import weir.api.bind.PlanContext;
 import weir.api.load.Shedder;
+import weir.api.load.SheddingDeclarationKind;
 import weir.api.plan.CommonParameters;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
@@ -24,13 +25,9 @@ import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.time.TimeAmount;
-import weir.engine.planner.expression.BindingContext;
-import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.PluginSnapshot;
 
 /** {@code CREATE SHEDDING ON stream}. It also binds a query's own shedder, and one that is called in FROM. */
-public final class SheddingDeclaration implements DeclarationKind {
-    public static final String KIND = "shedding";
+public final class SheddingDeclaration implements SheddingDeclarationKind {
 
     private static final Parameter SHEDDER =
             Parameter.withDefault("shedder", Parameter.Kind.TEXT, "random", "what chooses the rows to drop");
@@ -48,7 +45,7 @@ public final class SheddingDeclaration implements DeclarationKind {
     @Override
     public Description describe() {
         return Description.of(
-                KIND,
+                NAME,
                 "Drops rows of a stream, or of one query, under overload.",
                 SHEDDER,
                 MAX_LATENCY,
@@ -77,7 +74,7 @@ public final class SheddingDeclaration implements DeclarationKind {
             throw new ScriptException(
                     declaration.kind().place(), name.text() + " has a shedder already; use CREATE OR REPLACE SHEDDING");
         }
-        return declared(rows, declaration.options(), "", (BindingContext) context);
+        return declareForQuery(rows, declaration.options(), "", context);
     }
 
     @Override
@@ -85,9 +82,22 @@ public final class SheddingDeclaration implements DeclarationKind {
         return true;
     }
 
+    @Override
+    public boolean isDeclaredForQueryIn(Plan plan) {
+        return plan.steps().stream()
+                .anyMatch(step -> step.is(SheddingSteps.CHOOSE)
+                        && !SheddingSpec.of(step).owner().isEmpty());
+    }
+
+    @Override
+    public Plan fitToPeers(Plan plan, Supplier<List<Peer>> peers, PlanContext context) {
+        return SheddingWindowFinder.fitted(plan, peers, context);
+    }
+
     /** @param owner the query whose own shedder it is, or the empty text for the stream's */
-    public static Plan declared(Plan stream, Options options, String owner, BindingContext context) {
-        Shedder shedder = shedderIn(options, context.plugins());
+    @Override
+    public Plan declareForQuery(Plan stream, Options options, String owner, PlanContext context) {
+        Shedder shedder = context.requirePlugin(Shedder.class, options.text(SHEDDER), options.placeOf(SHEDDER));
         List<Parameter> own = shedder.describe().parameters();
         options.checkKeys(
                 Stream.of(List.of(SHEDDER), AMOUNT, own).flatMap(List::stream).toList());
@@ -104,18 +114,15 @@ public final class SheddingDeclaration implements DeclarationKind {
         return shed(stream, shedder, values, options::placeOf, owner, owner.isEmpty());
     }
 
-    public static Shedder shedderIn(Options options, PluginSnapshot plugins) {
-        return plugins.named(ExtensionPoint.SHEDDER, new Name(options.text(SHEDDER), options.placeOf(SHEDDER)));
-    }
-
-    /** The parameters of a shedder that is called in FROM. */
-    public static List<Parameter> parametersOf(Shedder shedder) {
+    @Override
+    public List<Parameter> parametersOf(Shedder shedder) {
         return Stream.of(List.of(ROWS), AMOUNT, shedder.describe().parameters())
                 .flatMap(List::stream)
                 .toList();
     }
 
-    public static Plan called(Shedder shedder, Arguments arguments, BindingContext context) {
+    @Override
+    public Plan call(Shedder shedder, Arguments arguments, PlanContext context) {
         Operand rows = arguments.relations().get(0);
         if (rows.isTable()) {
             throw new ScriptException(
@@ -135,7 +142,7 @@ public final class SheddingDeclaration implements DeclarationKind {
     }
 
     /** The stream, if a plan is no more than that with its declarations. */
-    public static Optional<Scan> streamUnder(Plan rows) {
+    static Optional<Scan> streamUnder(Plan rows) {
         return declarations(rows)
                 .filter(step -> step.is(Scan.KIND))
                 .map(Scan::of)

@@ -1,0 +1,41 @@
+package weir.engine.planner.plugins;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import weir.api.io.Transport;
+import weir.api.operator.OperatorKind;
+import weir.engine.fakes.FakeSurroundings;
+
+class PluginWhiteboardTest {
+    private final FakeSurroundings surroundings = new FakeSurroundings();
+    private final OperatorKind first = FakeSurroundings.operator("step");
+    private final OperatorKind second = FakeSurroundings.operator("STEP");
+
+    @Test
+    void theHigherRankingWinsAndOfEqualOnesTheEarlier() {
+        QueryEnvironment environment = surroundings.with(first, second).planning();
+        assertThat(environment.findPlugin(OperatorKind.class, "Step")).containsSame(first);
+
+        surroundings.whiteboard.add(second, second, "fake", 1);
+        assertThat(environment.findPlugin(OperatorKind.class, "Step")).containsSame(second);
+        assertThat(environment.findPlugin(Transport.class, "Step")).isEmpty();
+    }
+
+    @Test
+    void whatRunsKeepsItsPlugInAndLearnsThatItWasOutrankedOrHasLeft() {
+        QueryEnvironment environment = surroundings.with(first).planning();
+        UsedPlugins used = environment.newPlugins();
+        QueryEnvironment noting = environment.noting(used);
+        assertThat(noting.findPlugin(OperatorKind.class, "step")).containsSame(first);
+        assertThat(used.isCurrent()).isTrue();
+
+        surroundings.whiteboard.add(second, second, "fake", 1);
+        assertThat(noting.findPlugin(OperatorKind.class, "step")).containsSame(first);
+        assertThat(used.isCurrent()).isFalse();
+        assertThat(used.isIntact()).isTrue();
+
+        surroundings.whiteboard.remove(first);
+        assertThat(used.isIntact()).isFalse();
+    }
+}

@@ -13,7 +13,6 @@ import weir.api.problem.RunException;
 import weir.api.property.PropertyLookup;
 import weir.api.property.Reach;
 import weir.api.syntax.Term;
-import weir.api.window.Slicing;
 
 /** The engine's binder, as plug-ins see it. */
 @ProviderType
@@ -44,8 +43,8 @@ public interface PlanContext extends Surroundings, PluginLookup, PropertyLookup 
     /** What a window whose edges depend on its rows declares of them. */
     Reach reach(WindowCall window);
 
-    /** The arithmetic of a window whose edges depend on time alone. */
-    Slicing slicing(WindowCall window);
+    /** The length of a window whose edges depend on time alone. Where lengths vary, as those of months do, it is that at the start of 1970. */
+    long lengthOf(WindowCall window);
 
     /**
      * The rows of a live stream that no script defines. They must come in the order of their time.

@@ -4,7 +4,7 @@
  * <p>A later version may add components to the records, which then keep their present constructors and factories.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package weir.api.plugin;
 

@@ -16,7 +16,6 @@ import weir.api.bind.PlanContext;
 import weir.api.load.Shedder;
 import weir.api.load.SheddingDeclarationKind;
 import weir.api.plan.Plan;
-import weir.api.time.Span;
 import weir.api.time.TimeAmount;
 import weir.api.window.WindowKind;
 
@@ -36,12 +35,11 @@ final class SheddingWindowFinder {
                     : step.is(Aggregate.KIND) ? Aggregate.of(step).slicedBy() : null;
             if (window != null
                     && context.findPlugin(WindowKind.class, window.name()).isPresent()) {
-                Span span = context.slicing(window).windowEndingAfter(0);
+                long length = context.lengthOf(window);
                 Scan.under(step).stream()
                         .filter(scan -> scan.name().equalsIgnoreCase(stream))
                         .forEach(scan -> lengths.add(new TimeAmount(
-                                span.end() - span.start(),
-                                scan.hasLogicalTime() ? TimeAmount.Unit.TICK : TimeAmount.Unit.MILLISECOND)));
+                                length, scan.hasLogicalTime() ? TimeAmount.Unit.TICK : TimeAmount.Unit.MILLISECOND)));
             }
         }
         return lengths.stream().filter(length -> length.amount() > 0);

@@ -18,8 +18,8 @@ import weir.api.property.Reach;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
+import weir.api.time.Span;
 import weir.api.window.RowWindow;
-import weir.api.window.Slicing;
 import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.QueryEnvironment;
@@ -75,8 +75,9 @@ public class BindingContext extends QueryEnvironment implements PlanContext {
     }
 
     @Override
-    public final Slicing slicing(WindowCall window) {
-        return new ExpressionCompiler(this).slicing(window);
+    public final long lengthOf(WindowCall window) {
+        Span span = new ExpressionCompiler(this).slicing(window).windowEndingAfter(0);
+        return span.end() - span.start();
     }
 
     @Override

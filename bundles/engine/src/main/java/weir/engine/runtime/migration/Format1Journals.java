@@ -20,7 +20,6 @@ import weir.engine.runtime.log.SegmentFolder;
 import weir.engine.runtime.store.CheckpointAttachments;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.DurableFiles;
-import weir.mqtt.ReceivedMessage;
 
 /**
  * Turns the journal files of format 1 into segments, in place. Each had a section for each message, numbered from the number in its name. A

@@ -24,7 +24,6 @@ import weir.engine.runtime.context.TaskAssignment;
 import weir.engine.runtime.live.ConnectionRetries;
 import weir.engine.runtime.live.ReceivedMessage;
 import weir.engine.runtime.live.ReceivingSource;
-import weir.mqtt.ReceivedMessage;
 
 /** The endpoint of a source or a sink that is to be opened. It receives messages, and retries a connection. */
 public final class RuntimeEndpoint extends DeclaredEndpoint implements SessionEndpoint {

@@ -16,7 +16,6 @@ import weir.engine.runtime.log.WriteAheadLog;
 import weir.engine.runtime.source.OpenSource;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.StoredBytes;
-import weir.mqtt.ReceivedMessage;
 
 /**
  * What a publisher has counted, and what it has taken in and given to no query. With that, a publisher that is not restored can still be accounted for.

@@ -23,7 +23,6 @@ import weir.engine.runtime.source.OpenSource;
 import weir.engine.runtime.store.CheckpointNotReadyException;
 import weir.engine.runtime.store.SessionDataFolder;
 import weir.engine.runtime.store.StoredBytes;
-import weir.mqtt.ReceivedMessage;
 
 /**
  * The one intake of a live stream. It has no thread: a subscription that has run out reads for all. So the stream goes at the pace of its

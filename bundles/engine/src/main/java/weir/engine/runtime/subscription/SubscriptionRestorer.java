@@ -23,7 +23,6 @@ import weir.engine.runtime.log.LogCursor;
 import weir.engine.runtime.log.LogPosition;
 import weir.engine.runtime.log.WriteAheadLog;
 import weir.engine.runtime.store.SessionDataFolder;
-import weir.mqtt.ReceivedMessage;
 
 /** Gives restored readers their subscriptions, and restores each publisher for the first. */
 public final class SubscriptionRestorer implements AutoCloseable {

@@ -44,7 +44,10 @@ class QueryPlannerTest {
                 appending("d", Rewrite.Phase.ADD_COLUMNS),
                 new FakeRewrite("idle", Rewrite.Phase.ANNOTATE, text -> text));
 
-        assertThat(plan("")).isEqualTo(new QueryPlanner.OptimisedPlan(step("dbca"), List.of("d", "b", "c", "a")));
+        QueryPlanner.OptimisedPlan planned = plan("");
+
+        assertThat(planned.plan()).isEqualTo(step("dbca"));
+        assertThat(planned.rewrites()).containsExactly("d", "b", "c", "a");
     }
 
     @Test

@@ -23,7 +23,7 @@ import weir.api.io.Records;
 import weir.api.state.StateWriter;
 import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.intake.batch.InputBatchCodec;
-import weir.mqtt.ReceivedMessage;
+import weir.engine.runtime.live.ReceivedMessage;
 import weir.engine.runtime.live.RecordsCodec;
 import weir.engine.runtime.log.Log;
 import weir.engine.runtime.log.LogCursor;

@@ -262,7 +262,7 @@ public final class WrongClockFilter {
         }
 
         /** A row that has waited says nothing of the time of a later loss, and a lost row may have been as far ahead as any. */
-        public List<InputBatch> sequence() {
+        List<InputBatch> sequence() {
             footprint = bytesOfOthers + partition.future.footprint();
             long lead = Math.max(earlierLead, passedRows.lead);
             tracker.extendDoubt(

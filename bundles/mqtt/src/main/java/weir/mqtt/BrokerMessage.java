@@ -7,4 +7,4 @@ package weir.mqtt;
  * @param retained whether it was published before the subscription
  * @param resent whether the broker has sent it before
  */
-record ReceivedMessage(String topic, byte[] payload, int qos, int number, boolean retained, boolean resent) {}
+record BrokerMessage(String topic, byte[] payload, int qos, int number, boolean retained, boolean resent) {}

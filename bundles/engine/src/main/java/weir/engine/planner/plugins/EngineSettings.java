@@ -34,7 +34,7 @@ public final class EngineSettings {
             "spool_memory",
             Parameter.Kind.SIZE,
             "32 MB",
-            "how much of a backlog, or of an input that is being sorted, is held in memory");
+            "how much of a log, or of an input that is being sorted, is held in memory");
     public static final Parameter SPOOL_FOLDER = Parameter.withDefault(
             "spool_folder", Parameter.Kind.TEXT, System.getProperty("java.io.tmpdir"), "where the rest waits");
 

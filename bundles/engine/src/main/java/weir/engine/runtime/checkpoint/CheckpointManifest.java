@@ -61,7 +61,7 @@ final class CheckpointManifest {
             out.writeString(publisher.stream());
             out.writeLong(publisher.batches());
             write(publisher.state());
-            write(publisher.account());
+            write(publisher.counts());
         }
 
         void write(SavedQuery query) {

@@ -13,7 +13,7 @@ import weir.api.data.ColumnBuilder;
 import weir.api.io.Records;
 import weir.api.time.EventTime;
 
-/** What a receiver has posted and intake has yet to take, in order. It is bounded by records and by their text. */
+/** What a receiver has delivered and intake has yet to take, in order. It is bounded by records and by their text. */
 final class ReceiverQueue {
     private static final long MOST_BYTES = 8 << 20;
     private static final int BYTES_PER_RECORD = 256;
@@ -139,7 +139,7 @@ final class ReceiverQueue {
         return taken.isEmpty() ? Records.none() : taken.size() == 1 ? taken.get(0) : joined(taken);
     }
 
-    /** When the first of the records that were last taken was posted. */
+    /** When the first of the records that were last taken was queued. */
     synchronized long lastArrival() {
         return lastArrival;
     }

@@ -48,7 +48,7 @@ public final class CheckpointAttachments {
                 for (Path file : Files.isDirectory(attachment) ? DurableFiles.list(attachment, "") : List.<Path>of()) {
                     Files.delete(file);
                 }
-                Files.delete(attachment);
+                Files.deleteIfExists(attachment);
             }
         }
     }

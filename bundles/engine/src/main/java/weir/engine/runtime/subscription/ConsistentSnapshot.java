@@ -28,13 +28,26 @@ public final class ConsistentSnapshot implements AutoCloseable {
         final long watermark;
         final SubscriptionBacklog backlog;
 
+        boolean ended;
+
         @Nullable
         SavedSubscription saved;
 
         Pending(StreamSubscription subscription) {
             this.subscription = subscription;
-            watermark = subscription.watermark();
-            backlog = subscription.beginSnapshot();
+            subscription.publisher().load().pin();
+            watermark = subscription.logReader().watermark();
+            backlog = subscription.logReader().beginSnapshot();
+        }
+
+        /** Takes no more of the stream. */
+        void end() {
+            if (!ended) {
+                ended = true;
+                backlog.stopFollowing();
+                subscription.logReader().endSnapshot();
+                subscription.publisher().load().unpin();
+            }
         }
     }
 
@@ -65,13 +78,8 @@ public final class ConsistentSnapshot implements AutoCloseable {
         Log<BacklogEntry> log = publisher.log().entries();
         var reached = new AtomicReference<StreamLog.Progress>();
         SavedPublisher saved = publisher.save(this::onDurable, () -> {
-            synchronized (log) {
-                reached.set(publisher.log().progress());
-                for (Pending reader : readers) {
-                    reader.backlog.stopFollowing();
-                    reader.subscription.endSnapshot();
-                }
-            }
+            reached.set(publisher.log().progress());
+            readers.forEach(Pending::end);
         });
         if (readers.stream().anyMatch(reader -> reader.subscription.isClosed())) {
             throw new CheckpointNotReadyException("a query to end");
@@ -117,8 +125,8 @@ public final class ConsistentSnapshot implements AutoCloseable {
     public void close() {
         for (List<Pending> readers : byPublisher.values()) {
             for (Pending reader : readers) {
+                reader.end();
                 reader.backlog.clear();
-                reader.subscription.endSnapshot();
             }
         }
     }

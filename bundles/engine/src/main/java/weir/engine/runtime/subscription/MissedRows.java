@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Has a subscription's queries count the rows that it could not give them. Its subscription guards it. */
+/** Has a subscription's queries count the rows that it could not give them. The lock of the stream's log guards it. */
 final class MissedRows {
     private final Map<String, Long> untold = new LinkedHashMap<>();
     private @Nullable ObjLongConsumer<String> counter;

@@ -24,7 +24,7 @@ import weir.engine.runtime.store.StoredBytes;
  * @param queued those that have not
  * @param position of its source, after the queued rows
  */
-record PublisherCounts(Job.Intake counts, UnreadRows undelivered, UnreadRows queued, Optional<StoredBytes> position) {
+record PublisherCounts(Job.Intake intake, UnreadRows undelivered, UnreadRows queued, Optional<StoredBytes> position) {
     static PublisherCounts of(OrderedInput orderedInput) {
         OpenSource openSource = orderedInput.reading().openSource();
         return new PublisherCounts(
@@ -45,7 +45,7 @@ record PublisherCounts(Job.Intake counts, UnreadRows undelivered, UnreadRows que
 
     StoredBytes toBytes() {
         return StoredBytes.of(out -> {
-            IntakeCounts.write(out, counts);
+            IntakeCounts.write(out, intake);
             undelivered.write(out);
             queued.write(out);
             ChecksummedSections.writeOptional(
@@ -61,7 +61,7 @@ record PublisherCounts(Job.Intake counts, UnreadRows undelivered, UnreadRows que
         }
         return undelivered
                 .plus(unread)
-                .discarded(counts.name(), "the stream was closed before any query had read them", unread.count());
+                .discarded(intake.name(), "the stream was closed before any query had read them", unread.count());
     }
 
     private UnreadRows unreadIn(WriteAheadLog<ReceivedMessage> journal) throws IOException {

@@ -7,6 +7,6 @@ import weir.engine.runtime.store.StoredBytes;
  *
  * @param id also the name of its journal
  * @param batches how many it has published
- * @param account empty in format 1
+ * @param counts its {@link PublisherCounts}, or empty if they are not known
  */
-public record SavedPublisher(String id, String stream, long batches, StoredBytes state, StoredBytes account) {}
+public record SavedPublisher(String id, String stream, long batches, StoredBytes state, StoredBytes counts) {}

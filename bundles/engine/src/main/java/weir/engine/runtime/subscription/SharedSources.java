@@ -107,7 +107,7 @@ public final class SharedSources {
     private synchronized void release(SourceKey key, StreamSubscription subscription, Warnings warnings) {
         StreamPublisher publisher = subscription.publisher();
         publisher.detach(subscription);
-        if (!subscription.looksOn() && publisher.log().readers() == 0) {
+        if (!subscription.looksOn() && publisher.subscribers().readers() == 0) {
             publishers.remove(key, publisher);
             publisher.pushedUntil().ifPresent(time -> pushedUntil.put(key.scan, time));
             try {

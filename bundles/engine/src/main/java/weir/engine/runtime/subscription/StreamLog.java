@@ -2,18 +2,18 @@ package weir.engine.runtime.subscription;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.log.Log;
 
 /**
- * The log of one live stream, with the subscriptions that read it. Any thread may call it. It and its subscriptions lock its entries, so a
+ * The log of one live stream. Any thread may call it. It and its readers lock its entries, so a
  * batch reaches all of them in one step. No plug-in runs under that lock.
  */
 final class StreamLog {
+    private final Scan scan;
     private final Log<BacklogEntry> entries;
-    private final List<StreamSubscription> subscriptions = new CopyOnWriteArrayList<>();
+    private final List<StreamLogReader> readers = new CopyOnWriteArrayList<>();
     private volatile Progress progress;
 
     /**
@@ -24,7 +24,8 @@ final class StreamLog {
      */
     record Progress(long batches, long rows, long watermark, long unseen) {}
 
-    StreamLog(Log<BacklogEntry> entries, Progress progress) {
+    StreamLog(Scan scan, Log<BacklogEntry> entries, Progress progress) {
+        this.scan = scan;
         this.entries = entries;
         this.progress = progress;
     }
@@ -37,29 +38,8 @@ final class StreamLog {
         return progress;
     }
 
-    List<StreamSubscription> subscriptions() {
-        return subscriptions;
-    }
-
-    /** Onlookers do not count. */
-    int readers() {
-        return (int) subscriptions.stream()
-                .filter(subscription -> !subscription.looksOn())
-                .count();
-    }
-
-    /** Whether a reader that goes on has a full backlog, so that the source must wait. */
-    boolean isFull() {
-        return subscriptions.stream().anyMatch(StreamSubscription::pushesBack);
-    }
-
-    /** Why none of its readers can store its results, or else the empty text. */
-    String obstacle() {
-        List<String> obstacles = subscriptions.stream()
-                .filter(subscription -> !subscription.looksOn())
-                .map(StreamSubscription::obstacle)
-                .toList();
-        return obstacles.isEmpty() || obstacles.contains("") ? "" : obstacles.get(0);
+    Scan scan() {
+        return scan;
     }
 
     /**
@@ -68,7 +48,7 @@ final class StreamLog {
      *
      * @param byClock whether the source had nothing at hand
      */
-    void publish(Scan scan, InputBatch batch, boolean byClock, long arrival) {
+    void publish(InputBatch batch, boolean byClock, long arrival) {
         Progress before = progress;
         if (batch.isEmpty() && batch.watermark() <= before.watermark) {
             return;
@@ -84,8 +64,8 @@ final class StreamLog {
         synchronized (entries) {
             if (!byClock || !batch.isEmpty()) {
                 var entry = new BacklogEntry(batch, before.watermark, before.rows, arrival);
-                for (StreamSubscription subscription : subscriptions) {
-                    subscription.offer(entry);
+                for (StreamLogReader reader : readers) {
+                    reader.offer(entry);
                 }
                 entries.append(entry);
             }
@@ -93,19 +73,11 @@ final class StreamLog {
         }
     }
 
-    /** @param saved where it was at a checkpoint, or null to start it at the end */
-    void attach(StreamSubscription subscription, @Nullable SavedSubscription saved) {
-        synchronized (entries) {
-            if (saved == null) {
-                subscription.startAt(progress);
-            } else {
-                subscription.restore(saved, progress);
-            }
-            subscriptions.add(subscription);
-        }
+    void add(StreamLogReader reader) {
+        readers.add(reader);
     }
 
-    void detach(StreamSubscription subscription) {
-        subscriptions.remove(subscription);
+    void remove(StreamLogReader reader) {
+        readers.remove(reader);
     }
 }

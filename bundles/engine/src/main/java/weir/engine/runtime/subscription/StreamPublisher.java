@@ -29,9 +29,6 @@ import weir.engine.runtime.store.StoredBytes;
  * fastest reader, until a slower one's backlog is full.
  */
 final class StreamPublisher {
-    /** A watermark that only follows the clock wakes the other readers no more often than this. */
-    private static final long TICK_NANOS = 20_000_000;
-
     /** A source that had nothing is left alone for this long, unless it says that it has more. */
     private static final long QUIET_NANOS = 5_000_000;
 
@@ -53,10 +50,9 @@ final class StreamPublisher {
     private final OrderedInput orderedInput;
     private final StreamLoad load;
     private final StreamLog log;
+    private final StreamSubscribers subscribers = new StreamSubscribers();
     private final ReentrantLock lock = new ReentrantLock();
 
-    private long announced = EventTime.BEGINNING;
-    private long lastWake = System.nanoTime();
     private volatile boolean opened;
     private volatile boolean quiet;
     /** Whether the last read found nothing. Unlike being quiet, being pushed back does not count. */
@@ -85,7 +81,7 @@ final class StreamPublisher {
                 .ifPresent(dataFolder -> dataFolder.attachments().use(id));
         orderedInput = OrderedInput.of(scan, environment.withJournal(id));
         load = new StreamLoad(orderedInput.reading()::countShed);
-        log = new StreamLog(environment.newLog(BacklogEntry.CODEC), progress);
+        log = new StreamLog(scan, environment.newLog(BacklogEntry.CODEC), progress);
         over = progress.watermark() == EventTime.END;
     }
 
@@ -139,9 +135,7 @@ final class StreamPublisher {
                     new StoredBytes(out.toBytes()),
                     PublisherCounts.of(orderedInput).toBytes());
         } catch (IOException | RunException unreadable) {
-            failure = unreadable;
-            over = true;
-            wakeAll();
+            fail(unreadable);
             throw new CheckpointNotReadyException("the source of " + scan.name());
         } finally {
             lock.unlock();
@@ -168,14 +162,12 @@ final class StreamPublisher {
 
     /** Whether the readers that go on have had all, once its source takes in no more. */
     boolean isDrained() {
-        return log.subscriptions().stream()
-                .filter(StreamSubscription::isReading)
-                .allMatch(subscription -> (exhausted || over) && subscription.hasRunOut());
+        return subscribers.haveRunOut(exhausted || over);
     }
 
     /** Has senders turned away while none of its readers can store its results. */
     synchronized void noteObstacles() {
-        source().setObstacle(log.obstacle());
+        source().setObstacle(subscribers.obstacle());
     }
 
     String id() {
@@ -188,6 +180,10 @@ final class StreamPublisher {
 
     StreamLog log() {
         return log;
+    }
+
+    StreamSubscribers subscribers() {
+        return subscribers;
     }
 
     Scan scan() {
@@ -229,12 +225,18 @@ final class StreamPublisher {
     }
 
     void attach(StreamSubscription subscription) {
-        log.attach(subscription, null);
+        subscription.start();
+        subscribers.add(subscription);
         source().setObstacle("");
     }
 
+    void attach(StreamSubscription subscription, SavedSubscription saved) {
+        subscription.resume(saved);
+        subscribers.add(subscription);
+    }
+
     void detach(StreamSubscription subscription) {
-        log.detach(subscription);
+        subscribers.remove(subscription);
         wakeOne();
     }
 
@@ -288,12 +290,16 @@ final class StreamPublisher {
 
     private void read(StreamSubscription asker) throws IOException {
         quiet = true;
-        if (!log.isFull()) {
+        if (!subscribers.isFull()) {
             InputBatch inputBatch = orderedInput.next();
             if (!orderedInput.isDry()) {
                 quiet = false;
             }
-            publish(inputBatch, asker);
+            if (inputBatch.watermark() == EventTime.END) {
+                over = true;
+            }
+            log.publish(inputBatch, orderedInput.isDry(), source().lastArrival());
+            subscribers.announce(asker, log.progress().watermark(), orderedInput.isDry() && inputBatch.isEmpty());
             exhausted = orderedInput.isDry();
         }
         lastLook = System.nanoTime();
@@ -305,43 +311,21 @@ final class StreamPublisher {
         return failure;
     }
 
-    private void publish(InputBatch inputBatch, StreamSubscription asker) {
-        if (inputBatch.watermark() == EventTime.END) {
-            over = true;
-        }
-        log.publish(scan, inputBatch, orderedInput.isDry(), source().lastArrival());
-        long watermark = log.progress().watermark();
-        boolean onlyTheClock = orderedInput.isDry() && inputBatch.isEmpty();
-        if (!onlyTheClock || (watermark > announced && System.nanoTime() - lastWake > TICK_NANOS)) {
-            announced = watermark;
-            lastWake = System.nanoTime();
-            for (StreamSubscription subscription : log.subscriptions()) {
-                if (!subscription.equals(asker)) {
-                    subscription.wake();
-                }
-            }
-        }
-    }
-
-    /** Whichever it is will read for all. If that one is busy, another soon looks by itself. */
     private void wakeOne() {
         quiet = false;
-        log.subscriptions().stream()
-                .filter(StreamSubscription::isReading)
-                .limit(2)
-                .forEach(StreamSubscription::wake);
+        subscribers.wakeToRead();
     }
 
-    private void wakeAll() {
-        log.subscriptions().forEach(StreamSubscription::wake);
+    private void fail(Throwable cause) {
+        failure = cause;
+        over = true;
+        subscribers.wakeAll();
     }
 
     /** A source that hangs is left to itself. */
     void close() throws IOException {
         closed = true;
-        over = true;
-        failure = Objects.requireNonNullElse(failure, unread(scan));
-        wakeAll();
+        fail(Objects.requireNonNullElse(failure, unread(scan)));
         boolean interrupted = Thread.interrupted();
         try {
             if (lock.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
@@ -390,9 +374,7 @@ final class StreamPublisher {
                 work.run();
             }
         } catch (IOException | RuntimeException | Error thrown) {
-            failure = thrown;
-            over = true;
-            wakeAll();
+            fail(thrown);
         } finally {
             lock.unlock();
         }

@@ -4,12 +4,12 @@ import java.util.List;
 
 /** Where a reader has left a live stream, which may go on without it. Any thread may ask. */
 public final class SubscriptionEnd {
-    private final StreamPublisher publisher;
+    private final StreamLog log;
     private final long rowsBefore;
     private final long unread;
 
-    SubscriptionEnd(StreamPublisher publisher, long rowsBefore, long unread) {
-        this.publisher = publisher;
+    SubscriptionEnd(StreamLog log, long rowsBefore, long unread) {
+        this.log = log;
         this.rowsBefore = rowsBefore;
         this.unread = unread;
     }
@@ -22,10 +22,10 @@ public final class SubscriptionEnd {
     /** How many rows the stream has had since: up to the start of a successor's subscription, if one of them reads it, or else up to now. */
     public long missed(List<StreamSubscription> ofSuccessor) {
         long until = ofSuccessor.stream()
-                .filter(subscription -> subscription.publisher().equals(publisher))
-                .mapToLong(StreamSubscription::firstRow)
+                .filter(subscription -> subscription.publisher().log().equals(log))
+                .mapToLong(subscription -> subscription.logReader().firstRow())
                 .findFirst()
-                .orElseGet(() -> publisher.log().progress().rows());
+                .orElseGet(() -> log.progress().rows());
         return Math.max(0, until - rowsBefore);
     }
 }

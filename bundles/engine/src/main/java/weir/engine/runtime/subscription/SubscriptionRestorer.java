@@ -47,12 +47,12 @@ public final class SubscriptionRestorer implements AutoCloseable {
     public void discardUnread(SessionDataFolder dataFolder, Warnings warnings) throws IOException {
         for (SavedPublisher savedPublisher : saved.values()) {
             if (!publishers.containsKey(savedPublisher.id())
-                    && !savedPublisher.account().isEmpty()) {
-                var account = PublisherCounts.of(savedPublisher.account());
-                Job.Intake discarded = account.discarded(Optional.of(
+                    && !savedPublisher.counts().isEmpty()) {
+                var counts = PublisherCounts.of(savedPublisher.counts());
+                Job.Intake discarded = counts.discarded(Optional.of(
                         new WriteAheadLog<>(ReceivedMessage.CODEC, dataFolder.attachments(), savedPublisher.id())));
                 IntakeCounts.warnOfDiscarded(discarded, warnings);
-                shared.counts().add(IntakeCounts.sum(account.counts(), discarded));
+                shared.counts().add(IntakeCounts.sum(counts.intake(), discarded));
             }
         }
     }
@@ -62,7 +62,7 @@ public final class SubscriptionRestorer implements AutoCloseable {
         StreamPublisher publisher =
                 publishers.computeIfAbsent(savedSubscription.publisher(), id -> restore(id, scan, environment));
         StreamSubscription made = shared.subscription(publisher, environment);
-        publisher.log().attach(made, savedSubscription);
+        publisher.attach(made, savedSubscription);
         return made;
     }
 

@@ -13,8 +13,8 @@ import org.apache.jena.reasoner.rulesys.Node_RuleVariable;
 import org.apache.jena.reasoner.rulesys.impl.BindingVector;
 import org.apache.jena.reasoner.rulesys.impl.RETERuleContext;
 import org.jspecify.annotations.Nullable;
-import weir.quality.rules.AllowedBuiltins;
-import weir.quality.rules.RuleResults;
+import weir.quality.ruleset.AllowedBuiltins;
+import weir.quality.ruleset.RuleResults;
 
 /**
  * One call of a builtin.

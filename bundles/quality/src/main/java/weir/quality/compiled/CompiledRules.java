@@ -10,8 +10,8 @@ import java.util.stream.IntStream;
 import org.apache.jena.graph.Node;
 import weir.api.data.Batch;
 import weir.api.problem.RunException;
-import weir.quality.rules.RuleResults;
-import weir.quality.rules.RuleVocabulary;
+import weir.quality.ruleset.RuleResults;
+import weir.quality.ruleset.RuleVocabulary;
 
 /** Compiled rules, in an order in which each comes after those whose conclusions it reads. */
 public final class CompiledRules {

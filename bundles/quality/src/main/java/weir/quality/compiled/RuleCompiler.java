@@ -17,8 +17,8 @@ import org.apache.jena.reasoner.rulesys.Rule;
 import org.apache.jena.vocabulary.RDF;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Type;
-import weir.quality.rules.RuleSet;
-import weir.quality.rules.RuleVocabulary;
+import weir.quality.ruleset.RuleSet;
+import weir.quality.ruleset.RuleVocabulary;
 
 /** Compiles one rule. As in Jena, all its patterns are matched first, and then its builtins are called in order. */
 final class RuleCompiler {

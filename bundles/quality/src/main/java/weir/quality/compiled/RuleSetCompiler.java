@@ -14,8 +14,8 @@ import org.apache.jena.graph.Triple;
 import org.apache.jena.reasoner.TriplePattern;
 import org.apache.jena.reasoner.rulesys.ClauseEntry;
 import org.apache.jena.reasoner.rulesys.Rule;
-import weir.quality.rules.AllowedBuiltins;
-import weir.quality.rules.RuleSet;
+import weir.quality.ruleset.AllowedBuiltins;
+import weir.quality.ruleset.RuleSet;
 
 /**
  * Compiles a rule set if it can be shown to give what Jena would. That is so when its conclusions are about the row

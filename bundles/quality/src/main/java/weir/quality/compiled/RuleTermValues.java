@@ -16,7 +16,7 @@ import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
-import weir.quality.rules.RuleVocabulary;
+import weir.quality.ruleset.RuleVocabulary;
 
 /** Terms by index, kept so that numbers need no nodes. */
 final class RuleTermValues {

@@ -29,7 +29,7 @@ import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.quality.ontology.JenaClassLoading;
-import weir.quality.rules.RuleVocabulary;
+import weir.quality.ruleset.RuleVocabulary;
 
 /** Writes each row as a resource with its other columns, and each of its quality attributes as a measurement on it. */
 public final class DqvFormat implements Format {

@@ -5,9 +5,9 @@ import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
+import weir.quality.declaration.DeclaredMetric;
 import weir.quality.metric.Metric;
 import weir.quality.metric.MetricKind;
-import weir.quality.ontology.DeclaredMetric;
 import weir.quality.rules.RulesStep;
 
 /** The least value that Jena rules give a row. */

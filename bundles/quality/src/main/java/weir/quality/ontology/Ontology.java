@@ -27,7 +27,7 @@ public final class Ontology {
     private final Map<Node, List<Triple>> bySubject = new LinkedHashMap<>();
     private final Set<String> loaded = new HashSet<>();
 
-    Ontology(Path file, Options settings, Place asked) {
+    public Ontology(Path file, Options settings, Place asked) {
         folder = new OntologyFileResolver(file, settings);
         var waiting = new ArrayDeque<>(List.of(folder.read(file, asked)));
         while (!waiting.isEmpty()) {
@@ -68,15 +68,15 @@ public final class Ontology {
         return origins.keySet();
     }
 
-    Set<Node> subjects() {
+    public Set<Node> subjects() {
         return bySubject.keySet();
     }
 
-    List<Triple> about(Node subject) {
+    public List<Triple> about(Node subject) {
         return bySubject.getOrDefault(subject, List.of());
     }
 
-    List<Node> objects(Node subject, Node predicate) {
+    public List<Node> objects(Node subject, Node predicate) {
         return about(subject).stream()
                 .filter(triple -> triple.getPredicate().equals(predicate))
                 .map(Triple::getObject)
@@ -84,13 +84,13 @@ public final class Ontology {
     }
 
     /** A resource, then its classes, then their superclasses, and so on, level by level. */
-    List<List<Node>> ancestry(Node resource) {
+    public List<List<Node>> ancestry(Node resource) {
         var levels = new ArrayList<>(List.of(List.of(resource)));
         levels.addAll(closure(objects(resource, RDF.Nodes.type), RDFS.Nodes.subClassOf));
         return levels;
     }
 
-    boolean isA(Node resource, String type) {
+    public boolean isA(Node resource, String type) {
         return ancestry(resource).stream().skip(1).flatMap(List::stream).anyMatch(node -> node.hasURI(type));
     }
 
@@ -108,7 +108,7 @@ public final class Ontology {
     }
 
     /** The triples that give a resource a property: its own, or else those of the nearest classes that have any. */
-    List<Triple> valuesOf(Node resource, Set<String> property) {
+    public List<Triple> valuesOf(Node resource, Set<String> property) {
         for (List<Node> level : ancestry(resource)) {
             List<Triple> found =
                     level.stream().flatMap(node -> stated(node, property)).toList();
@@ -156,7 +156,7 @@ public final class Ontology {
         return documentOf(triple).find(words, origin(triple).line);
     }
 
-    Place placeOf(Triple triple, Node node) {
+    public Place placeOf(Triple triple, Node node) {
         return documentOf(triple).at(offsetOf(triple, node));
     }
 
@@ -166,7 +166,7 @@ public final class Ontology {
     }
 
     /** Where a resource is first described. */
-    Place placeOf(Node resource) {
+    public Place placeOf(Node resource) {
         Triple first = about(resource).get(0);
         return placeOf(first, resource);
     }

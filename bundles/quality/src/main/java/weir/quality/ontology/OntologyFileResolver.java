@@ -12,12 +12,16 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import weir.api.plugin.Options;
+import weir.api.plugin.Parameter;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ScriptFile;
 
 /** Opens the files that an ontology names: those in its own folder tree, and the shipped ones. */
 public final class OntologyFileResolver {
+    public static final Parameter MAX_SIZE = Parameter.withDefault(
+            "max_ontology_size", Parameter.Kind.SIZE, "8 MB", "how long an ontology may be, with all that it reads");
+
     static final String SHIPPED = "urn:weir:";
 
     private static final Pattern SHIPPED_NAME = Pattern.compile(SHIPPED + "([a-z]+)#?");
@@ -28,7 +32,7 @@ public final class OntologyFileResolver {
 
     OntologyFileResolver(Path ontology, Options settings) {
         this.settings = settings;
-        bytesLeft = Math.min(settings.size(QualityDeclaration.MAX_SIZE), Integer.MAX_VALUE / 2);
+        bytesLeft = Math.min(settings.size(MAX_SIZE), Integer.MAX_VALUE / 2);
         root = Objects.requireNonNull(ontology.toAbsolutePath().normalize().getParent());
     }
 
@@ -44,7 +48,7 @@ public final class OntologyFileResolver {
                 throw new ScriptException(
                         asked,
                         "with " + file + ", the ontology is longer than max_ontology_size, which is "
-                                + settings.text(QualityDeclaration.MAX_SIZE)
+                                + settings.text(MAX_SIZE)
                                 + "; keep in it only what the metrics need, or raise that");
             }
             return new OntologyFile(file.normalize().toString(), ScriptFile.decode(bytes), Optional.of(file));

@@ -12,15 +12,15 @@ import weir.api.problem.ScriptException;
 import weir.quality.metric.MetricKind;
 
 /** Refuses the terms of Weir's namespace that do not exist, or that stand where nothing would read them. */
-final class VocabularyCheck {
-    static final Parameter COMBINE =
+public final class VocabularyCheck {
+    public static final Parameter COMBINE =
             Parameter.optional("combine", Parameter.Kind.TEXT, "dq:Mean, dq:Min, dq:Max or dq:Sum");
-    static final Parameter DIMENSION =
+    public static final Parameter DIMENSION =
             Parameter.optional("dimension", Parameter.Kind.TEXT, "what the metric measures, such as dq:consistency");
 
     private VocabularyCheck() {}
 
-    static void checkTerms(Ontology ontology, List<MetricKind> kinds) {
+    public static void checkTerms(Ontology ontology, List<MetricKind> kinds) {
         var known = new TreeSet<String>();
         new OntologyParser(OntologyFileResolver.shipped(MetricKind.DQ).orElseThrow())
                 .triples.stream()
@@ -42,7 +42,7 @@ final class VocabularyCheck {
     }
 
     /** Refuses a property that a resource has itself, but that is none of those it can have. */
-    static void checkProperties(Ontology ontology, Node resource, String what, List<Parameter> properties) {
+    public static void checkProperties(Ontology ontology, Node resource, String what, List<Parameter> properties) {
         List<String> names = properties.stream().map(Parameter::name).toList();
         for (Triple triple : ontology.about(resource)) {
             Node property = triple.getPredicate();
@@ -65,7 +65,7 @@ final class VocabularyCheck {
     }
 
     /** Refuses what has a metric's properties, but is no metric, no class, and no part of either. */
-    static void checkStrays(Ontology ontology, Set<Node> metrics) {
+    public static void checkStrays(Ontology ontology, Set<Node> metrics) {
         Set<Node> named = ontology.triples().stream().map(Triple::getObject).collect(Collectors.toSet());
         for (Node subject : ontology.subjects()) {
             boolean accounted = metrics.contains(subject)

@@ -1,4 +1,4 @@
-/** Loads ontologies, and turns the metrics in them into definitions. */
+/** Loads ontologies, and checks their vocabulary. */
 @NullMarked
 package weir.quality.ontology;
 

@@ -18,6 +18,10 @@ import org.apache.jena.reasoner.rulesys.GenericRuleReasoner;
 import org.apache.jena.reasoner.rulesys.RuleDerivation;
 import org.apache.jena.vocabulary.RDF;
 import weir.api.data.Batch;
+import weir.quality.ruleset.AllowedBuiltins;
+import weir.quality.ruleset.RuleResults;
+import weir.quality.ruleset.RuleSet;
+import weir.quality.ruleset.RuleVocabulary;
 
 /** Runs rules on Jena's forward engine, one row at a time. This defines what they mean. */
 final class JenaRuleRunner {

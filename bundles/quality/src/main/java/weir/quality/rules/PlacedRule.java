@@ -7,6 +7,8 @@ import org.apache.jena.reasoner.rulesys.Functor;
 import org.apache.jena.reasoner.rulesys.Rule;
 import weir.api.problem.Place;
 import weir.quality.ontology.OntologyFile;
+import weir.quality.ruleset.RuleSet;
+import weir.quality.ruleset.RuleVocabulary;
 
 /** A rule, and where in its document it starts. */
 record PlacedRule(Rule rule, String text, OntologyFile document, int offset) {

@@ -21,6 +21,7 @@ import org.apache.jena.vocabulary.RDF;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
+import weir.api.plugin.Parameter;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.quality.compiled.RuleSetCompiler;
@@ -28,11 +29,18 @@ import weir.quality.metric.MetricKind;
 import weir.quality.ontology.Ontology;
 import weir.quality.ontology.OntologyContext;
 import weir.quality.ontology.OntologyFile;
-import weir.quality.ontology.QualityDeclaration;
 import weir.quality.plan.MetricHeader;
+import weir.quality.ruleset.AllowedBuiltins;
+import weir.quality.ruleset.RuleSet;
+import weir.quality.ruleset.RuleVocabulary;
 
 /** Reads the rules of one metric, checks them against its relation, and gathers what they can see. */
 public final class RuleLoader {
+    public static final Parameter ENGINE = Parameter.choice(
+            "quality.rules",
+            List.of("compiled", "jena"),
+            "whether rules are compiled where they can be, or all run on Jena's engine");
+
     private static final Pattern PREFIX = Pattern.compile("@prefix\\s+([^\\s:]*):\\s*<([^>]*)>\\s*\\.?");
     private static final Pattern INCLUDE = Pattern.compile("@include\\s*<([^>]*)>\\s*\\.?");
 
@@ -137,13 +145,12 @@ public final class RuleLoader {
                 .map(input -> new Assignment(input.getKey().getURI(), input.getValue()))
                 .toList();
         var set = new RuleSet(metric.iri(), List.copyOf(texts), triples, named);
-        boolean toJena =
-                context.context().settings().text(QualityDeclaration.ENGINE).equalsIgnoreCase("jena");
+        boolean toJena = context.context().settings().text(ENGINE).equalsIgnoreCase("jena");
         return set.parameters()
                 .with(
                         RulesStep.ON_JENA,
                         toJena
-                                ? QualityDeclaration.ENGINE.name() + " says so"
+                                ? ENGINE.name() + " says so"
                                 : new RuleSetCompiler(set, builtins).obstacle().orElse(null));
     }
 

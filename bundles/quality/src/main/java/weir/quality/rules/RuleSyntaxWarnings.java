@@ -20,6 +20,7 @@ import weir.api.plan.Expression;
 import weir.api.problem.Place;
 import weir.api.problem.Warnings;
 import weir.quality.plan.MetricHeader;
+import weir.quality.ruleset.RuleVocabulary;
 
 /** Warns of what Jena's rule language reads otherwise than it looks, each time with the cure. */
 record RuleSyntaxWarnings(

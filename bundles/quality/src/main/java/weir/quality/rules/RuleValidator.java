@@ -12,6 +12,8 @@ import org.apache.jena.reasoner.rulesys.BuiltinRegistry;
 import org.apache.jena.reasoner.rulesys.Functor;
 import org.apache.jena.reasoner.rulesys.Rule;
 import weir.api.problem.ScriptException;
+import weir.quality.ruleset.AllowedBuiltins;
+import weir.quality.ruleset.RuleSet;
 import weir.support.regex.RegexMatcher;
 
 /** Refuses the rules that could do harm, or that Jena would pass over in silence. */

@@ -17,6 +17,9 @@ import weir.api.plugin.Description;
 import weir.api.problem.Warnings;
 import weir.quality.compiled.RuleSetCompiler;
 import weir.quality.ontology.JenaClassLoading;
+import weir.quality.ruleset.AllowedBuiltins;
+import weir.quality.ruleset.RuleResults;
+import weir.quality.ruleset.RuleSet;
 import weir.quality.steps.RowStep;
 
 /** Appends the value that rules give each row or, to a STRING column, the reason for it. Reasons come from Jena's engine. */
@@ -71,7 +74,7 @@ public final class RulesStep extends RowStep {
                 nulls[row] = true;
                 warnings.warn(
                         "rows that the rules of " + rules.name() + " could not judge",
-                        "a rule of " + rules.name() + " failed on a row (" + results.firstFault
+                        "a rule of " + rules.name() + " failed on a row (" + results.firstFault()
                                 + "), so it is NULL there; test divisors with notEqual first, and keep NaN out");
             });
             return new DoubleColumn(values, lacksAny ? nulls : null);

@@ -24,7 +24,6 @@ import weir.api.property.Reach;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.quality.plan.DoubleExpressions;
 import weir.support.keys.KeyIndex;
 
 /** Judges each value that is not NULL by the previous one of its key, and by how often that has come in succession. */
@@ -217,7 +216,9 @@ public final class KeyHistory implements Operator {
     abstract static class HistoryStepKind implements OperatorKind {
         @Override
         public final Lineage lineage(Plan step) {
-            var counted = DoubleExpressions.isKnown(step.parameters().expression(VALUE));
+            var isNull =
+                    new Expression.Call("is_null", List.of(step.parameters().expression(VALUE)), Type.BOOLEAN);
+            var counted = new Expression.Call("not", List.of(isNull), Type.BOOLEAN);
             long earlierRows =
                     step.parameters().find(VariationStep.ROWS, Long.class).orElse(2L) - 1;
             return new Lineage.History(

@@ -1,4 +1,4 @@
-package weir.quality.ontology;
+package weir.quality.declaration;
 
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -13,17 +13,13 @@ import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.quality.metric.MetricKind;
+import weir.quality.ontology.JenaClassLoading;
+import weir.quality.ontology.Ontology;
+import weir.quality.ontology.OntologyFileResolver;
+import weir.quality.rules.RuleLoader;
 
 /** {@code CREATE QUALITY ON relation WITH (ontology = 'file')}. Every metric is checked, whether or not a query asks for it. */
 public final class QualityDeclaration implements DeclarationKind {
-    public static final Parameter ENGINE = Parameter.choice(
-            "quality.rules",
-            List.of("compiled", "jena"),
-            "whether rules are compiled where they can be, or all run on Jena's engine");
-
-    static final Parameter MAX_SIZE = Parameter.withDefault(
-            "max_ontology_size", Parameter.Kind.SIZE, "8 MB", "how long an ontology may be, with all that it reads");
-
     private static final Parameter ONTOLOGY =
             Parameter.required("ontology", Parameter.Kind.TEXT, "a file in Turtle, RDF/XML or JSON-LD");
 
@@ -36,7 +32,7 @@ public final class QualityDeclaration implements DeclarationKind {
     @Override
     public Description describe() {
         return Description.of("quality", "Gives a relation's rows the metrics of an ontology.", ONTOLOGY)
-                .reading(ENGINE, MAX_SIZE);
+                .reading(RuleLoader.ENGINE, OntologyFileResolver.MAX_SIZE);
     }
 
     @Override

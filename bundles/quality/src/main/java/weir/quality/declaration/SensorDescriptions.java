@@ -1,4 +1,4 @@
-package weir.quality.ontology;
+package weir.quality.declaration;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Type;
 import weir.api.problem.ScriptException;
 import weir.quality.metric.Capability;
-import weir.quality.rules.RuleVocabulary;
+import weir.quality.ontology.Ontology;
+import weir.quality.ruleset.RuleVocabulary;
 
 /**
  * Reads what SOSA/SSN descriptions say of each sensor. A sensor has the capabilities of its classes, unless it has its own.

@@ -1,4 +1,4 @@
-package weir.quality.rules;
+package weir.quality.ruleset;
 
 import java.time.Instant;
 import java.util.Objects;

@@ -1,4 +1,4 @@
-package weir.quality.rules;
+package weir.quality.ruleset;
 
 import java.util.Arrays;
 import java.util.BitSet;
@@ -10,10 +10,9 @@ public final class RuleResults {
     /** Each row's least value, or NaN if no rule gave one. */
     public final double[] values;
 
-    final BitSet failed = new BitSet();
+    public final BitSet failed = new BitSet();
 
-    @Nullable
-    String firstFault;
+    private @Nullable String firstFault;
 
     public RuleResults(int rows) {
         values = new double[rows];
@@ -24,6 +23,10 @@ public final class RuleResults {
     public void fail(int row, RuntimeException fault) {
         failed.set(row);
         firstFault = firstFault == null ? String.valueOf(fault.getMessage()) : firstFault;
+    }
+
+    public @Nullable String firstFault() {
+        return firstFault;
     }
 
     /** That of two batches, one after the other. */

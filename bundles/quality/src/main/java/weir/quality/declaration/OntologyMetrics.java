@@ -1,4 +1,4 @@
-package weir.quality.ontology;
+package weir.quality.declaration;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,6 +22,9 @@ import weir.api.problem.ScriptException;
 import weir.quality.metric.Combine;
 import weir.quality.metric.Dimension;
 import weir.quality.metric.MetricKind;
+import weir.quality.ontology.Ontology;
+import weir.quality.ontology.OntologyContext;
+import weir.quality.ontology.VocabularyCheck;
 import weir.quality.plan.MetricDefinition;
 import weir.quality.plan.MetricHeader;
 import weir.quality.plan.QualityAnnotation;

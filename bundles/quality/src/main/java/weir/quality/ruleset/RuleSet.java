@@ -1,4 +1,4 @@
-package weir.quality.rules;
+package weir.quality.ruleset;
 
 import java.io.BufferedReader;
 import java.io.StringReader;
@@ -34,7 +34,7 @@ public record RuleSet(String metric, List<Parameters> texts, String background, 
                 parameters.list("inputs", Assignment.class));
     }
 
-    Parameters parameters() {
+    public Parameters parameters() {
         return Parameters.NONE
                 .with("metric", metric)
                 .with("rules", texts)
@@ -42,7 +42,7 @@ public record RuleSet(String metric, List<Parameters> texts, String background, 
                 .with("inputs", inputs);
     }
 
-    static Parameters text(String rule, Map<String, String> prefixes) {
+    public static Parameters text(String rule, Map<String, String> prefixes) {
         return Parameters.NONE
                 .with("text", rule)
                 .with("prefixes", List.copyOf(prefixes.keySet()))
@@ -50,7 +50,7 @@ public record RuleSet(String metric, List<Parameters> texts, String background, 
     }
 
     /** @throws Rule.ParserException if it is no rule */
-    static List<Rule> parse(Parameters text, AllowedBuiltins builtins) {
+    public static List<Rule> parse(Parameters text, AllowedBuiltins builtins) {
         // One line that starts with a space is never taken for a directive.
         Rule.Parser parser = Rule.rulesParserFromReader(
                 new BufferedReader(new StringReader(text.text("text").replaceAll("\\R", " "))), builtins);

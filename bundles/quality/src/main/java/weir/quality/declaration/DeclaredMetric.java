@@ -1,4 +1,4 @@
-package weir.quality.ontology;
+package weir.quality.declaration;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +20,8 @@ import weir.api.syntax.PlanAs;
 import weir.quality.metric.Capability;
 import weir.quality.metric.Metric;
 import weir.quality.metric.MetricKind;
+import weir.quality.ontology.Ontology;
+import weir.quality.ontology.OntologyContext;
 import weir.quality.plan.DoubleExpressions;
 import weir.quality.plan.MetricDefinition;
 import weir.quality.plan.MetricHeader;

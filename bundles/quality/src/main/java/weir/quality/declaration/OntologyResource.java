@@ -1,4 +1,4 @@
-package weir.quality.ontology;
+package weir.quality.declaration;
 
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
@@ -17,9 +17,12 @@ import weir.api.time.TimeAmount;
 import weir.api.time.Timestamps;
 import weir.quality.metric.MetricKind;
 import weir.quality.metric.Resource;
+import weir.quality.ontology.Ontology;
+import weir.quality.ontology.OntologyContext;
+import weir.quality.ontology.VocabularyCheck;
 import weir.quality.plan.DoubleExpressions;
 import weir.quality.plan.MetricHeader;
-import weir.quality.rules.RuleVocabulary;
+import weir.quality.ruleset.RuleVocabulary;
 
 /** A resource of an ontology, read for one relation. */
 class OntologyResource implements Resource {

@@ -1,4 +1,4 @@
-package weir.quality.rules;
+package weir.quality.ruleset;
 
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +22,7 @@ import weir.quality.steps.WholeTextMatcher;
  * against a budget, since it takes a builtin to make the ever new values on which rules run without end.
  */
 public final class AllowedBuiltins extends BuiltinRegistry {
-    static final Set<String> ALLOWED = new TreeSet<>(List.of(
+    public static final Set<String> ALLOWED = new TreeSet<>(List.of(
             "addOne",
             "bound",
             "difference",

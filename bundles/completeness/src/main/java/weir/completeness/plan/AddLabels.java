@@ -43,9 +43,7 @@ import weir.completeness.watch.WatchKind;
 
 /** Puts a label step under each step that asks for one, and then takes out the declarations that nothing reads. */
 public final class AddLabels implements Rewrite {
-    /** These take roster columns from the table, not from the rows. */
-    private static final Set<String> OWN_STEPS =
-            Set.of(RosterHierarchy.KIND, GapsKind.KIND, EmptyGroupRowsKind.KIND, WatchKind.KIND);
+    
 
     @Override
     public Description describe() {
@@ -188,7 +186,7 @@ public final class AddLabels implements Rewrite {
             return step.input().schema().names().stream();
         }
         PlanProperties properties = context.properties(step);
-        if (OWN_STEPS.contains(step.kind()) || properties.isTable()) {
+        if (readsTheRostersTable(step) || properties.isTable()) {
             return Stream.empty();
         }
         Lineage lineage = properties.lineage();
@@ -198,5 +196,10 @@ public final class AddLabels implements Rewrite {
         Set<String> own =
                 lineage.reads() == null ? Set.of() : Set.copyOf(step.own().names());
         return Stream.concat(step.parameters().mentionedNames(), properties.columnsRead(own).stream());
+    }
+
+    /** These take roster columns from the table, not from the rows. */
+    private static boolean readsTheRostersTable(Plan step) {
+        return step.is(RosterHierarchy.KIND) || step.is(GapsKind.KIND) || step.is(EmptyGroupRowsKind.KIND) || step.is(WatchKind.KIND);
     }
 }

@@ -1,5 +1,8 @@
 package weir.scripts.random;
 
+import java.util.Set;
+import java.util.stream.IntStream;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -25,11 +28,17 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.support.rows.BoxedRow;
 
-/** Plug-ins that add the sum of v over the earlier rows of the same k, as far back as their lineage says, in the order in which they come. */
+/**
+ * Plug-ins that add the sum of v over the earlier rows of the same k, as far back as their lineage says, in the order in which they come.
+ * Some keep only the rows where that sum plus their own v is odd.
+ */
 public enum EarlierSumPlugins implements OperatorKind {
     OF_TWO_ROWS(2, Long.MAX_VALUE),
     OF_NINE_MS(Long.MAX_VALUE, 9),
-    OF_ALL(Long.MAX_VALUE, Long.MAX_VALUE);
+    OF_ALL(Long.MAX_VALUE, Long.MAX_VALUE),
+OF_NONE_IF_ODD(0, Long.MAX_VALUE),
+OF_ONE_ROW_IF_ODD(1, Long.MAX_VALUE),
+OF_FIVE_MS_IF_ODD(Long.MAX_VALUE, 5);
 
     private final long count;
     private final long length;
@@ -37,6 +46,15 @@ public enum EarlierSumPlugins implements OperatorKind {
     EarlierSumPlugins(long count, long length) {
         this.count = count;
         this.length = length;
+    }
+
+    private boolean dropsRows() {
+        return name().endsWith("_IF_ODD");
+    }
+
+    /** One that drops rows by their history takes none. */
+    boolean takesARelation() {
+        return !dropsRows() || count == 0;
     }
 
     String call(String rows) {
@@ -62,13 +80,9 @@ public enum EarlierSumPlugins implements OperatorKind {
 
     @Override
     public Lineage lineage(Plan step) {
-        return new Lineage.History(
-                List.of("k"),
-                switch (this) {
-                    case OF_TWO_ROWS -> new Reach.Rows(count);
-                    case OF_NINE_MS -> new Reach.Time(length);
-                    case OF_ALL -> new Reach.Everything();
-                });
+        Reach reach = count < Long.MAX_VALUE ? new Reach.Rows(count) : length < Long.MAX_VALUE ? new Reach.Time(length) : new Reach.Everything();
+        Lineage basis = count == 0 ? new Lineage.RowByRow(Set.of("v")) : new Lineage.History(List.of("k"), reach);
+        return dropsRows() ? new Lineage.Filtering(basis) : basis;
     }
 
     @Override
@@ -94,7 +108,9 @@ public enum EarlierSumPlugins implements OperatorKind {
                             .sum();
                     seen.add(row);
                 }
-                out.emit(rows.plus(List.of(new LongColumn(Type.BIGINT, sums, null))));
+                int[] kept = IntStream.range(0, sums.length)
+.filter(row -> !dropsRows() || (sums[row] + (rows.column(read[1]).value(row) instanceof Long v ? v : 0)) % 2 != 0).toArray();
+out.emit(rows.plus(List.of(new LongColumn(Type.BIGINT, sums, null))).take(kept));
             }
 
             @Override

@@ -1,5 +1,7 @@
 package weir.scripts.random;
 
+import java.util.stream.Stream;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.UnaryOperator;
@@ -62,7 +64,7 @@ final class HistoryQueryGenerator {
             return LabelledQuery.windowed(
                     "",
                     filling("SELECT k, SUM(earlier) AS x% FROM "
-                            + choices.of(EarlierSumPlugins.values()).call(relation) + " GROUP BY k"));
+                            + choices.of(Stream.of(EarlierSumPlugins.values()).filter(EarlierSumPlugins::takesARelation).toArray(EarlierSumPlugins[]::new)).call(relation) + " GROUP BY k"));
         }
         return reading(choices, "", choices.of(EarlierSumPlugins.values()).call(rows), "earlier", null);
     }

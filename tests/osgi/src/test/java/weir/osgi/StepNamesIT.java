@@ -1,19 +1,18 @@
 package weir.osgi;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -35,7 +34,23 @@ class StepNamesIT {
      * so each is listed, and one more must be added on purpose.
      */
     private static final Map<String, String> REWRITES = Map.ofEntries(
-            Map.entry("X", "y"));
+            Map.entry("AddLabels", "aggregate filter project rank"),
+            Map.entry("AggregateWindowPath", "filter join project window"),
+            Map.entry("ContinuousLabelRewrite", "project"),
+            Map.entry("DropDamagedRowsKind", "scan"),
+            Map.entry("ErrorPropagation", "project"),
+            Map.entry("ExtendedStep", "aggregate changes project union"),
+            Map.entry("FoldConstants", "filter join project"),
+            Map.entry("KeepRowTimes", "aggregate"),
+            Map.entry("LabelMarkers", "filter"),
+            Map.entry("LabelPlacement", "aggregate changes filter join project rank union"),
+            Map.entry("MergeProjections", "project"),
+            Map.entry("PruneColumns", "aggregate project"),
+            Map.entry("PushFilters", "filter join project scan window"),
+            Map.entry("ShedEarly", "choose shed"),
+            Map.entry("SkipReordering", "reorder"),
+            Map.entry("SliceAggregates", "aggregate project"),
+            Map.entry("StepLowering", "aggregate changes filter join lag project rank union window"));
 
     @Test
     void onlyARewriteMatchesAStepOfAnotherBundleAndOnlyThoseThatItRewrites() throws IOException {
@@ -57,9 +72,13 @@ class StepNamesIT {
             for (JarEntry entry : Collections.list(jar.entries())) {
                 if (entry.getName().matches("weir/.*\\.class")) {
                     var type = new ClassNode();
-                    new ClassReader(jar.getInputStream(entry)).accept(type, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
-                    type.fields.stream().filter(field -> field.name.equals("KIND")).forEach(field -> own.add(field.value));
-                    Set<String> names = tested.computeIfAbsent(type.name.replaceAll(".*/|\\$.*", ""), unused -> new TreeSet<>());
+                    new ClassReader(jar.getInputStream(entry))
+                            .accept(type, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+                    type.fields.stream()
+                            .filter(field -> field.name.equals("KIND"))
+                            .forEach(field -> own.add(field.value));
+                    Set<String> names =
+                            tested.computeIfAbsent(type.name.replaceAll(".*/|\\$.*", ""), unused -> new TreeSet<>());
                     type.methods.forEach(method -> names.addAll(namesTestedIn(method)));
                 }
             }
@@ -71,12 +90,15 @@ class StepNamesIT {
 
     /** Those given to {@code Plan.is}, and where {@code Plan.kind} is called, those that a switch, equals or a collection compares. */
     private static Set<String> namesTestedIn(MethodNode method) {
-        boolean readsKind = Stream.of(method.instructions.toArray()).anyMatch(instruction -> calls(instruction, PLAN, "kind"));
+        boolean readsKind =
+                Stream.of(method.instructions.toArray()).anyMatch(instruction -> calls(instruction, PLAN, "kind"));
         var names = new HashSet<String>();
         for (AbstractInsnNode instruction : method.instructions) {
-            boolean compares = calls(instruction, "java/lang/String", "(equals|startsWith|endsWith|contains|matches).*") || calls(instruction, "java/util/.*", "contains|containsKey|get");
+            boolean compares = calls(instruction, "java/lang/String", "(equals|startsWith|endsWith|contains|matches).*")
+                    || calls(instruction, "java/util/.*", "contains|containsKey|get");
             AbstractInsnNode argument = instruction.getPrevious();
-            if ((calls(instruction, PLAN, "is") || (readsKind && compares)) && argument instanceof LdcInsnNode constant) {
+            if ((calls(instruction, PLAN, "is") || (readsKind && compares))
+                    && argument instanceof LdcInsnNode constant) {
                 names.add(constant.cst.toString());
             } else if (calls(instruction, PLAN, "is") || (compares && calls(argument, PLAN, "kind"))) {
                 names.add(ANY_NAME);

@@ -43,7 +43,6 @@ import weir.completeness.watch.WatchKind;
 
 /** Puts a label step under each step that asks for one, and then takes out the declarations that nothing reads. */
 public final class AddLabels implements Rewrite {
-    
 
     @Override
     public Description describe() {
@@ -200,6 +199,9 @@ public final class AddLabels implements Rewrite {
 
     /** These take roster columns from the table, not from the rows. */
     private static boolean readsTheRostersTable(Plan step) {
-        return step.is(RosterHierarchy.KIND) || step.is(GapsKind.KIND) || step.is(EmptyGroupRowsKind.KIND) || step.is(WatchKind.KIND);
+        return step.is(RosterHierarchy.KIND)
+                || step.is(GapsKind.KIND)
+                || step.is(EmptyGroupRowsKind.KIND)
+                || step.is(WatchKind.KIND);
     }
 }

@@ -9,13 +9,13 @@ import weir.api.algebra.Aggregate;
 import weir.api.algebra.AggregateCall;
 import weir.api.algebra.Project;
 import weir.api.algebra.Scan;
-import weir.api.algebra.SheddingSteps;
 import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
 import weir.api.plan.Assignment;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.Lineage;
 import weir.api.property.PlanProperties;
 
 /**
@@ -51,8 +51,9 @@ public final class PruneColumns implements Rewrite {
         for (Plan step : inputsFirst) {
             Set<String> needed = Objects.requireNonNull(needs.get(step));
             List<Plan> inputs = step.inputs().stream()
-                    .map(input ->
-                            narrowed(Objects.requireNonNull(pruned.get(input)), step, readBy(step, needed, context)))
+                    .map(input -> isWorthNarrowing(input, step, context)
+                            ? narrowed(Objects.requireNonNull(pruned.get(input)), readBy(step, needed, context))
+                            : Objects.requireNonNull(pruned.get(input)))
                     .toList();
             pruned.put(step, withOnly(step, needed).withInputs(inputs));
         }
@@ -94,17 +95,20 @@ public final class PruneColumns implements Rewrite {
     }
 
     /** Spares a step that copies rows the columns of a scan or a shedder that it does not need, and a window those of any step. */
-    private static Plan narrowed(Plan input, Plan reader, Set<String> read) {
+    private static boolean isWorthNarrowing(Plan input, Plan reader, PlanContext context) {
+        Lineage given = context.lineage(input);
+        Lineage taken = context.lineage(reader);
+        return !(taken instanceof Project)
+                && (given instanceof Scan
+                        || given instanceof Lineage.Shed
+                        || (taken instanceof WindowStep && input.carriedInputs() == 1));
+    }
+
+    private static Plan narrowed(Plan input, Set<String> read) {
         List<Assignment> kept = input.schema().fields().stream()
                 .filter(field -> read.contains(field.name()))
                 .map(Assignment::keep)
                 .toList();
-        return (input.is(Scan.KIND)
-                                || input.is(SheddingSteps.KIND)
-                                || (reader.is(WindowStep.KIND) && input.carriedInputs() == 1))
-                        && !reader.is(Project.KIND)
-                        && kept.size() < input.schema().size()
-                ? new Project(input, kept).plan()
-                : input;
+        return kept.size() < input.schema().size() ? new Project(input, kept).plan() : input;
     }
 }

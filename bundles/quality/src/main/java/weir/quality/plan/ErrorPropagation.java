@@ -78,8 +78,7 @@ final class ErrorPropagation {
         if (rows.aggregates()) {
             return ofGroups(need, Aggregate.of(step));
         }
-        if (step.is(Lag.KIND) && step.own().has(need.column)) {
-            Lag lag = Lag.of(step);
+        if (rows.lineage() instanceof Lag lag && step.own().has(need.column)) {
             return rows.lagged(
                     lag,
                     need.label(),

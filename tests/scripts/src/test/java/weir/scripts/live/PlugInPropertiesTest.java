@@ -1,5 +1,9 @@
 package weir.scripts.live;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +14,11 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.algebra.Filter;
 import weir.api.data.Batch;
 import weir.api.data.LongColumn;
@@ -32,16 +41,6 @@ import weir.kit.Tail;
 import weir.kit.Workbench;
 import weir.scripts.StockWorkbench;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import java.nio.file.Path;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-
 /** A plug-in's operator that declares its properties is treated as a stock one is, and a kind can decline a step. */
 class PlugInPropertiesTest {
     private static final String DECLARATIONS = """
@@ -58,10 +57,13 @@ class PlugInPropertiesTest {
     Path folder;
 
     /** {@code FROM acme(rows)}, which keeps no state and declares what it is told to. */
-    private record AcmeKind(Function<Schema, UnaryOperator<Batch>> work, Lineage lineage, Consumer<StepProperties> declaration) implements OperatorKind {
+    private record AcmeKind(
+            Function<Schema, UnaryOperator<Batch>> work, Lineage lineage, Consumer<StepProperties> declaration)
+            implements OperatorKind {
         @Override
         public Description describe() {
-            return Description.of("acme", "A stranger's operator.", Parameter.required("rows", Parameter.Kind.RELATION, "the rows"));
+            return Description.of(
+                    "acme", "A stranger's operator.", Parameter.required("rows", Parameter.Kind.RELATION, "the rows"));
         }
 
         @Override
@@ -102,7 +104,9 @@ class PlugInPropertiesTest {
     @BeforeEach
     void writeTheFiles() {
         StockWorkbench.write(folder.resolve("roster.csv"), "k\na\nb\n");
-        StockWorkbench.write(folder.resolve("s.csv"), "ts,k,v,x\n0,a,1,5\n0,b,3,7\n5,a,2,1\n5,b,5,2\n10,a,3,4\n10,b,1,3\n15,a,7,9\n20,a,1,1\n20,b,2,2\n");
+        StockWorkbench.write(
+                folder.resolve("s.csv"),
+                "ts,k,v,x\n0,a,1,5\n0,b,3,7\n5,a,2,1\n5,b,5,2\n10,a,3,4\n10,b,1,3\n15,a,7,9\n20,a,1,1\n20,b,2,2\n");
         StockWorkbench.write(folder.resolve("s.ttl"), """
                 @prefix dq: <urn:weir:dq#> .
                 @prefix : <urn:x#> .
@@ -111,13 +115,14 @@ class PlugInPropertiesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "SELECT k, SUM(v), COMPLETENESS(), COVERAGE() FROM @ [TUMBLE 10] GROUP BY k",
-        "SELECT k, COUNT(*), COMPLETENESS() FROM @ [TUMBLE 10] GROUP BY k INCLUDE EMPTY",
-        "SELECT k, SUM(v), COMPLETENESS() FROM @ [PARTITION BY k ROWS 2] GROUP BY k",
-        QUALITY + "SELECT k, QUALITY(small), COMPLETENESS() FROM @ [TUMBLE 10] GROUP BY k",
-        UNCERTAINTY + "SELECT k, EXPECTED(SUM(x)), PROBABILITY(COUNT(*) > 1) FROM @ [TUMBLE 10] GROUP BY k"
-    })
+    @ValueSource(
+            strings = {
+                "SELECT k, SUM(v), COMPLETENESS(), COVERAGE() FROM @ [TUMBLE 10] GROUP BY k",
+                "SELECT k, COUNT(*), COMPLETENESS() FROM @ [TUMBLE 10] GROUP BY k INCLUDE EMPTY",
+                "SELECT k, SUM(v), COMPLETENESS() FROM @ [PARTITION BY k ROWS 2] GROUP BY k",
+                QUALITY + "SELECT k, QUALITY(small), COMPLETENESS() FROM @ [TUMBLE 10] GROUP BY k",
+                UNCERTAINTY + "SELECT k, EXPECTED(SUM(x)), PROBABILITY(COUNT(*) > 1) FROM @ [TUMBLE 10] GROUP BY k"
+            })
     void anOperatorThatSaysItDropsRowsIsTreatedAsAFilter(String query) {
         Workbench bench = StockWorkbench.STOCK.with(oddRows(BY_V, properties -> {}));
         Script script = script(query.replace("@", "acme(s)"));
@@ -125,7 +130,8 @@ class PlugInPropertiesTest {
 
         assertThat(filtered.rows()).hasSizeGreaterThan(3);
         assertThat(new Kit(bench).check(script, Map.of()).rows()).isEqualTo(filtered.rows());
-        assertThat(bench.runDivided(script, Map.of(), 3, 1).rows()).containsExactlyInAnyOrderElementsOf(filtered.rows());
+        assertThat(bench.runDivided(script, Map.of(), 3, 1).rows())
+                .containsExactlyInAnyOrderElementsOf(filtered.rows());
     }
 
     @Test
@@ -133,7 +139,9 @@ class PlugInPropertiesTest {
         String query = "SELECT COMPLETENESS() FROM acme(s) [TUMBLE 10] GROUP BY k";
 
         assertThat(run(oddRows(BY_V, properties -> {}), query).csv()).contains("COMPLETE\n", "PARTIAL");
-        assertThat(run(oddRows(new Lineage.Undeclared(), properties -> {}), query).rows()).containsOnly(List.of("UNKNOWN"));
+        assertThat(run(oddRows(new Lineage.Undeclared(), properties -> {}), query)
+                        .rows())
+                .containsOnly(List.of("UNKNOWN"));
     }
 
     @Test
@@ -148,13 +156,20 @@ class PlugInPropertiesTest {
     void rowsThatStayInOrderAreNotSortedAgain() {
         Script script = StockWorkbench.script(LiveSession.PUSHED + "SELECT COUNT(*) FROM acme(s) [ROWS 2]", folder);
 
-        assertThat(StockWorkbench.STOCK.with(oddRows(BY_V, properties -> {})).explain(script, Map.of())).contains("by event time");
-        assertThat(StockWorkbench.STOCK.with(oddRows(BY_V, StepProperties::keepsOrder)).explain(script, Map.of())).doesNotContain("by event time");
+        assertThat(StockWorkbench.STOCK.with(oddRows(BY_V, properties -> {})).explain(script, Map.of()))
+                .contains("by event time");
+        assertThat(StockWorkbench.STOCK
+                        .with(oddRows(BY_V, StepProperties::keepsOrder))
+                        .explain(script, Map.of()))
+                .doesNotContain("by event time");
     }
 
     @Test
     void anOperatorThatSaysItRetractsGivesARelation() throws Exception {
-        try (var live = new LiveSession(StockWorkbench.STOCK.with(retractingNegatives(properties -> properties.retracts(true))), folder, Map.of())) {
+        try (var live = new LiveSession(
+                StockWorkbench.STOCK.with(retractingNegatives(properties -> properties.retracts(true))),
+                folder,
+                Map.of())) {
             Tail tail = live.start(LiveSession.PUSHED + "SELECT MAX(ABS(v)) FROM acme((SELECT k, v FROM s))");
             live.push(1, "a", 5);
             live.push(2, "a", 9);
@@ -167,20 +182,28 @@ class PlugInPropertiesTest {
 
     @Test
     void theKitCatchesWhatIsDeclaredWrongly() {
-        assertThatThrownBy(() -> check(oddRows(new Lineage.RowByRow(), properties -> {}))).hasMessageContaining("it gave 7 rows for 9");
-        assertThatThrownBy(() -> check(oddRows(new Lineage.Filtering(new Lineage.RowByRow(Set.of("k"))), properties -> {}))).hasMessageContaining("contradicts its lineage");
-        assertThatThrownBy(() -> check(oddRows(BY_V, properties -> properties.key(List.of("k"))))).hasMessageContaining("agree on the key");
-        assertThatThrownBy(() -> check(oddRows(BY_V, properties -> properties.eventTime("v")))).hasMessageContaining("should hold the event time");
+        assertThatThrownBy(() -> check(oddRows(new Lineage.RowByRow(), properties -> {})))
+                .hasMessageContaining("it gave 7 rows for 9");
+        assertThatThrownBy(() ->
+                        check(oddRows(new Lineage.Filtering(new Lineage.RowByRow(Set.of("k"))), properties -> {})))
+                .hasMessageContaining("contradicts its lineage");
+        assertThatThrownBy(() -> check(oddRows(BY_V, properties -> properties.key(List.of("k")))))
+                .hasMessageContaining("agree on the key");
+        assertThatThrownBy(() -> check(oddRows(BY_V, properties -> properties.eventTime("v"))))
+                .hasMessageContaining("should hold the event time");
 
         StockWorkbench.write(folder.resolve("s.csv"), "ts,k,v,x\n1,a,1,0\n0,a,-1,0\n");
-        assertThatThrownBy(() -> check(oddRows(BY_V, StepProperties::sortsByTime))).hasMessageContaining("out of order");
-        assertThatThrownBy(() -> check(retractingNegatives(properties -> {}))).hasMessageContaining("it retracted a row");
+        assertThatThrownBy(() -> check(oddRows(BY_V, StepProperties::sortsByTime)))
+                .hasMessageContaining("out of order");
+        assertThatThrownBy(() -> check(retractingNegatives(properties -> {})))
+                .hasMessageContaining("it retracted a row");
     }
 
     @Test
     void aStepThatAReplacementDeclinesGoesToTheNextBest() throws Exception {
         try (var live = new LiveSession(folder, Map.of())) {
-            List<Tail> tails = live.startAll(LiveSession.PUSHED + "SELECT v FROM s WHERE k = 'a'; SELECT v FROM s WHERE v > 0");
+            List<Tail> tails =
+                    live.startAll(LiveSession.PUSHED + "SELECT v FROM s WHERE k = 'a'; SELECT v FROM s WHERE v > 0");
             var replacement = new EmptyFilter(condition -> condition.columns().contains("k"));
             live.bench.install(replacement, "acme", 1);
             Tail.await("it took over", () -> tails.get(0).query().bundles().contains("acme"));
@@ -203,9 +226,12 @@ class PlugInPropertiesTest {
             Tail tail = live.start(LiveSession.PUSHED + "SELECT v FROM s WHERE v > 0");
             live.push(1, "a", 1);
             assertThat(tail.next()).isEqualTo("1");
-            live.bench.install(new EmptyFilter(condition -> {
-                throw new IllegalStateException("no idea");
-            }), "acme", 1);
+            live.bench.install(
+                    new EmptyFilter(condition -> {
+                        throw new IllegalStateException("no idea");
+                    }),
+                    "acme",
+                    1);
             live.awaitWarning("no idea");
             live.push(2, "a", 2);
 
@@ -215,7 +241,8 @@ class PlugInPropertiesTest {
 
     @Test
     void aStepThatEveryKindDeclinesIsAnError() {
-        Workbench bench = StockWorkbench.STOCK.wrapping(kind -> kind.describe().name().equals(Filter.KIND) ? new EmptyFilter(condition -> false) : kind);
+        Workbench bench = StockWorkbench.STOCK.wrapping(
+                kind -> kind.describe().name().equals(Filter.KIND) ? new EmptyFilter(condition -> false) : kind);
 
         assertThatThrownBy(() -> bench.run(script("SELECT v FROM s WHERE v > 0"), Map.of()))
                 .isInstanceOf(ScriptException.class)
@@ -239,7 +266,12 @@ class PlugInPropertiesTest {
                     var retractions = new boolean[rows.size()];
                     IntStream.range(0, rows.size()).forEach(row -> retractions[row] = values[row] < 0);
                     var columns = new ArrayList<>(rows.columns());
-                    columns.set(schema.indexOf("v"), new LongColumn(Type.BIGINT, LongStream.of(values).map(Math::abs).toArray(), null));
+                    columns.set(
+                            schema.indexOf("v"),
+                            new LongColumn(
+                                    Type.BIGINT,
+                                    LongStream.of(values).map(Math::abs).toArray(),
+                                    null));
                     return new Batch(columns, rows.times(), retractions);
                 },
                 new Lineage.Undeclared(),

@@ -1,12 +1,11 @@
 package weir.scripts.random;
 
-import java.util.Set;
-import java.util.stream.IntStream;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
 import weir.api.bind.Arguments;
 import weir.api.bind.PlanContext;
 import weir.api.data.Batch;
@@ -36,9 +35,9 @@ public enum EarlierSumPlugins implements OperatorKind {
     OF_TWO_ROWS(2, Long.MAX_VALUE),
     OF_NINE_MS(Long.MAX_VALUE, 9),
     OF_ALL(Long.MAX_VALUE, Long.MAX_VALUE),
-OF_NONE_IF_ODD(0, Long.MAX_VALUE),
-OF_ONE_ROW_IF_ODD(1, Long.MAX_VALUE),
-OF_FIVE_MS_IF_ODD(Long.MAX_VALUE, 5);
+    OF_NONE_IF_ODD(0, Long.MAX_VALUE),
+    OF_ONE_ROW_IF_ODD(1, Long.MAX_VALUE),
+    OF_FIVE_MS_IF_ODD(Long.MAX_VALUE, 5);
 
     private final long count;
     private final long length;
@@ -80,7 +79,9 @@ OF_FIVE_MS_IF_ODD(Long.MAX_VALUE, 5);
 
     @Override
     public Lineage lineage(Plan step) {
-        Reach reach = count < Long.MAX_VALUE ? new Reach.Rows(count) : length < Long.MAX_VALUE ? new Reach.Time(length) : new Reach.Everything();
+        Reach reach = count < Long.MAX_VALUE
+                ? new Reach.Rows(count)
+                : length < Long.MAX_VALUE ? new Reach.Time(length) : new Reach.Everything();
         Lineage basis = count == 0 ? new Lineage.RowByRow(Set.of("v")) : new Lineage.History(List.of("k"), reach);
         return dropsRows() ? new Lineage.Filtering(basis) : basis;
     }
@@ -109,8 +110,11 @@ OF_FIVE_MS_IF_ODD(Long.MAX_VALUE, 5);
                     seen.add(row);
                 }
                 int[] kept = IntStream.range(0, sums.length)
-.filter(row -> !dropsRows() || (sums[row] + (rows.column(read[1]).value(row) instanceof Long v ? v : 0)) % 2 != 0).toArray();
-out.emit(rows.plus(List.of(new LongColumn(Type.BIGINT, sums, null))).take(kept));
+                        .filter(row -> !dropsRows()
+                                || (sums[row] + (rows.column(read[1]).value(row) instanceof Long v ? v : 0)) % 2 != 0)
+                        .toArray();
+                out.emit(rows.plus(List.of(new LongColumn(Type.BIGINT, sums, null)))
+                        .take(kept));
             }
 
             @Override

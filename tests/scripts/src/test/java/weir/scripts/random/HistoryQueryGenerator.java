@@ -1,10 +1,9 @@
 package weir.scripts.random;
 
-import java.util.stream.Stream;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import weir.scripts.StockWorkbench;
 
 /** Queries that read a value with a history, in any place that takes an expression. Each % stands for further columns. */
@@ -64,7 +63,11 @@ final class HistoryQueryGenerator {
             return LabelledQuery.windowed(
                     "",
                     filling("SELECT k, SUM(earlier) AS x% FROM "
-                            + choices.of(Stream.of(EarlierSumPlugins.values()).filter(EarlierSumPlugins::takesARelation).toArray(EarlierSumPlugins[]::new)).call(relation) + " GROUP BY k"));
+                            + choices.of(Stream.of(EarlierSumPlugins.values())
+                                            .filter(EarlierSumPlugins::takesARelation)
+                                            .toArray(EarlierSumPlugins[]::new))
+                                    .call(relation)
+                            + " GROUP BY k"));
         }
         return reading(choices, "", choices.of(EarlierSumPlugins.values()).call(rows), "earlier", null);
     }

@@ -1,11 +1,17 @@
 package weir.scripts.random;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
@@ -29,13 +35,6 @@ import weir.api.syntax.Script;
 import weir.kit.ScriptOutcome;
 import weir.kit.Workbench;
 import weir.scripts.StockWorkbench;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.nio.file.Path;
-import java.util.concurrent.ConcurrentHashMap;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** A plug-in's step that declares the lineage of a stock one is labelled as that is, though nobody knows its name. */
 class RenamedStepsTest {
@@ -116,11 +115,13 @@ class RenamedStepsTest {
 
         SeededTrials.run(60, (seed, report) -> {
             var choices = new SeededChoices(seed);
-            List<GeneratedFleet> fleets = List.of(GeneratedFleet.random("a", choices), GeneratedFleet.random("b", choices));
+            List<GeneratedFleet> fleets =
+                    List.of(GeneratedFleet.random("a", choices), GeneratedFleet.random("b", choices));
             RandomQuery query = RandomQuery.thatCanBeLabelled(choices);
             if (!query.emitsChanges()) {
                 report.append(GeneratedFleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder)))
-                        .append("SELECT *, COVERAGE() AS coverage, COMPLETENESS() AS status FROM (" + query.sql("") + ") AS q");
+                        .append("SELECT *, COVERAGE() AS coverage, COMPLETENESS() AS status FROM (" + query.sql("")
+                                + ") AS q");
                 Script script = StockWorkbench.script(report.toString(), folder);
                 ScriptOutcome stock = StockWorkbench.STOCK.run(script, Map.of());
 

@@ -1,13 +1,18 @@
 package weir.engine.planner.property;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.AggregateCall;
 import weir.api.algebra.Filter;
@@ -44,12 +49,6 @@ import weir.engine.planner.plugins.MissingPluginException;
 import weir.engine.planner.plugins.PluginSnapshot;
 import weir.engine.planner.plugins.PluginWhiteboard;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.Test;
-
 class PropertyDeriverTest {
     private static final Field TS = new Field("ts", Type.BIGINT);
     private static final Field K = new Field("k", Type.STRING);
@@ -57,11 +56,13 @@ class PropertyDeriverTest {
     private static final Schema BOUNDS = Schema.of(new Field("start", Type.BIGINT), new Field("end", Type.BIGINT));
     private static final Plan SORTED = stream("sorted", null);
     private static final Plan SLACK = stream("slack", 5L);
-    private static final Plan TABLE = new Scan("t", Schema.of(new Field("name", Type.STRING)), true, true, null, null, Parameters.NONE).plan();
+    private static final Plan TABLE =
+            new Scan("t", Schema.of(new Field("name", Type.STRING)), true, true, null, null, Parameters.NONE).plan();
 
     private final Map<String, OperatorKind> kinds = new HashMap<>();
     private final PropertyLookup lookup = new PropertyDeriver(
-            step -> Optional.ofNullable(kinds.get(step.kind())), window -> !window.name().equals("unbounded"));
+            step -> Optional.ofNullable(kinds.get(step.kind())),
+            window -> !window.name().equals("unbounded"));
 
     private record FakeKind(Lineage lineage, Consumer<StepProperties> declaration) implements OperatorKind {
         @Override
@@ -134,7 +135,10 @@ class PropertyDeriverTest {
 
     @Test
     void aPlugInThatRetractsGivesAChangingRelation() {
-        PlanProperties latest = of(plugIn(SORTED, new Lineage.Undeclared(), declared -> declared.retracts(true).key(List.of("k"))));
+        PlanProperties latest = of(plugIn(
+                SORTED,
+                new Lineage.Undeclared(),
+                declared -> declared.retracts(true).key(List.of("k"))));
 
         assertThat(latest.changelog()).isEqualTo(ChangelogMode.UPSERT);
         assertThat(latest.form()).isEqualTo(TemporalForm.CHANGING_RELATION);
@@ -145,9 +149,13 @@ class PropertyDeriverTest {
         assertThat(of(filter(SORTED)).order()).isEqualTo(TimeOrder.SORTED);
         assertThat(of(filter(SLACK)).order()).isEqualTo(TimeOrder.UNSORTED);
         assertThat(of(new TimeSort(SLACK).plan()).order()).isEqualTo(TimeOrder.SORTED);
-        assertThat(of(plugIn(SORTED, new Lineage.RowByRow(), declared -> {})).order()).isEqualTo(TimeOrder.UNSTATED);
-        assertThat(of(plugIn(SLACK, new Lineage.RowByRow(), declared -> {})).order()).isEqualTo(TimeOrder.UNSORTED);
-        assertThat(of(plugIn(SORTED, new Lineage.RowByRow(), StepProperties::keepsOrder)).order()).isEqualTo(TimeOrder.SORTED);
+        assertThat(of(plugIn(SORTED, new Lineage.RowByRow(), declared -> {})).order())
+                .isEqualTo(TimeOrder.UNSTATED);
+        assertThat(of(plugIn(SLACK, new Lineage.RowByRow(), declared -> {})).order())
+                .isEqualTo(TimeOrder.UNSORTED);
+        assertThat(of(plugIn(SORTED, new Lineage.RowByRow(), StepProperties::keepsOrder))
+                        .order())
+                .isEqualTo(TimeOrder.SORTED);
     }
 
     @Test
@@ -155,7 +163,8 @@ class PropertyDeriverTest {
         assertThat(of(timed(new TimeSort(SLACK).plan(), 5L)).holdsRowsBack()).isTrue();
         assertThat(of(timed(new TimeSort(SORTED).plan(), 5L)).holdsRowsBack()).isFalse();
         assertThat(of(timed(SORTED, null)).holdsRowsBack()).isTrue();
-        assertThat(of(new Union(List.of(TABLE, TABLE), TABLE.schema()).plan()).holdsRowsBack()).isFalse();
+        assertThat(of(new Union(List.of(TABLE, TABLE), TABLE.schema()).plan()).holdsRowsBack())
+                .isFalse();
     }
 
     @Test
@@ -170,30 +179,43 @@ class PropertyDeriverTest {
     @Test
     void theEventTimeIsFollowedThroughCopiesUntilAStepDelaysTheRows() {
         Plan renamed = new Project(SORTED, List.of(new Assignment("at", column(TS)), Assignment.keep(V))).plan();
-        Plan lookedUp = new Join(TABLE, renamed, JoinType.INNER, Expression.Literal.TRUE, null, Join.Side.LEFT, List.of()).plan();
+        Plan lookedUp = new Join(
+                        TABLE, renamed, JoinType.INNER, Expression.Literal.TRUE, null, Join.Side.LEFT, List.of())
+                .plan();
 
-        assertThat(lookedUp.schema().names().stream().filter(of(lookedUp)::isEventTime)).containsExactly("at");
+        assertThat(lookedUp.schema().names().stream().filter(of(lookedUp)::isEventTime))
+                .containsExactly("at");
         assertThat(of(timed(SORTED, null)).isEventTime("ts")).isFalse();
-        assertThat(of(plugIn(SORTED, new Lineage.Undeclared(), declared -> {})).isEventTime("ts")).isFalse();
-        assertThat(of(plugIn(SORTED, new Lineage.RowByRow(), declared -> {})).isEventTime("ts")).isTrue();
+        assertThat(of(plugIn(SORTED, new Lineage.Undeclared(), declared -> {})).isEventTime("ts"))
+                .isFalse();
+        assertThat(of(plugIn(SORTED, new Lineage.RowByRow(), declared -> {})).isEventTime("ts"))
+                .isTrue();
     }
 
     @Test
     void aStepThatDropsRowsReadsItsColumnsWhateverIsWanted() {
         var basis = new Lineage.History(List.of("k"), new Reach.Rows(1), Set.of("v"));
 
-        assertThat(of(plugIn(SORTED, basis, declared -> {})).columnsRead(Set.of("ts"))).containsOnly("ts");
-        assertThat(of(plugIn(SORTED, new Lineage.Filtering(basis), declared -> {})).columnsRead(Set.of("ts"))).containsOnly("ts", "k", "v");
+        assertThat(of(plugIn(SORTED, basis, declared -> {})).columnsRead(Set.of("ts")))
+                .containsOnly("ts");
+        assertThat(of(plugIn(SORTED, new Lineage.Filtering(basis), declared -> {}))
+                        .columnsRead(Set.of("ts")))
+                .containsOnly("ts", "k", "v");
         assertThat(of(sumByK(SORTED, RowGrouping.WHOLE)).columnsRead(Set.of())).containsOnly("k");
-        assertThat(of(sumByK(SORTED, RowGrouping.WHOLE)).columnsRead(Set.of("sum"))).containsOnly("k", "v");
+        assertThat(of(sumByK(SORTED, RowGrouping.WHOLE)).columnsRead(Set.of("sum")))
+                .containsOnly("k", "v");
     }
 
     @Test
     void anAdvisedStepIsATableWhateverItsOtherInputsAre() {
         Parameters advised = Parameters.NONE.with(CommonParameters.ADVISED, true);
 
-        assertThat(of(Plan.carrying("note", advised, List.of(TABLE, SORTED), Schema.EMPTY)).isTable()).isTrue();
-        assertThat(of(Plan.carrying("note", Parameters.NONE, List.of(TABLE, SORTED), Schema.EMPTY)).isTable()).isFalse();
+        assertThat(of(Plan.carrying("note", advised, List.of(TABLE, SORTED), Schema.EMPTY))
+                        .isTable())
+                .isTrue();
+        assertThat(of(Plan.carrying("note", Parameters.NONE, List.of(TABLE, SORTED), Schema.EMPTY))
+                        .isTable())
+                .isFalse();
     }
 
     @Test
@@ -249,16 +271,36 @@ class PropertyDeriverTest {
     }
 
     private static Plan continuous(String window, Plan input) {
-        return new WindowStep(input, new WindowCall(window, Parameters.NONE), WindowStep.Shape.CONTINUOUS, List.of(), Schema.EMPTY, null).plan();
+        return new WindowStep(
+                        input,
+                        new WindowCall(window, Parameters.NONE),
+                        WindowStep.Shape.CONTINUOUS,
+                        List.of(),
+                        Schema.EMPTY,
+                        null)
+                .plan();
     }
 
     private static Plan timed(Plan input, @Nullable Long earlyBy) {
-        return new WindowStep(input, new WindowCall("tumble", Parameters.NONE), WindowStep.Shape.TIMED, List.of(), BOUNDS, earlyBy).plan();
+        return new WindowStep(
+                        input,
+                        new WindowCall("tumble", Parameters.NONE),
+                        WindowStep.Shape.TIMED,
+                        List.of(),
+                        BOUNDS,
+                        earlyBy)
+                .plan();
     }
 
     private static Plan sumByK(Plan input, RowGrouping grouping) {
         var sum = new AggregateCall("sum", "sum", List.of(column(V)), false, null, Type.BIGINT);
-        return new Aggregate(input, grouping, input.schema().has("start") ? BOUNDS : Schema.EMPTY, List.of(Assignment.keep(K)), List.of(sum)).plan();
+        return new Aggregate(
+                        input,
+                        grouping,
+                        input.schema().has("start") ? BOUNDS : Schema.EMPTY,
+                        List.of(Assignment.keep(K)),
+                        List.of(sum))
+                .plan();
     }
 
     private static Plan distinct(Plan input) {
@@ -266,6 +308,7 @@ class PropertyDeriverTest {
     }
 
     private static Plan join(Plan left, Plan right, JoinType type) {
-        return new Join(left, right, type, Expression.Literal.TRUE, RowGrouping.INSTANT, Join.Side.NEITHER, List.of()).plan();
+        return new Join(left, right, type, Expression.Literal.TRUE, RowGrouping.INSTANT, Join.Side.NEITHER, List.of())
+                .plan();
     }
 }

@@ -49,8 +49,7 @@ public final class NonBlockingDecoder implements Closeable {
     }
 
     /** None if the byte source holds no further whole record for now; null at its end. A line that the end cuts short is a broken record. */
-    @Nullable
-    public Records read(int most) throws IOException {
+    public @Nullable Records read(int most) throws IOException {
         wanted = most;
         while (yieldReason != YieldReason.ENDED) {
             if (yieldReason == YieldReason.HUNGRY) {

@@ -15,7 +15,7 @@ import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.context.TaskAssignment;
-import weir.engine.runtime.query.ClusterSinkWriter;
+import weir.engine.runtime.output.ClusterSinkWriter;
 
 /** One shard's part of a stage. Shard 0 also has the stage's steps that run as one task. */
 final class ShardStageTask extends GraphTask implements StageTask {

@@ -142,9 +142,13 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHo
     private void countDiscarded() {
         if (!counted) {
             counted = true;
-            query.countDiscarded(heldRows(), "its open windows");
-            query.countDiscarded(
-                    sourceNodes.stream().mapToLong(SourceNode::unreadRows).sum(), "its backlog");
+            query.discarded().count(heldRows(), "its open windows");
+            query.discarded()
+                    .count(
+                            sourceNodes.stream()
+                                    .mapToLong(SourceNode::unreadRows)
+                                    .sum(),
+                            "its backlog");
         }
     }
 

@@ -22,7 +22,7 @@ import weir.engine.runtime.log.Log;
 import weir.engine.runtime.log.LogCodec;
 import weir.engine.runtime.log.LogPosition;
 import weir.engine.runtime.log.SegmentFolder;
-import weir.engine.runtime.query.HeldResults;
+import weir.engine.runtime.output.HeldResults;
 import weir.engine.runtime.query.SavedOutputs;
 import weir.engine.runtime.store.CheckpointAttachments;
 import weir.engine.runtime.store.ChecksummedSections;

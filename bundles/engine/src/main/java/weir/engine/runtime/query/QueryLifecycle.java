@@ -3,6 +3,9 @@ package weir.engine.runtime.query;
 import java.util.function.Predicate;
 import weir.api.engine.Query;
 import weir.engine.planner.secret.SessionSecrets;
+import weir.engine.runtime.output.QueryDestination;
+import weir.engine.runtime.output.QueryOutput;
+import weir.engine.runtime.output.QueryOutputs;
 
 /** A query's status. An output joins under the same lock as that changes, so none misses the end. */
 final class QueryLifecycle {

@@ -1,25 +1,17 @@
 package weir.engine.runtime.query;
 
 import java.io.OutputStream;
-import java.time.ZoneId;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import weir.api.algebra.Scan;
 import weir.api.data.Batch;
-import weir.api.data.Schema;
-import weir.api.engine.Query;
 import weir.api.operator.Loss;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
@@ -27,8 +19,6 @@ import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.planner.endpoint.SinkDefinition;
-import weir.engine.planner.expression.BindingContext;
-import weir.engine.planner.plan.ColumnOrigins;
 import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.EngineSettings;
@@ -36,21 +26,26 @@ import weir.engine.planner.secret.SessionSecrets;
 import weir.engine.runtime.context.PluginBinding;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.context.SessionResources;
+import weir.engine.runtime.output.BufferedSinkOutput;
+import weir.engine.runtime.output.DroppedRows;
+import weir.engine.runtime.output.ListenerOutput;
+import weir.engine.runtime.output.PrintedOutput;
+import weir.engine.runtime.output.QueryDestination;
+import weir.engine.runtime.output.QueryOutput;
+import weir.engine.runtime.output.QueryOutputs;
 import weir.engine.runtime.store.StoredBytes;
-import weir.engine.runtime.subscription.StreamSubscription;
-import weir.engine.runtime.subscription.SubscriptionEnd;
 
-/** A query's life. Once it has started, other threads only ask: its own thread changes its state, unless that one hangs. */
-public final class RunningQuery implements Query, NodeConsumer {
+/** A query from its start to its end. Once it has started, other threads only ask: its own thread changes its state, unless that one hangs. */
+public final class RunningQuery extends DescribedQuery implements NodeConsumer {
     private final long id;
     private final RuntimeEnvironment environment;
     private final CompletableFuture<Boolean> over = new CompletableFuture<>();
     private final long maxBacklog;
     private final QueryOutputs outputs;
-    private final QueryLifecycle life;
+    private final QueryLifecycle lifecycle;
     private final QueryDestination destination;
     private final DroppedRows dropped = new DroppedRows();
-    private final AtomicReference<@Nullable UnprocessedInput> unprocessedInput = new AtomicReference<>();
+    private final DiscardedInput discarded;
     private volatile Runnable onAsked = () -> {};
     private volatile PlannedQuery planned;
     private volatile QueryStatistics statistics = QueryStatistics.NONE;
@@ -68,7 +63,8 @@ public final class RunningQuery implements Query, NodeConsumer {
         environment = new RuntimeEnvironment(planned.environment(), resources);
         outputs = new QueryOutputs(environment, this::fail, this::missResults);
         maxBacklog = environment.settings().size(EngineSettings.MAX_BACKLOG);
-        life = new QueryLifecycle(outputs, environment.secrets());
+        lifecycle = new QueryLifecycle(outputs, environment.secrets());
+        discarded = new DiscardedInput(this, dropped, environment.warnings());
         destination = new QueryDestination(planned, environment, dropped);
     }
 
@@ -87,58 +83,8 @@ public final class RunningQuery implements Query, NodeConsumer {
     }
 
     @Override
-    public String name() {
-        return planned.name();
-    }
-
-    @Override
-    public boolean isNamed() {
-        return planned.named();
-    }
-
-    @Override
-    public boolean isLive() {
-        return planned.isLive();
-    }
-
-    @Override
-    public Schema schema() {
-        return planned.plan().schema();
-    }
-
-    @Override
-    public List<Query.Origin> origins() {
-        return ColumnOrigins.of(planned.plan(), new BindingContext(planned.environment()));
-    }
-
-    @Override
-    public boolean revises() {
-        return planned.revises();
-    }
-
-    @Override
-    public ZoneId zone() {
-        return environment.zone();
-    }
-
-    @Override
-    public Optional<String> sink() {
-        return Optional.ofNullable(planned.sink()).map(SinkDefinition::name);
-    }
-
-    @Override
-    public List<String> inputs() {
-        return planned.scans().stream().map(Scan::name).distinct().toList();
-    }
-
-    @Override
     public Set<String> bundles() {
         return fittings().flatMap(binding -> binding.bundles().stream()).collect(Collectors.toSet());
-    }
-
-    @Override
-    public String explain() {
-        return PlanPrinter.of(List.of(planned));
     }
 
     @Override
@@ -148,7 +94,7 @@ public final class RunningQuery implements Query, NodeConsumer {
 
     @Override
     public Status status() {
-        Status known = life.status();
+        Status known = lifecycle.status();
         return known.state() != State.RUNNING
                 ? known
                 : new Status(
@@ -187,45 +133,16 @@ public final class RunningQuery implements Query, NodeConsumer {
         return stopAsked && isLive() && !destination.isLeftToCheckpoint();
     }
 
-    /** @param where in which of its parts the rows were */
-    public void countDiscarded(long rows, String where) {
-        if (rows > 0) {
-            String why = String.format(
-                    Locale.ROOT,
-                    "%s was edited or stopped with %,d %s in %s, which will be in no result",
-                    name(),
-                    rows,
-                    rows == 1 ? "row" : "rows",
-                    where);
-            dropped.add(Loss.Reason.DISCARDED, rows, why, "");
-            if (planned.sink() != null) {
-                environment.warnings().tell(why);
-            }
-        }
-    }
-
     /** It has failed, and leaves these. */
     public void keep(UnprocessedInput left) {
-        unprocessedInput.set(left);
+        discarded.keep(left);
         if (isGivenUp()) {
-            countLeftovers(List.of());
+            discarded.countLeftovers(List.of());
         }
     }
 
-    /** Counts, once, the input that it gives up if it has failed. A successor gets what comes after the start of its own subscriptions. */
-    public void countLeftovers(List<StreamSubscription> ofSuccessor) {
-        UnprocessedInput left = unprocessedInput.getAndSet(null);
-        if (left != null) {
-            countDiscarded(left.held(), "its open windows");
-            countDiscarded(
-                    left.streams().stream().mapToLong(SubscriptionEnd::unread).sum(), "its backlog");
-            long missed = left.streams().stream()
-                    .mapToLong(stream -> stream.missed(ofSuccessor))
-                    .sum();
-            if (missed > 0) {
-                dropped.add(Loss.Reason.MISSED, missed, "the query had failed while its input went on", "");
-            }
-        }
+    public DiscardedInput discarded() {
+        return discarded;
     }
 
     public DroppedRows droppedRows() {
@@ -234,17 +151,17 @@ public final class RunningQuery implements Query, NodeConsumer {
 
     @Override
     public Subscription subscribe(Listener listener) {
-        var output = new QueryOutput.ListenerOutput(listener);
-        if (!life.attach(output)) {
-            listener.finished(life.status());
+        var output = new ListenerOutput(listener);
+        if (!lifecycle.attach(output)) {
+            listener.finished(lifecycle.status());
         }
         return () -> outputs.remove(output);
     }
 
     @Override
     public Subscription print(String format, Map<String, String> options, OutputStream out) {
-        QueryOutput queryOutput = QueryOutput.PrintedOutput.of(planned, format, Options.of(options), out);
-        life.attach(queryOutput);
+        QueryOutput queryOutput = PrintedOutput.of(planned, format, Options.of(options), out);
+        lifecycle.attach(queryOutput);
         return () -> outputs.remove(queryOutput);
     }
 
@@ -273,7 +190,7 @@ public final class RunningQuery implements Query, NodeConsumer {
         finish(state -> state == State.PLANNED, Status.of(State.STOPPED));
         discardIf(State.STOPPED);
         if (isGivenUp()) {
-            countLeftovers(List.of());
+            discarded.countLeftovers(List.of());
         }
         onAsked.run();
     }
@@ -285,8 +202,8 @@ public final class RunningQuery implements Query, NodeConsumer {
     }
 
     private void discardIf(State state) {
-        if (life.state() == state && destination.hasLiveResults()) {
-            destination.deferred().ifPresent(BufferedSinkOutput::discard);
+        if (lifecycle.state() == state) {
+            destination.discardLiveResults();
         }
     }
 
@@ -299,6 +216,7 @@ public final class RunningQuery implements Query, NodeConsumer {
         return environment;
     }
 
+    @Override
     public PlannedQuery planned() {
         return planned;
     }
@@ -319,7 +237,7 @@ public final class RunningQuery implements Query, NodeConsumer {
     /** Whether it has started and is not over. */
     @Override
     public boolean isRunning() {
-        return QueryLifecycle.isUnderWay(life.state());
+        return QueryLifecycle.isUnderWay(lifecycle.state());
     }
 
     /** Whether its sink is being retried. */
@@ -334,7 +252,7 @@ public final class RunningQuery implements Query, NodeConsumer {
 
     /** Whether nothing may be read for it, since its results or its state could not be stored. */
     public boolean holdsIntake() {
-        return destination.holdsIntake(statistics);
+        return destination.holdsIntake(statistics::stateBytes);
     }
 
     /** Whether results are on their way to a sink that takes them. */
@@ -386,7 +304,7 @@ public final class RunningQuery implements Query, NodeConsumer {
 
     /** It was over at the checkpoint. */
     public void restoreAs(Status last) {
-        life.change(any -> true, secrets().hide(last));
+        lifecycle.change(any -> true, secrets().hide(last));
         over.complete(true);
     }
 
@@ -437,12 +355,12 @@ public final class RunningQuery implements Query, NodeConsumer {
     /** Whether anybody still wants its rows. */
     @Override
     public boolean isWanted() {
-        return !stopAsked && !life.state().isFinal();
+        return !stopAsked && !lifecycle.state().isFinal();
     }
 
     /** False if it was stopped before it could start. */
     public boolean begin() {
-        return life.begin(destination);
+        return lifecycle.begin(destination);
     }
 
     /** Opens its sink, or changes that over to the plug-ins that are now on offer. It gives the obstacle, or the empty text. */
@@ -495,14 +413,14 @@ public final class RunningQuery implements Query, NodeConsumer {
         String obstacle = missing.isEmpty() ? destination.obstacle() : missing;
         State state = !obstacle.isEmpty() ? State.SUSPENDED : pauseAsked ? State.PAUSED : State.RUNNING;
         if (!stopAsked) {
-            life.announce(new Status(state, obstacle, null));
+            lifecycle.announce(new Status(state, obstacle, null));
         }
         if (state == State.RUNNING && !stopAsked && !destination.storeHoldsIntake()) {
             outputs.release();
         }
         boolean isDone = stopAsked || (exhausted && state == State.RUNNING && outputs.heldBytes() == 0);
         if (isDone && destination.isOwing() && state != State.SUSPENDED) {
-            destination.deferred().ifPresent(BufferedSinkOutput::hurry);
+            destination.hurry();
         } else if (isDone && isRunning()) {
             uninterrupted(() -> {
                 outputs.onEach(QueryOutput::finish);
@@ -539,7 +457,7 @@ public final class RunningQuery implements Query, NodeConsumer {
     }
 
     private void finish(Predicate<State> from, Status last) {
-        if (life.change(from, last)) {
+        if (lifecycle.change(from, last)) {
             if (last.state() == State.STOPPED && destination.wouldLoseBacklog()) {
                 drainHeldResults();
             }

@@ -1,4 +1,4 @@
-/** A query's life, and the places where its rows go. */
+/** A query while it runs: its status, its figures, and what it gives up when it stops. */
 @NullMarked
 package weir.engine.runtime.query;
 

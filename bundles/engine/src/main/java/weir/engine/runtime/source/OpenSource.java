@@ -2,33 +2,21 @@ package weir.engine.runtime.source;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
-import weir.api.data.BooleanColumn;
-import weir.api.function.Evaluator;
 import weir.api.io.Inlet;
 import weir.api.io.Records;
 import weir.api.io.Source;
-import weir.api.plan.Expression;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.planner.endpoint.SourceDefinition;
-import weir.engine.planner.expression.ExpressionCompiler;
-import weir.engine.planner.expression.FailingRowSearch;
 import weir.engine.runtime.context.PluginBinding;
 import weir.engine.runtime.context.RequiredPlugins;
 import weir.engine.runtime.context.RuntimeEnvironment;
@@ -40,13 +28,12 @@ import weir.engine.runtime.store.SessionDataFolder;
 
 /** A source's records with their computed columns. It outlasts the plug-ins behind them, and goes on where those left off. */
 public final class OpenSource implements Closeable {
-    private static final long SETTLING_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final Scan scan;
     private final SourceDefinition definition;
 
     private final PluginBinding binding;
-    private final Deque<UnreadRecords> unreadRecords = new ArrayDeque<>();
+    private final ReadAheadBuffer readAhead = new ReadAheadBuffer();
     private final @Nullable SessionDataFolder dataFolder;
     private volatile @Nullable SourceParts parts;
     private byte @Nullable [] position;
@@ -59,20 +46,13 @@ public final class OpenSource implements Closeable {
     private final AtomicReference<byte @Nullable []> unacknowledged = new AtomicReference<>();
     private boolean restored;
     private boolean rereads;
-    private long lastArrival = System.nanoTime();
-    private long lastReceived = EventTime.END;
+
     private volatile String obstacle = "";
 
     /** Null while it takes in records. After that, whether its source still holds any. */
     private @Nullable Boolean holdsRest;
 
-    /** @param received as {@link BufferingSource#lastReceived} */
-    private record UnreadRecords(Records records, long received) {}
-
-    private record SourceParts(
-            Source source,
-            ComputedColumns computed,
-            @Nullable Evaluator heartbeat) {}
+    private record SourceParts(Source source, ComputedColumns computed, HeartbeatCondition heartbeat) {}
 
     public OpenSource(Scan scan, RuntimeEnvironment environment) {
         this.scan = scan;
@@ -95,65 +75,34 @@ public final class OpenSource implements Closeable {
     /** As {@link Source#read}. While a plug-in is missing, there are none. */
     public @Nullable Records read(int most) throws IOException {
         SourceParts made = parts;
-        if (made == null || (Boolean.FALSE.equals(holdsRest) && unreadRecords.isEmpty())) {
+        if (made == null || (Boolean.FALSE.equals(holdsRest) && readAhead.isEmpty())) {
             return Records.none();
         }
         byte[] safe = durable ? unacknowledged.getAndSet(null) : null;
         if (safe != null) {
             made.source.acknowledge(safe);
         }
-        UnreadRecords left = unreadRecords.poll();
-        Records records = left == null ? made.source.read(most) : left.records;
-        lastReceived = left == null ? receivedBy(made.source) : left.received;
+        Records records = readAhead.read(made.source, most);
         if (records == null && holdsRest != null) {
             return Records.none();
         }
         if (records != null && records.watermark() == EventTime.END) {
             return null;
         }
-        if (records != null && records.size() > 0) {
-            lastArrival = left == null && made.source instanceof BufferingSource queue
-                    ? queue.lastArrival()
-                    : System.nanoTime();
-        }
         if (rereads && records != null) {
             rereader.note(records);
         }
         partitions = Math.max(partitions, made.source.partitions());
-        return records == null || records.size() == 0
-                ? records
-                : flagFailingHeartbeats(made.computed.addTo(records), made.heartbeat)
-                        .in(records.partition());
-    }
-
-    /** On a live stream, a row for which the condition has no answer cannot be read. */
-    private Records flagFailingHeartbeats(Records records, @Nullable Evaluator heartbeat) {
-        if (heartbeat == null || scan.finite()) {
+        if (records == null || records.size() == 0) {
             return records;
         }
-        var numbers = new long[records.size()];
-        Arrays.setAll(numbers, row -> row);
-        var flaws = new ArrayList<>(records.flaws());
-        FailingRowSearch.run(
-                new Batch(records.columns(), numbers),
-                heartbeat::evaluate,
-                (row, failure) ->
-                        flaws.add(new Records.Flaw((int) row.times()[0], "heartbeat: " + failure.getMessage(), true)));
-        if (flaws.size() == records.flaws().size()) {
-            return records;
-        }
-        flaws.sort(Comparator.comparingInt(Records.Flaw::row));
-        return new Records(records.columns(), records.positions(), flaws, records::raw, records.origin())
-                .with(records.guesses());
-    }
-
-    private static long receivedBy(Source source) {
-        return source instanceof BufferingSource queue ? queue.lastReceived() : EventTime.END;
+        Records computed = made.computed.addTo(records);
+        return (scan.finite() ? computed : made.heartbeat.flagFailing(computed)).in(records.partition());
     }
 
     /** As {@link BufferingSource#lastReceived}. */
     public long lastReceived() {
-        return lastReceived;
+        return readAhead.lastReceived();
     }
 
     /** Says why none of its readers can store its results, or with the empty text that one can. Any thread may call it. */
@@ -172,15 +121,13 @@ public final class OpenSource implements Closeable {
 
     /** As {@link BufferingSource#lastArrival}. Other records enter the process by being read. */
     public long lastArrival() {
-        return lastArrival;
+        return readAhead.lastArrival();
     }
 
     /** The rows that only move the watermark, in order. */
     public int[] heartbeats(Batch rows) {
         SourceParts made = parts;
-        return made == null || made.heartbeat == null || rows.isEmpty()
-                ? new int[0]
-                : ((BooleanColumn) made.heartbeat.evaluate(rows)).trueRows();
+        return made == null ? new int[0] : made.heartbeat.in(rows);
     }
 
     public int partitions() {
@@ -189,7 +136,7 @@ public final class OpenSource implements Closeable {
 
     public boolean isCaughtUp(int partition) {
         SourceParts made = parts;
-        return made != null && holdsRest == null && unreadRecords.isEmpty() && made.source.isCaughtUp(partition);
+        return made != null && holdsRest == null && readAhead.isEmpty() && made.source.isCaughtUp(partition);
     }
 
     public OptionalDouble progress() {
@@ -239,7 +186,7 @@ public final class OpenSource implements Closeable {
 
     /** The records that it has taken from its source and not yet given. */
     public List<Records> leftovers() {
-        return unreadRecords.stream().map(UnreadRecords::records).toList();
+        return readAhead.records();
     }
 
     /** That of its source after the leftovers. */
@@ -260,7 +207,7 @@ public final class OpenSource implements Closeable {
     /** Tells, after what it holds, that rows may have been missed. */
     public void interrupt(String reason) {
         for (int partition = 0; partition < Math.max(1, partitions); partition++) {
-            unreadRecords.add(new UnreadRecords(Records.interruption(reason).in(partition), EventTime.END));
+            readAhead.add(Records.interruption(reason).in(partition));
         }
     }
 
@@ -272,7 +219,7 @@ public final class OpenSource implements Closeable {
     public Runnable save(StateWriter out) throws IOException {
         SourceParts made = parts;
         if (made != null) {
-            settle(made.source);
+            readAhead.readToPosition(made.source, scan.name());
         }
         byte[] reached = position();
         ChecksummedSections.writeOptional(out, reached);
@@ -285,36 +232,17 @@ public final class OpenSource implements Closeable {
     public void restore(StateReader in) {
         position = ChecksummedSections.readOptional(in);
         partitions = in.readInt();
-        RecordsCodec.read(in).forEach(records -> unreadRecords.add(new UnreadRecords(records, EventTime.END)));
+        RecordsCodec.read(in).forEach(readAhead::add);
         rereader.restore(in);
         restored = true;
     }
 
     public void saveAppendix(StateWriter out) {
-        out.writeLongs(unreadRecords.stream().mapToLong(UnreadRecords::received).toArray());
+        readAhead.saveTimes(out);
     }
 
     public void restoreAppendix(StateReader in) {
-        for (long received : in.readLongs()) {
-            unreadRecords.add(new UnreadRecords(unreadRecords.remove().records, received));
-        }
-    }
-
-    private void settle(Source source) throws IOException {
-        long deadline = System.nanoTime() + SETTLING_NANOS;
-        while (!source.isAtPosition()) {
-            Records more = source.read(1);
-            if (more == null) {
-                return;
-            }
-            if (!more.isNone()) {
-                unreadRecords.add(new UnreadRecords(more, receivedBy(source)));
-            } else if (System.nanoTime() - deadline > 0) {
-                throw new CheckpointNotReadyException("a position of " + scan.name());
-            } else {
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
-            }
-        }
+        readAhead.restoreTimes(in);
     }
 
     private void disconnect(Source source) throws IOException {
@@ -323,7 +251,7 @@ public final class OpenSource implements Closeable {
             binding.letGo("");
             try {
                 if (holdsRest == null ? source.hangUp() : holdsRest) {
-                    takeRest(source);
+                    readAhead.readRest(source);
                 }
             } finally {
                 position = source.position();
@@ -331,24 +259,11 @@ public final class OpenSource implements Closeable {
         }
     }
 
-    private void takeRest(Source source) throws IOException {
-        for (Records rest = source.read(Integer.MAX_VALUE);
-                rest != null && !rest.isNone();
-                rest = source.read(Integer.MAX_VALUE)) {
-            unreadRecords.add(new UnreadRecords(rest, receivedBy(source)));
-        }
-    }
-
     private void connect(Runnable onNews) throws IOException {
-        SourceParts made = binding.make(environment -> {
-                    Expression heartbeat = definition.heartbeat();
-                    return new SourceParts(
-                            RuntimeEndpoint.sourceOf(scan, environment),
-                            new ComputedColumns(definition, environment),
-                            heartbeat == null
-                                    ? null
-                                    : new ExpressionCompiler(environment).compile(heartbeat, definition.schema()));
-                })
+        SourceParts made = binding.make(environment -> new SourceParts(
+                        RuntimeEndpoint.sourceOf(scan, environment),
+                        new ComputedColumns(definition, environment),
+                        new HeartbeatCondition(definition, environment)))
                 .orElse(null);
         parts = made;
         if (made != null) {

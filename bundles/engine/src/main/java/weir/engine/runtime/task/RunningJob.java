@@ -79,9 +79,10 @@ public final class RunningJob implements Job {
                     .orElse(List.of());
             var graph = new QueryGroup(List.of(query), shared, places);
             add(List.of(query), graph);
-            earlier.countLeftovers(graph.sourceNodes().stream()
-                    .flatMap(sourceNode -> sourceNode.subscription().stream())
-                    .toList());
+            earlier.discarded()
+                    .countLeftovers(graph.sourceNodes().stream()
+                            .flatMap(sourceNode -> sourceNode.subscription().stream())
+                            .toList());
         }
     }
 

@@ -44,7 +44,7 @@ class CpuSchedulerTest {
         CpuPermit stalled = permit(1);
         CpuPermit next = permit(1);
         assertThat(stalled.isAtHand()).isTrue();
-        stalled.seen -= TimeUnit.SECONDS.toNanos(1);
+        stalled.seen = System.nanoTime() - TimeUnit.SECONDS.toNanos(1);
 
         next.await(new TaskCpuClaim(Map.of()), () -> false);
 

@@ -285,8 +285,7 @@ public final class SourceReader implements Closeable {
     }
 
     /** Null at the end. */
-    @Nullable
-    public Records read() throws IOException {
+    public @Nullable Records read() throws IOException {
         Records records = resolver.read(batchSize);
         progress = openSource.progress();
         mayWait = records != null && progress.isEmpty() && (records.size() < batchSize || batchSize == 1);

@@ -1,9 +1,9 @@
-package weir.engine.runtime.query;
+package weir.engine.runtime.output;
 
 import weir.engine.runtime.sink.SinkConnection;
 
 /** A sink as an output. A query that fails commits nothing more. */
-interface SinkOutput extends QueryOutput {
+public interface SinkOutput extends QueryOutput {
     SinkConnection connection();
 
     default String name() {

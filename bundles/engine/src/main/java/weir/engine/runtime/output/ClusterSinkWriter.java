@@ -1,4 +1,4 @@
-package weir.engine.runtime.query;
+package weir.engine.runtime.output;
 
 import java.io.IOException;
 import weir.api.data.Batch;

@@ -1,4 +1,4 @@
-package weir.engine.runtime.query;
+package weir.engine.runtime.output;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package weir.engine.runtime.query;
+package weir.engine.runtime.output;
 
 import java.util.ArrayDeque;
 import java.util.EnumMap;
@@ -81,7 +81,7 @@ public final class DroppedRows {
     }
 
     /** Format 1 has nothing here. */
-    void restore(StateReader in) {
+    public void restore(StateReader in) {
         if (!in.isAtEnd()) {
             include(new Query.Dropped(InputBatchCodec.readTallies(in), InputBatchCodec.readLosses(in)));
         }

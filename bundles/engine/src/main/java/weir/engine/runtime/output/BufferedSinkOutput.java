@@ -1,14 +1,10 @@
-package weir.engine.runtime.query;
+package weir.engine.runtime.output;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.engine.Query;
 import weir.api.operator.Loss;
-import weir.api.problem.RunException;
-import weir.api.problem.ScriptException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.planner.endpoint.SinkDefinition;
@@ -28,13 +24,8 @@ import weir.engine.runtime.store.DurableFiles;
  * Keeps results until the sink has committed them, so that the very same rows can be given again, or to another sink. With
  * checkpoints, the sink gets a result only once one holds it.
  */
-final class BufferedSinkOutput implements SinkOutput {
-    private static final long LEAST_CHOKING_BYTES = 16 << 20;
-    private static final long FIRST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
-    private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(5);
-
-    /** With no checkpoints and no lull, commits take about this part of the time. */
-    private static final int PAUSE_PER_COST = 10;
+public final class BufferedSinkOutput implements SinkOutput {
+    private static final long LEAST_BACKED_UP_BYTES = 16 << 20;
 
     private final PlannedQuery query;
     private final RuntimeEnvironment environment;
@@ -43,15 +34,13 @@ final class BufferedSinkOutput implements SinkOutput {
     private final DroppedRows dropped;
     private final PendingCommits commits;
     private final SinkLock access = new SinkLock();
+    private final SinkRetry retry = new SinkRetry();
     private volatile SinkWriter writer;
 
     /** Has all its results, and those still to come. */
     private volatile @Nullable BufferedSinkOutput successor;
 
-    private volatile String obstacle = "";
     private volatile boolean leftToCheckpoint;
-    private volatile long pause = FIRST_PAUSE_NANOS;
-    private volatile long nextTry = System.nanoTime();
 
     /** @param requests null if there are no checkpoints */
     BufferedSinkOutput(
@@ -83,7 +72,7 @@ final class BufferedSinkOutput implements SinkOutput {
         return commits;
     }
 
-    SinkWriter writer() {
+    public SinkWriter writer() {
         return writer;
     }
 
@@ -109,31 +98,29 @@ final class BufferedSinkOutput implements SinkOutput {
 
     @Override
     public void idle(boolean lasting) {
-        if (lasting && requests == null && obstacle.isEmpty()) {
+        if (lasting && requests == null && retry.obstacle().isEmpty()) {
             commits.releaseAll();
         }
     }
 
     /** Whether {@link #deliver} has anything to do. */
     boolean isDue() {
-        boolean isTime = System.nanoTime() - nextTry >= 0;
+        boolean isTime = retry.isDue();
         if (requests == null && isTime) {
             commits.releaseAll();
         }
-        return (isTime || obstacle.isEmpty()) && !access.isTaken() && writer.isDue();
+        return (isTime || retry.obstacle().isEmpty()) && !access.isTaken() && writer.isDue();
     }
 
     /** Opens the sink, and commits what is durable. It may wait for long, and a checkpoint may be taken meanwhile. */
-    void deliver() throws IOException {
+    public void deliver() throws IOException {
         use(current -> {
             long start = System.nanoTime();
             current.deliver();
-            long end = System.nanoTime();
-            nextTry = end + Math.min(LONGEST_PAUSE_NANOS, PAUSE_PER_COST * (end - start));
-            if (!obstacle.isEmpty() && !current.connection().isRecalled()) {
+            retry.delivered(start);
+            if (!retry.obstacle().isEmpty() && !current.connection().isRecalled()) {
                 tell(query.name() + " writes to " + name() + " again");
-                obstacle = "";
-                pause = FIRST_PAUSE_NANOS;
+                retry.recovered();
             }
         });
     }
@@ -153,7 +140,8 @@ final class BufferedSinkOutput implements SinkOutput {
         } catch (IOException | RuntimeException failure) {
             SinkConnection failed = current.connection();
             if (!failed.isRecalled()) {
-                if (failed.isGivenUp() || !(DurableFiles.isFull(failure) || (failed.isLive() && mayBeCured(failure)))) {
+                if (failed.isGivenUp()
+                        || !(DurableFiles.isFull(failure) || (failed.isLive() && SinkRetry.mayBeCured(failure)))) {
                     throw failure;
                 }
                 if (failed.isMade() && commits.bytes() == 0) {
@@ -168,42 +156,32 @@ final class BufferedSinkOutput implements SinkOutput {
         }
     }
 
-    /** Any other exception is a plug-in's mistake. */
-    private static boolean mayBeCured(Exception failure) {
-        return failure instanceof IOException
-                || failure instanceof UncheckedIOException
-                || failure instanceof RunException
-                || failure instanceof ScriptException;
-    }
-
     private void await(Exception failure) {
         String why = DurableFiles.isFull(failure)
                 ? "the disk is full for " + name() + "; intake goes on when there is room"
                 : String.valueOf(FailureMessages.explain(failure, title()).getMessage());
-        if (obstacle.isEmpty()) {
+        if (retry.obstacle().isEmpty()) {
             tell(query.name() + " waits for its sink: " + why);
         }
-        obstacle = why;
-        nextTry = System.nanoTime() + pause;
-        pause = Math.min(LONGEST_PAUSE_NANOS, 2 * pause);
+        retry.failed(why);
     }
 
     /** Why nothing can be written, or else the empty text. Any thread may ask. */
     String obstacle() {
-        return obstacle;
+        return retry.obstacle();
     }
 
     /** Whether its query should wait for a checkpoint. One with much state waits later, so that checkpoints take their share and no more. */
-    boolean isChoked(long stateBytes) {
+    boolean isBackedUp(long stateBytes) {
         BufferedSinkOutput next = successor;
         if (next != null) {
-            return next.isChoked(stateBytes);
+            return next.isBackedUp(stateBytes);
         }
-        boolean choked = commits.bytes() > Math.max(LEAST_CHOKING_BYTES, requests == null ? 0 : stateBytes);
-        if (choked) {
+        boolean backedUp = commits.bytes() > Math.max(LEAST_BACKED_UP_BYTES, requests == null ? 0 : stateBytes);
+        if (backedUp) {
             hurry();
         }
-        return choked;
+        return backedUp;
     }
 
     /** Whether results have yet to be delivered before its query may end. Any thread may ask. */
@@ -226,19 +204,17 @@ final class BufferedSinkOutput implements SinkOutput {
     }
 
     /** Closes the sink, so that another may be opened in its place. {@link #repoint} or {@link #handTo} must follow. */
-    void leaveFor(SinkDefinition next) {
+    public void leaveFor(SinkDefinition next) {
         connection().recall();
         access.take();
         if (!writer.leaveFor(next)) {
             tell(name() + " cannot be asked whether its last commit stands, so if it now leads to another server,"
                     + " both may have those rows");
         }
-        obstacle = "";
-        pause = FIRST_PAUSE_NANOS;
-        nextTry = System.nanoTime();
+        retry.reset();
     }
 
-    void repoint(SinkDefinition next) {
+    public void repoint(SinkDefinition next) {
         writer = writerFor(next, true);
         access.giveBack();
         hurry();
@@ -293,7 +269,7 @@ final class BufferedSinkOutput implements SinkOutput {
         return commits.save(out);
     }
 
-    void restore(StateReader in) {
+    public void restore(StateReader in) {
         if (in.readBoolean()) {
             writer.append();
         }

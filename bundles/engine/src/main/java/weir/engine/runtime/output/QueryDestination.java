@@ -1,8 +1,9 @@
-package weir.engine.runtime.query;
+package weir.engine.runtime.output;
 
 import static java.util.Objects.requireNonNull;
 
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import weir.api.state.StateWriter;
 import weir.engine.planner.endpoint.SinkDefinition;
@@ -11,7 +12,7 @@ import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.store.SessionDataFolder;
 
 /** Where a query's results and state are put: its sink and its data folder, either of which it may lack. */
-final class QueryDestination {
+public final class QueryDestination {
     private final PlannedQuery planned;
     private final RuntimeEnvironment environment;
     private final DroppedRows dropped;
@@ -24,7 +25,7 @@ final class QueryDestination {
     private volatile boolean leftToCheckpoint;
     private volatile boolean inherited;
 
-    QueryDestination(PlannedQuery planned, RuntimeEnvironment environment, DroppedRows dropped) {
+    public QueryDestination(PlannedQuery planned, RuntimeEnvironment environment, DroppedRows dropped) {
         this.environment = environment;
         this.planned = planned;
         this.dropped = dropped;
@@ -50,25 +51,25 @@ final class QueryDestination {
         return made;
     }
 
-    Optional<SinkOutput> sinkOutput() {
+    public Optional<SinkOutput> sinkOutput() {
         return Optional.ofNullable(sinkOutput);
     }
 
-    Optional<BufferedSinkOutput> deferred() {
+    public Optional<BufferedSinkOutput> deferred() {
         return Optional.ofNullable(deferred);
     }
 
     /** Why its sink waits for a connection, if it does. */
-    Optional<String> trouble() {
+    public Optional<String> trouble() {
         return sinkOutput().flatMap(sink -> sink.connection().trouble());
     }
 
     /** Why nothing can be written or stored, or else the empty text. */
-    String obstacle() {
+    public String obstacle() {
         return isSinkBlocked() ? requireNonNull(deferred).obstacle() : dataFolder == null ? "" : dataFolder.trouble();
     }
 
-    boolean awaitsSink() {
+    public boolean awaitsSink() {
         return trouble().isPresent() || isSinkBlocked();
     }
 
@@ -76,52 +77,63 @@ final class QueryDestination {
         return deferred != null && !deferred.obstacle().isEmpty();
     }
 
-    boolean storeHoldsIntake() {
+    public boolean storeHoldsIntake() {
         return dataFolder != null && dataFolder.holdsIntake();
     }
 
-    boolean holdsIntake(QueryStatistics statistics) {
+    public boolean holdsIntake(LongSupplier stateBytes) {
         return storeHoldsIntake()
                 || isSinkBlocked()
-                || (deferred != null && deferred.isChoked(statistics.stateBytes()));
+                || (deferred != null && deferred.isBackedUp(stateBytes.getAsLong()));
     }
 
-    boolean isOwing() {
+    public boolean isOwing() {
         return deferred != null && deferred.isOwing();
     }
 
-    boolean isDue() {
+    /** Has the results that wait written as soon as can be. */
+    public void hurry() {
+        deferred().ifPresent(BufferedSinkOutput::hurry);
+    }
+
+    public void discardLiveResults() {
+        if (hasLiveResults()) {
+            deferred().ifPresent(BufferedSinkOutput::discard);
+        }
+    }
+
+    public boolean isDue() {
         return deferred != null && deferred.isDue();
     }
 
-    void leaveToCheckpoint() {
+    public void leaveToCheckpoint() {
         leftToCheckpoint = true;
         deferred().ifPresent(BufferedSinkOutput::leaveToCheckpoint);
     }
 
-    boolean isLeftToCheckpoint() {
+    public boolean isLeftToCheckpoint() {
         return leftToCheckpoint;
     }
 
     /** Whether a stop keeps its query's backlog from a sink for good. */
-    boolean wouldLoseBacklog() {
+    public boolean wouldLoseBacklog() {
         return sinkOutput != null && !leftToCheckpoint;
     }
 
     /** Takes over the results that wait for another's sink, which has been closed. Its own query has not begun. */
-    void succeed(QueryDestination earlier) {
+    public void succeed(QueryDestination earlier) {
         inherited = true;
         BufferedSinkOutput own = deferred;
         requireNonNull(earlier.deferred).handTo(own != null ? own : defer(requireNonNull(planned.sink())));
     }
 
-    /** Whether it has a live query's results, its own or a forerunner's, which must not be made again. */
-    boolean hasLiveResults() {
+    /** Whether it has a live query's results, its own or a predecessor's, which must not be made again. */
+    public boolean hasLiveResults() {
         return planned.isLive() || inherited;
     }
 
     /** Gives what is to be run once that is durable. */
-    Runnable save(StateWriter out, StateWriter droppedOut) {
+    public Runnable save(StateWriter out, StateWriter droppedOut) {
         BufferedSinkOutput sink = deferred;
         if (sink == null) {
             dropped.save(droppedOut);

@@ -1,4 +1,4 @@
-package weir.engine.runtime.query;
+package weir.engine.runtime.output;
 
 import java.io.IOException;
 import java.util.List;
@@ -18,14 +18,14 @@ import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
 
 /** The outputs of one query, and the rows that wait for them while it is paused. */
-final class QueryOutputs {
+public final class QueryOutputs {
     private final List<QueryOutput> each = new CopyOnWriteArrayList<>();
     private final HeldResults held;
     private final Consumer<RunException> fail;
     private final AtomicLong given = new AtomicLong();
 
     @FunctionalInterface
-    interface OutputCall {
+    public interface OutputCall {
         void on(QueryOutput queryOutput) throws IOException;
     }
 
@@ -33,56 +33,56 @@ final class QueryOutputs {
      * @param fail is told of an output that throws, and closes them all
      * @param onLost is told why held rows cannot be read back, and of how many
      */
-    QueryOutputs(RuntimeEnvironment environment, Consumer<RunException> fail, ObjLongConsumer<String> onLost) {
+    public QueryOutputs(RuntimeEnvironment environment, Consumer<RunException> fail, ObjLongConsumer<String> onLost) {
         held = new HeldResults(environment.newLog(HeldResults.CODEC), onLost);
         this.fail = fail;
     }
 
-    void add(QueryOutput queryOutput) {
+    public void add(QueryOutput queryOutput) {
         each.add(queryOutput instanceof SinkOutput ? 0 : each.size(), queryOutput);
     }
 
-    void remove(QueryOutput queryOutput) {
+    public void remove(QueryOutput queryOutput) {
         each.remove(queryOutput);
     }
 
-    long given() {
+    public long given() {
         return given.get();
     }
 
-    long heldBytes() {
+    public long heldBytes() {
         return held.bytes();
     }
 
-    boolean isFull(long mostBytes) {
+    public boolean isFull(long mostBytes) {
         return held.isFull(mostBytes);
     }
 
-    synchronized void hold(Batch rows) {
+    public synchronized void hold(Batch rows) {
         held.add(rows);
     }
 
     /** Writes what was held. */
-    void release() {
+    public void release() {
         while (held.bytes() > 0) {
             Optional.ofNullable(takeHeld()).ifPresent(this::write);
         }
     }
 
     /** Gives what was held to one taker instead. */
-    synchronized void drainTo(Consumer<Batch> taker) {
+    public synchronized void drainTo(Consumer<Batch> taker) {
         for (Batch rows = held.poll(); rows != null; rows = held.poll()) {
             taker.accept(rows);
         }
     }
 
     /** Gives the attachments that it has named. */
-    synchronized List<String> save(StateWriter out) {
+    public synchronized List<String> save(StateWriter out) {
         out.writeLong(given.get());
         return held.save(out);
     }
 
-    synchronized void restore(StateReader in) {
+    public synchronized void restore(StateReader in) {
         given.set(in.readLong());
         held.restore(in);
     }
@@ -91,12 +91,12 @@ final class QueryOutputs {
         return held.poll();
     }
 
-    void write(Batch rows) {
+    public void write(Batch rows) {
         given.addAndGet(rows.size());
         onEach(queryOutput -> queryOutput.write(rows));
     }
 
-    void onEach(OutputCall call) {
+    public void onEach(OutputCall call) {
         for (QueryOutput queryOutput : each) {
             try {
                 if (!each.isEmpty()) {
@@ -108,7 +108,7 @@ final class QueryOutputs {
         }
     }
 
-    void close(Query.Status status, Warnings warnings) {
+    public void close(Query.Status status, Warnings warnings) {
         List<QueryOutput> closing = List.copyOf(each);
         each.clear();
         synchronized (this) {
@@ -120,7 +120,7 @@ final class QueryOutputs {
             } catch (IOException | RuntimeException | LinkageError failure) {
                 if (status.state() != Query.State.FAILED) {
                     warnings.warn(
-                            "outlets that could not be closed",
+                            "outputs that could not be closed",
                             String.valueOf(FailureMessages.explain(failure, queryOutput.title())
                                     .getMessage()));
                 }

@@ -1,0 +1,27 @@
+package weir.engine.runtime.output;
+
+import java.io.IOException;
+import weir.api.data.Batch;
+import weir.api.engine.Query;
+
+/** One of the places where a query's rows go. */
+public interface QueryOutput {
+    /** What a message calls it. */
+    String title();
+
+    /** Opens it, or changes it over to the plug-ins that are now on offer. */
+    default void refit() throws IOException {}
+
+    default void changed(Query.Status status) {}
+
+    void write(Batch rows) throws IOException;
+
+    /** @param lasting whether the lull may be long */
+    void idle(boolean lasting) throws IOException;
+
+    /** The query has ended or was stopped, so what was written stands. */
+    default void finish() throws IOException {}
+
+    /** The last call, however the query fared. */
+    void close(Query.Status status) throws IOException;
+}

@@ -1,0 +1,69 @@
+package weir.engine.runtime.query;
+
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import weir.api.algebra.Scan;
+import weir.api.data.Schema;
+import weir.api.engine.Query;
+import weir.engine.planner.endpoint.SinkDefinition;
+import weir.engine.planner.expression.BindingContext;
+import weir.engine.planner.plan.ColumnOrigins;
+import weir.engine.planner.plan.PlanPrinter;
+import weir.engine.planner.plan.PlannedQuery;
+
+/** The part of a query that its plan alone answers. */
+public abstract class DescribedQuery implements Query {
+    /** The plan that it runs by now. */
+    public abstract PlannedQuery planned();
+
+    @Override
+    public final String name() {
+        return planned().name();
+    }
+
+    @Override
+    public final boolean isNamed() {
+        return planned().named();
+    }
+
+    @Override
+    public final boolean isLive() {
+        return planned().isLive();
+    }
+
+    @Override
+    public final Schema schema() {
+        return planned().plan().schema();
+    }
+
+    @Override
+    public final List<Query.Origin> origins() {
+        return ColumnOrigins.of(planned().plan(), new BindingContext(planned().environment()));
+    }
+
+    @Override
+    public final boolean revises() {
+        return planned().revises();
+    }
+
+    @Override
+    public final ZoneId zone() {
+        return planned().environment().zone();
+    }
+
+    @Override
+    public final Optional<String> sink() {
+        return Optional.ofNullable(planned().sink()).map(SinkDefinition::name);
+    }
+
+    @Override
+    public final List<String> inputs() {
+        return planned().scans().stream().map(Scan::name).distinct().toList();
+    }
+
+    @Override
+    public final String explain() {
+        return PlanPrinter.of(List.of(planned()));
+    }
+}

@@ -304,7 +304,7 @@ public final class LocalSession implements Session, SessionStatistics {
             jobs.close();
             urls.delete();
             if (persistence != null) {
-                persistence.letGo();
+                persistence.release();
             }
         }
         onClose.accept(this);

@@ -113,7 +113,7 @@ final class QueryConflicts {
         try (OrderedInput orderedInput = OrderedInput.of(scan, environment)) {
             orderedInput.open(() -> {});
             boolean more = scan.table()
-                    && orderedInput.reading().openSource().fitting().obstacle().isEmpty();
+                    && orderedInput.reading().openSource().binding().obstacle().isEmpty();
             while (more) {
                 more = orderedInput.next().watermark() != EventTime.END;
             }

@@ -55,7 +55,7 @@ final class SessionPersistence {
         checkpointer.start();
     }
 
-    void letGo() {
+    void release() {
         dataFolder.close();
     }
 

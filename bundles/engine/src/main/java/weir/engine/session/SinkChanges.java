@@ -102,17 +102,17 @@ final class SinkChanges {
         repointed.forEach((entry, next) -> {
             entry.query().repoint(sinkOf(next.query()));
             registry.replace(entry, new QueryRegistry.RegisteredQuery(entry.query(), entry.job(), next.definition()));
-            var unused = entry.job().ask(entry.query(), QueryGroup::refit);
+            var unused = entry.job().ask(entry.query(), QueryGroup::swapPlugins);
         });
     }
 
     /** A replaced query no longer waits for its sink, and is given a moment to work off its backlog. The rest is its successor's. */
     void handOver(RunningJob fresh) {
-        var heirs = new LinkedHashMap<QueryRegistry.RegisteredQuery, RunningQuery>();
+        var started = new LinkedHashMap<QueryRegistry.RegisteredQuery, RunningQuery>();
         successors.forEach((entry, next) -> fresh.running().stream()
                 .filter(query -> query.name().equals(next.name()))
-                .forEach(query -> heirs.put(entry, query)));
-        heirs.forEach((entry, query) -> query.succeed(entry.query()));
+                .forEach(query -> started.put(entry, query)));
+        started.forEach((entry, query) -> query.succeed(entry.query()));
         long deadline = System.nanoTime() + CATCHING_UP.toNanos();
         while (System.nanoTime() - deadline < 0
                 && successors.keySet().stream()
@@ -120,7 +120,7 @@ final class SinkChanges {
                         .anyMatch(SinkChanges::isCatchingUp)) {
             LockSupport.parkNanos(LOOK_NANOS);
         }
-        heirs.forEach((entry, query) -> {
+        started.forEach((entry, query) -> {
             fresh.takeOver(query, entry.job(), entry.query());
             entry.query().droppedRows().passTo(query.droppedRows());
         });

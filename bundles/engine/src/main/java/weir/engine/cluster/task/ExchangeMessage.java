@@ -38,8 +38,7 @@ sealed interface ExchangeMessage {
             out.writeInt(1);
             out.writeInt(lossesMessage.exchange);
             out.writeString(lossesMessage.losses.stream());
-            ChecksummedSections.writeList(
-                    out, lossesMessage.losses.each(), loss -> InputBatchCodec.writeLoss(out, loss));
+            out.writeList(lossesMessage.losses.each(), loss -> InputBatchCodec.writeLoss(out, loss));
         } else if (this instanceof WatermarkMessage watermarkMessage) {
             out.writeInt(2);
             out.writeInt(watermarkMessage.exchange);
@@ -55,7 +54,7 @@ sealed interface ExchangeMessage {
             out.writeInt(report.reader);
             out.writeString(report.intake.name());
             out.writeLong(report.intake.read());
-            ChecksummedSections.writeList(out, report.intake.losses(), tally -> {
+            out.writeList(report.intake.losses(), tally -> {
                 out.writeLong(tally.count());
                 InputBatchCodec.writeLoss(out, tally.first());
             });
@@ -69,9 +68,7 @@ sealed interface ExchangeMessage {
             case 0 -> new RowsMessage(in.readInt(), in.readBatch());
             case 1 ->
                 new LossesMessage(
-                        in.readInt(),
-                        new Losses(
-                                in.readString(), ChecksummedSections.readList(in, () -> InputBatchCodec.readLoss(in))));
+                        in.readInt(), new Losses(in.readString(), in.readList(() -> InputBatchCodec.readLoss(in))));
             case 2 -> new WatermarkMessage(in.readInt(), in.readInt(), in.readInt(), in.readLong(), in.readBoolean());
             case 3 -> new WarningMessage(in.readString());
             default ->
@@ -83,8 +80,7 @@ sealed interface ExchangeMessage {
                                 "",
                                 in.readLong(),
                                 OptionalDouble.empty(),
-                                ChecksummedSections.readList(
-                                        in, () -> new Job.Tally(in.readLong(), InputBatchCodec.readLoss(in))),
+                                in.readList(() -> new Job.Tally(in.readLong(), InputBatchCodec.readLoss(in))),
                                 List.of()));
         };
     }

@@ -133,7 +133,7 @@ abstract class GraphTask implements ClusterTask {
     /** Opens its graph, and gives that each table that its state does not hold yet. */
     final void open(Runnable wake) {
         graph.open(wake);
-        String obstacle = graph.refit();
+        String obstacle = graph.swapPlugins();
         if (!obstacle.isEmpty()) {
             status.fail(new RunException(obstacle));
         }

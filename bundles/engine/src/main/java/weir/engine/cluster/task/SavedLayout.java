@@ -28,8 +28,8 @@ record SavedLayout(SavedPlan plan, Set<String> dividedStreams, List<String> stag
         var out = new StateWriter();
         out.writeInt(ChecksummedSections.VERSION);
         plan.write(out);
-        ChecksummedSections.writeList(out, dividedStreams, out::writeString);
-        ChecksummedSections.writeList(out, stageIds, out::writeString);
+        out.writeList(dividedStreams, out::writeString);
+        out.writeList(stageIds, out::writeString);
         out.writeBoolean(fromFormat1);
         return PREFIX + Base64.getUrlEncoder().encodeToString(out.toBytes());
     }
@@ -43,8 +43,8 @@ record SavedLayout(SavedPlan plan, Set<String> dividedStreams, List<String> stag
         StateCompatibility.requireKnownFormat(in.readInt());
         return Optional.of(new SavedLayout(
                 SavedPlan.read(in),
-                new TreeSet<>(ChecksummedSections.readList(in, in::readString)),
-                ChecksummedSections.readList(in, in::readString),
+                new TreeSet<>(in.readList(in::readString)),
+                in.readList(in::readString),
                 in.readBoolean()));
     }
 }

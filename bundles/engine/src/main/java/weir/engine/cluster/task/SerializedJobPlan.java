@@ -43,7 +43,7 @@ record SerializedJobPlan(
         out.writeString(query);
         write(out, settings);
         out.writeBytes(PlanCodec.write(layout.plan()));
-        ChecksummedSections.writeList(out, layout.dividedStreams(), out::writeString);
+        out.writeList(layout.dividedStreams(), out::writeString);
         out.writeInt(shards);
         out.writeInt(columns.size());
         out.writeBoolean(revises);
@@ -53,9 +53,9 @@ record SerializedJobPlan(
             write(out, sink.options());
             out.writeString(sink.folder().toAbsolutePath().toString());
         }
-        ChecksummedSections.writeList(out, tables.entrySet(), table -> {
+        out.writeList(tables.entrySet(), table -> {
             out.writeString(table.getKey());
-            ChecksummedSections.writeList(out, table.getValue(), out::writeBytes);
+            out.writeList(table.getValue(), out::writeBytes);
         });
 
         return out.toBytes();
@@ -65,8 +65,7 @@ record SerializedJobPlan(
         StateReader in = ChecksummedSections.reader(bytes);
         String query = in.readString();
         Options settings = readOptions(in);
-        var layout = new ClusterLayout(
-                PlanCodec.read(in.readBytes()), Set.copyOf(ChecksummedSections.readList(in, in::readString)));
+        var layout = new ClusterLayout(PlanCodec.read(in.readBytes()), Set.copyOf(in.readList(in::readString)));
         return new SerializedJobPlan(
                 query,
                 settings,
@@ -77,7 +76,7 @@ record SerializedJobPlan(
                 in.readBoolean()
                         ? new SinkDefinition(in.readString(), readOptions(in), Path.of(in.readString()))
                         : null,
-                readMap(in, () -> ChecksummedSections.readList(in, in::readBytes)));
+                readMap(in, () -> in.readList(in::readBytes)));
     }
 
     static SerializedJobPlan of(
@@ -97,7 +96,7 @@ record SerializedJobPlan(
     }
 
     private static void write(StateWriter out, Options options) {
-        ChecksummedSections.writeList(out, options.toMap().entrySet(), option -> {
+        out.writeList(options.toMap().entrySet(), option -> {
             out.writeString(option.getKey());
             out.writeString(option.getValue());
         });
@@ -108,7 +107,7 @@ record SerializedJobPlan(
     }
 
     private static <V> Map<String, V> readMap(StateReader in, Supplier<V> value) {
-        return ChecksummedSections.readList(in, () -> Map.entry(in.readString(), value.get())).stream()
+        return in.readList(() -> Map.entry(in.readString(), value.get())).stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 }

@@ -16,7 +16,6 @@ import weir.engine.runtime.graph.SavedOperatorState;
 import weir.engine.runtime.graph.SavedSubgraph;
 import weir.engine.runtime.query.SavedOutputs;
 import weir.engine.runtime.store.CheckpointFiles;
-import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.StoredBytes;
 import weir.engine.runtime.subscription.SavedPublisher;
 import weir.engine.runtime.subscription.SavedStreams;
@@ -31,7 +30,7 @@ final class CheckpointManifest {
     /** @param catalog the bytes of the checkpoint's stored catalog */
     static List<byte[]> write(Checkpoint checkpoint, byte[] catalog) {
         var writer = new ManifestWriter();
-        ChecksummedSections.writeList(writer.out, checkpoint.streams().publishers(), writer::write);
+        writer.out.writeList(checkpoint.streams().publishers(), writer::write);
         writer.write(checkpoint.streams().closedCounts());
         checkpoint.queries().forEach(writer::write);
 
@@ -42,8 +41,7 @@ final class CheckpointManifest {
 
     static Checkpoint read(CheckpointFiles.StoredCheckpoint file, StoredCatalog stored) {
         var reader = new ManifestReader(file);
-        var streams =
-                new SavedStreams(ChecksummedSections.readList(reader.in, reader::readPublisher), reader.readState());
+        var streams = new SavedStreams(reader.in.readList(reader::readPublisher), reader.readState());
         return new Checkpoint(
                 stored.catalog(),
                 stored.queries().stream().map(reader::readQuery).toList(),
@@ -73,9 +71,9 @@ final class CheckpointManifest {
             out.writeString(query.reason());
             write(query.outputs().state());
             write(query.outputs().dropped());
-            ChecksummedSections.writeList(out, query.outputs().attachments(), out::writeString);
+            out.writeList(query.outputs().attachments(), out::writeString);
             out.writeLong(query.taskThread());
-            ChecksummedSections.writeList(out, query.nodes().nodes().entrySet(), step -> {
+            out.writeList(query.nodes().nodes().entrySet(), step -> {
                 out.writeString(step.getKey().text());
                 write(step.getValue());
             });
@@ -106,7 +104,7 @@ final class CheckpointManifest {
             out.writeLong(savedSubscription.batches());
             write(savedSubscription.state());
             write(savedSubscription.log());
-            ChecksummedSections.writeList(out, savedSubscription.attachments(), out::writeString);
+            out.writeList(savedSubscription.attachments(), out::writeString);
         }
 
         /** One that several name, as a stream's subscriptions do its log, is stored once. */
@@ -155,7 +153,7 @@ final class CheckpointManifest {
         private SavedOutputs readOutputs() {
             StoredBytes state = readState();
             StoredBytes dropped = readState();
-            return new SavedOutputs(state, ChecksummedSections.readList(in, in::readString), dropped);
+            return new SavedOutputs(state, in.readList(in::readString), dropped);
         }
 
         private SavedNode readNode() {
@@ -172,11 +170,7 @@ final class CheckpointManifest {
 
         private Supplier<SavedSubscription> readSubscription() {
             var savedSubscription = new SavedSubscription(
-                    in.readString(),
-                    in.readLong(),
-                    readState(),
-                    readState(),
-                    ChecksummedSections.readList(in, in::readString));
+                    in.readString(), in.readLong(), readState(), readState(), in.readList(in::readString));
             return () -> savedSubscription;
         }
 

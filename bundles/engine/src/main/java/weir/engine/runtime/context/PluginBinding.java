@@ -72,7 +72,7 @@ public final class PluginBinding {
         return Set.copyOf(references.values());
     }
 
-    /** Makes a new one. If a plug-in is missing, it lets go of the others and notes the obstacle. If the maker throws, nothing changes. */
+    /** Makes a new one. If a plug-in is missing, it lets go of the others and notes the obstacle. If the factory throws, nothing changes. */
     public <T> Optional<T> make(InstanceFactory<T> factory) throws IOException {
         learn();
         UsedPlugins fresh = new UsedPlugins(offered);
@@ -83,7 +83,7 @@ public final class PluginBinding {
                         .isEmpty())
                 .min(Comparator.comparing(PluginReference::toString));
         if (missing.isPresent()) {
-            letGo(missing.get() + " has left with " + references.get(missing.get())
+            release(missing.get() + " has left with " + references.get(missing.get())
                     + "; install or start a bundle that has it");
             return Optional.empty();
         }
@@ -93,13 +93,13 @@ public final class PluginBinding {
             obstacle = "";
             return Optional.of(made);
         } catch (MissingPluginException upstream) {
-            letGo(String.valueOf(upstream.getMessage()));
+            release(String.valueOf(upstream.getMessage()));
             return Optional.empty();
         }
     }
 
     /** What was made has been thrown away. */
-    public void letGo(String why) {
+    public void release(String why) {
         learn();
         plugins = null;
         obstacle = why;

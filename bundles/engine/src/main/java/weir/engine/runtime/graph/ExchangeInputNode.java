@@ -68,12 +68,12 @@ public final class ExchangeInputNode extends GraphNode {
     }
 
     @Override
-    PluginBinding fitting() {
+    PluginBinding binding() {
         return binding;
     }
 
     @Override
-    void refit() {}
+    void swapPlugins() {}
 
     @Override
     long footprint() {

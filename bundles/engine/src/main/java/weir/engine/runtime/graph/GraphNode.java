@@ -39,10 +39,10 @@ public abstract class GraphNode implements Output {
     }
 
     /** The plug-ins behind it. Any thread may ask. */
-    abstract PluginBinding fitting();
+    abstract PluginBinding binding();
 
     /** Changes over to the plug-ins that are now on offer. */
-    abstract void refit();
+    abstract void swapPlugins();
 
     /** No later row of it is earlier than this. */
     public abstract long watermark();

@@ -120,7 +120,7 @@ public final class OperatorGraph {
 
     /** Makes the operators, and opens the sources that are still read. */
     public void open(Runnable wake) {
-        operatorNodes.forEach(OperatorNode::refit);
+        operatorNodes.forEach(OperatorNode::swapPlugins);
         for (SourceNode source : sourceNodes) {
             source.retireIfUnread();
             if (source.isActive()) {
@@ -134,15 +134,15 @@ public final class OperatorGraph {
      *
      * @return the first other lack, which holds up the whole graph, or else the empty text
      */
-    public String refit() {
+    public String swapPlugins() {
         String found = "";
         for (GraphNode node : nodes.values()) {
             if (node.isActive()) {
-                node.refit();
+                node.swapPlugins();
                 boolean holdsUp = node.isActive()
                         && !(node instanceof SourceNode source
                                 && source.subscription().isPresent());
-                found = found.isEmpty() && holdsUp ? node.fitting().obstacle() : found;
+                found = found.isEmpty() && holdsUp ? node.binding().obstacle() : found;
             }
         }
         return found;

@@ -78,7 +78,7 @@ final class OperatorInstance {
                                 node.queryNames() + " goes on as before, since " + why);
             } else {
                 keepOnly(state);
-                binding.letGo(why + "; put the earlier one back, or drop the query");
+                binding.release(why + "; put the earlier one back, or drop the query");
             }
         }
     }
@@ -130,6 +130,6 @@ final class OperatorInstance {
 
     void release() {
         keepOnly(null);
-        binding.letGo("");
+        binding.release("");
     }
 }

@@ -97,12 +97,12 @@ final class OperatorNode extends GraphNode {
     }
 
     @Override
-    PluginBinding fitting() {
+    PluginBinding binding() {
         return instance.binding();
     }
 
     @Override
-    void refit() {
+    void swapPlugins() {
         if (told != EventTime.END && !instance.binding().isCurrent()) {
             guarded(instance::recreate);
         }

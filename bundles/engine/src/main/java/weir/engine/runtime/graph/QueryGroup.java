@@ -156,19 +156,19 @@ public final class QueryGroup {
     /** Makes the operators, and opens the sources and then the sinks. */
     public void open(Runnable wake) {
         graph.open(wake);
-        refit();
+        swapPlugins();
     }
 
     /** Changes over to the plug-ins that are now on offer. If one is missing, all the queries are suspended. */
-    public void refit() {
-        String found = graph.refit();
+    public void swapPlugins() {
+        String found = graph.swapPlugins();
         for (RunningQuery query : subgraphs.keySet()) {
-            String ofSink = query.refit();
+            String ofSink = query.swapPlugins();
             found = found.isEmpty() ? ofSink : found;
         }
         obstacle = found;
         for (QuerySubgraph subgraph : subgraphs.values()) {
-            subgraph.obstacle = subgraph.fittings().stream()
+            subgraph.obstacle = subgraph.bindings().stream()
                     .map(PluginBinding::obstacle)
                     .filter(own -> !own.isEmpty())
                     .findFirst()
@@ -196,7 +196,7 @@ public final class QueryGroup {
         if (changed) {
             retireUnread();
             if (isSuspended()) {
-                refit();
+                swapPlugins();
             }
         }
     }
@@ -208,7 +208,7 @@ public final class QueryGroup {
             return List.of();
         }
         // One that was restored may not have made its operators yet, which know what they hold.
-        graph.operatorNodes().forEach(OperatorNode::refit);
+        graph.operatorNodes().forEach(OperatorNode::swapPlugins);
         return subgraph.retire(successor);
     }
 

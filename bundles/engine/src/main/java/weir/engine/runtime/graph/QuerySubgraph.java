@@ -248,8 +248,8 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHo
     public void lose(Losses losses) {}
 
     @Override
-    public List<PluginBinding> fittings() {
-        return nodes.stream().map(GraphNode::fitting).toList();
+    public List<PluginBinding> bindings() {
+        return nodes.stream().map(GraphNode::binding).toList();
     }
 
     @Override

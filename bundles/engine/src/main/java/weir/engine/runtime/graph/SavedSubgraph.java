@@ -14,7 +14,6 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.runtime.compatibility.StateCompatibility;
 import weir.engine.runtime.compatibility.StepId;
-import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.StoredBytes;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
 
@@ -42,7 +41,7 @@ public record SavedSubgraph(Map<StepId, SavedNode> nodes) {
 
     /** Writes all of it in one piece, as for a task on a cluster, which has no subscriptions. */
     public void write(StateWriter out) {
-        ChecksummedSections.writeList(out, nodes.entrySet(), step -> {
+        out.writeList(nodes.entrySet(), step -> {
             SavedOperatorState state = step.getValue().state();
             out.writeString(step.getKey().text());
             out.writeLong(step.getValue().told());

@@ -147,14 +147,14 @@ public final class SourceNode extends GraphNode {
     }
 
     @Override
-    PluginBinding fitting() {
-        return orderedInput.reading().openSource().fitting();
+    PluginBinding binding() {
+        return orderedInput.reading().openSource().binding();
     }
 
     @Override
-    void refit() {
+    void swapPlugins() {
         try {
-            orderedInput.refit();
+            orderedInput.swapPlugins();
         } catch (IOException | RuntimeException | Error failure) {
             fail(failure);
         }

@@ -31,7 +31,7 @@ public final class StallMonitor {
     public Optional<String> busyWith() {
         return Optional.ofNullable(busy.get())
                 .map(node -> node.title() + " (of "
-                        + String.join(", ", new TreeSet<>(node.fitting().bundles())) + ")");
+                        + String.join(", ", new TreeSet<>(node.binding().bundles())) + ")");
     }
 
     /** Gives the one that it was in, to be entered again afterwards. */

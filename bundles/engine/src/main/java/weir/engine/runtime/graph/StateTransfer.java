@@ -43,8 +43,8 @@ final class StateTransfer {
         } else {
             fresh.startEmpty();
         }
-        if (!fresh.fitting().obstacle().isEmpty()) {
-            throw new RunException(fresh.fitting().obstacle());
+        if (!fresh.binding().obstacle().isEmpty()) {
+            throw new RunException(fresh.binding().obstacle());
         }
     }
 

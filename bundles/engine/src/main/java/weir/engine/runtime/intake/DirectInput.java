@@ -94,7 +94,7 @@ final class DirectInput implements OrderedInput {
             tracker.raise(0, reader.validator().stampNow());
             ready.add(tracker.rest());
         } else {
-            ready.addAll(tracker.sequence(reader.screen(records), partition));
+            ready.addAll(tracker.sequence(reader.validate(records), partition));
         }
     }
 
@@ -110,7 +110,7 @@ final class DirectInput implements OrderedInput {
             ready.addAll(live.raise(partition, records.watermark(), now));
         }
         if (records.size() > 0) {
-            ready.addAll(live.sequence(reader.screen(records), partition, now));
+            ready.addAll(live.sequence(reader.validate(records), partition, now));
         }
         for (int each = 0; each < tracker.partitions(); each++) {
             if (!live.holds(each)) {

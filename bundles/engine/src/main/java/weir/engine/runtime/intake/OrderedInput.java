@@ -29,10 +29,10 @@ public interface OrderedInput extends Closeable {
         reading().openSource().open(wake);
     }
 
-    /** The next delivery, which may be empty. The last has the watermark {@link weir.api.time.EventTime#END}. */
+    /** The next batch, which may be empty. The last has the watermark {@link weir.api.time.EventTime#END}. */
     InputBatch next() throws IOException;
 
-    /** Whether a live source had nothing at hand for the last delivery. The clock may still have moved its watermark. */
+    /** Whether a live source had nothing at hand for the last batch. The clock may still have moved its watermark. */
     default boolean isDry() {
         return false;
     }
@@ -43,14 +43,14 @@ public interface OrderedInput extends Closeable {
     }
 
     /** Changes over to the plug-ins that are now on offer. */
-    default void refit() throws IOException {
-        reading().openSource().refit();
+    default void swapPlugins() throws IOException {
+        reading().openSource().swapPlugins();
     }
 
     /** Writes all that another needs to go on in its place. It gives what is to be run once that is durable. */
     Runnable save(StateWriter out) throws IOException;
 
-    /** It is called before the feed is opened. */
+    /** It is called before it is opened. */
     void restore(StateReader in);
 
     /** Writes what format 1 lacks. Its owner puts that at the end of its own state. */

@@ -49,7 +49,7 @@ final class SortedInput implements OrderedInput {
     private final Deque<InputBatch> ready = new ArrayDeque<>();
     private @Nullable SortedReaders readers;
     private Batch unsent = InputBatch.NO_ROWS;
-    private long spooled;
+    private long sortedRows;
     private long replayed;
     private long replayedLosses;
     private boolean isResolved;
@@ -92,7 +92,7 @@ final class SortedInput implements OrderedInput {
         Records records = readers == null ? reader.read() : null;
         try {
             if (records != null) {
-                sorter(reader.screen(records));
+                addToSorters(reader.validate(records));
                 return InputBatch.nothing(EventTime.BEGINNING);
             }
             if (readers == null) {
@@ -167,7 +167,7 @@ final class SortedInput implements OrderedInput {
         return sorted;
     }
 
-    private void sorter(ValidatedRecords validatedRecords) throws IOException {
+    private void addToSorters(ValidatedRecords validatedRecords) throws IOException {
         Batch kept = validatedRecords.rows();
         if (tracker.dropsRepeats()) {
             long[] positions = IntStream.range(0, kept.size())
@@ -179,7 +179,7 @@ final class SortedInput implements OrderedInput {
             kept = kept.plus(List.of(new LongColumn(Type.BIGINT, positions, null), StringColumn.plain(texts)));
         }
         rows.add(kept);
-        spooled += kept.size();
+        sortedRows += kept.size();
         for (long time : kept.times()) {
             hash = 31 * hash + time;
         }
@@ -207,7 +207,7 @@ final class SortedInput implements OrderedInput {
         unsent = block.slice(sent.size(), block.size());
         replayed += sent.size();
         replayedLosses += lost.size();
-        replayedShare = replayed / (spooled + 1.0);
+        replayedShare = replayed / (sortedRows + 1.0);
         ready.addAll(tracker.sequence(
                 new ValidatedRecords(
                         sent.isEmpty() ? sent : sent.with(sent.columns().subList(0, width)),

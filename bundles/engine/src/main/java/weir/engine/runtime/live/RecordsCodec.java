@@ -9,18 +9,17 @@ import weir.api.io.Records;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.engine.runtime.store.ChecksummedSections;
 
 /** Records that wait, as they are stored. */
 public final class RecordsCodec {
     private RecordsCodec() {}
 
     public static void write(StateWriter out, Collection<Records> all) {
-        ChecksummedSections.writeList(out, all, records -> {
+        out.writeList(all, records -> {
             // The sign of the partition tells whether guesses follow.
             out.writeInt(records.guesses().isEmpty() ? records.partition() : ~records.partition());
             if (!records.guesses().isEmpty()) {
-                ChecksummedSections.writeList(out, records.guesses(), guess -> {
+                out.writeList(records.guesses(), guess -> {
                     out.writeInt(guess.row());
                     out.writeString(guess.column());
                     out.writeLong(guess.other());
@@ -33,7 +32,7 @@ public final class RecordsCodec {
                 return;
             }
             out.writeColumns(records.columns());
-            ChecksummedSections.writeList(out, records.flaws(), flaw -> {
+            out.writeList(records.flaws(), flaw -> {
                 out.writeInt(flaw.row());
                 out.writeString(flaw.detail());
                 out.writeBoolean(flaw.wholeRecord());
@@ -44,12 +43,11 @@ public final class RecordsCodec {
     }
 
     public static List<Records> read(StateReader in) {
-        return ChecksummedSections.readList(in, () -> {
+        return in.readList(() -> {
             int partition = in.readInt();
             List<Records.Guess> guesses = partition >= 0
                     ? List.of()
-                    : ChecksummedSections.readList(
-                            in, () -> new Records.Guess(in.readInt(), in.readString(), in.readLong()));
+                    : in.readList(() -> new Records.Guess(in.readInt(), in.readString(), in.readLong()));
             return readOne(in, in.readLongs()).with(guesses).in(partition < 0 ? ~partition : partition);
         });
     }
@@ -61,8 +59,7 @@ public final class RecordsCodec {
             return watermark == EventTime.BEGINNING ? Records.interruption(reason) : Records.reaching(watermark);
         }
         List<Column> columns = in.readColumns();
-        List<Records.Flaw> flaws = ChecksummedSections.readList(
-                in, () -> new Records.Flaw(in.readInt(), in.readString(), in.readBoolean()));
+        List<Records.Flaw> flaws = in.readList(() -> new Records.Flaw(in.readInt(), in.readString(), in.readBoolean()));
         var texts = new String[positions.length];
         Arrays.setAll(texts, row -> in.readString());
         return new Records(columns, positions, flaws, row -> texts[row], in.readString());

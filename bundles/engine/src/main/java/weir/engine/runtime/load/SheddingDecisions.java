@@ -13,7 +13,7 @@ final class SheddingDecisions {
     private static final int PAGE_BITS = 12;
     private static final int PAGE = 1 << PAGE_BITS;
 
-    /** About 32 MB. A query that falls further behind than this keeps the rows whose verdicts are gone. */
+    /** About 32 MB. A query that falls further behind than this keeps the rows whose decisions are gone. */
     private static final int MOST_PAGES = 2048;
 
     private static final float OPEN = -1;

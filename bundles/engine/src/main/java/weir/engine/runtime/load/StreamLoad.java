@@ -76,7 +76,7 @@ public final class StreamLoad {
         }
     }
 
-    /** A reader has been saved, so until {@link #unpin}, the verdicts that it has passed since are still needed. */
+    /** A reader has been saved, so until {@link #unpin}, the decisions that it has passed since are still needed. */
     public void pin() {
         pins.incrementAndGet();
     }

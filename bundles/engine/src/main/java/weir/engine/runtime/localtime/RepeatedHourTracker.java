@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.engine.runtime.store.ChecksummedSections;
 
 /** Follows each leaf of a stream through the hours that come twice. Away from them it keeps nothing. */
 final class RepeatedHourTracker {
@@ -156,11 +155,11 @@ final class RepeatedHourTracker {
 
     void save(StateWriter out) {
         out.writeLong(around);
-        ChecksummedSections.writeList(out, latestOfPartitions.entrySet(), latest -> {
+        out.writeList(latestOfPartitions.entrySet(), latest -> {
             out.writeInt(latest.getKey());
             out.writeLong(latest.getValue());
         });
-        ChecksummedSections.writeList(out, leaves.entrySet(), entry -> {
+        out.writeList(leaves.entrySet(), entry -> {
             LeafHourState leaf = entry.getValue();
             out.writeString(entry.getKey());
             out.writeLong(leaf.last);

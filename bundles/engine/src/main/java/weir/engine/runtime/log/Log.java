@@ -13,7 +13,6 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.HeapBudget;
 
 /**
@@ -273,9 +272,9 @@ public final class Log<T> {
                     .filter(held -> isNeeded(held.start, held.end, readers))
                     .toList();
             end.write(out);
-            ChecksummedSections.writeList(out, files, segment -> segment.save(out));
+            out.writeList(files, segment -> segment.save(out));
         }
-        ChecksummedSections.writeList(out, entries, held -> {
+        out.writeList(entries, held -> {
             held.start.write(out);
             held.end.write(out);
             codec.write(out, held.entry);
@@ -286,9 +285,8 @@ public final class Log<T> {
     /** Adds what was saved, before any cursor is opened. It may be given what one log saved at several moments, in any order. */
     public synchronized void restore(StateReader in) {
         extendTo(LogPosition.read(in));
-        ChecksummedSections.readList(in, () -> LogSegment.restore(folder, in)).forEach(segments::add);
-        ChecksummedSections.readList(
-                        in, () -> new InMemory<>(LogPosition.read(in), LogPosition.read(in), codec.read(in)))
+        in.readList(() -> LogSegment.restore(folder, in)).forEach(segments::add);
+        in.readList(() -> new InMemory<>(LogPosition.read(in), LogPosition.read(in), codec.read(in)))
                 .forEach(this::hold);
         segments.all().forEach(this::dropFromMemory);
     }

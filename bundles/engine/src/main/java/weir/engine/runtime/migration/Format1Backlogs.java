@@ -126,7 +126,7 @@ final class Format1Backlogs {
     }
 
     private static <T> List<T> readElements(StateReader in, Function<StateReader, T> element) {
-        return ChecksummedSections.readList(in, () -> element.apply(in));
+        return in.readList(() -> element.apply(in));
     }
 
     /** Empty if it is missing or damaged. Its reader will be told when it gets there. */

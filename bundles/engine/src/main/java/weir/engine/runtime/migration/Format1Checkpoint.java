@@ -24,7 +24,6 @@ import weir.engine.runtime.graph.SavedSubgraph;
 import weir.engine.runtime.query.SavedOutputs;
 import weir.engine.runtime.store.CheckpointAttachments;
 import weir.engine.runtime.store.CheckpointFiles;
-import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.StoredBytes;
 import weir.engine.runtime.subscription.SavedPublisher;
 import weir.engine.runtime.subscription.SavedStreams;
@@ -52,8 +51,7 @@ public final class Format1Checkpoint {
     public static Checkpoint read(
             CheckpointFiles.StoredCheckpoint file, StoredCatalog stored, CheckpointAttachments attachments) {
         var reader = new Format1Checkpoint(file, attachments);
-        var streams =
-                new SavedStreams(ChecksummedSections.readList(reader.in, reader::readPublisher), StoredBytes.NONE);
+        var streams = new SavedStreams(reader.in.readList(reader::readPublisher), StoredBytes.NONE);
         List<SavedQuery> queries =
                 stored.queries().stream().map(reader::readQuery).toList();
         Format1Journals.convert(attachments);
@@ -72,9 +70,9 @@ public final class Format1Checkpoint {
         boolean listed = in.readBoolean();
         Query.State state = Query.State.valueOf(in.readString());
         String reason = in.readString();
-        SavedOutputs outputs = backlogs.outputs(readSection(), ChecksummedSections.readList(in, in::readString));
+        SavedOutputs outputs = backlogs.outputs(readSection(), in.readList(in::readString));
         long thread = in.readLong();
-        List<SavedNode> own = ChecksummedSections.readList(in, this::readNode);
+        List<SavedNode> own = in.readList(this::readNode);
         List<Plan> steps = query.plan().steps().subList(0, own.size());
         for (int index = 0; index < own.size(); index++) {
             if (steps.get(index).is(Scan.KIND) && !Scan.of(steps.get(index)).table()) {
@@ -126,11 +124,7 @@ public final class Format1Checkpoint {
 
     private SavedSubscription readSubscription() {
         return backlogs.subscription(
-                in.readString(),
-                in.readLong(),
-                readSection(),
-                readSection(),
-                ChecksummedSections.readList(in, in::readString));
+                in.readString(), in.readLong(), readSection(), readSection(), in.readList(in::readString));
     }
 
     private StoredBytes readSection() {

@@ -77,8 +77,8 @@ public final class BufferedSinkOutput implements SinkOutput {
     }
 
     @Override
-    public void refit() throws IOException {
-        use(SinkWriter::refit);
+    public void swapPlugins() throws IOException {
+        use(SinkWriter::swapPlugins);
     }
 
     @Override

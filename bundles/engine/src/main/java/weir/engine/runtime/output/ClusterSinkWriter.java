@@ -78,7 +78,7 @@ public final class ClusterSinkWriter {
                 attempt(queryOutput -> retry());
             }
             String obstacle = sinkOutput.obstacle().isEmpty()
-                    ? sinkOutput.connection().fitting().obstacle()
+                    ? sinkOutput.connection().binding().obstacle()
                     : "the disk is full for " + sinkOutput.name();
             if (!obstacle.isEmpty()) {
                 throw new RunException(obstacle);

@@ -27,8 +27,8 @@ final class DirectSinkOutput implements SinkOutput {
     }
 
     @Override
-    public void refit() throws IOException {
-        if (connection.fitting().isCurrent()) {
+    public void swapPlugins() throws IOException {
+        if (connection.binding().isCurrent()) {
             return;
         }
         idle(true);

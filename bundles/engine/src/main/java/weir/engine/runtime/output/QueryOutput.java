@@ -10,7 +10,7 @@ public interface QueryOutput {
     String title();
 
     /** Opens it, or changes it over to the plug-ins that are now on offer. */
-    default void refit() throws IOException {}
+    default void swapPlugins() throws IOException {}
 
     default void changed(Query.Status status) {}
 

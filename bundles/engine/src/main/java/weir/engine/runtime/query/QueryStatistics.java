@@ -13,7 +13,7 @@ public interface QueryStatistics {
     /** Those of a query that does not run. */
     QueryStatistics NONE = new QueryStatistics() {};
 
-    default List<PluginBinding> fittings() {
+    default List<PluginBinding> bindings() {
         return List.of();
     }
 

@@ -84,7 +84,7 @@ public final class RunningQuery extends DescribedQuery implements NodeConsumer {
 
     @Override
     public Set<String> bundles() {
-        return fittings().flatMap(binding -> binding.bundles().stream()).collect(Collectors.toSet());
+        return bindings().flatMap(binding -> binding.bundles().stream()).collect(Collectors.toSet());
     }
 
     @Override
@@ -228,10 +228,10 @@ public final class RunningQuery extends DescribedQuery implements NodeConsumer {
     }
 
     /** Those of its steps, its sources and its sink. */
-    public Stream<PluginBinding> fittings() {
+    public Stream<PluginBinding> bindings() {
         return Stream.concat(
-                statistics.fittings().stream(),
-                destination.sinkOutput().stream().map(sink -> sink.connection().fitting()));
+                statistics.bindings().stream(),
+                destination.sinkOutput().stream().map(sink -> sink.connection().binding()));
     }
 
     /** Whether it has started and is not over. */
@@ -364,11 +364,11 @@ public final class RunningQuery extends DescribedQuery implements NodeConsumer {
     }
 
     /** Opens its sink, or changes that over to the plug-ins that are now on offer. It gives the obstacle, or the empty text. */
-    public String refit() {
-        outputs.onEach(QueryOutput::refit);
+    public String swapPlugins() {
+        outputs.onEach(QueryOutput::swapPlugins);
         return destination
                 .sinkOutput()
-                .map(sink -> sink.connection().fitting().obstacle())
+                .map(sink -> sink.connection().binding().obstacle())
                 .orElse("");
     }
 

@@ -39,7 +39,7 @@ public final class SinkConnection {
         return definition;
     }
 
-    public PluginBinding fitting() {
+    public PluginBinding binding() {
         return binding;
     }
 
@@ -103,7 +103,7 @@ public final class SinkConnection {
     public void close() throws IOException {
         SinkWithEndpoint open = createdSink;
         createdSink = null;
-        binding.letGo("");
+        binding.release("");
         if (open != null) {
             open.sink().close();
         }

@@ -72,8 +72,8 @@ public final class SinkWriter {
     }
 
     /** Makes the sink anew if its plug-ins have changed, or it was closed. */
-    public void refit() throws IOException {
-        if (!connection.fitting().isCurrent()) {
+    public void swapPlugins() throws IOException {
+        if (!connection.binding().isCurrent()) {
             opened = false;
             columns = commits.nextColumns(own);
             var unused = connection.remake(columns);
@@ -82,20 +82,20 @@ public final class SinkWriter {
 
     /** Whether {@link #deliver} has anything to do. */
     public boolean isDue() {
-        return connection.fitting().obstacle().isEmpty()
+        return connection.binding().obstacle().isEmpty()
                 && (commits.isDurable() || requests == null)
                 && (!connection.isMade() || !opened || commits.first() != null);
     }
 
     /** Opens the sink, and commits what is durable. */
     public void deliver() throws IOException {
-        refit();
+        swapPlugins();
         while (connection.isMade() && !connection.isRecalled() && (commits.isDurable() || requests == null)) {
             CommitBatch commitBatch = commits.first();
             SinkPosition mark = commits.mark();
             if (!columns.equals(commits.nextColumns(own))) {
                 connection.close();
-                refit();
+                swapPlugins();
             } else if (mark != null && !mark.columns().equals(columns)) {
                 commits.setMark(null);
                 requireCheckpoint();

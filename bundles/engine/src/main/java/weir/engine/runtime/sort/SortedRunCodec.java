@@ -11,7 +11,6 @@ import weir.api.data.Type;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.runtime.log.LogCodec;
-import weir.engine.runtime.store.ChecksummedSections;
 
 /**
  * Writes the blocks of one sorter as any batch is written, but for what it need not copy: a column that is the block's own times, and a
@@ -37,7 +36,7 @@ final class SortedRunCodec implements LogCodec<Batch> {
     @Override
     public void write(StateWriter out, Batch block) {
         out.writeLongs(block.times());
-        ChecksummedSections.writeList(out, block.columns(), column -> {
+        out.writeList(block.columns(), column -> {
             int form = formOf(column, block.times());
             out.writeInt(form);
             if (form == SpillDictionaries.NOT_KEPT) {
@@ -63,7 +62,7 @@ final class SortedRunCodec implements LogCodec<Batch> {
     @Override
     public Batch read(StateReader in) {
         long[] times = in.readLongs();
-        return new Batch(ChecksummedSections.readList(in, () -> readColumn(in, times)), times);
+        return new Batch(in.readList(() -> readColumn(in, times)), times);
     }
 
     private Column readColumn(StateReader in, long[] times) {

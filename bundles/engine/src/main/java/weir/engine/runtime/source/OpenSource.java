@@ -63,7 +63,7 @@ public final class OpenSource implements Closeable {
         binding = new PluginBinding(environment, RequiredPlugins.ofStep(scan.plan()));
     }
 
-    public PluginBinding fitting() {
+    public PluginBinding binding() {
         return binding;
     }
 
@@ -156,7 +156,7 @@ public final class OpenSource implements Closeable {
         return made != null && made.source instanceof Inlet inlet ? Optional.of(inlet) : Optional.empty();
     }
 
-    public void refit() throws IOException {
+    public void swapPlugins() throws IOException {
         Runnable onNews = wake;
         if (closed || onNews == null || binding.isCurrent()) {
             return;
@@ -248,7 +248,7 @@ public final class OpenSource implements Closeable {
     private void disconnect(Source source) throws IOException {
         try (source) {
             parts = null;
-            binding.letGo("");
+            binding.release("");
             try {
                 if (holdsRest == null ? source.hangUp() : holdsRest) {
                     readAhead.readRest(source);
@@ -293,7 +293,7 @@ public final class OpenSource implements Closeable {
         SourceParts made = parts;
         closed = true;
         parts = null;
-        binding.letGo("");
+        binding.release("");
         if (made != null) {
             made.source.close();
         }

@@ -9,11 +9,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 import weir.api.state.StateReader;
@@ -97,19 +93,6 @@ public final class ChecksummedSections {
         var out = new StateWriter();
         writing.accept(out);
         return out.toBytes();
-    }
-
-    public static <T> void writeList(StateWriter out, Collection<T> elements, Consumer<T> write) {
-        out.writeInt(elements.size());
-        elements.forEach(write);
-    }
-
-    public static <T> List<T> readList(StateReader in, Supplier<T> read) {
-        var elements = new ArrayList<T>();
-        for (int left = in.readInt(); left > 0; left--) {
-            elements.add(read.get());
-        }
-        return elements;
     }
 
     public static void writeOptional(StateWriter out, byte @Nullable [] bytes) {

@@ -9,7 +9,6 @@ import java.util.Set;
 import weir.api.engine.Job;
 import weir.api.state.StateReader;
 import weir.engine.runtime.intake.reader.IntakeCounts;
-import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.StoredBytes;
 
 /** What a session's live streams have read and dropped, over all their publishers, open and closed. Any thread may call it. */
@@ -65,14 +64,13 @@ final class StreamCounts {
                 open.stream()
                         .filter(publisher -> !held.contains(publisher.id()))
                         .toList(),
-                StoredBytes.of(out -> ChecksummedSections.writeList(
-                        out, earlier.values(), counts -> IntakeCounts.write(out, counts))));
+                StoredBytes.of(out -> out.writeList(earlier.values(), counts -> IntakeCounts.write(out, counts))));
     }
 
     void restore(StoredBytes closed) {
         if (!closed.isEmpty()) {
             StateReader in = closed.reader();
-            ChecksummedSections.readList(in, () -> IntakeCounts.read(in)).forEach(this::add);
+            in.readList(() -> IntakeCounts.read(in)).forEach(this::add);
         }
     }
 

@@ -252,10 +252,10 @@ final class StreamPublisher {
         }
     }
 
-    void refit() {
-        if (!source().fitting().isCurrent()) {
+    void swapPlugins() {
+        if (!source().binding().isCurrent()) {
             lock.lock();
-            whileLocked(orderedInput::refit);
+            whileLocked(orderedInput::swapPlugins);
             wakeOne();
         }
     }

@@ -252,8 +252,8 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
     public void restore(StateReader in) {}
 
     @Override
-    public void refit() {
-        publisher.refit();
+    public void swapPlugins() {
+        publisher.swapPlugins();
     }
 
     @Override

@@ -13,7 +13,6 @@ import weir.engine.runtime.log.Log;
 import weir.engine.runtime.log.LogCursor;
 import weir.engine.runtime.log.LogPosition;
 import weir.engine.runtime.log.LostEntriesException;
-import weir.engine.runtime.store.ChecksummedSections;
 
 /**
  * What one reader has yet to take of a stream's log. As a rule that is one position. A reader that has missed rows has a range of the log on
@@ -225,7 +224,7 @@ public final class SubscriptionBacklog {
 
     /** It must have stopped following. The log's entries are saved apart from it, once for all readers. */
     void save(StateWriter out) {
-        ChecksummedSections.writeList(out, earlier, part -> {
+        out.writeList(earlier, part -> {
             out.writeBoolean(part instanceof Range);
             if (part instanceof Range range) {
                 range.cursor.position().write(out);

@@ -80,7 +80,7 @@ final class TableRefresher {
         var rows = new RowBuffer(scan.schema().types());
         try (OrderedInput orderedInput = OrderedInput.of(scan, environment)) {
             orderedInput.open(() -> {});
-            String obstacle = orderedInput.reading().openSource().fitting().obstacle();
+            String obstacle = orderedInput.reading().openSource().binding().obstacle();
             if (!obstacle.isEmpty()) {
                 throw new RunException(obstacle);
             }

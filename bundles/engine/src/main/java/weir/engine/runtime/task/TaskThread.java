@@ -169,7 +169,7 @@ public final class TaskThread {
         if (refitIsDue.compareAndSet(false, true)) {
             scheduler.post(() -> {
                 refitIsDue.set(false);
-                graph.refit();
+                graph.swapPlugins();
             });
         }
     }
@@ -177,7 +177,7 @@ public final class TaskThread {
     boolean holdsDeparted() {
         return queries.stream()
                 .filter(RunningQuery::isRunning)
-                .flatMap(RunningQuery::fittings)
+                .flatMap(RunningQuery::bindings)
                 .anyMatch(PluginBinding::holdsDeparted);
     }
 

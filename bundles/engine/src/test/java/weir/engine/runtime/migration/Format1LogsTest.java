@@ -64,7 +64,7 @@ class Format1LogsTest {
     }
 
     private static void writeEntries(StateWriter out, List<Long> times) {
-        ChecksummedSections.writeList(out, times, time -> {
+        out.writeList(times, time -> {
             out.writeString("DATA");
             InputBatchCodec.write(out, rowAt(time));
             LongStream.of(time, time, 0).forEach(out::writeLong);
@@ -75,7 +75,7 @@ class Format1LogsTest {
         StoredBytes queue = StoredBytes.of(out -> {
             LongStream.of(0, 0, 0, 0).forEach(out::writeLong);
             writeEntries(out, List.of(oldest));
-            ChecksummedSections.writeList(out, files, file -> {
+            out.writeList(files, file -> {
                 out.writeString(file);
                 out.writeLong(100);
             });

@@ -13,7 +13,7 @@ import weir.api.time.EventTime;
 import weir.api.time.Span;
 
 /**
- * What a feed has for the graph.
+ * What an input has for the graph.
  *
  * @param marks the watermark after each row
  * @param losses in order
@@ -68,7 +68,7 @@ public record InputBatch(Batch rows, long[] marks, List<PositionedLoss> losses, 
         return new Span(start, end);
     }
 
-    /** A time that neither its rows nor its watermark have reached, nor those of any earlier delivery of the same partition. */
+    /** A time that neither its rows nor its watermark have reached, nor those of any earlier batch of the same partition. */
     public long unseen(Scan scan) {
         long end = EventTime.plus(watermark, Objects.requireNonNullElse(scan.slack(), 0L) + 1);
         return scan.isPartitioned()

@@ -16,9 +16,8 @@ import weir.api.operator.Loss;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.Span;
-import weir.engine.runtime.store.ChecksummedSections;
 
-/** Deliveries and losses, as they are stored. */
+/** Input batches and losses, as they are stored. */
 public final class InputBatchCodec {
     private InputBatchCodec() {}
 
@@ -34,41 +33,41 @@ public final class InputBatchCodec {
     }
 
     public static void writeAll(StateWriter out, Collection<InputBatch> inputBatches) {
-        ChecksummedSections.writeList(out, inputBatches, inputBatch -> write(out, inputBatch));
+        out.writeList(inputBatches, inputBatch -> write(out, inputBatch));
     }
 
     public static List<InputBatch> readAll(StateReader in) {
-        return ChecksummedSections.readList(in, () -> read(in));
+        return in.readList(() -> read(in));
     }
 
     public static void writePlaced(StateWriter out, List<InputBatch.PositionedLoss> losses) {
-        ChecksummedSections.writeList(out, losses, placed -> {
+        out.writeList(losses, placed -> {
             out.writeInt(placed.after());
             writeLoss(out, placed.loss());
         });
     }
 
     public static List<InputBatch.PositionedLoss> readPlaced(StateReader in) {
-        return ChecksummedSections.readList(in, () -> new InputBatch.PositionedLoss(in.readInt(), readLoss(in)));
+        return in.readList(() -> new InputBatch.PositionedLoss(in.readInt(), readLoss(in)));
     }
 
     public static void writeTallies(StateWriter out, Collection<Job.Tally> tallies) {
-        ChecksummedSections.writeList(out, tallies, tally -> {
+        out.writeList(tallies, tally -> {
             out.writeLong(tally.count());
             writeLoss(out, tally.first());
         });
     }
 
     public static List<Job.Tally> readTallies(StateReader in) {
-        return ChecksummedSections.readList(in, () -> new Job.Tally(in.readLong(), readLoss(in)));
+        return in.readList(() -> new Job.Tally(in.readLong(), readLoss(in)));
     }
 
     public static void writeLosses(StateWriter out, Collection<Loss> losses) {
-        ChecksummedSections.writeList(out, losses, loss -> writeLoss(out, loss));
+        out.writeList(losses, loss -> writeLoss(out, loss));
     }
 
     public static List<Loss> readLosses(StateReader in) {
-        return ChecksummedSections.readList(in, () -> readLoss(in));
+        return in.readList(() -> readLoss(in));
     }
 
     public static void writeLoss(StateWriter out, Loss loss) {
@@ -81,7 +80,7 @@ public final class InputBatchCodec {
         out.writeLong(loss.span().start());
         out.writeLong(loss.span().end());
         out.writeBoolean(loss.timed());
-        ChecksummedSections.writeList(out, loss.values().entrySet(), value -> {
+        out.writeList(loss.values().entrySet(), value -> {
             out.writeString(value.getKey());
             writeCell(out, value.getValue());
         });
@@ -101,7 +100,7 @@ public final class InputBatchCodec {
     }
 
     public static void writeRejections(StateWriter out, List<RejectedRow> rejectedRows) {
-        ChecksummedSections.writeList(out, rejectedRows, rejectedRow -> {
+        out.writeList(rejectedRows, rejectedRow -> {
             out.writeString(rejectedRow.reason().name());
             out.writeLong(rejectedRow.position());
             out.writeString(rejectedRow.detail());
@@ -113,16 +112,14 @@ public final class InputBatchCodec {
     }
 
     public static List<RejectedRow> readRejectedRows(StateReader in) {
-        return ChecksummedSections.readList(
-                in,
-                () -> new RejectedRow(
-                        0,
-                        Loss.Reason.valueOf(in.readString()),
-                        in.readLong(),
-                        in.readString(),
-                        in.readString(),
-                        in.readLong(),
-                        readCells(in)));
+        return in.readList(() -> new RejectedRow(
+                0,
+                Loss.Reason.valueOf(in.readString()),
+                in.readLong(),
+                in.readString(),
+                in.readString(),
+                in.readLong(),
+                readCells(in)));
     }
 
     private static Map<String, Object> readValues(StateReader in) {

@@ -13,7 +13,6 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
-import weir.engine.runtime.store.ChecksummedSections;
 
 /**
  * Rows that a live stream has taken in, and has given to no query.
@@ -64,10 +63,10 @@ public record UnreadRows(long count, List<String> examples) {
 
     public void write(StateWriter out) {
         out.writeLong(count);
-        ChecksummedSections.writeList(out, examples, out::writeString);
+        out.writeList(examples, out::writeString);
     }
 
     public static UnreadRows read(StateReader in) {
-        return new UnreadRows(in.readLong(), ChecksummedSections.readList(in, in::readString));
+        return new UnreadRows(in.readLong(), in.readList(in::readString));
     }
 }

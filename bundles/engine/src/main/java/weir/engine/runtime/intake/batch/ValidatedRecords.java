@@ -7,7 +7,7 @@ import weir.api.data.Batch;
 import weir.api.operator.Loss;
 
 /**
- * Records that have been judged each by itself.
+ * Records that have been validated each by itself.
  *
  * @param rows those that are kept so far, with their times
  * @param position of a kept row

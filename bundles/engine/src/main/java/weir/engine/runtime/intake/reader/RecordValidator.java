@@ -44,7 +44,7 @@ public final class RecordValidator {
                 : scan.finite() ? FINITE_MAX_AHEAD : LIVE_MAX_AHEAD;
     }
 
-    ValidatedRecords screen(Records records) {
+    ValidatedRecords validate(Records records) {
         String timeColumn = scan.timeColumn();
         LongColumn times = timeColumn == null
                 ? stamps(records.size())

@@ -32,7 +32,7 @@ import weir.engine.runtime.intake.batch.ValidatedRecords;
 import weir.engine.runtime.localtime.RepeatedHourResolver;
 import weir.engine.runtime.source.OpenSource;
 
-/** A source being read: its screened records, and the counts of what came and what was lost. */
+/** A source being read: its validated records, and the counts of what came and what was lost. */
 public final class SourceReader implements Closeable {
     private static final int LATEST_KEPT = 100;
 
@@ -295,7 +295,7 @@ public final class SourceReader implements Closeable {
         return records;
     }
 
-    public ValidatedRecords screen(Records records) {
+    public ValidatedRecords validate(Records records) {
         if (records.size() == 0) {
             return ValidatedRecords.NOTHING;
         }
@@ -304,7 +304,7 @@ public final class SourceReader implements Closeable {
             origin = records.origin();
         }
         read.addAndGet(records.size());
-        ValidatedRecords validatedRecords = screenOrDiscard(records);
+        ValidatedRecords validatedRecords = validateOrDiscard(records);
         originHasRow = originHasRow
                 || !validatedRecords.rows().isEmpty()
                 || validatedRecords.rejectedRows().stream().anyMatch(lost -> lost.reason() != Loss.Reason.UNREADABLE);
@@ -314,9 +314,9 @@ public final class SourceReader implements Closeable {
         return validatedRecords;
     }
 
-    private ValidatedRecords screenOrDiscard(Records records) {
+    private ValidatedRecords validateOrDiscard(Records records) {
         try {
-            return validator.screen(records);
+            return validator.validate(records);
         } catch (RunException failure) {
             if (!scan.finite()) {
                 discard(UnreadRows.of(List.of(records))

@@ -12,7 +12,7 @@ import weir.engine.runtime.intake.batch.RejectedRow;
 import weir.engine.runtime.intake.batch.ValidatedRecords;
 
 /**
- * A screened row that may have to wait before it is sequenced.
+ * A validated row that may have to wait before it is sequenced.
  *
  * @param nulled why it was kept with a NULL, or else the empty text
  */

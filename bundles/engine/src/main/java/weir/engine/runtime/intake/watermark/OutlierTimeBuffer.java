@@ -27,7 +27,7 @@ final class OutlierTimeBuffer {
 
     private static final int LEAP_FACTOR = 100;
     private static final int MOST_HELD = 1000;
-    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final long LONGEST_HOLD_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private final boolean logical;
     private final LongFunction<String> shown;
@@ -114,7 +114,7 @@ final class OutlierTimeBuffer {
         return !held.isEmpty()
                 && !awaitsRow
                 && (timesDiffer || isPlausibleStart())
-                && System.nanoTime() - heldSince > PATIENCE_NANOS;
+                && System.nanoTime() - heldSince > LONGEST_HOLD_NANOS;
     }
 
     /** Lets the first held row go on, and judges the others by that. */

@@ -78,7 +78,7 @@ public final class WatermarkTracker {
     }
 
     public void save(StateWriter out) {
-        ChecksummedSections.writeList(out, partitions, partition -> {
+        out.writeList(partitions, partition -> {
             out.writeLong(partition.watermark);
             InputBatchCodec.writeRejections(out, partition.waiting);
         });
@@ -121,7 +121,7 @@ public final class WatermarkTracker {
         }
     }
 
-    /** One delivery, and one more for each heartbeat, so that the watermark moves just where that stood. */
+    /** One batch, and one more for each heartbeat, so that the watermark moves just where that stood. */
     public List<InputBatch> sequence(ValidatedRecords validatedRecords, int number) {
         PartitionWatermark partition = partitions.get(number);
         var inputBatches = new ArrayList<InputBatch>(1);
@@ -162,7 +162,7 @@ public final class WatermarkTracker {
         }
     }
 
-    /** The losses that have been placed since the last delivery, and the watermark. */
+    /** The losses that have been placed since the last batch, and the watermark. */
     public InputBatch rest() {
         return new InputBatch(InputBatch.NO_ROWS, new long[0], takePlaced(), leastBut(null));
     }
@@ -236,7 +236,7 @@ public final class WatermarkTracker {
         return marks;
     }
 
-    /** With no branch. Screening has let through no times whose difference overflows. */
+    /** With no branch. Validation has let through no times whose difference overflows. */
     private static boolean neverFall(long[] times, long start) {
         long steps = 0;
         for (int row = 1; row < times.length; row++) {

@@ -20,7 +20,6 @@ import weir.engine.runtime.intake.batch.RejectedRow;
 import weir.engine.runtime.intake.batch.UnreadRows;
 import weir.engine.runtime.intake.batch.ValidatedRecords;
 import weir.engine.runtime.intake.reader.SourceReader;
-import weir.engine.runtime.store.ChecksummedSections;
 
 /**
  * Stands before the sequencing of a live stream, and keeps a sender's wrong clock from moving the watermark. Rows wait here, and not
@@ -152,7 +151,7 @@ public final class WrongClockFilter {
     }
 
     public void save(StateWriter out) {
-        ChecksummedSections.writeList(out, partitions, partition -> {
+        out.writeList(partitions, partition -> {
             partition.outliers.save(out);
             partition.future.save(out);
         });

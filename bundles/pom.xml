@@ -15,6 +15,7 @@
   <modules>
     <module>api</module>
     <module>support</module>
+    <module>rocksdb</module>
     <module>engine</module>
     <module>cql</module>
     <module>flow</module>

@@ -15,10 +15,12 @@ import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 
 /**
- * Treats an operator as roughly as its contract allows: it splits each batch at random, and after any call may save the
- * operator and go on with a new one. It also checks what comes out against the step's columns, its watermark and its properties.
+ * Treats an operator as roughly as its contract allows: it splits each batch at random, and after any call may have the
+ * operator spill, or save it and go on with a new one. It also checks what comes out against the step's columns, its watermark and its properties.
  */
 final class StressedOperator implements Operator {
+    private static final int CALLS_PER_SPILL = 16;
+
     private final Plan step;
     private final PropertyCheck properties;
     private final Supplier<Operator> maker;
@@ -71,6 +73,9 @@ final class StressedOperator implements Operator {
 
     /** Every other time, the old operator goes on, since saving must change nothing. */
     private void replace() {
+        if (random.nextInt(CALLS_PER_SPILL) == 0) {
+            operator.spill();
+        }
         var saved = new StateWriter();
         operator.save(saved);
         if (random.nextBoolean()) {
@@ -127,6 +132,11 @@ final class StressedOperator implements Operator {
     @Override
     public void restore(StateReader in) {
         operator.restore(in);
+    }
+
+    @Override
+    public void spill() {
+        operator.spill();
     }
 
     @Override

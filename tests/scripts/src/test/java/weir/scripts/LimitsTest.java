@@ -33,7 +33,7 @@ class LimitsTest {
             max_nesting        | 5     | SELECT ((((((ts)))))) FROM s
             max_window_overlap | 5     | SELECT COUNT(*) FROM s [RANGE 6 SLIDE 1]
             max_empty_windows  | 5     | SELECT COUNT(*) FROM s [TUMBLE 1] INCLUDE EMPTY
-            max_state          | 10 KB | SELECT k, COUNT(*) FROM s GROUP BY k
+            max_state          | 10 KB | SELECT COUNT(DISTINCT k) FROM s
             max_state          | 10 KB | SELECT COUNT(*) FROM s [ROWS 100000]
             max_state          | 10 KB | SELECT k FROM s ORDER BY k
             """)

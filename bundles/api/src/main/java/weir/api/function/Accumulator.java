@@ -25,6 +25,7 @@ public interface Accumulator extends Stateful {
     /**
      * Adds all that a group of {@code source} holds to one here, as if those rows had arrived after this group's own.
      * The source is made like this accumulator, or is this one; its group stays as it is, and shares nothing mutable.
+     * An empty group becomes its equal, to the last digit, since that is how a group is moved to disk and back.
      */
     void merge(int group, Accumulator source, int sourceGroup);
 

@@ -3,10 +3,12 @@ package weir.api.operator;
 import java.util.List;
 import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
+import weir.api.algebra.SheddingSteps;
 import weir.api.algebra.WindowCall;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.function.AggregateFunction;
 import weir.api.function.Evaluator;
 import weir.api.plan.Expression;
@@ -14,6 +16,7 @@ import weir.api.plugin.PluginLookup;
 import weir.api.plugin.Surroundings;
 import weir.api.problem.RunException;
 import weir.api.property.PropertyLookup;
+import weir.api.state.KeyedState;
 import weir.api.window.RowWindow;
 import weir.api.window.Slicing;
 
@@ -38,6 +41,9 @@ public interface OperatorContext extends Surroundings, PluginLookup, PropertyLoo
      * @return the numbers of the other rows
      */
     int[] setAsideFailing(Batch rows, Schema shown, Consumer<Batch> computation);
+
+    /** The step's keyed state of this name, whose keys have these columns, at least one. It is as the operator left it when it was saved. */
+    KeyedState keyedState(String name, List<Type> keyTypes);
 
     /** The aggregate of this name, as a {@link weir.api.algebra.AggregateCall} gives it. */
     AggregateFunction aggregate(String name);

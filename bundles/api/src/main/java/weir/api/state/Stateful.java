@@ -13,4 +13,7 @@ public interface Stateful {
 
     /** A quick estimate of the heap that the state holds, in bytes, which counts towards a query's limit. */
     long footprint();
+
+    /** Memory is short: it puts what it can into its {@link KeyedState}, and lets go of it. That changes no result. */
+    default void spill() {}
 }

@@ -1,5 +1,8 @@
 package weir.operators.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -20,6 +23,7 @@ import weir.api.operator.OperatorContext;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
+import weir.api.state.KeyedState;
 
 /** An aggregate step, compiled once for all its windows. */
 final class CompiledAggregate {
@@ -46,6 +50,7 @@ final class CompiledAggregate {
     private final int timeColumn;
     private final Schema groupColumns;
     private final OperatorContext context;
+    private final @Nullable KeyedState state;
 
     CompiledAggregate(Plan step, OperatorContext context) {
         this.context = context;
@@ -58,6 +63,8 @@ final class CompiledAggregate {
         List<Expression> keyValues =
                 aggregate.keys().stream().map(Assignment::expression).toList();
         keyTypes = keyValues.stream().map(Expression::type).toList();
+        boolean gathers = aggregate.extent() == RowGrouping.STEP || aggregate.extent() == RowGrouping.WHOLE;
+        state = gathers && !keyTypes.isEmpty() ? context.keyedState("groups", keyTypes) : null;
         boundTypes = aggregate.bounds().types();
         measureTypes = aggregate.measures().stream().map(AggregateCall::type).toList();
         inputTypes = input.types();
@@ -106,9 +113,17 @@ final class CompiledAggregate {
         return context.setAsideFailing(groups, groupColumns, computation);
     }
 
+    /** Where the groups of its windows spill, if it has keys. */
+    KeyedState state() {
+        return requireNonNull(state);
+    }
+
     GroupAccumulators newAccumulators() {
-        return new GroupAccumulators(
-                this, measures.stream().map(CompiledAggregate::accumulator).toList());
+        var accumulators = new ArrayList<Accumulator>(measures.size());
+        for (CompiledCall measure : measures) {
+            accumulators.add(accumulator(measure));
+        }
+        return new GroupAccumulators(this, accumulators);
     }
 
     private static Accumulator accumulator(CompiledCall compiled) {

@@ -1,8 +1,12 @@
 package weir.operators.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.LongColumn;
@@ -13,17 +17,26 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.operators.relational.WindowBounds;
 import weir.operators.relational.WindowComputation;
+import weir.operators.state.SpillRules;
 import weir.support.keys.KeyIndex;
 import weir.support.keys.RowSorter;
 
-/** The groups of one window, or of one slice of time. */
+/** The groups of one window, or of one slice of time. Once it has spilled, its arrays are a cache of the groups that rows have come for since. */
 final class GroupTable implements WindowComputation {
     private final CompiledAggregate aggregate;
-    private final KeyIndex index;
-    private final GroupAccumulators accumulators;
+    private KeyIndex index;
+    private GroupAccumulators accumulators;
 
-    /** How many rows were added. It is not part of what it saves. */
-    long added;
+    /** Null until it is first written to keyed state. */
+    private @Nullable StoredGroups stored;
+
+    /** The groups that differ from what is stored. */
+    private final BitSet changed = new BitSet(0);
+
+    private boolean spilled;
+
+    /** How many rows were added. */
+    private long added;
 
     GroupTable(CompiledAggregate aggregate) {
         this.aggregate = aggregate;
@@ -33,21 +46,40 @@ final class GroupTable implements WindowComputation {
 
     @Override
     public void add(int input, Batch rows) {
-        int[] groups = open(aggregate.keysOf(input, rows), rows.size());
+        List<Column> keys = aggregate.keysOf(input, rows);
+        if (spilled) {
+            fetch(keys, rows.size());
+        }
+        int[] groups = open(keys, rows.size());
+        if (stored != null) {
+            for (int group : groups) {
+                changed.set(group);
+            }
+        }
         if (input != CompiledAggregate.OPENINGS) {
             accumulators.add(groups, rows);
             added += rows.size();
         }
     }
 
-    /** Adds all that another table holds, as if its rows had come later. */
+    /** Adds all that another table holds, as if its rows had come later. Neither may have spilled. */
     void merge(GroupTable other) {
         int[] groups = open(other.index.keys(), other.index.size());
         accumulators.mergeAll(groups, other.accumulators);
     }
 
+    /** How many groups are in the heap. */
     int size() {
         return index.size();
+    }
+
+    long added() {
+        return added;
+    }
+
+    /** Whether some groups may be in keyed state alone. */
+    boolean hasSpilled() {
+        return spilled;
     }
 
     /** Makes room for about so many groups. */
@@ -64,19 +96,25 @@ final class GroupTable implements WindowComputation {
     }
 
     @Override
-    public void finish(WindowBounds frame, Output out) {
-        out.emit(results(frame));
+    public void finish(WindowBounds window, Output out) {
+        if (spilled) {
+            KeyRangeReader.forEach(
+                    aggregate, List.of(this), range -> out.emit(range.get(0).results(window)));
+        } else {
+            out.emit(results(window));
+        }
+        discard();
     }
 
-    /** The groups in the order of their keys. It leaves them as they are. */
-    Batch results(WindowBounds frame) {
+    /** The groups in the heap, in the order of their keys. It leaves them as they are. */
+    Batch results(WindowBounds window) {
         if (aggregate.alwaysHasRow()) {
             open(List.of(), 1);
         }
         int[] order = RowSorter.byColumns(index.keys(), index.size());
         List<Column> keys = index.keys(order);
         Batch groups = aggregate.timeKey < 0
-                ? Batch.at(frame.time(), frame.columns(aggregate.boundTypes, order.length), order.length)
+                ? Batch.at(window.time(), window.columns(aggregate.boundTypes, order.length), order.length)
                 : new Batch(List.of(), ((LongColumn) keys.get(aggregate.timeKey)).values());
         try {
             return groups.plus(keys).plus(inOrder(order));
@@ -107,22 +145,112 @@ final class GroupTable implements WindowComputation {
                 .toList();
     }
 
-    @Override
-    public void save(StateWriter out) {
-        out.writeColumns(index.keys());
-        out.writeInt(index.size());
-        accumulators.save(out);
+    /** Brings back the stored groups of some keys, so that their sums go on to the last digit as if they had never left. */
+    private void fetch(List<Column> keys, int rows) {
+        int[] known = index.find(keys, rows);
+        int[] absent = IntStream.range(0, rows)
+                .filter(row -> known[row] == KeyIndex.ABSENT)
+                .toArray();
+        if (absent.length > 0) {
+            var distinct = new KeyIndex(aggregate.keyTypes);
+            distinct.add(keys.stream().map(key -> key.take(absent)).toList(), absent.length);
+            load(requireNonNull(stored).get(distinct.keys()));
+        }
     }
 
-    /** It may be restored once for each shard, which have no key in common. */
+    /** Adds stored groups that it does not have in the heap. */
+    void load(StoredGroups.Encoded groups) {
+        groups.mergeInto(accumulators, open(groups.keys(), groups.size()));
+    }
+
+    /** Writes all that has changed to keyed state, and keeps it in the heap as well. */
+    StoredGroups store() {
+        StoredGroups target = target();
+        var unused = target.put(index, accumulators, changed.stream().toArray(), Long.MAX_VALUE);
+        changed.clear();
+        return target;
+    }
+
     @Override
-    public void restore(StateReader in) {
-        if (size() > 0) {
-            var shard = new GroupTable(aggregate);
-            shard.restore(in);
-            merge(shard);
+    public void spill() {
+        if (!isWorthStoring()) {
             return;
         }
+        int[] large = target().put(index, accumulators, changed.stream().toArray(), SpillRules.LARGEST_ENTRY_BYTES);
+        List<Column> keys = index.keys(large);
+        GroupAccumulators before = accumulators;
+        index = new KeyIndex(aggregate.keyTypes);
+        accumulators = aggregate.newAccumulators();
+        changed.clear();
+        int[] groups = open(keys, large.length);
+        for (int kept = 0; kept < large.length; kept++) {
+            accumulators.merge(groups[kept], before, large[kept]);
+            changed.set(groups[kept]);
+        }
+        spilled = true;
+    }
+
+    private boolean isWorthStoring() {
+        return !aggregate.keyTypes.isEmpty()
+                && size() > 0
+                && accumulators.footprint() / size() <= SpillRules.LARGEST_ENTRY_BYTES;
+    }
+
+    private StoredGroups target() {
+        if (stored == null) {
+            stored = new StoredGroups(aggregate, aggregate.state().newNamespace());
+            changed.set(0, size());
+        }
+        return stored;
+    }
+
+    /** Frees what it has in keyed state. */
+    void discard() {
+        if (stored != null) {
+            stored.clear();
+        }
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        out.writeLong(added);
+        if (stored != null || (isWorthStoring() && aggregate.state().isIncremental())) {
+            out.writeLong(store().namespace());
+        } else {
+            out.writeLong(SpillRules.NO_NAMESPACE);
+            out.writeColumns(index.keys());
+            out.writeInt(index.size());
+            accumulators.save(out);
+        }
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        if (in.version() < SpillRules.STATE_VERSION) {
+            restoreShard(in);
+            return;
+        }
+        added = in.readLong();
+        long namespace = in.readLong();
+        if (namespace == SpillRules.NO_NAMESPACE) {
+            restoreArrays(in);
+        } else {
+            stored = new StoredGroups(aggregate, namespace);
+            spilled = true;
+        }
+    }
+
+    /** The first version may have divided the keys among several tables. It did not count rows, and each group had at least one. */
+    private void restoreShard(StateReader in) {
+        GroupTable shard = size() == 0 ? this : new GroupTable(aggregate);
+        shard.restoreArrays(in);
+        if (!shard.equals(this)) {
+            merge(shard);
+        }
+        added = size();
+    }
+
+    private void restoreArrays(StateReader in) {
         index.add(in.readColumns(), in.readInt());
         accumulators.restore(in);
     }

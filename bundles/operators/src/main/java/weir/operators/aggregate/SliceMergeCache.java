@@ -5,10 +5,10 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.function.Function;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
-import weir.operators.window.WindowSlices;
 
 /**
  * Puts a window of many slices together from a few blocks, each merged once. A block is the slices that start in a stretch
@@ -21,11 +21,13 @@ final class SliceMergeCache {
     private static final int BITS_PER_LEVEL = 2;
 
     private final Slicing slicing;
-    private final WindowSlices<GroupTable> slices;
+    private final NavigableMap<Long, GroupTable> slices;
     private final Function<List<GroupTable>, GroupTable> merger;
     private final Map<Span, GroupTable> merged = new HashMap<>();
 
-    SliceMergeCache(Slicing slicing, WindowSlices<GroupTable> slices, Function<List<GroupTable>, GroupTable> merger) {
+    /** @param slices by their starts */
+    SliceMergeCache(
+            Slicing slicing, NavigableMap<Long, GroupTable> slices, Function<List<GroupTable>, GroupTable> merger) {
         this.slicing = slicing;
         this.slices = slices;
         this.merger = merger;
@@ -36,12 +38,16 @@ final class SliceMergeCache {
         merged.keySet().removeIf(block -> block.start() < window.start());
         var parts = new ArrayList<GroupTable>();
         if (hasFewSlices(window)) {
-            parts.addAll(slices.within(window));
+            parts.addAll(slices.subMap(window.start(), window.end()).values());
         } else {
             int bits = Long.SIZE - 1 - Long.numberOfLeadingZeros(window.end() - window.start());
             collect(window, bits - bits % BITS_PER_LEVEL, parts);
         }
         return parts;
+    }
+
+    void clear() {
+        merged.clear();
     }
 
     long footprint() {
@@ -59,7 +65,8 @@ final class SliceMergeCache {
 
     /** Covers a span with blocks of a size, and its ragged ends with smaller ones. */
     private void collect(Span span, int bits, List<GroupTable> parts) {
-        Iterator<GroupTable> within = slices.within(span).iterator();
+        Iterator<GroupTable> within =
+                slices.subMap(span.start(), span.end()).values().iterator();
         if (!within.hasNext()) {
             return;
         }

@@ -2,17 +2,20 @@ package weir.operators.aggregate;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
 import weir.api.state.StateReader;
-import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
 import weir.operators.relational.WindowBounds;
+import weir.operators.state.SpillRules;
 import weir.operators.window.WindowSlices;
 import weir.support.rows.CompositeState;
 import weir.support.rows.SortedStateMap;
@@ -28,14 +31,17 @@ final class SlicedWindowAggregate implements Operator, CompositeState {
     /** How many groups the last slice had that was closed, which the next is likely to have too. */
     private int usualGroups;
 
+    /** The start of the last slice that has spilled, if any has. */
+    private @Nullable Long spilledUpTo;
+
     /** No window closes before this. */
     private long nextEnd = EventTime.BEGINNING;
 
     SlicedWindowAggregate(CompiledAggregate aggregate, Slicing slicing) {
         this.aggregate = aggregate;
         this.slicing = slicing;
-        slices = new WindowSlices<>(slicing, this::newSlice);
-        cache = new SliceMergeCache(slicing, slices, this::merge);
+        slices = new WindowSlices<>(slicing, this::newSlice, GroupTable::discard);
+        cache = new SliceMergeCache(slicing, slices.byStart(), this::merge);
         openedByEnd = new SortedStateMap<>(SortedStateMap.KeyCodec.TIMES, end -> new GroupTable(aggregate));
     }
 
@@ -67,9 +73,35 @@ final class SlicedWindowAggregate implements Operator, CompositeState {
 
     /** Gives the groups of a window that no more rows can enter, in the order of their keys. */
     private void close(Span window, Output out) {
-        Batch groups = groupsOf(window).results(WindowBounds.of(window, slicing));
+        var opened = new ArrayList<GroupTable>();
+        while (!openedByEnd.isEmpty() && openedByEnd.firstKey() <= window.end()) {
+            opened.add(openedByEnd.remove(openedByEnd.firstKey()));
+        }
+        WindowBounds bounds = WindowBounds.of(window, slicing);
+        if ((spilledUpTo != null && window.start() <= spilledUpTo)
+                || opened.stream().anyMatch(GroupTable::hasSpilled)) {
+            closeByKeyRanges(window, opened, groups -> out.emit(groups.results(bounds)));
+        } else {
+            List<GroupTable> parts = cache.of(window);
+            usualGroups = parts.stream().mapToInt(GroupTable::size).min().orElse(0);
+            out.emit(combine(parts, opened).results(bounds));
+        }
+        opened.forEach(GroupTable::discard);
         slices.closeUpTo(window.end());
-        out.emit(groups);
+    }
+
+    /** Each range of keys is merged as the whole window would be, so that its sums are rounded alike. */
+    private void closeByKeyRanges(Span window, List<GroupTable> opened, Consumer<GroupTable> taker) {
+        Map<Long, GroupTable> within = slices.byStart().subMap(window.start(), window.end());
+        var tables = new ArrayList<>(within.values());
+        tables.addAll(opened);
+        KeyRangeReader.forEach(aggregate, tables, range -> {
+            var ofSlices = new TreeMap<Long, GroupTable>();
+            within.keySet().forEach(start -> ofSlices.put(start, range.get(ofSlices.size())));
+            taker.accept(combine(
+                    new SliceMergeCache(slicing, ofSlices, this::merge).of(window),
+                    range.subList(ofSlices.size(), range.size())));
+        });
     }
 
     /** The first open window that has a group. */
@@ -80,13 +112,10 @@ final class SlicedWindowAggregate implements Operator, CompositeState {
                 : slicing.windowEndingAfter(openedByEnd.firstKey() - 1);
     }
 
-    private GroupTable groupsOf(Span window) {
-        var merged = new ArrayList<>(cache.of(window));
-        usualGroups = merged.stream().mapToInt(GroupTable::size).min().orElse(0);
-        while (!openedByEnd.isEmpty() && openedByEnd.firstKey() <= window.end()) {
-            merged.add(openedByEnd.remove(openedByEnd.firstKey()));
-        }
-        return merged.size() == 1 ? merged.get(0) : merge(merged);
+    private GroupTable combine(List<GroupTable> ofSlices, List<GroupTable> opened) {
+        var parts = new ArrayList<>(ofSlices);
+        parts.addAll(opened);
+        return parts.size() == 1 ? parts.get(0) : merge(parts);
     }
 
     /** Only the first new slice is made large, since a leap in time may open many with a row each. */
@@ -105,27 +134,36 @@ final class SlicedWindowAggregate implements Operator, CompositeState {
 
     @Override
     public long heldRows() {
-        return slices.all().stream().mapToLong(slice -> slice.added).sum();
+        return slices.byStart().values().stream().mapToLong(GroupTable::added).sum();
     }
 
     @Override
     public int stateVersion() {
-        return 2;
+        return SpillRules.STATE_VERSION;
     }
 
-    @Override
-    public void save(StateWriter out) {
-        CompositeState.super.save(out);
-        slices.all().forEach(slice -> out.writeLong(slice.added));
-    }
-
-    /** The first version may have divided the keys among several shards. It did not count rows, and each group had at least one. */
+    /** The first version may have divided the keys among several shards. */
     @Override
     public void restore(StateReader in) {
-        for (int shards = in.version() < 2 ? in.readInt() : 1; shards > 0; shards--) {
+        for (int shards = in.version() < SpillRules.STATE_VERSION ? in.readInt() : 1; shards > 0; shards--) {
             CompositeState.super.restore(in);
         }
-        slices.all().forEach(slice -> slice.added = in.version() < 2 ? slice.size() : in.readLong());
+        noteSpilledSlices();
+    }
+
+    @Override
+    public void spill() {
+        cache.clear();
+        CompositeState.super.spill();
+        noteSpilledSlices();
+    }
+
+    private void noteSpilledSlices() {
+        slices.byStart().forEach((start, slice) -> {
+            if (slice.hasSpilled()) {
+                spilledUpTo = start;
+            }
+        });
     }
 
     @Override

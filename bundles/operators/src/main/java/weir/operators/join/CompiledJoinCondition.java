@@ -3,6 +3,7 @@ package weir.operators.join;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -153,6 +154,12 @@ final class CompiledJoinCondition {
     /** What stands for a side where it has no match: NULLs, but for its window's bounds. */
     BoxedRow absent(int side, WindowBounds frame) {
         return BoxedRow.ofNulls(schemas.get(side).size()).with(bounds.get(side), frame.bounds());
+    }
+
+    /** Rows of a side that have no match, as an outer join gives them. */
+    Batch unmatched(int side, Batch rows, WindowBounds window) {
+        List<BoxedRow> others = Collections.nCopies(rows.size(), absent(other(side), window));
+        return beside(side, rows, BoxedRow.toColumns(types(other(side)), others));
     }
 
     /** One side's rows with the other's columns, in the join's order. */

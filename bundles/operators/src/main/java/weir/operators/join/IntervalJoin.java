@@ -17,6 +17,7 @@ import weir.api.state.StateReader;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.operators.relational.WindowBounds;
+import weir.operators.state.SpillRules;
 import weir.support.rows.BoxedRow;
 import weir.support.rows.CompositeState;
 import weir.support.rows.EventTimeQueue;
@@ -47,7 +48,11 @@ final class IntervalJoin implements Operator, CompositeState {
             deadlines = context.compile(
                     limit.deadlines().stream().map(JoinInterval.Deadline::time).toList(), schema);
             waiting = new EventTimeQueue(schema.types());
-            held = new IntervalJoinBuffer(condition.keyTypes, schema.types());
+            held = new IntervalJoinBuffer(
+                    number == CompiledJoinCondition.LEFT ? "left rows" : "right rows",
+                    condition.keyTypes,
+                    schema.types(),
+                    context);
             absent = condition.absent(number, WindowBounds.NONE);
         }
 
@@ -66,14 +71,14 @@ final class IntervalJoin implements Operator, CompositeState {
     }
 
     /** The rows of one side that the watermark has passed. */
-    private final class ExpiredRows {
+    private final class DueRows {
         final IntervalJoinSide side;
         final Batch rows;
         final List<Column> keys;
         final List<Column> deadlines;
         int next;
 
-        ExpiredRows(IntervalJoinSide side, long watermark) {
+        DueRows(IntervalJoinSide side, long watermark) {
             this.side = side;
             rows = side.waiting.takeBefore(watermark);
             keys = rows.isEmpty() ? List.of() : condition.keysOf(side.number, rows);
@@ -131,42 +136,46 @@ final class IntervalJoin implements Operator, CompositeState {
             return watermark;
         }
         var outputBuffer = new OutputBuffer(pairTypes, out);
-        var left = new ExpiredRows(sides.get(CompiledJoinCondition.LEFT), watermark);
-        var right = new ExpiredRows(sides.get(CompiledJoinCondition.RIGHT), watermark);
+        var left = new DueRows(sides.get(CompiledJoinCondition.LEFT), watermark);
+        var right = new DueRows(sides.get(CompiledJoinCondition.RIGHT), watermark);
+        sides.forEach(side -> side.held.fetch(List.of(left.keys, right.keys)));
         while (left.hasNext() || right.hasNext()) {
-            ExpiredRows first = left.time() <= right.time() ? left : right;
+            DueRows first = left.time() <= right.time() ? left : right;
             expireBefore(first.time(), outputBuffer);
             insertNext(first, outputBuffer);
+        }
+        if (watermark == EventTime.END) {
+            sides.forEach(side -> side.held.beginToEnd());
         }
         expireBefore(watermark, outputBuffer);
         outputBuffer.flush();
         return watermark;
     }
 
-    private void insertNext(ExpiredRows expiredRows, OutputBuffer out) {
-        IntervalJoinSide mine = expiredRows.side;
-        BoxedRow key = BoxedRow.of(expiredRows.keys, expiredRows.next);
-        BoxedRow row = BoxedRow.of(expiredRows.rows.columns(), expiredRows.next);
+    private void insertNext(DueRows due, OutputBuffer out) {
+        IntervalJoinSide mine = due.side;
+        BoxedRow key = BoxedRow.of(due.keys, due.next);
+        BoxedRow row = BoxedRow.of(due.rows.columns(), due.next);
         List<IntervalJoinBuffer.BufferedRow> candidates = mine.other().held.withKey(key);
         List<BoxedRow> pairs = candidates.stream()
                 .map(bufferedRow -> mine.pair(row, bufferedRow.row))
                 .toList();
-        CompiledJoinCondition.MatchingPairs matches = condition.test(pairs, expiredRows.time(), false);
-        out.at(expiredRows.time());
+        CompiledJoinCondition.MatchingPairs matches = condition.test(pairs, due.time(), false);
+        out.at(due.time());
         for (int match : matches.places()) {
-            candidates.get(match).matched = true;
+            mine.other().held.noteMatch(candidates.get(match));
             if (matches.isGiven(match)) {
                 out.insert(pairs.get(match));
             }
         }
-        mine.held.add(key, row, expiredRows.deadline(), matches.places().length > 0);
-        expiredRows.next++;
+        mine.held.add(key, row, due.deadline(), matches.places().length > 0);
+        due.next++;
     }
 
     private void expireBefore(long time, OutputBuffer out) {
         for (IntervalJoinSide side = firstToExpire(); side.held.firstDeadline() < time; side = firstToExpire()) {
             IntervalJoinBuffer.BufferedRow expired = side.held.removeFirst();
-            if (!expired.matched && condition.keeps(side.number)) {
+            if (!expired.isMatched() && condition.keeps(side.number)) {
                 out.at(expired.deadline);
                 out.insert(side.pair(expired.row, side.other().absent));
             }
@@ -187,12 +196,12 @@ final class IntervalJoin implements Operator, CompositeState {
 
     @Override
     public int stateVersion() {
-        return 2;
+        return SpillRules.STATE_VERSION;
     }
 
     @Override
     public void restore(StateReader in) {
-        if (in.version() < 2) {
+        if (in.version() < SpillRules.STATE_VERSION) {
             restoreStanding(in);
         } else {
             CompositeState.super.restore(in);

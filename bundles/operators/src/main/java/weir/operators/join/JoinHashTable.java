@@ -2,7 +2,6 @@ package weir.operators.join;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -183,10 +182,7 @@ final class JoinHashTable {
     void giveUnmatched(long time, Output out) {
         if (condition.keeps(side)) {
             int[] rows = IntStream.range(0, size).filter(row -> !matched[row]).toArray();
-            int other = CompiledJoinCondition.other(side);
-            List<Column> absent = BoxedRow.toColumns(
-                    condition.types(other), Collections.nCopies(rows.length, condition.absent(other, frame)));
-            out.emit(CompiledJoinCondition.beside(side, Batch.at(time, take(columns, rows), rows.length), absent));
+            out.emit(condition.unmatched(side, Batch.at(time, take(columns, rows), rows.length), frame));
         }
     }
 

@@ -18,6 +18,7 @@ import weir.operators.plan.ExplainText;
 import weir.operators.plan.GroupingSteps;
 import weir.operators.relational.RelationalOperatorFactory;
 import weir.operators.relational.WindowBounds;
+import weir.operators.state.SpillableRows;
 
 /** Runs {@link Join}. */
 public final class JoinKind implements OperatorKind {
@@ -54,7 +55,7 @@ public final class JoinKind implements OperatorKind {
                         step, bounds, extent == RowGrouping.WHOLE ? RelationalOperatorFactory.NO_TABLE : table, 2)
                 .host(
                         extent,
-                        () -> new WindowHashJoin(joinCondition),
+                        () -> new WindowHashJoin(joinCondition, SpillableRows.stateIn(context)),
                         frame -> new SymmetricHashJoin(joinCondition, frame));
     }
 

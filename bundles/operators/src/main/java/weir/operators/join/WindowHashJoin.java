@@ -3,21 +3,24 @@ package weir.operators.join;
 import java.util.List;
 import weir.api.data.Batch;
 import weir.api.operator.Output;
+import weir.api.state.KeyedState;
 import weir.operators.relational.WindowBounds;
 import weir.operators.relational.WindowComputation;
+import weir.operators.state.SpillableRows;
 import weir.support.rows.CompositeState;
-import weir.support.rows.RowBuffer;
 
 /** Joins all the rows of one window, in the order of the left ones. */
 final class WindowHashJoin implements WindowComputation, CompositeState {
     private final CompiledJoinCondition condition;
-    private final List<RowBuffer> sides;
+    private final KeyedState state;
+    private final List<SpillableRows> sides;
 
-    WindowHashJoin(CompiledJoinCondition condition) {
+    WindowHashJoin(CompiledJoinCondition condition, KeyedState state) {
         this.condition = condition;
+        this.state = state;
         sides = List.of(
-                new RowBuffer(condition.types(CompiledJoinCondition.LEFT)),
-                new RowBuffer(condition.types(CompiledJoinCondition.RIGHT)));
+                new SpillableRows(state, condition.types(CompiledJoinCondition.LEFT)),
+                new SpillableRows(state, condition.types(CompiledJoinCondition.RIGHT)));
     }
 
     @Override
@@ -26,17 +29,24 @@ final class WindowHashJoin implements WindowComputation, CompositeState {
     }
 
     @Override
-    public void finish(WindowBounds frame, Output out) {
-        var right = new JoinHashTable(
-                condition, CompiledJoinCondition.RIGHT, sides.get(CompiledJoinCondition.RIGHT), frame, false);
-        for (Batch left : sides.get(CompiledJoinCondition.LEFT).batches()) {
-            right.probe(Batch.at(frame.time(), left.columns(), left.size()), out);
+    public void finish(WindowBounds window, Output out) {
+        SpillableRows left = sides.get(CompiledJoinCondition.LEFT);
+        SpillableRows right = sides.get(CompiledJoinCondition.RIGHT);
+        if (PartitionedJoin.fit(right, state) || condition.keyTypes.isEmpty()) {
+            var hashed = new JoinHashTable(condition, CompiledJoinCondition.RIGHT, right.load(), window, false);
+            for (Batch rows : left) {
+                hashed.probe(Batch.at(window.time(), rows.columns(), rows.size()), out);
+            }
+            hashed.giveUnmatched(window.time(), out);
+        } else {
+            spill();
+            new PartitionedJoin(condition, state, window, out).run(left, right);
         }
-        right.giveUnmatched(frame.time(), out);
+        sides.forEach(SpillableRows::discard);
     }
 
     @Override
-    public List<RowBuffer> parts() {
+    public List<SpillableRows> parts() {
         return sides;
     }
 }

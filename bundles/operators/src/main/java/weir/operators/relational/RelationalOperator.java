@@ -22,7 +22,7 @@ abstract class RelationalOperator implements Operator, CompositeState {
     abstract void take(int input, Batch rows);
 
     @Override
-    public final void accept(int input, Batch rows, Output out) {
+    public void accept(int input, Batch rows, Output out) {
         if (input == factory.table()) {
             table.add(rows);
         } else {

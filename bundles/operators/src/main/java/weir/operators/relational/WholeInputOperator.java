@@ -5,6 +5,7 @@ import weir.api.data.Batch;
 import weir.api.operator.Output;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
+import weir.operators.state.SpillRules;
 import weir.support.rows.BoxedRow;
 import weir.support.rows.LatestEventTime;
 
@@ -30,6 +31,11 @@ final class WholeInputOperator extends RelationalOperator {
             computation.finish(new WindowBounds(latest.ofResult(), BoxedRow.EMPTY), out);
         }
         return watermark == EventTime.END ? watermark : EventTime.BEGINNING;
+    }
+
+    @Override
+    public int stateVersion() {
+        return SpillRules.STATE_VERSION;
     }
 
     @Override

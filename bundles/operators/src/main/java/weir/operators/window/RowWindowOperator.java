@@ -1,11 +1,7 @@
 package weir.operators.window;
 
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Objects;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Batch;
@@ -20,6 +16,9 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.window.RowWindow;
+import weir.operators.state.BoxedRowCodec;
+import weir.operators.state.ExpiringMap;
+import weir.operators.state.SpillRules;
 import weir.support.rows.BoxedRow;
 import weir.support.rows.OutputBuffer;
 
@@ -36,12 +35,15 @@ final class RowWindowOperator implements Operator, WindowPartition.PartitionList
     private final List<Type> outputTypes;
     private final List<Evaluator> keys;
     private final List<Evaluator> watched;
-    private final Map<BoxedRow, WindowPartition> partitions = new LinkedHashMap<>();
-    private final NavigableSet<WindowPartition> expiring = new TreeSet<>(WindowPartition.BY_EXPIRY);
+    private final WindowPartition.Shared shared;
+
+    /** Each is ranked by when it began, so that the older expires first in a tie. */
+    private final ExpiringMap<WindowPartition> partitions;
+
     private @Nullable OutputBuffer outputBuffer;
-    private long ages;
+    private long partitionsBegun;
     private long steps;
-    private long bytes;
+    private long heldRows;
 
     RowWindowOperator(WindowStep window, RowWindow.Policy policy, OperatorContext context) {
         this.window = window;
@@ -50,6 +52,14 @@ final class RowWindowOperator implements Operator, WindowPartition.PartitionList
         outputTypes = window.plan().schema().types();
         keys = context.compile(window.partitionBy(), window.input().schema());
         watched = context.compile(policy.watched(), window.input().schema());
+        shared = new WindowPartition.Shared(
+                new BoxedRowCodec(window.input().schema().types()), new BoxedRowCodec(typesOf(policy.watched())), this);
+        // The step after a continuous window holds its rows too, so spilling them here would gain nothing.
+        partitions = new ExpiringMap<>(
+                "partitions",
+                typesOf(window.partitionBy()),
+                continuous ? null : context::keyedState,
+                (key, in) -> WindowPartition.read(key, shared, in));
     }
 
     @Override
@@ -57,6 +67,7 @@ final class RowWindowOperator implements Operator, WindowPartition.PartitionList
         outputBuffer = new OutputBuffer(outputTypes, out);
         List<Column> keyColumns = Evaluator.evaluateAll(keys, rows);
         List<Column> watchedColumns = Evaluator.evaluateAll(watched, rows);
+        partitions.fetch(List.of(keyColumns));
         for (int row = 0; row < rows.size(); row++) {
             var windowRow = new WindowPartition.WindowRow(
                     rows.times()[row], BoxedRow.of(rows.columns(), row), BoxedRow.of(watchedColumns, row));
@@ -75,48 +86,50 @@ final class RowWindowOperator implements Operator, WindowPartition.PartitionList
     @Override
     public long advance(long watermark, Output out) {
         outputBuffer = new OutputBuffer(outputTypes, out);
+        if (watermark == EventTime.END) {
+            partitions.beginToEnd();
+        }
         expireUpTo(watermark);
         outputBuffer().flush();
         return watermark;
     }
 
     private WindowPartition hold(BoxedRow key, WindowPartition.WindowRow windowRow) {
-        WindowPartition partition = partitions.computeIfAbsent(key, unused -> new WindowPartition(key, ages++, this));
+        WindowPartition partition = partitions.get(key);
+        if (partition == null) {
+            partition = new WindowPartition(key, shared);
+            partitions.add(partition, partitionsBegun++);
+        }
         partition.add(windowRow);
-        bytes += windowRow.row().footprint() + windowRow.watched().footprint();
+        heldRows++;
         return partition;
     }
 
     private void expireUpTo(long time) {
-        while (!expiring.isEmpty() && expiring.first().expiry <= time) {
-            WindowPartition partition = expiring.first();
-            long expiry = partition.expiry;
+        for (WindowPartition first = partitions.first();
+                first != null && first.expiry() <= time;
+                first = partitions.first()) {
+            long expiry = first.expiry();
             outputBuffer().at(continuous ? expiry : expiry - 1);
-            policy.expired(partition, expiry);
-            reschedule(partition);
-            if (partition.expiry <= expiry) {
+            policy.expired(first, expiry);
+            reschedule(first);
+            if (first.expiry() <= expiry) {
                 throw new IllegalStateException("the window " + window.window().name() + " did not move its expiry on");
             }
         }
     }
 
     private void reschedule(WindowPartition partition) {
-        long expiry = partition.size() == 0 ? EventTime.END : policy.expiry(partition);
-        if (expiry != partition.expiry) {
-            expiring.remove(partition);
-            partition.expiry = expiry;
-            if (expiry != EventTime.END) {
-                expiring.add(partition);
-            }
-        }
         if (partition.size() == 0) {
-            partitions.remove(partition.key);
+            partitions.remove(partition);
+        } else {
+            partitions.update(partition, policy.expiry(partition), partition.rank(), partition.bytes);
         }
     }
 
     @Override
     public void evicted(WindowPartition.WindowRow windowRow) {
-        bytes -= windowRow.row().footprint() + windowRow.watched().footprint();
+        heldRows--;
         if (continuous) {
             outputBuffer().retract(windowRow.row());
         }
@@ -124,7 +137,7 @@ final class RowWindowOperator implements Operator, WindowPartition.PartitionList
 
     @Override
     public void stepped(WindowPartition partition, long start, long end) {
-        BoxedRow bounds = BoxedRow.ofValues(start, end, steps++).plus(partition.key);
+        BoxedRow bounds = BoxedRow.ofValues(start, end, steps++).plus(partition.key());
         partition
                 .rows()
                 .forEach(windowRow -> outputBuffer().insert(windowRow.row().plus(bounds)));
@@ -137,8 +150,16 @@ final class RowWindowOperator implements Operator, WindowPartition.PartitionList
     @Override
     public void save(StateWriter out) {
         out.writeLong(steps);
-        BoxedRow.write(out, typesOf(window.partitionBy()), partitions.keySet());
-        for (WindowPartition partition : partitions.values()) {
+        if (partitions.save(out)) {
+            out.writeLong(partitionsBegun);
+            out.writeLong(heldRows);
+            return;
+        }
+        BoxedRow.write(
+                out,
+                typesOf(window.partitionBy()),
+                partitions.inHeap().stream().map(WindowPartition::key).toList());
+        for (WindowPartition partition : partitions.inHeap()) {
             List<WindowPartition.WindowRow> rows = partition.rows();
             out.writeLongs(
                     rows.stream().mapToLong(WindowPartition.WindowRow::time).toArray());
@@ -157,6 +178,11 @@ final class RowWindowOperator implements Operator, WindowPartition.PartitionList
     @Override
     public void restore(StateReader in) {
         steps = in.readLong();
+        if (partitions.restore(in)) {
+            partitionsBegun = in.readLong();
+            heldRows = in.readLong();
+            return;
+        }
         for (BoxedRow key : BoxedRow.read(in)) {
             long[] times = in.readLongs();
             List<BoxedRow> rows = BoxedRow.read(in);
@@ -172,12 +198,22 @@ final class RowWindowOperator implements Operator, WindowPartition.PartitionList
 
     @Override
     public long heldRows() {
-        return partitions.values().stream().mapToLong(WindowPartition::size).sum();
+        return heldRows;
+    }
+
+    @Override
+    public int stateVersion() {
+        return SpillRules.STATE_VERSION;
+    }
+
+    @Override
+    public void spill() {
+        partitions.spill();
     }
 
     @Override
     public long footprint() {
-        return bytes;
+        return partitions.footprint();
     }
 
     private static List<Type> typesOf(List<Expression> expressions) {

@@ -1,6 +1,7 @@
 package weir.operators.window;
 
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.WindowStep;
@@ -8,14 +9,16 @@ import weir.api.data.Batch;
 import weir.api.data.Type;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
+import weir.api.state.KeyedState;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
 import weir.operators.relational.WindowBounds;
+import weir.operators.state.SpillRules;
+import weir.operators.state.SpillableRows;
 import weir.support.rows.CompositeState;
 import weir.support.rows.LatestEventTime;
-import weir.support.rows.RowBuffer;
 
 /** Keeps each row once, however many windows hold it, and gives each window's rows in the order of their own times. */
 final class TimeWindowOperator implements Operator, CompositeState {
@@ -23,21 +26,21 @@ final class TimeWindowOperator implements Operator, CompositeState {
     private final List<Type> boundTypes;
     private final Slicing slicing;
     private final @Nullable Long earlyBy;
-    private final WindowSlices<RowBuffer> slices;
+    private final WindowSlices<SpillableRows> slices;
     /** The windows that end by this time have been given. */
     private final LatestEventTime givenUpTo = new LatestEventTime();
 
-    TimeWindowOperator(WindowStep window, Slicing slicing) {
+    TimeWindowOperator(WindowStep window, Slicing slicing, KeyedState state) {
         this.slicing = slicing;
         types = window.input().schema().types();
         boundTypes = window.bounds().types();
         earlyBy = window.earlyBy();
-        slices = new WindowSlices<>(slicing, () -> new RowBuffer(types));
+        slices = new WindowSlices<>(slicing, () -> new SpillableRows(state, types), SpillableRows::discard);
     }
 
     @Override
     public void accept(int input, Batch rows, Output out) {
-        slices.add(rows, RowBuffer::add);
+        slices.add(rows, SpillableRows::add);
         if (earlyBy != null) {
             IntStream.range(0, rows.size()).forEach(row -> giveToEarlyWindows(rows, row, out));
         }
@@ -48,7 +51,7 @@ final class TimeWindowOperator implements Operator, CompositeState {
         for (Span window = slicing.windowEndingAfter(time);
                 window.contains(time) && window.end() <= givenUpTo.get();
                 window = slicing.windowEndingAfter(window.end())) {
-            give(window, List.of(rows.slice(row, row + 1)), out);
+            new WindowWriter(window, out).accept(rows.slice(row, row + 1));
         }
     }
 
@@ -58,8 +61,10 @@ final class TimeWindowOperator implements Operator, CompositeState {
         for (Span window = slices.nextWindow(givenUpTo.get());
                 window != null && window.end() <= due;
                 window = slices.nextWindow(window.end())) {
-            for (RowBuffer slice : slices.within(window)) {
-                give(window, byTime(slice), out);
+            var writer = new WindowWriter(window, out);
+            for (SpillableRows slice :
+                    slices.byStart().subMap(window.start(), window.end()).values()) {
+                slice.forEachByTime(writer);
             }
         }
         if (watermark != EventTime.BEGINNING && watermark != EventTime.END) {
@@ -69,30 +74,29 @@ final class TimeWindowOperator implements Operator, CompositeState {
         return watermark;
     }
 
-    private static List<Batch> byTime(RowBuffer slice) {
-        List<Batch> batches = slice.batches();
-        long latest = EventTime.BEGINNING;
-        for (Batch rows : batches) {
-            for (long time : rows.times()) {
-                if (time < latest) {
-                    return List.of(RowBuffer.byTime(slice.rows()));
-                }
-                latest = time;
-            }
-        }
-        return batches;
-    }
+    /** Gives rows as those of one window. Batches of one size share their times and bounds. */
+    private final class WindowWriter implements Consumer<Batch> {
+        private final WindowBounds window;
+        private final Output out;
+        private @Nullable Batch bounds;
 
-    /** Batches of one size share their times and bounds. */
-    private void give(Span window, List<Batch> batches, Output out) {
-        WindowBounds frame = WindowBounds.of(window, slicing);
-        Batch bounds = null;
-        for (Batch rows : batches) {
+        WindowWriter(Span window, Output out) {
+            this.window = WindowBounds.of(window, slicing);
+            this.out = out;
+        }
+
+        @Override
+        public void accept(Batch rows) {
             if (bounds == null || bounds.size() != rows.size()) {
-                bounds = Batch.at(frame.time(), frame.columns(boundTypes, rows.size()), rows.size());
+                bounds = Batch.at(window.time(), window.columns(boundTypes, rows.size()), rows.size());
             }
             out.emit(bounds.with(rows.columns()).plus(bounds.columns()));
         }
+    }
+
+    @Override
+    public int stateVersion() {
+        return SpillRules.STATE_VERSION;
     }
 
     @Override
@@ -102,7 +106,7 @@ final class TimeWindowOperator implements Operator, CompositeState {
 
     @Override
     public long heldRows() {
-        return slices.all().stream().mapToLong(RowBuffer::size).sum();
+        return slices.byStart().values().stream().mapToLong(SpillableRows::size).sum();
     }
 
     @Override

@@ -1,9 +1,10 @@
 package weir.operators.window;
 
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -24,11 +25,14 @@ import weir.support.rows.SortedStateMap;
 public final class WindowSlices<T extends Stateful> implements CompositeState {
     private final Slicing slicing;
     private final SortedStateMap<Long, T> byStart;
+    private final Consumer<T> discard;
     private final LatestEventTime closedUpTo = new LatestEventTime();
     private Span recent = new Span(0, 0);
     private Span before = recent;
 
-    public WindowSlices(Slicing slicing, Supplier<T> maker) {
+    /** @param discard gets each slice that is forgotten */
+    public WindowSlices(Slicing slicing, Supplier<T> maker, Consumer<T> discard) {
+        this.discard = discard;
         this.slicing = slicing;
         byStart = new SortedStateMap<>(SortedStateMap.KeyCodec.TIMES, start -> maker.get());
     }
@@ -77,14 +81,9 @@ public final class WindowSlices<T extends Stateful> implements CompositeState {
         return start == null ? null : slicing.windowEndingAfter(Math.max(from, start));
     }
 
-    /** The slices of a window, in order of time. */
-    public Collection<T> within(Span window) {
-        return byStart.view().subMap(window.start(), window.end()).values();
-    }
-
-    /** In order of time. */
-    public Collection<T> all() {
-        return byStart.view().values();
+    /** A view of the slices by their starts. */
+    public NavigableMap<Long, T> byStart() {
+        return byStart.view();
     }
 
     /** Closes the windows that end by a time, and forgets the slices that no later one holds. */
@@ -92,7 +91,7 @@ public final class WindowSlices<T extends Stateful> implements CompositeState {
         closedUpTo.see(time);
         long needed = slicing.windowEndingAfter(time).start();
         while (!byStart.isEmpty() && byStart.firstKey() < needed) {
-            byStart.remove(byStart.firstKey());
+            discard.accept(byStart.remove(byStart.firstKey()));
         }
     }
 

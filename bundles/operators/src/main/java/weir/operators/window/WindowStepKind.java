@@ -11,6 +11,7 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.window.RowWindow;
 import weir.operators.plan.ExplainText;
+import weir.operators.state.SpillableRows;
 
 /** Runs {@link WindowStep}. */
 public final class WindowStepKind implements OperatorKind {
@@ -23,7 +24,7 @@ public final class WindowStepKind implements OperatorKind {
     public Operator create(Plan step, OperatorContext context) {
         WindowStep window = WindowStep.of(step);
         if (window.shape() == WindowStep.Shape.TIMED) {
-            return new TimeWindowOperator(window, context.slicing(window.window()));
+            return new TimeWindowOperator(window, context.slicing(window.window()), SpillableRows.stateIn(context));
         }
         RowWindow.Policy policy = context.policy(window.window());
         if (window.shape() == WindowStep.Shape.CONTINUOUS && !policy.evicts()) {

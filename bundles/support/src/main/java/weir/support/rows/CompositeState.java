@@ -31,6 +31,11 @@ public interface CompositeState extends Stateful {
         return bytes;
     }
 
+    @Override
+    default void spill() {
+        parts().forEach(Stateful::spill);
+    }
+
     static CompositeState of(List<? extends Stateful> parts) {
         return () -> parts;
     }

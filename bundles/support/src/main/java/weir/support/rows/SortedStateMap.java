@@ -92,6 +92,12 @@ public final class SortedStateMap<K extends Comparable<K>, T extends Stateful> i
     }
 
     @Override
+    public void spill() {
+        pieces.values().forEach(Stateful::spill);
+        handedOut.addAll(pieces.values());
+    }
+
+    @Override
     public long footprint() {
         if (!handedOut.isEmpty()) {
             for (T piece : handedOut) {

@@ -29,14 +29,17 @@ public final class EngineSettings {
             "max_state",
             Parameter.Kind.SIZE,
             (Runtime.getRuntime().maxMemory() >> 21) + " MB",
-            "the most state that a query may hold, and all queries together; by default half the heap, or a quarter for live ones");
+            "the most state that a query may hold in the heap, and all queries together; beyond half of it, keyed state moves to disk");
     public static final Parameter SPOOL_MEMORY = Parameter.withDefault(
             "spool_memory",
             Parameter.Kind.SIZE,
             "32 MB",
             "how much of a log, or of an input that is being sorted, is held in memory");
     public static final Parameter SPOOL_FOLDER = Parameter.withDefault(
-            "spool_folder", Parameter.Kind.TEXT, System.getProperty("java.io.tmpdir"), "where the rest waits");
+            "spool_folder",
+            Parameter.Kind.TEXT,
+            System.getProperty("java.io.tmpdir"),
+            "where the rest waits, and state that does not fit in the heap");
 
     public static final Parameter MAX_BACKLOG = Parameter.withDefault(
             "max_backlog",

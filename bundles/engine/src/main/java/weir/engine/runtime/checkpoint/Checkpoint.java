@@ -19,6 +19,7 @@ public record Checkpoint(Catalog catalog, List<SavedQuery> queries, SavedStreams
         streams.publishers().forEach(publisher -> names.add(publisher.id()));
         for (SavedQuery query : queries) {
             names.addAll(query.outputs().attachments());
+            query.nodes().files().forEach(names::add);
             query.subscriptions().forEach(savedSubscription -> names.addAll(savedSubscription.attachments()));
         }
         return names;

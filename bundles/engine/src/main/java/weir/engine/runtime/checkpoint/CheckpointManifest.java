@@ -15,6 +15,7 @@ import weir.engine.runtime.graph.SavedNode;
 import weir.engine.runtime.graph.SavedOperatorState;
 import weir.engine.runtime.graph.SavedSubgraph;
 import weir.engine.runtime.query.SavedOutputs;
+import weir.engine.runtime.state.KeyedSnapshot;
 import weir.engine.runtime.store.CheckpointFiles;
 import weir.engine.runtime.store.StoredBytes;
 import weir.engine.runtime.subscription.SavedPublisher;
@@ -92,6 +93,7 @@ final class CheckpointManifest {
             if (node.state() != null) {
                 write(node.state().bytes());
                 out.writeInt(node.state().version());
+                node.state().keyed().write(out);
             }
             out.writeBoolean(node.subscription() != null);
             if (node.subscription() != null) {
@@ -162,7 +164,9 @@ final class CheckpointManifest {
                 nodes.add(new SavedNode(
                         in.readLong(),
                         in.readLong(),
-                        in.readBoolean() ? new SavedOperatorState(readState(), in.readInt()) : null,
+                        in.readBoolean()
+                                ? new SavedOperatorState(readState(), in.readInt(), KeyedSnapshot.read(in))
+                                : null,
                         in.readBoolean() ? readSubscription() : null));
             }
             return nodes.get(number);

@@ -23,6 +23,8 @@ import weir.engine.runtime.store.CheckpointRequests;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.DurableFiles;
 import weir.engine.runtime.store.SessionDataFolder;
+import weir.engine.runtime.store.StateFileException;
+import weir.engine.runtime.store.StateFiles;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
 import weir.engine.runtime.subscription.SavedSubscription;
 import weir.engine.runtime.subscription.SharedSources;
@@ -98,7 +100,9 @@ public final class Checkpointer {
         try {
             Checkpoint last =
                     dataFolder.checkpoints().recover(warnings::tell).map(read).orElse(null);
-            dataFolder.attachments().keep(last == null ? Set.of() : last.attachments());
+            Set<String> attachments = last == null ? Set.of() : last.attachments();
+            dataFolder.stateFiles().recover(attachments, warnings::tell);
+            dataFolder.attachments().keep(attachments);
             if (last == null) {
                 return Optional.empty();
             }
@@ -208,11 +212,19 @@ public final class Checkpointer {
                     sections.stream().map(ChecksummedSections::checksumOf).toList();
             if (!mayBeSkipped || !sums.equals(checksums)) {
                 checksums = List.of();
-                dataFolder.checkpoints().write(sections);
+                StateFiles files = dataFolder.stateFiles();
+                files.prepare(checkpoint.attachments());
+                do {
+                    dataFolder.checkpoints().write(sections);
+                } while (files.commit(checkpoint.attachments()));
                 checksums = sums;
                 snapshot.acknowledge();
             }
             dataFolder.attachments().keep(checkpoint.attachments());
+        } catch (StateFileException unwritten) {
+            throw unwritten.failure();
+        } finally {
+            dataFolder.stateFiles().deleteUnused();
         }
         lastEnd = System.nanoTime();
         lastCost = lastEnd - start;

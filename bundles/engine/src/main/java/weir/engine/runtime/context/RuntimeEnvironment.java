@@ -11,6 +11,7 @@ import weir.engine.runtime.log.SegmentFolder;
 import weir.engine.runtime.log.WriteAheadLog;
 import weir.engine.runtime.store.HeapBudget;
 import weir.engine.runtime.store.SessionDataFolder;
+import weir.engine.runtime.store.StateFiles;
 
 /** The environment that a query was planned in, with what it needs to run. */
 public class RuntimeEnvironment extends QueryEnvironment {
@@ -71,6 +72,15 @@ public class RuntimeEnvironment extends QueryEnvironment {
     /** Queries that only look on have none. */
     public final Optional<SessionDataFolder> dataFolder() {
         return looksOn() ? Optional.empty() : Optional.ofNullable(resources.dataFolder());
+    }
+
+    /** Where state that does not fit in the heap is kept. A task on a cluster has no such place, since it is saved whole. */
+    public final Optional<StateFiles> stateFiles() {
+        return assignment != null
+                ? Optional.empty()
+                : Optional.of(dataFolder()
+                        .map(SessionDataFolder::stateFiles)
+                        .orElseGet(() -> StateFiles.temporary(Path.of(settings().text(EngineSettings.SPOOL_FOLDER)))));
     }
 
     /** With a data folder, waits a little until what has been done so far would outlast a crash. */

@@ -1,11 +1,13 @@
 package weir.engine.runtime.context;
 
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.WindowCall;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.function.AggregateFunction;
 import weir.api.function.Evaluator;
 import weir.api.operator.InputLoad;
@@ -14,6 +16,7 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.property.PlanProperties;
 import weir.api.property.PropertyLookup;
+import weir.api.state.KeyedState;
 import weir.api.window.RowWindow;
 import weir.api.window.Slicing;
 import weir.engine.planner.expression.ExpressionCompiler;
@@ -21,6 +24,7 @@ import weir.engine.planner.expression.FailingRowSearch;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.property.PropertyDeriver;
 import weir.engine.runtime.load.SheddingMonitor;
+import weir.engine.runtime.state.StateBackend;
 
 /** What a running operator is given. */
 public final class RuntimeOperatorContext extends RuntimeEnvironment implements OperatorContext {
@@ -28,19 +32,26 @@ public final class RuntimeOperatorContext extends RuntimeEnvironment implements 
     private final ExpressionCompiler compiler;
     private final @Nullable SheddingMonitor monitor;
     private final Function<Schema, FailingRowSearch.FailedRowConsumer> failures;
+    private final StateBackend backend;
 
     public RuntimeOperatorContext(RuntimeEnvironment environment) {
-        this(environment, null, shown -> (row, failure) -> {
-            throw failure;
-        });
+        this(
+                environment,
+                null,
+                shown -> (row, failure) -> {
+                    throw failure;
+                },
+                StateBackend.inHeap());
     }
 
     /** @param failures takes each row, with these columns, that an operator finds to have no answer */
     public RuntimeOperatorContext(
             RuntimeEnvironment environment,
             @Nullable SheddingMonitor monitor,
-            Function<Schema, FailingRowSearch.FailedRowConsumer> failures) {
+            Function<Schema, FailingRowSearch.FailedRowConsumer> failures,
+            StateBackend backend) {
         super(environment);
+        this.backend = backend;
         compiler = new ExpressionCompiler(environment);
         this.failures = failures;
         this.monitor = monitor;
@@ -64,6 +75,11 @@ public final class RuntimeOperatorContext extends RuntimeEnvironment implements 
     @Override
     public int[] setAsideFailing(Batch rows, Schema shown, Consumer<Batch> computation) {
         return FailingRowSearch.passing(rows, computation, failures.apply(shown));
+    }
+
+    @Override
+    public KeyedState keyedState(String name, List<Type> keyTypes) {
+        return backend.keyedState(name, keyTypes);
     }
 
     @Override

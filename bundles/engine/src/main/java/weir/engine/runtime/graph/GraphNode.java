@@ -73,6 +73,9 @@ public abstract class GraphNode implements Output {
         return bytes;
     }
 
+    /** Moves what it can of its state to disk, if that has grown by more than so many bytes since it last did. */
+    void spill(long leastGrowth) {}
+
     /** How many nodes report the same state. */
     int sharers() {
         return 1;

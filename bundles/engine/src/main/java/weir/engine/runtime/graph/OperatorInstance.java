@@ -6,16 +6,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.function.Evaluator;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorKind;
+import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.PluginBinding;
 import weir.engine.runtime.context.RequiredPlugins;
 import weir.engine.runtime.context.RuntimeOperatorContext;
 import weir.engine.runtime.load.SheddingMonitor;
+import weir.engine.runtime.state.KeyedSnapshot;
+import weir.engine.runtime.state.StateBackend;
 
 /** The operator of one node, or its state while a plug-in that it needs is missing. It makes the operator anew as plug-ins come and go. */
 final class OperatorInstance {
@@ -26,6 +30,9 @@ final class OperatorInstance {
     private final FailingRows failing;
     private final @Nullable SheddingMonitor sheddingMonitor;
     private Operator operator = ABSENT;
+
+    /** It stays while the state waits for a plug-in, and keeps the files that this refers to. */
+    private StateBackend backend = StateBackend.inHeap();
 
     /** For each input, what a row must have a value for before the operator gets it. */
     private List<List<Evaluator>> computed = List.of();
@@ -85,12 +92,14 @@ final class OperatorInstance {
 
     /** Makes an operator with some state, or with none. If it throws, nothing has changed. */
     void install(@Nullable SavedOperatorState state) {
+        var keyed = new StateBackend(this::limits);
         try {
             Optional<Operator> made = binding.make(environment -> {
                 OperatorKind kind = environment
                         .plugins()
                         .required(ExtensionPoint.OPERATOR, node.plan().kind());
-                var context = new RuntimeOperatorContext(environment, sheddingMonitor, failing::ofResults);
+                var context = new RuntimeOperatorContext(environment, sheddingMonitor, failing::ofResults, keyed);
+                keyed.restore(state == null ? KeyedSnapshot.NONE : state.keyed());
                 Operator fresh = kind.create(node.plan(), context);
                 if (state != null) {
                     state.restoreInto(fresh);
@@ -103,18 +112,39 @@ final class OperatorInstance {
             if (made.isPresent()) {
                 operator = made.get();
                 saved = null;
+                backend.close();
+                backend = keyed;
             } else {
                 keepOnly(state);
             }
         } catch (IOException impossibleInMemory) {
             throw new UncheckedIOException(impossibleInMemory);
+        } finally {
+            if (!backend.equals(keyed)) {
+                keyed.close();
+            }
         }
+    }
+
+    private StateBackend.Limits limits() {
+        boolean live = Scan.under(node.plan()).stream().anyMatch(scan -> !scan.finite());
+        return new StateBackend.Limits(
+                node.environment().stateFiles().orElse(null),
+                EngineSettings.maxState(node.environment().settings(), live));
+    }
+
+    boolean canSpill() {
+        return isPresent() && backend.canSpill();
+    }
+
+    void spill() {
+        backend.spill(operator);
     }
 
     /** Null if there has been no operator yet, or it has been released. */
     @Nullable
     SavedOperatorState save() {
-        return isPresent() ? SavedOperatorState.of(operator) : saved;
+        return isPresent() ? SavedOperatorState.of(operator, backend) : saved;
     }
 
     /** Lets go of the operator, and keeps a state for the next one. */
@@ -125,11 +155,12 @@ final class OperatorInstance {
     }
 
     long footprint() {
-        return saved != null ? saved.bytes().array().length : operator.footprint();
+        return saved != null ? saved.bytes().array().length : operator.footprint() + backend.footprint();
     }
 
     void release() {
         keepOnly(null);
+        backend.close();
         binding.release("");
     }
 }

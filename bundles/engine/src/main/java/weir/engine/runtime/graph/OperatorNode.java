@@ -24,6 +24,7 @@ import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.load.InputLoadGauge;
 import weir.engine.runtime.load.SheddingMonitor;
 import weir.engine.runtime.query.NodeConsumer;
+import weir.engine.runtime.store.StateFileException;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
 
 /** Drives one operator. What it throws fails its own queries, and never reaches the step that fed it. */
@@ -42,6 +43,12 @@ final class OperatorNode extends GraphNode {
     private long told = EventTime.BEGINNING;
     private long watermark = EventTime.BEGINNING;
     private int unweighedRows;
+
+    /** Whether a call of the operator is under way, as when a step that it feeds is being weighed. */
+    private boolean inCall;
+
+    private long lastFootprint;
+    private long footprintAfterSpill;
 
     /** What the operator held when it was let go. */
     private long lastHeld;
@@ -119,13 +126,24 @@ final class OperatorNode extends GraphNode {
             return footprint() > 0;
         }
         SavedOperatorState state = instance.save();
-        return state != null && !state.bytes().isEmpty();
+        return state != null && !state.isEmpty();
     }
 
     @Override
     SavedNode save(ConsistentSnapshot snapshot) {
         var state = new AtomicReference<@Nullable SavedOperatorState>();
-        guarded(() -> state.set(instance.save()));
+        var unwritten = new AtomicReference<@Nullable StateFileException>();
+        guarded(() -> {
+            try {
+                state.set(instance.save());
+            } catch (StateFileException failure) {
+                unwritten.set(failure);
+            }
+        });
+        if (unwritten.get() != null) {
+            // It is the checkpoint that fails, and is tried again.
+            throw unwritten.get();
+        }
         return new SavedNode(told, watermark, state.get(), null);
     }
 
@@ -196,7 +214,22 @@ final class OperatorNode extends GraphNode {
 
     @Override
     long footprint() {
-        return instance.footprint();
+        // One that is giving rows cannot spill, so what it has gained counts only once it can.
+        if (!inCall || !instance.canSpill()) {
+            lastFootprint = instance.footprint();
+        }
+        return lastFootprint;
+    }
+
+    @Override
+    void spill(long leastGrowth) {
+        if (!inCall && instance.canSpill()) {
+            footprintAfterSpill = Math.min(footprintAfterSpill, footprint());
+            if (lastFootprint - footprintAfterSpill > leastGrowth) {
+                guarded(instance::spill);
+                footprintAfterSpill = footprint();
+            }
+        }
     }
 
     /** As {@link Operator#heldRows}. */
@@ -228,6 +261,8 @@ final class OperatorNode extends GraphNode {
 
     private void guarded(Runnable call) {
         GraphNode outer = monitor.enter(this);
+        boolean wasInCall = inCall;
+        inCall = true;
         try {
             if (isActive()) {
                 call.run();
@@ -236,6 +271,7 @@ final class OperatorNode extends GraphNode {
         } catch (RuntimeException | Error failure) {
             fail(failure);
         } finally {
+            inCall = wasInCall;
             monitor.enter(outer);
         }
     }
@@ -254,6 +290,7 @@ final class OperatorNode extends GraphNode {
                 unweighedRows += rows.size();
                 if (unweighedRows >= ROWS_BETWEEN_WEIGHINGS) {
                     unweighedRows = 0;
+                    inCall = false;
                     weigh.accept(OperatorNode.this);
                 }
             });

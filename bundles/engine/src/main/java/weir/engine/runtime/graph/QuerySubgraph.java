@@ -36,6 +36,9 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHo
     /** A sink that takes longer than this over a batch is taken to wait for something. */
     private static final long SLOW_NANOS = 2_000_000;
 
+    /** A step spills no less than this part of max_state, unless its query would fail. */
+    private static final int SPILLS_PER_MAX_STATE = 16;
+
     final RunningQuery query;
     final List<GraphNode> nodes;
 
@@ -50,6 +53,8 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHo
 
     /** The limit that all queries together have passed, if this is the one that must go. */
     private volatile long evictedAt = -1;
+
+    private volatile long bytesWhenEvicted;
 
     private @Nullable Map<Plan, StepId> ids;
     private boolean suspended;
@@ -176,13 +181,12 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHo
         heap.remove(this);
     }
 
-    /** Fails the query if its state is too large, and the largest query if that of all together is. */
+    /** Spills if the heap is short. Then it fails the query if its state is too large, and the largest query if that of all together is. */
     void weigh() {
-        long bytes = 0;
-        for (GraphNode node : nodes) {
-            bytes += node.weigh();
+        long bytes = measure();
+        if (bytes > maxState / 2 || heap.stateBytes() > maxState / 2) {
+            bytes = spill(bytes > maxState ? 0 : maxState / SPILLS_PER_MAX_STATE);
         }
-        stateBytes = bytes;
         if (bytes > maxState && query.isRunning()) {
             Options settings = query.planned().environment().settings();
             failForState("the state of " + query.name() + " has passed max_state ("
@@ -195,7 +199,25 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHo
         failIfEvicted();
     }
 
+    private long measure() {
+        long bytes = 0;
+        for (GraphNode node : nodes) {
+            bytes += node.weigh();
+        }
+        stateBytes = bytes;
+        return bytes;
+    }
+
+    private long spill(long leastGrowth) {
+        nodes.forEach(node -> node.spill(leastGrowth));
+        return measure();
+    }
+
+    /** One that can spill half of its state is spared, and the next weighing picks the largest anew. */
     private void failIfEvicted() {
+        if (evictedAt >= 0 && query.isRunning() && spill(0) <= bytesWhenEvicted / 2) {
+            evictedAt = -1;
+        }
         if (evictedAt >= 0 && query.isRunning()) {
             failForState(String.format(
                     Locale.ROOT,
@@ -226,6 +248,7 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHo
 
     @Override
     public void evict(long limit) {
+        bytesWhenEvicted = stateBytes;
         evictedAt = limit;
     }
 

@@ -4,14 +4,25 @@ import weir.api.operator.Operator;
 import weir.api.problem.RunException;
 import weir.api.state.StateWriter;
 import weir.engine.runtime.compatibility.StateCompatibility;
+import weir.engine.runtime.state.KeyedSnapshot;
+import weir.engine.runtime.state.StateBackend;
 import weir.engine.runtime.store.StoredBytes;
 
 /** An operator's state, which holds nothing of the bundle that it came from. */
-public record SavedOperatorState(StoredBytes bytes, int version) {
-    static SavedOperatorState of(Operator operator) {
+public record SavedOperatorState(StoredBytes bytes, int version, KeyedSnapshot keyed) {
+    /** One with no keyed state. */
+    public SavedOperatorState(StoredBytes bytes, int version) {
+        this(bytes, version, KeyedSnapshot.NONE);
+    }
+
+    static SavedOperatorState of(Operator operator, StateBackend backend) {
         var out = new StateWriter();
-        operator.save(out);
-        return new SavedOperatorState(new StoredBytes(out.toBytes()), operator.stateVersion());
+        KeyedSnapshot keyed = backend.save(operator, out);
+        return new SavedOperatorState(new StoredBytes(out.toBytes()), operator.stateVersion(), keyed);
+    }
+
+    boolean isEmpty() {
+        return bytes.isEmpty() && keyed.bytes().isEmpty();
     }
 
     /** @throws RunException if the operator does not read just what was written */

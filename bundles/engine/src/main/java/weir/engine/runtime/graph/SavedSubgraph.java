@@ -14,6 +14,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.runtime.compatibility.StateCompatibility;
 import weir.engine.runtime.compatibility.StepId;
+import weir.engine.runtime.state.KeyedSnapshot;
 import weir.engine.runtime.store.StoredBytes;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
 
@@ -50,6 +51,7 @@ public record SavedSubgraph(Map<StepId, SavedNode> nodes) {
             if (state != null) {
                 out.writeBytes(state.bytes().array());
                 out.writeInt(state.version());
+                state.keyed().write(out);
             }
         });
     }
@@ -63,11 +65,19 @@ public record SavedSubgraph(Map<StepId, SavedNode> nodes) {
                             in.readLong(),
                             in.readLong(),
                             in.readBoolean()
-                                    ? new SavedOperatorState(new StoredBytes(in.readBytes()), in.readInt())
+                                    ? new SavedOperatorState(
+                                            new StoredBytes(in.readBytes()), in.readInt(), KeyedSnapshot.read(in))
                                     : null,
                             null));
         }
         return new SavedSubgraph(nodes);
+    }
+
+    /** The state files that it refers to. */
+    public Stream<String> files() {
+        return nodes.values().stream()
+                .flatMap(node -> Stream.ofNullable(node.state()))
+                .flatMap(state -> state.keyed().files().stream());
     }
 
     public boolean isEmpty() {

@@ -1,6 +1,7 @@
 package weir.engine.runtime.output;
 
 import java.io.IOException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.engine.Query;
@@ -9,6 +10,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.sink.PendingCommits;
@@ -55,7 +57,11 @@ public final class BufferedSinkOutput implements SinkOutput {
         this.requests = requests;
         this.dropped = dropped;
         columns = SinkColumns.of(query);
-        commits = new PendingCommits(columns, this::count);
+        commits = new PendingCommits(
+                columns,
+                this::count,
+                environment.stateFiles().orElse(null),
+                EngineSettings.maxState(query.environment().settings(), live));
         writer = writerFor(definition, live);
     }
 
@@ -264,9 +270,9 @@ public final class BufferedSinkOutput implements SinkOutput {
     }
 
     /** Gives what is to be run once that is durable. */
-    Runnable save(StateWriter out) {
+    Runnable save(StateWriter out, Consumer<String> fileNames) {
         out.writeBoolean(writer.appends());
-        return commits.save(out);
+        return commits.save(out, fileNames);
     }
 
     public void restore(StateReader in) {

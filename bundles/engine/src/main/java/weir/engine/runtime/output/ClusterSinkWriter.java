@@ -44,7 +44,7 @@ public final class ClusterSinkWriter {
     /** Gives what commits the rows so far, to be run once that state is durable. */
     public Runnable save(StateWriter out) {
         out.writeBoolean(wanted);
-        Runnable release = sinkOutput.save(out);
+        Runnable release = sinkOutput.save(out, noFile -> {});
         return () -> {
             release.run();
             deliver();

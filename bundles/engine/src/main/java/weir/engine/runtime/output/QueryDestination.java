@@ -3,6 +3,7 @@ package weir.engine.runtime.output;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import weir.api.state.StateWriter;
@@ -133,7 +134,7 @@ public final class QueryDestination {
     }
 
     /** Gives what is to be run once that is durable. */
-    public Runnable save(StateWriter out, StateWriter droppedOut) {
+    public Runnable save(StateWriter out, StateWriter droppedOut, Consumer<String> fileNames) {
         BufferedSinkOutput sink = deferred;
         if (sink == null) {
             dropped.save(droppedOut);
@@ -141,7 +142,7 @@ public final class QueryDestination {
         }
         synchronized (sink.commits()) {
             dropped.save(droppedOut);
-            return sink.save(out);
+            return sink.save(out, fileNames);
         }
     }
 }

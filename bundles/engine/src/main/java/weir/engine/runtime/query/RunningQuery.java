@@ -1,6 +1,7 @@
 package weir.engine.runtime.query;
 
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -280,9 +281,9 @@ public final class RunningQuery extends DescribedQuery implements NodeConsumer {
     /** @param onDurable takes what is to be run once the checkpoint stands */
     public SavedOutputs save(Consumer<Runnable> onDurable) {
         var out = new StateWriter();
-        List<String> attachments = outputs.save(out);
+        var attachments = new ArrayList<>(outputs.save(out));
         var droppedOut = new StateWriter();
-        onDurable.accept(destination.save(out, droppedOut));
+        onDurable.accept(destination.save(out, droppedOut, attachments::add));
         destination.deferred().ifPresent(sink -> onDurable.accept(onAsked));
         return new SavedOutputs(new StoredBytes(out.toBytes()), attachments, new StoredBytes(droppedOut.toBytes()));
     }

@@ -42,7 +42,7 @@ final class CommitAttempt {
     /** Gives the refusals that count once the commit batch is committed. */
     List<RefusedRow> run() throws IOException {
         int start = 0;
-        for (Batch rows : sink.prefersLargeBatches() ? List.of(commitBatch.rows()) : commitBatch.batches) {
+        for (Batch rows : sink.prefersLargeBatches() ? List.of(commitBatch.rows()) : commitBatch.batches()) {
             int end = start + rows.size();
             int most = Math.min(rows.size(), sink.rowsPerRequest().orElse(Integer.MAX_VALUE));
             for (int from = start; from < end; from += most) {

@@ -1,17 +1,25 @@
 package weir.engine.runtime.sink;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.store.ChecksummedSections;
+import weir.engine.runtime.store.StateFiles;
 import weir.support.rows.RowBuffer;
 
 /** The results of one commit. {@link PendingCommits} guards what changes in it. */
 final class CommitBatch {
     final UUID id;
-    final List<Batch> batches;
+    private List<Batch> inHeap;
+    private @Nullable RowFile file;
     private final SinkColumns columns;
 
     /** Whether a checkpoint holds it. */
@@ -23,26 +31,83 @@ final class CommitBatch {
     /** Those of the commit that is about to be made. They count only if that stands. */
     List<RefusedRow> refusedRows = List.of();
 
+    /** Where its rows lie once they have left the heap. */
+    private record RowFile(StateFiles files, String name, long rows, long bytes) {}
+
     CommitBatch(UUID id, SinkColumns columns, List<Batch> batches) {
         this.id = id;
         this.columns = columns;
-        this.batches = List.copyOf(batches);
+        inHeap = List.copyOf(batches);
     }
 
     SinkColumns columns() {
         return columns;
     }
 
-    Batch rows() {
-        return RowBuffer.concat(columns.schema().types(), batches);
+    /** Its rows, wherever they are. */
+    List<Batch> batches() throws IOException {
+        if (file == null) {
+            return inHeap;
+        }
+        StateReader in = ChecksummedSections.reader(file.files.read(file.name));
+        return in.readList(in::readBatch);
+    }
+
+    Batch rows() throws IOException {
+        return RowBuffer.concat(columns.schema().types(), batches());
     }
 
     long rowsLeft() {
-        return batches.stream().mapToLong(Batch::size).sum() - done;
+        return (file != null
+                        ? file.rows
+                        : inHeap.stream().mapToLong(Batch::size).sum())
+                - done;
     }
 
     long bytes() {
-        return batches.stream().mapToLong(InputBatch::footprintOf).sum();
+        return file != null
+                ? file.bytes
+                : inHeap.stream().mapToLong(InputBatch::footprintOf).sum();
+    }
+
+    /** It is called before any row has been written. */
+    void moveTo(StateFiles files) {
+        try {
+            file = new RowFile(
+                    files, files.add(ChecksummedSections.bytesOf(this::writeRowsInHeap)), rowsLeft(), bytes());
+            inHeap = List.of();
+        } catch (IOException failure) {
+            throw files.explain(failure);
+        }
+    }
+
+    /** Its rows are no longer needed. */
+    void release() {
+        if (file != null) {
+            file.files.release(file.name);
+        }
+    }
+
+    void writeRowsInHeap(StateWriter out) {
+        out.writeList(inHeap, out::writeBatch);
+    }
+
+    /** @param names gets that of its file, if it has one */
+    void writeFileName(StateWriter out, Consumer<String> names) {
+        out.writeBoolean(file != null);
+        if (file != null) {
+            out.writeString(file.name);
+            out.writeLong(file.rows);
+            out.writeLong(file.bytes);
+            names.accept(file.name);
+        }
+    }
+
+    void readFileName(StateReader in, @Nullable StateFiles files) {
+        if (in.readBoolean()) {
+            file = new RowFile(requireNonNull(files), in.readString(), in.readLong(), in.readLong());
+            file.files.use(file.name);
+        }
     }
 
     /** Writes all but its rows. */

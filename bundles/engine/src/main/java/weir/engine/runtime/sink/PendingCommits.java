@@ -12,6 +12,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.store.ChecksummedSections;
+import weir.engine.runtime.store.StateFiles;
 import weir.engine.runtime.store.StoredBytes;
 
 /**
@@ -21,7 +22,16 @@ import weir.engine.runtime.store.StoredBytes;
  * saves both has each row in just one of them.
  */
 public final class PendingCommits {
+    private static final int HEAP_SHARE_OF_MAX_STATE = 8;
+    private static final long LEAST_FILE_BYTES = 1 << 20;
+
     private final Consumer<RefusedRow> count;
+    private final @Nullable StateFiles files;
+
+    /** One call of an operator may give more results than fit in the heap, so a commit batch of this size is sealed and moved to a file. */
+    private final long fileBytes;
+
+    private long openBytes;
     private final Deque<CommitBatch> sealed = new ArrayDeque<>();
     private final List<Batch> open = new ArrayList<>();
     private SinkColumns openColumns;
@@ -37,7 +47,10 @@ public final class PendingCommits {
 
     private long durableChanges;
 
-    public PendingCommits(SinkColumns columns, Consumer<RefusedRow> count) {
+    /** @param files null if all must stay in the heap */
+    public PendingCommits(SinkColumns columns, Consumer<RefusedRow> count, @Nullable StateFiles files, long maxState) {
+        this.files = files;
+        fileBytes = Math.max(LEAST_FILE_BYTES, maxState / HEAP_SHARE_OF_MAX_STATE);
         openColumns = columns;
         this.count = count;
     }
@@ -48,7 +61,13 @@ public final class PendingCommits {
             openColumns = columns;
         }
         open.add(rows);
-        bytes = bytes + InputBatch.footprintOf(rows);
+        long added = InputBatch.footprintOf(rows);
+        bytes = bytes + added;
+        openBytes += added;
+        if (files != null && openBytes > fileBytes) {
+            seal();
+            sealed.getLast().moveTo(files);
+        }
     }
 
     public long bytes() {
@@ -63,8 +82,10 @@ public final class PendingCommits {
     /** Gives up all results, and tells how many those were. */
     public synchronized long discard() {
         long rows = rows();
+        sealed.forEach(CommitBatch::release);
         sealed.clear();
         open.clear();
+        openBytes = 0;
         bytes = 0;
         return rows;
     }
@@ -96,6 +117,7 @@ public final class PendingCommits {
             sealed.addAll(other.sealed);
             bytes = bytes + other.bytes;
             other.mark = null;
+            other.sealed.clear();
             var unused = other.discard();
             changes++;
         }
@@ -108,18 +130,23 @@ public final class PendingCommits {
         }
     }
 
-    /** Gives what is to be run once that is durable. */
-    public synchronized Runnable save(StateWriter out) {
+    /**
+     * Gives what is to be run once that is durable.
+     *
+     * @param fileNames gets those of the state files that it refers to
+     */
+    public synchronized Runnable save(StateWriter out, Consumer<String> fileNames) {
         seal();
         ChecksummedSections.writeOptional(
                 out, mark == null ? null : mark.prepared().array());
-        out.writeList(sealed, commitBatch -> out.writeList(commitBatch.batches, out::writeBatch));
+        out.writeList(sealed, commitBatch -> commitBatch.writeRowsInHeap(out));
         sealed.forEach(commitBatch -> commitBatch.write(out));
         if (mark != null) {
             mark.columns().write(out);
             out.writeBoolean(mark.foreign());
         }
         out.writeInt(refusedInSuccession);
+        sealed.forEach(commitBatch -> commitBatch.writeFileName(out, fileNames));
         List<CommitBatch> saved = List.copyOf(sealed);
         long savedChanges = changes;
         return () -> release(saved, savedChanges);
@@ -134,7 +161,6 @@ public final class PendingCommits {
                     ? new CommitBatch(UUID.randomUUID(), openColumns, batches)
                     : CommitBatch.read(in, batches);
             sealed.add(commitBatch);
-            bytes = bytes + commitBatch.bytes();
         }
         if (prepared != null) {
             mark = isFormatOne
@@ -142,6 +168,12 @@ public final class PendingCommits {
                     : new SinkPosition(new StoredBytes(prepared), SinkColumns.read(in), in.readBoolean());
         }
         refusedInSuccession = isFormatOne ? 0 : in.readInt();
+        for (CommitBatch commitBatch : sealed) {
+            if (!in.isAtEnd()) {
+                commitBatch.readFileName(in, files);
+            }
+            bytes = bytes + commitBatch.bytes();
+        }
         release(sealed, changes);
     }
 
@@ -214,6 +246,7 @@ public final class PendingCommits {
     synchronized void skip(int commits) {
         for (int left = commits; left > 0 && first() != null; left--) {
             CommitBatch commitBatch = sealed.remove();
+            commitBatch.release();
             bytes = bytes - commitBatch.bytes();
             commitBatch.refusedRows.forEach(count);
             refusedInSuccession = 0;
@@ -224,6 +257,7 @@ public final class PendingCommits {
         if (!open.isEmpty()) {
             sealed.add(new CommitBatch(UUID.randomUUID(), openColumns, open));
             open.clear();
+            openBytes = 0;
         }
     }
 

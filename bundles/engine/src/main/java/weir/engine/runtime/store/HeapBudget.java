@@ -46,6 +46,10 @@ public final class HeapBudget {
         stateBytes.addAndGet(more);
     }
 
+    public long stateBytes() {
+        return stateBytes.get();
+    }
+
     /** Evicts the largest query if all together hold more than the greatest max_state that any of them has. */
     public void enforce(StateHolder asker) {
         if (stateBytes.get() > asker.maxState()) {

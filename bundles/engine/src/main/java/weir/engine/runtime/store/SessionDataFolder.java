@@ -17,6 +17,7 @@ public final class SessionDataFolder implements Closeable {
     private final CheckpointFiles checkpoints;
     private final CheckpointRequests requests = new CheckpointRequests();
     private final CheckpointAttachments attachments;
+    private final StateFiles stateFiles;
     private volatile String trouble = "";
     private volatile boolean closing;
 
@@ -27,6 +28,7 @@ public final class SessionDataFolder implements Closeable {
         this.folder = folder;
         Path own = DurableFiles.privateFolder(folder.resolve("checkpoints"));
         checkpoints = new CheckpointFiles(own);
+        stateFiles = StateFiles.durable(own.resolve("state"));
         attachments = new CheckpointAttachments(Files.createDirectories(own.resolve("attachments")), requests);
         lock = FileChannel.open(own.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     }
@@ -69,6 +71,10 @@ public final class SessionDataFolder implements Closeable {
 
     public CheckpointRequests requests() {
         return requests;
+    }
+
+    public StateFiles stateFiles() {
+        return stateFiles;
     }
 
     public CheckpointAttachments attachments() {

@@ -57,7 +57,7 @@ class SinkWriterTest {
                         }
                         if (random.nextBoolean()) {
                             var out = new StateWriter();
-                            commits.save(out).run();
+                            commits.save(out, file -> {}).run();
                             checkpoint = out.toBytes();
                             checkpointedRows = given;
                         }
@@ -114,7 +114,7 @@ class SinkWriterTest {
     }
 
     private PendingCommits commits(SinkColumns columns) {
-        return new PendingCommits(columns, row -> refused.add(row.row()));
+        return new PendingCommits(columns, row -> refused.add(row.row()), null, Long.MAX_VALUE);
     }
 
     private SinkWriter writer(PendingCommits commits, SinkColumns columns, @Nullable CheckpointRequests requests) {

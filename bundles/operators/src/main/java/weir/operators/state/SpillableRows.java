@@ -1,0 +1,184 @@
+package weir.operators.state;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Type;
+import weir.api.operator.OperatorContext;
+import weir.api.state.KeyedState;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.support.rows.RowBuffer;
+
+/** Rows in their order of arrival: the earlier ones as blocks in keyed state, once it has spilled, and the rest in the heap. */
+public final class SpillableRows implements Stateful, Iterable<Batch> {
+    private static final int BLOCK_ROWS = 4096;
+
+    private final KeyedState state;
+    private final List<Type> types;
+    private RowBuffer recent;
+    private long namespace = SpillRules.NO_NAMESPACE;
+    private long blocks;
+    private long storedRows;
+    private long storedBytes;
+
+    /** The last event time of the stored rows, if they are in order of time, and else {@link EventTime#END}. */
+    private long storedUpTo = EventTime.BEGINNING;
+
+    /** @param state from {@link #stateIn} */
+    public SpillableRows(KeyedState state, List<Type> types) {
+        this.state = state;
+        this.types = types;
+        recent = new RowBuffer(types);
+    }
+
+    /** The state in which any number of these keep their blocks. */
+    public static KeyedState stateIn(OperatorContext context) {
+        return context.keyedState("rows", List.of(Type.BIGINT));
+    }
+
+    public void add(Batch rows) {
+        recent.add(rows);
+    }
+
+    public long size() {
+        return storedRows + recent.size();
+    }
+
+    /** The heap that all the rows would take. */
+    public long bytes() {
+        return storedBytes + recent.footprint();
+    }
+
+    /** The rows in batches, of which none is empty. Stored ones are read as they are asked for. */
+    @Override
+    public Iterator<Batch> iterator() {
+        Iterator<Batch> inHeap = recent.batches().iterator();
+        return new Iterator<>() {
+            private long block;
+
+            @Override
+            public boolean hasNext() {
+                return block < blocks || inHeap.hasNext();
+            }
+
+            @Override
+            public Batch next() {
+                return block < blocks ? read(block++) : inHeap.next();
+            }
+        };
+    }
+
+    /** All the rows, in the heap. */
+    public RowBuffer load() {
+        if (blocks == 0) {
+            return recent;
+        }
+        var all = new RowBuffer(types);
+        forEach(all::add);
+        return all;
+    }
+
+    /** Hands over the rows by event time, ties in order of arrival. */
+    public void forEachByTime(Consumer<Batch> taker) {
+        long latest = storedUpTo;
+        for (Batch rows : recent.batches()) {
+            latest = after(latest, rows);
+        }
+        if (latest != EventTime.END) {
+            forEach(taker);
+        } else if (blocks == 0) {
+            taker.accept(RowBuffer.byTime(recent.rows()));
+        } else {
+            new ExternalSort(state, types).byTime(this, taker);
+        }
+    }
+
+    private static long after(long earlier, Batch rows) {
+        long latest = earlier;
+        for (long time : rows.times()) {
+            if (time < latest) {
+                return EventTime.END;
+            }
+            latest = time;
+        }
+        return latest;
+    }
+
+    @Override
+    public void spill() {
+        if (recent.size() == 0) {
+            return;
+        }
+        if (namespace == SpillRules.NO_NAMESPACE) {
+            namespace = state.newNamespace();
+        }
+        // Nothing counts until all is written, so that a write which fails can be tried again.
+        long next = blocks;
+        long latest = storedUpTo;
+        for (Batch rows : recent.batches()) {
+            latest = after(latest, rows);
+            for (int from = 0; from < rows.size(); from += BLOCK_ROWS) {
+                var out = new StateWriter();
+                out.writeBatch(rows.slice(from, Math.min(rows.size(), from + BLOCK_ROWS)));
+                state.put(namespace, keyOf(next++), List.of(out.toBytes()));
+            }
+        }
+        blocks = next;
+        storedUpTo = latest;
+        storedRows += recent.size();
+        storedBytes += recent.footprint();
+        recent = new RowBuffer(types);
+    }
+
+    /** Frees the rows. It may not be used afterwards. */
+    public void discard() {
+        recent = new RowBuffer(types);
+        if (namespace != SpillRules.NO_NAMESPACE) {
+            state.clear(namespace);
+        }
+    }
+
+    private Batch read(long block) {
+        return SpillRules.reader(
+                        requireNonNull(state.get(namespace, keyOf(block)).get(0)))
+                .readBatch();
+    }
+
+    private static List<Column> keyOf(long block) {
+        return List.of(Column.repeat(Type.BIGINT, block, 1));
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        if (blocks > 0 || state.isIncremental()) {
+            spill();
+        }
+        out.writeLongs(new long[] {namespace, blocks, storedRows, storedBytes, storedUpTo});
+        recent.save(out);
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        if (in.version() >= SpillRules.STATE_VERSION) {
+            long[] stored = in.readLongs();
+            namespace = stored[0];
+            blocks = stored[1];
+            storedRows = stored[2];
+            storedBytes = stored[3];
+            storedUpTo = stored[4];
+        }
+        recent.restore(in);
+    }
+
+    @Override
+    public long footprint() {
+        return recent.footprint();
+    }
+}

@@ -20,7 +20,7 @@ import weir.support.rows.OutputBuffer;
 import weir.support.rows.SortedStateMap;
 
 /** Groups whose rows come and go. When one's measures change, its row is retracted and a new one inserted. */
-final class ContinuousAggregate implements IncrementalComputation, CompositeState {
+final class ContinuousAggregate implements weir.operators.relational.RowByRowComputation, CompositeState {
     private final class ContinuousGroup implements Stateful {
         final GroupRows groupRows = retracts ? new RetractableGroupTree(aggregate) : new AppendOnlyGroup(aggregate);
         boolean opened;

@@ -13,7 +13,7 @@ import weir.support.rows.OutputBuffer;
 import weir.support.rows.RowMultiset;
 
 /** The changes of each instant or revision. Rows of further inputs only make an instant. */
-final class ContinuousChanges implements IncrementalComputation, CompositeState {
+final class ContinuousChanges implements weir.operators.relational.RowByRowComputation, CompositeState {
     private final RelationChanges.Give give;
     private final List<Type> types;
     private final int[] columns;

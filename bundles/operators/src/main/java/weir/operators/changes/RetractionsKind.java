@@ -57,7 +57,7 @@ public final class RetractionsKind implements OperatorKind {
         return "as its rows leave the relation";
     }
 
-    private static final class RetractionsComputation implements IncrementalComputation, CompositeState {
+    private static final class RetractionsComputation implements weir.operators.relational.RowByRowComputation, CompositeState {
         private final List<int[]> sharedColumns;
         private final SortedStateMap<BoxedRow, RowMultiset> byOrigin;
 

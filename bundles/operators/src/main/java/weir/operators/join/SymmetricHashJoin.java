@@ -15,7 +15,7 @@ import weir.support.rows.CompositeState;
 import weir.support.rows.OutputBuffer;
 
 /** A symmetric hash join: each change on one side meets the rows that stand on the other. */
-final class SymmetricHashJoin implements IncrementalComputation, CompositeState {
+final class SymmetricHashJoin implements weir.operators.relational.RowByRowComputation, CompositeState {
     private static final class MatchCounts {
         /** How many equal rows stand. */
         long copies;

@@ -23,7 +23,7 @@ import weir.support.rows.SortedStateMap;
  * Keeps each partition sorted as rows come and go. When its result changes, all of that is retracted and inserted anew,
  * so that the rows that stand downstream are always in order.
  */
-final class ContinuousRank implements IncrementalComputation, CompositeState {
+final class ContinuousRank implements weir.operators.relational.RowByRowComputation, CompositeState {
     private final class RankedPartition implements Stateful {
         final NavigableMap<BoxedRow, List<BoxedRow>> ties = new TreeMap<>(compiledRank::compare);
         List<BoxedRow> given = List.of();

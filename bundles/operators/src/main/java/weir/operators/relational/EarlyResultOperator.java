@@ -36,25 +36,19 @@ final class EarlyResultOperator extends RelationalOperator {
 
     @Override
     public long advance(long watermark, Output out) {
-        var outputBuffer = new OutputBuffer(factory.step().schema().types(), out);
         takeArrived().forEach((frame, changes) -> {
-            boolean isNew = !open.view().containsKey(frame);
-            IncrementalComputation computation = open.at(frame);
-            outputBuffer.at(frame.time());
-            for (InputChange change : changes) {
-                computation.change(
-                        change.input,
-                        computation.prepare(change.input, change.rows),
-                        0,
-                        change.rows.size(),
-                        outputBuffer);
-            }
-            if (isNew) {
-                seed(computation, outputBuffer);
-            }
-            computation.settle(outputBuffer);
+            List<Batch> rows = IntStream.range(0, arrived.size())
+                    .mapToObj(input -> RowBuffer.concat(
+                            factory.types(input),
+                            changes.stream()
+                                    .filter(change -> change.input == input)
+                                    .map(InputChange::rows)
+                                    .toList()))
+                    .toList();
+            var revision = InstantBatch.at(frame.time(), withTable(rows, !open.view().containsKey(frame)), factory.table());
+            revision.resultTypes = factory.step().schema().types();
+            open.at(frame).apply(revision, out);
         });
-        outputBuffer.flush();
         while (!open.isEmpty() && open.firstKey().time() < watermark) {
             open.remove(open.firstKey());
         }

@@ -1,21 +1,12 @@
 package weir.operators.relational;
 
-import weir.api.data.Batch;
+import weir.api.operator.Output;
 import weir.api.state.Stateful;
-import weir.support.rows.OutputBuffer;
 
-/** Keeps a result up to date as rows are inserted and retracted. It is never saved between a change and settling. */
+/** Keeps a result up to date as rows are inserted and retracted. */
 public interface IncrementalComputation extends Stateful {
-    /** Computes what {@link #change} needs, for many rows at once. Each row keeps its time and sign. */
-    default Batch prepare(int input, Batch rows) {
-        return rows;
-    }
-
-    /** Takes some of the prepared rows, from one index up to another. */
-    void change(int input, Batch prepared, int from, int to, OutputBuffer out);
-
-    /** All the changes of an instant or a revision have come: it gives what it has not yet given. */
-    void settle(OutputBuffer out);
+    /** Gives the changes of its result, instant by instant. How instants are divided among calls has no effect on them. */
+    void apply(InstantBatch changes, Output out);
 
     /** The fault of a step that retracts a row without having inserted it. */
     static IllegalStateException neverInserted() {

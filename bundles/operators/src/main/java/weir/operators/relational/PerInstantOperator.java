@@ -1,5 +1,7 @@
 package weir.operators.relational;
 
+import java.util.ArrayList;
+
 import java.util.List;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
@@ -39,46 +41,24 @@ final class PerInstantOperator extends RelationalOperator {
     public long advance(long watermark, Output out) {
         boolean hasHorizon = waiting.size() < factory.step().inputs().size();
         long end = watermark == EventTime.END && hasHorizon ? horizon.get() + 1 : watermark;
-        if (waiting.stream().anyMatch(queue -> queue.firstTime() < end)) {
-            var outputBuffer = new OutputBuffer(factory.step().schema().types(), out);
-            apply(
-                    IntStream.range(0, waiting.size())
-                            .mapToObj(input -> computation.prepare(
-                                    input, waiting.get(input).takeBefore(end)))
-                            .toList(),
-                    outputBuffer);
-            outputBuffer.flush();
+        if (isAnyDue(end)) {
+            var due = new ArrayList<Batch>(waiting.size());
+            waiting.forEach(queue -> due.add(queue.takeBefore(end)));
+            var changes = InstantBatch.byTime(withTable(due, lastInstant.get() == EventTime.BEGINNING), factory.table());
+            changes.resultTypes = factory.step().schema().types();
+            lastInstant.see(changes.time(changes.size() - 1));
+            computation.apply(changes, out);
         }
         return watermark;
     }
 
-    private void apply(List<Batch> due, OutputBuffer out) {
-        var next = new int[due.size()];
-        for (long now = firstTime(due, next); now != EventTime.END; now = firstTime(due, next)) {
-            out.at(now);
-            for (int input = 0; input < next.length; input++) {
-                int end = EventTime.firstAtOrAfter(due.get(input).times(), next[input], now + 1);
-                if (end > next[input]) {
-                    computation.change(input, due.get(input), next[input], end, out);
-                    next[input] = end;
-                }
-            }
-            if (lastInstant.get() == EventTime.BEGINNING) {
-                seed(computation, out);
-            }
-            lastInstant.see(now);
-            computation.settle(out);
-        }
-    }
-
-    private static long firstTime(List<Batch> due, int[] next) {
-        long first = EventTime.END;
-        for (int input = 0; input < next.length; input++) {
-            if (next[input] < due.get(input).size()) {
-                first = Math.min(first, due.get(input).times()[next[input]]);
+    private boolean isAnyDue(long end) {
+        for (EventTimeQueue queue : waiting) {
+            if (queue.firstTime() < end) {
+                return true;
             }
         }
-        return first;
+        return false;
     }
 
     @Override

@@ -1,5 +1,8 @@
 package weir.operators.relational;
 
+import java.util.List;
+import java.util.ArrayList;
+
 import weir.api.data.Batch;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
@@ -37,11 +40,13 @@ abstract class RelationalOperator implements Operator, CompositeState {
         }
     }
 
-    /** Inserts the table's rows, if there is one. */
-    final void seed(IncrementalComputation computation, OutputBuffer out) {
-        if (table.size() > 0) {
-            computation.change(
-                    factory.table(), computation.prepare(factory.table(), table.rows()), 0, table.size(), out);
+    /** Each input's rows. The table has rows only for a computation that has yet to be given them. */
+    final List<Batch> withTable(List<Batch> rows, boolean first) {
+        if (!first || table.size() == 0) {
+            return rows;
         }
+        var all = new ArrayList<>(rows);
+        all.set(factory.table(), table.rows());
+        return all;
     }
 }

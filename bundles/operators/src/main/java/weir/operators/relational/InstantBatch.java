@@ -1,0 +1,123 @@
+package weir.operators.relational;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.time.EventTime;
+
+/** The changes of one or more whole instants or revisions, in order. Within each, the inputs take their turns in {@link #inputOrder}. */
+public final class InstantBatch {
+    List<weir.api.data.Type> resultTypes = List.of();
+    private final long[] times;
+    private final List<Batch> rows;
+    private final int[][] ends;
+    private final int[] inputOrder;
+
+    /**
+     * @param times the event time of what each instant gives
+     * @param ends for each input and instant, the number of the first row that belongs to a later one
+     * @param table the input that takes its turn last, or {@link RelationalOperatorFactory#NO_TABLE}
+     */
+    InstantBatch(long[] times, List<Batch> rows, int[][] ends, int table) {
+        this.times = times;
+        this.rows = rows;
+        this.ends = ends;
+        inputOrder = new int[rows.size()];
+        Arrays.setAll(inputOrder, turn -> table < 0 || turn < table ? turn : turn + 1 < rows.size() ? turn + 1 : table);
+    }
+
+    /** An instant for each time of the rows, which are in order of time. A table's rows all belong to the first. */
+    static InstantBatch byTime(List<Batch> rows, int table) {
+        long[] times = {};
+        for (int input = 0; input < rows.size(); input++) {
+            times = input == table ? times : union(times, rows.get(input).times());
+        }
+        var ends = new int[rows.size()][times.length];
+        for (int input = 0; input < ends.length; input++) {
+            if (input == table) {
+                Arrays.fill(ends[input], rows.get(input).size());
+            } else {
+                findEnds(rows.get(input).times(), times, ends[input]);
+            }
+        }
+        return new InstantBatch(times, rows, ends, table);
+    }
+
+    /** One instant with all the rows. */
+    static InstantBatch at(long time, List<Batch> rows, int table) {
+        return new InstantBatch(
+                new long[] {time},
+                rows,
+                rows.stream().map(input -> new int[] {input.size()}).toArray(int[][]::new),
+                table);
+    }
+
+    /** How many instants there are. */
+    public int size() {
+        return times.length;
+    }
+
+    public long time(int instant) {
+        return times[instant];
+    }
+
+    public int[] inputOrder() {
+        return inputOrder;
+    }
+
+    /** An input's rows of all the instants. There may be none. */
+    public Batch rows(int input) {
+        return rows.get(input);
+    }
+
+    /** The number of an input's first row in an instant. */
+    public int start(int input, int instant) {
+        return instant == 0 ? 0 : ends[input][instant - 1];
+    }
+
+    /** The number after that of its last. */
+    public int end(int input, int instant) {
+        return ends[input][instant];
+    }
+
+    /** Makes a batch of results, given the instant of each. */
+    public Batch results(List<Column> columns, int[] instants, boolean[] retractions) {
+        var resultTimes = new long[instants.length];
+        boolean retracts = false;
+        for (int row = 0; row < instants.length; row++) {
+            resultTimes[row] = times[instants[row]];
+            retracts |= retractions[row];
+        }
+        return new Batch(columns, resultTimes, retracts ? retractions : null);
+    }
+
+    private static long[] union(long[] distinct, long[] sorted) {
+        var all = new long[distinct.length + sorted.length + 1];
+        int count = 0;
+        int next = 0;
+        long last = EventTime.BEGINNING;
+        for (long time : sorted) {
+            while (next < distinct.length && distinct[next] <= time) {
+                last = distinct[next++];
+                all[count++] = last;
+            }
+            all[count] = time;
+            count += time != last || count == 0 ? 1 : 0;
+            last = time;
+        }
+        System.arraycopy(distinct, next, all, count, distinct.length - next);
+        return Arrays.copyOf(all, count + distinct.length - next);
+    }
+
+    private static void findEnds(long[] rowTimes, long[] times, int[] ends) {
+        int row = 0;
+        for (int instant = 0; instant < times.length; instant++) {
+            while (row < rowTimes.length && rowTimes[row] == times[instant]) {
+                row++;
+            }
+            ends[instant] = row;
+        }
+    }
+}

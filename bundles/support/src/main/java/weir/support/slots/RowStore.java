@@ -1,0 +1,253 @@
+package weir.support.slots;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
+import weir.api.data.BooleanColumn;
+import weir.api.data.Column;
+import weir.api.data.DoubleColumn;
+import weir.api.data.LongColumn;
+import weir.api.data.StringColumn;
+import weir.api.data.Type;
+
+/**
+ * Rows and their times in numbered slots. A row's values lie side by side, so that one which is read at random costs one cache line.
+ * Rows are equal as {@link Column#compare} has it, and their times have no say. Stores that meet have the same types.
+ */
+public final class RowStore {
+    /** No slot. Read as a row, it is all NULLs. */
+    public static final int NONE = -1;
+
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+    private static final int STRING_BYTES = 48;
+
+    private final List<Type> types;
+
+    /** For each column, its place among a row's words or among its strings. */
+    private final int[] places;
+
+    /** For each word of a row, whether it is a DOUBLE. The time comes first, then the values, and then a bit for each that is NULL. */
+    private final boolean[] isDouble;
+
+    private final int firstNullWord;
+    private final int width;
+    private final int stringWidth;
+    private long[] words = {};
+    private @Nullable String[] strings = {};
+    private int capacity;
+    private boolean hasNulls;
+
+    public RowStore(List<Type> types) {
+        this.types = types;
+        places = new int[types.size()];
+        int wordCount = 1;
+        int stringCount = 0;
+        for (int column = 0; column < places.length; column++) {
+            places[column] = types.get(column) == Type.STRING ? stringCount++ : wordCount++;
+        }
+        firstNullWord = wordCount;
+        width = wordCount + (wordCount == 1 ? 0 : wordCount / Long.SIZE + 1);
+        stringWidth = stringCount;
+        isDouble = new boolean[width];
+        for (int column = 0; column < places.length; column++) {
+            if (types.get(column) == Type.DOUBLE) {
+                isDouble[places[column]] = true;
+            }
+        }
+    }
+
+    /** A store with each row of a batch in the slot of its number. */
+    public static RowStore of(Batch rows) {
+        var types = new ArrayList<Type>(rows.columns().size());
+        rows.columns().forEach(column -> types.add(column.type()));
+        var store = new RowStore(types);
+        store.reserve(rows.size());
+        store.putLongs(0, rows.times());
+        for (int column = 0; column < types.size(); column++) {
+            store.put(store.places[column], rows.column(column));
+        }
+        return store;
+    }
+
+    /** Copies a row and its time into a slot. */
+    public void set(int slot, RowStore source, int sourceSlot) {
+        if (slot >= capacity) {
+            reserve(Math.max(slot + 1, capacity + (capacity >> 1)));
+        }
+        for (int word = 0; word < width; word++) {
+            words[slot * width + word] = source.words[sourceSlot * width + word];
+        }
+        for (int place = 0; place < stringWidth; place++) {
+            strings[slot * stringWidth + place] = source.strings[sourceSlot * stringWidth + place];
+        }
+        hasNulls |= source.hasNulls;
+    }
+
+    public long time(int slot) {
+        return words[slot * width];
+    }
+
+    /** The boxed value, for code off the hot path. */
+    public @Nullable Object value(int slot, int column) {
+        return column(column, new int[] {slot}).value(0);
+    }
+
+    public boolean equal(int slot, RowStore other, int otherSlot) {
+        for (int word = 1; word < width; word++) {
+            long mine = words[slot * width + word];
+            long theirs = other.words[otherSlot * width + word];
+            if (mine != theirs && !(isDouble[word] && canonical(mine) == canonical(theirs))) {
+                return false;
+            }
+        }
+        for (int place = 0; place < stringWidth; place++) {
+            if (!Objects.equals(strings[slot * stringWidth + place], other.strings[otherSlot * stringWidth + place])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Equal rows have the same hash, all of whose bits are well mixed. */
+    public int hash(int slot) {
+        long hash = 0;
+        for (int word = 1; word < width; word++) {
+            long value = words[slot * width + word];
+            hash = mix(hash, isDouble[word] ? canonical(value) : value);
+        }
+        for (int place = 0; place < stringWidth; place++) {
+            hash = mix(hash, Objects.hashCode(strings[slot * stringWidth + place]));
+        }
+        return (int) (mix(hash, 0) >>> Integer.SIZE);
+    }
+
+    /** The rows in some slots, with their times. None is {@link #NONE}. */
+    public Batch rows(int[] slots) {
+        return new Batch(columns(slots), longs(0, slots));
+    }
+
+    public List<Column> columns(int[] slots) {
+        var columns = new ArrayList<Column>(types.size());
+        for (int column = 0; column < types.size(); column++) {
+            columns.add(column(column, slots));
+        }
+        return columns;
+    }
+
+    public Column column(int column, int[] slots) {
+        int place = places[column];
+        Type type = types.get(column);
+        return switch (type) {
+            case STRING -> StringColumn.plain(texts(place, slots));
+            case BIGINT, TIMESTAMP -> new LongColumn(type, longs(place, slots), nulls(place, slots));
+            case DOUBLE -> new DoubleColumn(doubles(place, slots), nulls(place, slots));
+            case BOOLEAN -> new BooleanColumn(booleans(place, slots), nulls(place, slots));
+        };
+    }
+
+    /** An estimate of the heap that it holds, in bytes. */
+    public long footprint() {
+        return (long) words.length * Long.BYTES + (long) strings.length * STRING_BYTES;
+    }
+
+    private void reserve(int slots) {
+        capacity = slots;
+        words = Arrays.copyOf(words, Math.multiplyExact(slots, width));
+        strings = Arrays.copyOf(strings, Math.multiplyExact(slots, stringWidth));
+    }
+
+    private void put(int place, Column column) {
+        int rows = column.size();
+        if (column instanceof StringColumn texts) {
+            for (int row = 0; row < rows; row++) {
+                strings[row * stringWidth + place] = texts.get(row);
+            }
+            return;
+        }
+        if (column instanceof LongColumn longs) {
+            putLongs(place, longs.values());
+        } else if (column instanceof DoubleColumn doubles) {
+            for (int row = 0; row < rows; row++) {
+                words[row * width + place] = Double.doubleToRawLongBits(doubles.get(row));
+            }
+        } else {
+            for (int row = 0; row < rows; row++) {
+                words[row * width + place] = ((BooleanColumn) column).get(row) ? 1 : 0;
+            }
+        }
+        boolean[] nulls = column.nulls();
+        for (int row = 0; nulls != null && row < rows; row++) {
+            if (nulls[row]) {
+                words[row * width + place] = 0;
+                words[row * width + firstNullWord + place / Long.SIZE] |= 1L << place;
+                hasNulls = true;
+            }
+        }
+    }
+
+    private void putLongs(int place, long[] values) {
+        for (int row = 0; row < values.length; row++) {
+            words[row * width + place] = values[row];
+        }
+    }
+
+    private long word(int slot, int place) {
+        return slot == NONE ? 0 : words[slot * width + place];
+    }
+
+    private long[] longs(int place, int[] slots) {
+        var values = new long[slots.length];
+        for (int row = 0; row < slots.length; row++) {
+            values[row] = word(slots[row], place);
+        }
+        return values;
+    }
+
+    private double[] doubles(int place, int[] slots) {
+        var values = new double[slots.length];
+        for (int row = 0; row < slots.length; row++) {
+            values[row] = Double.longBitsToDouble(word(slots[row], place));
+        }
+        return values;
+    }
+
+    private boolean[] booleans(int place, int[] slots) {
+        var values = new boolean[slots.length];
+        for (int row = 0; row < slots.length; row++) {
+            values[row] = word(slots[row], place) != 0;
+        }
+        return values;
+    }
+
+    private @Nullable String[] texts(int place, int[] slots) {
+        var values = new @Nullable String[slots.length];
+        for (int row = 0; row < slots.length; row++) {
+            values[row] = slots[row] == NONE ? null : strings[slots[row] * stringWidth + place];
+        }
+        return values;
+    }
+
+    private boolean @Nullable [] nulls(int place, int[] slots) {
+        boolean[] nulls = null;
+        int nullWord = firstNullWord + place / Long.SIZE;
+        for (int row = 0; row < slots.length; row++) {
+            if (slots[row] == NONE || (hasNulls && (word(slots[row], nullWord) & (1L << place)) != 0)) {
+                nulls = nulls == null ? new boolean[slots.length] : nulls;
+                nulls[row] = true;
+            }
+        }
+        return nulls;
+    }
+
+    /** Adding zero turns -0 into 0, and every NaN gets the same bits. */
+    private static long canonical(long bits) {
+        return Double.doubleToLongBits(Double.longBitsToDouble(bits) + 0.0);
+    }
+
+    private static long mix(long hash, long value) {
+        return (Long.rotateLeft(hash, Integer.SIZE) ^ value) * GOLDEN_RATIO;
+    }
+}

@@ -20,7 +20,8 @@ public final class Benchmark implements Callable<Integer> {
             names = "--queries",
             split = ",",
             paramLabel = "QUERY",
-            description = "Any of Q1 to Q6, disorder, keys, slides and filters.")
+            description =
+                    "Any of Q1 to Q6, disorder, keys, slides and filters; mean, maximum, last_rows, latest and band.")
     List<Workload> workloads = List.copyOf(EnumSet.range(Workload.Q1, Workload.Q6));
 
     @Option(names = "--engines", split = ",", paramLabel = "ENGINE", description = "Any of ${COMPLETION-CANDIDATES}.")

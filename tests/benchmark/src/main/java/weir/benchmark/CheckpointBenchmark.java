@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +28,7 @@ import weir.benchmark.report.MarkdownTable;
 import weir.benchmark.workload.GeneratedEvents;
 import weir.benchmark.workload.ReferenceResults;
 import weir.benchmark.workload.ResultDigest;
+import weir.benchmark.workload.ScratchFolders;
 import weir.benchmark.workload.Workload;
 import weir.launcher.felix.EmbeddedWeir;
 
@@ -92,15 +92,15 @@ public final class CheckpointBenchmark implements Callable<Integer> {
                 : engine.open(data, Map.of("checkpoint_interval", interval), WeirDriver::warn)) {
             long elapsed = WeirDriver.time(
                     session.prepare(WeirScripts.pushed(Workload.Q2, events)),
-                    laps::feed,
+                    job -> {
+                        laps.feed(job.inlet("events"));
+                        job.inlet("events").end();
+                    },
                     rows -> WeirDriver.consume(Workload.Q2, Long.MAX_VALUE, rows, laps));
             IntStream.range(0, laps.fed).forEach(lap -> laps.digest(lap).require(expected));
             return (double) laps.fed * events.size / elapsed * 1e9;
         } finally {
-            try (Stream<Path> files = Files.walk(data)) {
-                files.sorted(Comparator.reverseOrder())
-                        .forEach(file -> file.toFile().delete());
-            }
+            ScratchFolders.delete(data);
         }
     }
 

@@ -11,7 +11,7 @@ import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.Workload;
 
 /**
- * One engine on one query. It warms up on one minute of events, which also shows how long an input it can afford.
+ * One engine on one query. It warms up on the shortest input, which also shows how long an input it can afford.
  *
  * @param minutes the longest input
  * @param budget the seconds that the timed passes should take together
@@ -35,7 +35,9 @@ record ThroughputTrial(EngineVariant engine, Workload workload, int minutes, dou
 
     private List<Double> run() throws Exception {
         try (EngineDriver driver = engine.start(event -> {})) {
-            LoadedWorkload loadedWorkload = new LoadedWorkload(driver, 1);
+            // No event would leave a moving window of a shorter input.
+            int shortest = workload.isContinuous() ? 2 : 1;
+            LoadedWorkload loadedWorkload = new LoadedWorkload(driver, shortest);
             double fastest = Double.MAX_VALUE;
             long start = System.nanoTime();
             do {
@@ -47,13 +49,13 @@ record ThroughputTrial(EngineVariant engine, Workload workload, int minutes, dou
             }
             // DuckDB is as fast on a short table, and loading a long one would take most of the run.
             int longest = engine == EngineVariant.DUCKDB ? Math.min(minutes, 3) : minutes;
-            int affordable = (int) Math.min(longest, budget / passes / fastest);
-            if (affordable > 1) {
+            int affordable = (int) Math.min(longest, shortest * budget / passes / fastest);
+            if (affordable > shortest) {
                 loadedWorkload = new LoadedWorkload(driver, affordable);
             }
             // This moves the input to the old generation, where no timed collection has to copy it.
             System.gc();
-            if (affordable > 2 && fastest * affordable * passes * 2 < budget) {
+            if (affordable > 2 && fastest * affordable / shortest * passes * 2 < budget) {
                 loadedWorkload.seconds();
             }
             var rates = new ArrayList<Double>();

@@ -66,9 +66,9 @@ public enum EngineVariant {
     public Optional<Workload> runs(Workload asked) {
         boolean entered = switch (this) {
             case WEIR, ESPER, LOOPS -> true;
-            case ROWS -> asked.compareTo(Workload.Q4) <= 0;
+            case ROWS -> asked.compareTo(Workload.Q5) <= 0 || asked.isContinuous();
             case ON_FLINK -> asked == Workload.Q2 || asked == Workload.Q3;
-            case SIDDHI, FLINK, DUCKDB -> asked != Workload.FILTERS;
+            case SIDDHI, FLINK, DUCKDB -> asked != Workload.FILTERS && !asked.isContinuous();
         };
         boolean bare = asked == Workload.Q6 && this != WEIR && this != LOOPS;
         return entered ? Optional.of(bare ? Workload.Q2 : asked) : Optional.empty();

@@ -40,6 +40,7 @@ public final class EsperDriver implements EngineDriver {
     /** Esper calls the method that is named for the query's form. */
     public static final class Subscriber {
         private final ResultDigest results;
+        private final Map<String, double[]> tops = new HashMap<>();
 
         Subscriber(ResultDigest results) {
             this.results = results;
@@ -64,6 +65,19 @@ public final class EsperDriver implements EngineDriver {
         public void q5(long later, String vehicle, long earlier) {
             results.add(later, vehicle, earlier);
         }
+
+        public void mean(String key, double mean, double unusedSpeed) {
+            results.add(0, key, 0, mean);
+        }
+
+        /** Esper gives a row for each event, and this is its cheapest way to keep only the changes. */
+        public void maximum(String vehicle, double top) {
+            double[] before = tops.computeIfAbsent(vehicle, first -> new double[] {Double.NaN});
+            if (top != before[0]) {
+                before[0] = top;
+                results.add(0, vehicle, Double.doubleToRawLongBits(top));
+            }
+        }
     }
 
     private final Configuration configuration = new Configuration();
@@ -77,8 +91,9 @@ public final class EsperDriver implements EngineDriver {
 
     EsperDriver(IntConsumer pace) {
         this.pace = pace;
-        configuration.getCommon().addEventType(EventBean.class);
-        configuration.getCommon().addEventType(VehicleBean.class);
+        configuration.getCommon().addEventType("Report", EventBean.class);
+        configuration.getCommon().addEventType("SlowReport", EventBean.class);
+        configuration.getCommon().addEventType("Listing", VehicleBean.class);
         configuration.getCompiler().getByteCode().setAllowSubscriber(true);
         configuration.getRuntime().getExecution().setDisableLocking(true);
         var threading = configuration.getRuntime().getThreading();
@@ -126,6 +141,17 @@ public final class EsperDriver implements EngineDriver {
             case BRIEF -> """
                     context Slide select context.endTime, line, count(*), avg(speed), max(speed)
                     from Report group by line output snapshot when terminated""";
+            // With a plain column, Esper gives a row only for the group of the event, and one window can serve all.
+            case MEAN -> "select vehicle, avg(speed), speed from Report#ext_timed(ts, 5 min) group by vehicle";
+            case MAXIMUM ->
+                "select vehicle, max(speed) from Report#groupwin(vehicle)#ext_timed(ts, 5 min) group by vehicle";
+            case LAST_ROWS ->
+                "select vehicle, avg(speed), speed from Report#groupwin(vehicle)#length(%d) group by vehicle"
+                        .formatted(Workload.ROWS_BY_KEY);
+            case LATEST -> "select line, avg(speed), speed from Report#unique(vehicle) group by line";
+            case BAND -> """
+                    select b.ts, b.vehicle, a.ts from SlowReport as b unidirectional, Report#ext_timed(ts, 4001 msec) as a
+                    where a.vehicle = b.vehicle and b.ts - a.ts <= 4000""";
         };
     }
 
@@ -150,7 +176,7 @@ public final class EsperDriver implements EngineDriver {
             events.fleet.forEach(
                     vehicle -> service.sendEventBean(new VehicleBean(vehicle.name(), vehicle.depot()), "Listing"));
             long start = System.nanoTime();
-            feed(service, ticks, tick);
+            feed(workload, service, ticks, tick);
             service.advanceTimeSpan(events.end + workload.slack());
             long elapsed = System.nanoTime() - start;
             runtime.getDeploymentService().undeployAll();
@@ -160,7 +186,9 @@ public final class EsperDriver implements EngineDriver {
 
     private void deploy(Workload workload, Subscriber subscriber) throws EPCompileException, EPDeployException {
         String method = workload.form().name().toLowerCase(Locale.ROOT);
-        deploy(context(workload), Map.of());
+        if (!workload.isContinuous()) {
+            deploy(context(workload), Map.of());
+        }
         if (workload == Workload.FILTERS) {
             for (SpeedFilter filter : SpeedFilter.all()) {
                 deploy(query(workload), Map.of("name", filter.name(), "line", filter.line(), "above", filter.above()))
@@ -192,8 +220,8 @@ public final class EsperDriver implements EngineDriver {
         return statements[statements.length - 1];
     }
 
-    private void feed(EPEventService service, List<EventBean[]> ticks, long tick) {
-        EventSender sender = service.getEventSender("Report");
+    private void feed(Workload workload, EPEventService service, List<EventBean[]> ticks, long tick) {
+        EventSender[] senders = {service.getEventSender("Report"), service.getEventSender("SlowReport")};
         int event = 0;
         long time = 0;
         for (EventBean[] reports : ticks) {
@@ -201,7 +229,7 @@ public final class EsperDriver implements EngineDriver {
             service.advanceTime(time);
             for (EventBean report : reports) {
                 pace.accept(event++);
-                sender.sendEvent(report);
+                senders[workload.streamOf(report.getSpeed())].sendEvent(report);
             }
             time += tick;
         }

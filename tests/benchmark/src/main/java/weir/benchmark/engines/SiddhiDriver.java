@@ -60,7 +60,7 @@ final class SiddhiDriver implements EngineDriver {
                     select ts, vehicle, count() as n, avg(speed) as mean group by vehicle insert into Results;
                     from Reports[ts / 60000 % 2 == 1]#window.externalTimeBatch(ts, 1 min, 0)
                     select ts, vehicle, count() as n, avg(speed) as mean group by vehicle insert into Results;""";
-            case Q6, FILTERS -> throw new IllegalArgumentException("Siddhi is not entered for " + workload);
+            default -> throw new IllegalArgumentException("Siddhi is not entered for " + workload);
         };
     }
 

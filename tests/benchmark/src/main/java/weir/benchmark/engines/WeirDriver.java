@@ -6,10 +6,12 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.DoubleColumn;
@@ -29,38 +31,46 @@ import weir.launcher.felix.EmbeddedWeir;
 
 /** Weir's distribution on Felix, fed through a {@code push} stream. Strings go in plain, not coded. */
 public final class WeirDriver implements EngineDriver {
-    private static final long BATCH_MILLISECONDS = 400;
+    private static final int BATCH_ROWS = 4_000;
 
-    /** Hands over all the events of a pass. */
+    /** Hands over all the events of a pass, and ends the streams. */
     @FunctionalInterface
     public interface EventFeeder {
-        void into(Inlet inlet) throws InterruptedException;
+        void into(Job job) throws InterruptedException;
     }
 
     private final EmbeddedWeir weir = EmbeddedWeir.start();
-    private final Function<GeneratedEvents, Supplier<EventFeeder>> loader;
+    private final BiFunction<Workload, GeneratedEvents, Supplier<EventFeeder>> loader;
 
-    private WeirDriver(Function<GeneratedEvents, Supplier<EventFeeder>> loader) {
+    private WeirDriver(BiFunction<Workload, GeneratedEvents, Supplier<EventFeeder>> loader) {
         this.loader = loader;
     }
 
     static WeirDriver fedBatches() {
-        return new WeirDriver(events -> {
-            List<List<Column>> batches = batches(events);
+        return new WeirDriver((workload, events) -> {
+            List<List<List<Column>>> streams = IntStream.range(
+                            0, workload.streams().size())
+                    .mapToObj(stream -> batches(events, event -> workload.streamOf(events.speeds[event]) == stream))
+                    .toList();
             return () -> {
-                List<List<Column>> fresh =
-                        batches.stream().map(WeirDriver::unused).toList();
-                return inlet -> {
-                    for (List<Column> batch : fresh) {
-                        inlet.push(batch);
+                List<List<List<Column>>> fresh = streams.stream()
+                        .map(batches -> batches.stream().map(WeirDriver::unused).toList())
+                        .toList();
+                return job -> {
+                    Inlet[] inlets = inlets(workload, job);
+                    for (int batch = 0; batch < fresh.get(0).size(); batch++) {
+                        for (int stream = 0; stream < inlets.length; stream++) {
+                            inlets[stream].push(fresh.get(stream).get(batch));
+                        }
                     }
+                    end(inlets);
                 };
             };
         });
     }
 
     static WeirDriver fedRows(IntConsumer pace) {
-        return new WeirDriver(events -> {
+        return new WeirDriver((workload, events) -> {
             var rows = new Object[events.size][];
             Arrays.setAll(rows, event -> new Object[] {
                 events.times[event],
@@ -69,24 +79,45 @@ public final class WeirDriver implements EngineDriver {
                 events.speeds[event],
                 events.cards[event]
             });
-            return () -> inlet -> {
+            return () -> job -> {
+                Inlet[] inlets = inlets(workload, job);
                 for (int event = 0; event < rows.length; event++) {
                     pace.accept(event);
-                    inlet.pushRow(rows[event]);
+                    inlets[workload.streamOf(events.speeds[event])].pushRow(rows[event]);
                 }
+                end(inlets);
             };
         });
     }
 
+    private static Inlet[] inlets(Workload workload, Job job) {
+        return workload.streams().stream().map(job::inlet).toArray(Inlet[]::new);
+    }
+
+    private static void end(Inlet[] inlets) throws InterruptedException {
+        for (Inlet inlet : inlets) {
+            inlet.end();
+        }
+    }
+
     public static List<List<Column>> batches(GeneratedEvents events) {
-        return events.cut(
-                BATCH_MILLISECONDS,
-                (from, to) -> List.of(
-                        new LongColumn(Type.TIMESTAMP, Arrays.copyOfRange(events.times, from, to), null),
-                        StringColumn.plain(Arrays.copyOfRange(events.vehicles, from, to)),
-                        StringColumn.plain(Arrays.copyOfRange(events.lines, from, to)),
-                        new DoubleColumn(Arrays.copyOfRange(events.speeds, from, to), null),
-                        new LongColumn(Type.BIGINT, Arrays.copyOfRange(events.cards, from, to), null)));
+        return batches(events, event -> true);
+    }
+
+    private static List<List<Column>> batches(GeneratedEvents events, IntPredicate wanted) {
+        return events.cut(BATCH_ROWS * GeneratedEvents.SECOND / events.fleet.size(), (from, to) -> {
+            int[] rows = IntStream.range(from, to).filter(wanted).toArray();
+            return List.of(
+                    new LongColumn(Type.TIMESTAMP, events.times, null).take(rows),
+                    texts(events.vehicles, rows),
+                    texts(events.lines, rows),
+                    new DoubleColumn(events.speeds, null).take(rows),
+                    new LongColumn(Type.BIGINT, events.cards, null).take(rows));
+        });
+    }
+
+    private static Column texts(String[] all, int[] rows) {
+        return StringColumn.plain(Arrays.stream(rows).mapToObj(row -> all[row]).toArray(String[]::new));
     }
 
     /** A column of texts remembers how its keys were numbered, and no pass may gain from an earlier one's work. */
@@ -99,7 +130,7 @@ public final class WeirDriver implements EngineDriver {
     @Override
     public QueryPass load(Workload workload, GeneratedEvents events) throws IOException {
         Script script = WeirScripts.pushed(workload, events);
-        Supplier<EventFeeder> feeds = loader.apply(events);
+        Supplier<EventFeeder> feeds = loader.apply(workload, events);
         return results -> {
             try (Session session = weir.engine().open(Map.of(), WeirDriver::warn)) {
                 return time(session.prepare(script), feeds.get(), rows -> consume(workload, events.end, rows, results));
@@ -119,9 +150,7 @@ public final class WeirDriver implements EngineDriver {
         long start = System.nanoTime();
         job.start();
         try {
-            Inlet inlet = job.inlet("events");
-            feed.into(inlet);
-            inlet.end();
+            feed.into(job);
             job.await();
         } catch (IllegalStateException stopped) {
             requireNoFailure(job);
@@ -143,9 +172,13 @@ public final class WeirDriver implements EngineDriver {
 
     /** @param end later windows are left out: the end of the input closes them, and the peers never give them */
     public static void consume(Workload workload, long end, Batch rows, ResultDigest results) {
+        Workload form = workload.form();
+        if (form.isContinuous()) {
+            consumeMoving(form, rows, results);
+            return;
+        }
         long[] times = longs(rows, 0);
         var keys = (StringColumn) rows.column(1);
-        Workload form = workload.form();
         if (form == Workload.Q1) {
             double[] speeds = doubles(rows, 2);
             for (int row = 0; row < times.length; row++) {
@@ -174,6 +207,18 @@ public final class WeirDriver implements EngineDriver {
                                     + 2 * doubles(rows, 6)[row]
                                     + 4 * doubles(rows, 7)[row]);
                 default -> results.add(times[row], key, numbers[row]);
+            }
+        }
+    }
+
+    private static void consumeMoving(Workload form, Batch rows, ResultDigest results) {
+        var keys = (StringColumn) rows.column(0);
+        double[] speeds = doubles(rows, 1);
+        for (int row = 0; row < speeds.length; row++) {
+            if (form == Workload.MAXIMUM) {
+                results.add(0, requireNonNull(keys.get(row)), Double.doubleToRawLongBits(speeds[row]));
+            } else {
+                results.add(0, requireNonNull(keys.get(row)), 0, speeds[row]);
             }
         }
     }

@@ -13,9 +13,12 @@ import weir.benchmark.workload.Workload;
 
 /** The queries in CQL. */
 public final class WeirScripts {
-    private static final String DECLARATIONS = """
-            CREATE STREAM events (ts TIMESTAMP, vehicle STRING, line STRING, speed DOUBLE, card BIGINT)
+    private static final String STREAM = """
+            CREATE STREAM %s (ts TIMESTAMP, vehicle STRING, line STRING, speed DOUBLE, card BIGINT)
               ORDER BY ts SLACK %d MILLISECONDS WITH (transport = 'push');
+            """;
+
+    private static final String TABLE = """
             CREATE TABLE fleet (vehicle STRING, line STRING, depot STRING) WITH (path = 'fleet.csv');
             """;
 
@@ -33,7 +36,7 @@ public final class WeirScripts {
 
     private WeirScripts() {}
 
-    /** A script that reads the {@code push} stream {@code events}, with its files in a temporary folder. */
+    /** A script that reads the workload's {@code push} streams, with its files in a temporary folder. */
     public static Script pushed(Workload workload, GeneratedEvents events) throws IOException {
         Path folder = Files.createTempDirectory("weir-benchmark-");
         folder.toFile().deleteOnExit();
@@ -42,7 +45,10 @@ public final class WeirScripts {
                 .collect(joining("\n", "vehicle,line,depot\n", "\n"));
         Files.writeString(folder.resolve("fleet.csv"), fleet).toFile().deleteOnExit();
         Files.writeString(folder.resolve("events.ttl"), ONTOLOGY).toFile().deleteOnExit();
-        return new Script(workload + ".cql", DECLARATIONS.formatted(workload.slack()) + query(workload), folder);
+        String streams = workload.streams().stream()
+                .map(name -> STREAM.formatted(name, workload.slack()))
+                .collect(joining());
+        return new Script(workload + ".cql", streams + TABLE + query(workload), folder);
     }
 
     public static String query(Workload workload) {
@@ -67,6 +73,15 @@ public final class WeirScripts {
                     SELECT window_end, vehicle, COUNT(*), AVG(speed), COMPLETENESS(),
                            QUALITY(plausible), QUALITY(moving), QUALITY(trusted)
                     FROM events [TUMBLE 1 MINUTE] GROUP BY vehicle""";
+            case MEAN -> "SELECT vehicle, AVG(speed) FROM events [RANGE 5 MINUTES] GROUP BY vehicle";
+            case MAXIMUM -> "SELECT vehicle, MAX(speed) FROM events [RANGE 5 MINUTES] GROUP BY vehicle";
+            case LAST_ROWS ->
+                "SELECT vehicle, AVG(speed) FROM events [PARTITION BY vehicle ROWS %d] GROUP BY vehicle"
+                        .formatted(Workload.ROWS_BY_KEY);
+            case LATEST -> "SELECT line, AVG(speed) FROM events [LATEST BY vehicle] GROUP BY line";
+            case BAND -> """
+                    SELECT b.ts AS later, b.vehicle, a.ts AS earlier FROM fast AS a JOIN slow AS b
+                      ON a.vehicle = b.vehicle AND b.ts BETWEEN a.ts AND a.ts + INTERVAL '4' SECOND""";
             case FILTERS ->
                 SpeedFilter.all().stream()
                         .map(filter -> """

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -15,6 +14,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import weir.benchmark.report.MarkdownTable;
+import weir.benchmark.workload.ScratchFolders;
 
 /** Queries with far more keys than fit in the heap, each as a process with default settings, from a file into a file. */
 @Command(name = "tests/benchmark/run keys", showDefaultValues = true, sortOptions = false)
@@ -91,10 +91,7 @@ public final class LargeStateTrial implements Callable<Integer> {
             }
             return 0;
         } finally {
-            try (Stream<Path> files = Files.walk(folder)) {
-                files.sorted(Comparator.reverseOrder())
-                        .forEach(file -> file.toFile().delete());
-            }
+            ScratchFolders.delete(folder);
         }
     }
 

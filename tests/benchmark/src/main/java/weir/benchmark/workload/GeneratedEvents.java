@@ -11,6 +11,9 @@ import java.util.stream.IntStream;
 /**
  * The generated input, whose time starts at 0. Each vehicle reports once a second, at a millisecond of its own, and now
  * and then misses a report or repeats its speed. Only the first {@link #size} values of each array count.
+ *
+ * <p>For a continuous query, fewer vehicles neither miss nor repeat a report, and those of one millisecond are on different
+ * lines. An engine that gives results after each event then gives the same ones as one that does so after each instant.
  */
 public final class GeneratedEvents {
     public static final long SECOND = 1_000;
@@ -21,6 +24,7 @@ public final class GeneratedEvents {
     static final int LINES = 100;
     static final double TOP_SPEED = 60;
 
+    private static final int CONTINUOUS_VEHICLES = 2_000;
     private static final int DEPOTS = 20;
     private static final int CARDS = 1_000_000;
     private static final int MANY_KEYS = 1_000_000;
@@ -46,8 +50,12 @@ public final class GeneratedEvents {
     public final double[] speeds;
     public final long[] cards;
 
+    /** As many events as the whole fleet sends in so many minutes. A continuous query's smaller fleet takes longer. */
     public static GeneratedEvents ofMinutes(Workload workload, int minutes) {
-        return new GeneratedEvents(workload, Math.multiplyExact(minutes, EACH_MINUTE), minutes * MINUTE);
+        return new GeneratedEvents(
+                workload,
+                Math.multiplyExact(minutes, EACH_MINUTE),
+                workload.isContinuous() ? Long.MAX_VALUE : minutes * MINUTE);
     }
 
     public static GeneratedEvents ofRows(Workload workload, int rows) {
@@ -56,21 +64,25 @@ public final class GeneratedEvents {
 
     private GeneratedEvents(Workload workload, int most, long until) {
         var random = new SplittableRandom(1);
-        fleet = fleet();
+        boolean flawless = workload.isContinuous();
+        fleet = fleet(flawless ? CONTINUOUS_VEHICLES : VEHICLES);
+        if (!flawless) {
+            Collections.shuffle(fleet, new Random(1));
+        }
         times = new long[most];
         vehicles = new String[most];
         lines = new String[most];
         speeds = new double[most];
         cards = new long[most];
-        var latestSpeeds = new double[VEHICLES];
+        var latestSpeeds = new double[fleet.size()];
         int event = 0;
-        for (int report = 0; event < most && report * SECOND / VEHICLES < until; report++) {
-            int turn = report % VEHICLES;
-            if (random.nextInt(REPEATS_ONE_IN) != 0) {
+        for (int report = 0; event < most && report * SECOND / fleet.size() < until; report++) {
+            int turn = report % fleet.size();
+            if (flawless || random.nextInt(REPEATS_ONE_IN) != 0) {
                 latestSpeeds[turn] = random.nextDouble() * TOP_SPEED;
             }
-            if (random.nextInt(MISSES_ONE_IN) != 0) {
-                times[event] = report * SECOND / VEHICLES;
+            if (flawless || random.nextInt(MISSES_ONE_IN) != 0) {
+                times[event] = report * SECOND / fleet.size();
                 vehicles[event] = fleet.get(turn).name();
                 lines[event] = fleet.get(turn).line();
                 speeds[event] = latestSpeeds[turn];
@@ -91,16 +103,15 @@ public final class GeneratedEvents {
         return "line-" + number;
     }
 
-    private static List<Vehicle> fleet() {
+    private static List<Vehicle> fleet(int vehicles) {
         List<String> lines =
                 IntStream.range(0, LINES).mapToObj(GeneratedEvents::line).toList();
         List<String> depots =
                 IntStream.range(0, DEPOTS).mapToObj(depot -> "depot-" + depot).toList();
         var fleet = new ArrayList<Vehicle>();
-        for (int vehicle = 0; vehicle < VEHICLES; vehicle++) {
+        for (int vehicle = 0; vehicle < vehicles; vehicle++) {
             fleet.add(new Vehicle("vehicle-" + vehicle, lines.get(vehicle % LINES), depots.get(vehicle % DEPOTS)));
         }
-        Collections.shuffle(fleet, new Random(1));
         return fleet;
     }
 

@@ -55,6 +55,7 @@ public record ReferenceResults(Workload workload, GeneratedEvents events) {
             case Q5 -> pair(results);
             case Q6 -> labelAndRate(results);
             case FILTERS -> aggregate(results, byFilter());
+            case MEAN, MAXIMUM, LAST_ROWS, LATEST, BAND -> new ContinuousResults(workload, events, results).run();
         }
     }
 

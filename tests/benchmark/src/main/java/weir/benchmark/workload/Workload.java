@@ -3,6 +3,8 @@ package weir.benchmark.workload;
 import static weir.benchmark.workload.GeneratedEvents.MINUTE;
 import static weir.benchmark.workload.GeneratedEvents.SECOND;
 
+import java.util.List;
+
 /** The queries. Each says what it gives to the {@link ResultDigest} for a result row. */
 public enum Workload {
     /** Events with a speed above 30: their time, vehicle and speed. */
@@ -23,7 +25,19 @@ public enum Workload {
     /** For each minute and {@link SpeedFilter} that an event passes: the filter's name, the count and the mean speed. */
     FILTERS("1,000 filtered aggregates"),
     /** As Q3, with so many windows that their delays have percentiles. */
-    BRIEF("Q3, tumbling every 1,000 rows", 100, 100);
+    BRIEF("Q3, tumbling every 1,000 rows", 100, 100),
+    /** After each event: its vehicle, and that vehicle's mean speed over the last 5 minutes. */
+    MEAN("moving mean", 5 * MINUTE, MINUTE),
+    /** Whenever a vehicle's top speed over the last 5 minutes changes: the vehicle and that speed. */
+    MAXIMUM("moving maximum", 5 * MINUTE, MINUTE),
+    /** After each event: its vehicle, and the mean speed of that vehicle's last {@link #ROWS_BY_KEY} events. */
+    LAST_ROWS("row window by key"),
+    /** After each event: its line, and the mean of the latest speeds of that line's vehicles. */
+    LATEST("latest row by key"),
+    /** Fast and slow events are two streams. As Q5, for each slow event and each fast one of its vehicle up to 4 seconds before. */
+    BAND("band join", 4 * SECOND, MINUTE);
+
+    public static final int ROWS_BY_KEY = 100;
 
     private final String title;
     private final long range;
@@ -56,11 +70,28 @@ public enum Workload {
         return this == DISORDER ? 2 * SECOND : 0;
     }
 
+    /** Whether its results follow each event, and not the end of a window. */
+    public boolean isContinuous() {
+        return compareTo(MEAN) >= 0;
+    }
+
+    /** The names of the streams that it reads. */
+    public List<String> streams() {
+        return this == BAND ? List.of("fast", "slow") : List.of("events");
+    }
+
+    /** Which of its streams has an event with this speed. */
+    public int streamOf(double speed) {
+        return this == BAND && speed <= 30 ? 1 : 0;
+    }
+
     /** The query whose columns it has. */
     public Workload form() {
         return switch (this) {
             case DISORDER, KEYS, FILTERS -> Q2;
             case SLIDES, BRIEF -> Q3;
+            case BAND -> Q5;
+            case LAST_ROWS, LATEST -> MEAN;
             default -> this;
         };
     }

@@ -68,6 +68,12 @@
     </dependency>
     <dependency>
       <groupId>weir</groupId>
+      <artifactId>weir-shedders</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>weir</groupId>
       <artifactId>weir-generator</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -45,14 +45,14 @@ final class EndpointFactory implements Transport {
 
     @Override
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
-        sources = () -> transport.source(endpoint, columns);
-        return sources.get();
+        sources = () -> transport.source(Workbench.connectable(endpoint), columns);
+        return transport.source(endpoint, columns);
     }
 
     @Override
     public Sink sink(Endpoint endpoint, Schema schema) {
-        sinks = other -> transport.sink(endpoint, other);
-        return sinks.apply(schema);
+        sinks = other -> transport.sink(Workbench.connectable(endpoint), other);
+        return transport.sink(endpoint, schema);
     }
 
     RecordByRecordReader open() throws IOException {

@@ -1,5 +1,9 @@
 package weir.kit;
 
+import weir.api.io.Endpoint;
+import weir.engine.runtime.source.RuntimeEndpoint;
+import weir.engine.planner.endpoint.DeclaredEndpoint;
+
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
@@ -77,6 +81,11 @@ public final class Workbench {
 
     public void uninstall(Plugin plugin) {
         whiteboard.remove(plugin);
+    }
+
+    /** A transport is first given an endpoint that only checks options. This makes one of it that can connect, for a test to drive. */
+    public static Endpoint connectable(Endpoint declared) {
+        return RuntimeEndpoint.standalone((DeclaredEndpoint) declared);
     }
 
     public Engine engine() {

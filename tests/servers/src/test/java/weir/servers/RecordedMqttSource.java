@@ -36,8 +36,8 @@ final class RecordedMqttSource implements AutoCloseable {
 
             @Override
             public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
-                made = real.source(endpoint, columns);
-                return made;
+                made = real.source(Workbench.connectable(endpoint), columns);
+                return real.source(endpoint, columns);
             }
         };
         Workbench.ofClassPath()

@@ -44,7 +44,7 @@ public final class FakeSurroundings {
 
     public RuntimeEnvironment running(String... settings) {
         return new RuntimeEnvironment(
-                planning(settings), new SessionResources(null, new HeapBudget(), SessionStatistics.NOBODY));
+                planning(settings), SessionResources.ofNoSession());
     }
 
     /** One that passes its rows on. */

@@ -31,7 +31,7 @@ public final class EngineClusterPlanner implements ClusterPlanner {
     private final Function<Warnings, RuntimeEnvironment> surroundings;
 
     public EngineClusterPlanner(PluginWhiteboard whiteboard, Clock clock) {
-        var resources = new SessionResources(null, new HeapBudget(), SessionStatistics.NOBODY);
+        var resources = SessionResources.ofNoSession();
         surroundings = warnings -> new RuntimeEnvironment(
                 new QueryEnvironment(
                         whiteboard::snapshot, Options.NONE, clock, warnings, QueryEnvironment.Mode.DURABLE),

@@ -1,5 +1,7 @@
 package weir.engine.runtime.source;
 
+import weir.engine.runtime.context.SessionResources;
+
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,6 +51,16 @@ public final class RuntimeEndpoint extends DeclaredEndpoint implements SessionEn
     /** @param live whether it is for a live query */
     public static RuntimeEndpoint of(SinkDefinition sink, RuntimeEnvironment environment, boolean live) {
         return new RuntimeEndpoint(environment, sink.name(), sink.options(), sink.folder(), live);
+    }
+
+    /** The same declaration in no session, for a source or a sink that is driven by hand. */
+    public static RuntimeEndpoint standalone(DeclaredEndpoint declared) {
+        return new RuntimeEndpoint(
+                new RuntimeEnvironment(declared, SessionResources.ofNoSession()),
+                declared.name(),
+                declared.options(),
+                declared.folder(),
+                false);
     }
 
     /** Makes a scan's source, which touches nothing until it is opened. On a cluster it reads its task's portion alone. */

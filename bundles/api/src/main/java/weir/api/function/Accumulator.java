@@ -6,13 +6,15 @@ import weir.api.data.Column;
 import weir.api.state.Stateful;
 
 /**
- * An aggregate's state for groups numbered from 0. There is no way to take a row out: windows are put together by
- * merging, so a value that has left one leaves no trace.
+ * An aggregate's state for groups numbered from 0. Windows are put together by merging, so a value that has left one leaves no trace.
  *
  * <p>The version that its state is read with is that of the step around it. One whose layout may change writes a number of its own.
  */
 @ConsumerType
 public interface Accumulator extends Stateful {
+    /** How many numbers a step of {@link #combine} has. */
+    int STEP_LENGTH = 3;
+
     /** Makes sure of at least this many groups. New ones are empty. It is called often, so it grows by doubling. */
     void reserve(int groups);
 
@@ -28,6 +30,35 @@ public interface Accumulator extends Stateful {
      * An empty group becomes its equal, to the last digit, since that is how a group is moved to disk and back.
      */
     void merge(int group, Accumulator source, int sourceGroup);
+
+    /**
+     * Does the steps from one index up to another. Each is three groups, and makes the first what the second would be with the third merged
+     * into it. The first may be the second, and is not the third. Overriding it only saves time.
+     */
+    default void combine(int[] steps, int from, int to) {
+        for (int step = from; step < to; step += STEP_LENGTH) {
+            if (steps[step] != steps[step + 1]) {
+                clear(steps[step]);
+                merge(steps[step], this, steps[step + 1]);
+            }
+            merge(steps[step], this, steps[step + 2]);
+        }
+    }
+
+    /** Whether a group is no larger for having more rows. A row of a continuous window then costs a constant number of merges. */
+    default boolean hasFixedSize() {
+        return false;
+    }
+
+    /** Whether it has {@link #remove}. Its results must then not depend on the order of rows. */
+    default boolean canRemove() {
+        return false;
+    }
+
+    /** Takes out rows that were added, and leaves no trace of them, not even in the last digit. */
+    default void remove(int[] groups, Batch arguments) {
+        throw new UnsupportedOperationException();
+    }
 
     /** Empties a group. */
     void clear(int group);

@@ -1,5 +1,7 @@
 package weir.functions.aggregate;
 
+import weir.api.function.Accumulator;
+
 import java.util.Arrays;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
@@ -39,6 +41,19 @@ final class CompensatedSums implements Stateful {
         state[at + COUNT] += source.state[from + COUNT];
         state[at + ROUNDED_AWAY] += source.state[from + ROUNDED_AWAY];
         addTo(state, at, source.state[from + SUM]);
+    }
+
+    /** As {@link Accumulator#combine}. */
+    void combine(int[] steps, int from, int to) {
+        double[] sums = state;
+        for (int step = from; step < to; step += Accumulator.STEP_LENGTH) {
+            int at = steps[step] * WIDTH;
+            int earlier = steps[step + 1] * WIDTH;
+            sums[at + COUNT] = sums[earlier + COUNT];
+            sums[at + SUM] = sums[earlier + SUM];
+            sums[at + ROUNDED_AWAY] = sums[earlier + ROUNDED_AWAY];
+            merge(steps[step], this, steps[step + 2]);
+        }
     }
 
     void clear(int group) {

@@ -66,6 +66,19 @@ final class DoubleSumAccumulator implements Accumulator {
     }
 
     @Override
+    public void combine(int[] steps, int from, int to) {
+        ordinary.combine(steps, from, to);
+        if (huge != null) {
+            huge.combine(steps, from, to);
+        }
+    }
+
+    @Override
+    public boolean hasFixedSize() {
+        return true;
+    }
+
+    @Override
     public void clear(int group) {
         ordinary.clear(group);
         if (huge != null) {

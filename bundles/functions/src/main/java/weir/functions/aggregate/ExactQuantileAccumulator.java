@@ -14,12 +14,19 @@ import weir.api.state.StateWriter;
 final class ExactQuantileAccumulator implements Accumulator {
     private static final double[] NONE = {};
 
-    /** A size, a reference and an array's header. */
-    private static final int GROUP_BYTES = 24;
+    /** Two sizes, a reference and an array's header. */
+    private static final int GROUP_BYTES = 28;
+
+    /** So many are put among the sorted values one by one. */
+    private static final int FEW_NEW_VALUES = 16;
 
     private final double fraction;
     private double[][] values = {};
     private int[] sizes = {};
+
+    /** For each group, how many of its first values are in order. */
+    private int[] sorted = {};
+
     private long capacity;
     private int reserved;
 
@@ -32,6 +39,7 @@ final class ExactQuantileAccumulator implements Accumulator {
         if (groups > sizes.length) {
             sizes = Arrays.copyOf(sizes, Math.max(groups, sizes.length * 2));
             values = Arrays.copyOf(values, sizes.length);
+            sorted = Arrays.copyOf(sorted, sizes.length);
         }
         while (reserved < groups) {
             values[reserved++] = NONE;
@@ -46,6 +54,27 @@ final class ExactQuantileAccumulator implements Accumulator {
                 int group = groups[row];
                 makeRoom(group, 1);
                 values[group][sizes[group]++] = column.get(row);
+            }
+        }
+    }
+
+    @Override
+    public boolean canRemove() {
+        return true;
+    }
+
+    @Override
+    public void remove(int[] groups, Batch arguments) {
+        var column = (DoubleColumn) arguments.column(0);
+        for (int row = 0; row < groups.length; row++) {
+            if (!column.isNull(row)) {
+                int group = groups[row];
+                double[] all = sort(group);
+                int place = Arrays.binarySearch(all, 0, sizes[group], column.get(row));
+                // A zero may be retracted as the other zero.
+                place = place >= 0 ? place : Arrays.binarySearch(all, 0, sizes[group], -column.get(row));
+                sorted[group] = --sizes[group];
+                System.arraycopy(all, place + 1, all, place, sizes[group] - place);
             }
         }
     }
@@ -76,6 +105,7 @@ final class ExactQuantileAccumulator implements Accumulator {
         capacity -= values[group].length;
         values[group] = NONE;
         sizes[group] = 0;
+        sorted[group] = 0;
     }
 
     @Override
@@ -86,14 +116,30 @@ final class ExactQuantileAccumulator implements Accumulator {
                 results.addNull();
                 continue;
             }
-            // In place: the order means nothing, and values that stay sorted are quick to sort again.
-            double[] sorted = values[group];
-            Arrays.sort(sorted, 0, sizes[group]);
+            double[] inOrder = sort(group);
             double position = fraction * (sizes[group] - 1);
             int below = (int) position;
-            results.addDouble(interpolate(sorted[below], sorted[(int) Math.ceil(position)], position - below));
+            results.addDouble(interpolate(inOrder[below], inOrder[(int) Math.ceil(position)], position - below));
         }
         return results.build();
+    }
+
+    /** In place, since the order means nothing. */
+    private double[] sort(int group) {
+        double[] all = values[group];
+        if (sizes[group] - sorted[group] > FEW_NEW_VALUES) {
+            Arrays.sort(all, 0, sizes[group]);
+        } else {
+            for (int next = sorted[group]; next < sizes[group]; next++) {
+                double value = all[next];
+                int found = Arrays.binarySearch(all, 0, next, value);
+                int place = found < 0 ? -found - 1 : found;
+                System.arraycopy(all, place, all, place + 1, next - place);
+                all[place] = value;
+            }
+        }
+        sorted[group] = sizes[group];
+        return all;
     }
 
     private static double interpolate(double low, double high, double share) {

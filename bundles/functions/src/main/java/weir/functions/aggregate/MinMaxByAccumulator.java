@@ -45,6 +45,11 @@ final class MinMaxByAccumulator implements Accumulator {
     }
 
     @Override
+    public boolean hasFixedSize() {
+        return true;
+    }
+
+    @Override
     public void clear(int group) {
         keys.clear(group);
         values.clear(group);

@@ -45,6 +45,25 @@ abstract class PackedAccumulator implements Accumulator {
     }
 
     @Override
+    public final void combine(int[] steps, int from, int to) {
+        long[] state = words;
+        int width = empty.length;
+        for (int step = from; step < to; step += STEP_LENGTH) {
+            int at = steps[step] * width;
+            int earlier = steps[step + 1] * width;
+            for (int word = 0; word < width; word++) {
+                state[at + word] = state[earlier + word];
+            }
+            mergeAt(at, state, steps[step + 2] * width);
+        }
+    }
+
+    @Override
+    public final boolean hasFixedSize() {
+        return true;
+    }
+
+    @Override
     public final void clear(int group) {
         System.arraycopy(empty, 0, words, group * empty.length, empty.length);
     }

@@ -100,6 +100,11 @@ final class SingleValueAccumulator implements Accumulator {
     }
 
     @Override
+    public boolean hasFixedSize() {
+        return true;
+    }
+
+    @Override
     public void clear(int group) {
         characters -= length(values.column(), group);
         values.setNull(group);

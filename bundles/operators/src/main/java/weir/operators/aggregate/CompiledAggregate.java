@@ -1,5 +1,10 @@
 package weir.operators.aggregate;
 
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.BiConsumer;
+import weir.support.slots.SignedRows;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -46,6 +51,7 @@ final class CompiledAggregate {
 
     private final List<Evaluator> keys;
     private final List<CompiledCall> measures;
+    private final int[] allMeasures;
     private final int[] openingKeys;
     private final int timeColumn;
     private final Schema groupColumns;
@@ -78,6 +84,7 @@ final class CompiledAggregate {
         measures = aggregate.measures().stream()
                 .map(measure -> compile(measure, input, context))
                 .toList();
+        allMeasures = IntStream.range(0, measures.size()).toArray();
         Plan openings = aggregate.openings();
         openingKeys = openings == null
                 ? new int[0]
@@ -119,11 +126,33 @@ final class CompiledAggregate {
     }
 
     GroupAccumulators newAccumulators() {
-        var accumulators = new ArrayList<Accumulator>(measures.size());
-        for (CompiledCall measure : measures) {
-            accumulators.add(accumulator(measure));
+        return newAccumulators(allMeasures);
+    }
+
+    GroupAccumulators newAccumulators(int[] chosen) {
+        var accumulators = new ArrayList<Accumulator>(chosen.length);
+        for (int measure : chosen) {
+            accumulators.add(accumulator(measures.get(measure)));
         }
-        return new GroupAccumulators(this, accumulators);
+        return new GroupAccumulators(this, chosen, accumulators);
+    }
+
+    /** All the measures, divided by how they best follow an input that changes. */
+    List<RunningMeasures> newRunningMeasures(boolean retracts) {
+        GroupAccumulators all = newAccumulators();
+        if (!retracts) {
+            return List.of(new AccumulatedMeasures(all));
+        }
+        var running = new ArrayList<RunningMeasures>();
+        where(all, Accumulator::hasFixedSize).map(SlidingMeasures::new).ifPresent(running::add);
+        where(all, each -> !each.hasFixedSize() && each.canRemove()).map(AccumulatedMeasures::new).ifPresent(running::add);
+        where(all, each -> !each.hasFixedSize() && !each.canRemove()).map(SlidingMeasures::new).ifPresent(running::add);
+        return running;
+    }
+
+    private Optional<GroupAccumulators> where(GroupAccumulators all, Predicate<Accumulator> test) {
+        int[] chosen = IntStream.of(allMeasures).filter(measure -> test.test(all.parts().get(measure))).toArray();
+        return chosen.length == 0 ? Optional.empty() : Optional.of(newAccumulators(chosen));
     }
 
     private static Accumulator accumulator(CompiledCall compiled) {
@@ -136,8 +165,11 @@ final class CompiledAggregate {
                 : plain;
     }
 
-    /** Adds rows to one measure's accumulator. Its arguments are computed only for those that pass its filter. */
-    void feed(int measure, Accumulator accumulator, int[] groups, Batch all) {
+    /** Hands over the groups and one measure's arguments, for the rows that pass its filter. */
+    void feed(int measure, int[] groups, Batch all, BiConsumer<int[], Batch> taker) {
+        if (all.isEmpty()) {
+            return;
+        }
         CompiledCall compiled = measures.get(measure);
         Batch rows = timeColumn < 0 ? all : new Batch(all.columns(), ((LongColumn) all.column(timeColumn)).values());
         int[] fed = groups;
@@ -145,10 +177,10 @@ final class CompiledAggregate {
         if (filter != null) {
             int[] passed = ((BooleanColumn) filter.evaluate(rows)).trueRows();
             rows = rows.take(passed);
-            fed = IntStream.of(passed).map(row -> groups[row]).toArray();
+            fed = SignedRows.take(groups, passed);
         }
         if (!rows.isEmpty()) {
-            accumulator.add(fed, rows.with(Evaluator.evaluateAll(compiled.arguments, rows)));
+            taker.accept(fed, rows.with(Evaluator.evaluateAll(compiled.arguments, rows)));
         }
     }
 }

@@ -1,128 +1,244 @@
 package weir.operators.aggregate;
 
+import weir.support.slots.SignedRows;
+
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
-import weir.api.data.Type;
-import weir.api.problem.RunException;
+import weir.api.data.DoubleColumn;
+import weir.api.operator.Output;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.api.state.Stateful;
 import weir.operators.relational.IncrementalComputation;
+import weir.operators.relational.InstantBatch;
 import weir.operators.relational.WindowBounds;
-import weir.support.rows.BoxedRow;
-import weir.support.rows.CompositeState;
-import weir.support.rows.OutputBuffer;
-import weir.support.rows.SortedStateMap;
+import weir.operators.state.SpillRules;
+import weir.support.keys.KeyIndex;
+import weir.support.slots.IntDeque;
+import weir.support.slots.RowStore;
 
-/** Groups whose rows come and go. When one's measures change, its row is retracted and a new one inserted. */
-final class ContinuousAggregate implements weir.operators.relational.RowByRowComputation, CompositeState {
-    private final class ContinuousGroup implements Stateful {
-        final GroupRows groupRows = retracts ? new RetractableGroupTree(aggregate) : new AppendOnlyGroup(aggregate);
-        boolean opened;
+/** Gives the changes of an aggregate at each instant or revision, in the order of their keys. */
+final class ContinuousAggregate implements IncrementalComputation {
+    private static final int ROWS = 0;
+    private static final int[] NO_RESULTS = {};
 
-        @Nullable
-        BoxedRow given;
+    /** Groups that have ended are forgotten once they are more than this, and more than half of all. */
+    private static final int ENDED_GROUPS_KEPT = 1024;
 
-        @Override
-        public void save(StateWriter out) {
-            groupRows.save(out);
-            out.writeBoolean(opened);
-            BoxedRow.write(out, aggregate.measureTypes, given == null ? List.of() : List.of(given));
-        }
-
-        @Override
-        public void restore(StateReader in) {
-            groupRows.restore(in);
-            opened = in.readBoolean();
-            given = BoxedRow.read(in).stream().findFirst().orElse(null);
-        }
-
-        @Override
-        public long footprint() {
-            return groupRows.footprint();
-        }
-    }
+    /** Added to the size of a group that stays even when it is empty. */
+    private static final long OPENED = 1L << 62;
 
     private final CompiledAggregate aggregate;
-    private final BoxedRow bounds;
+    private final WindowBounds window;
     private final boolean retracts;
-    private final SortedStateMap<BoxedRow, ContinuousGroup> groups;
-    private final Set<BoxedRow> changed = new TreeSet<>();
+    private final List<RunningMeasures> measures;
+    private final GivenResults given;
+    private KeyIndex index;
+    private KeyOrder keyOrder;
+    private long[] sizes = {};
+    private int standing;
+
+    /** For each group, the count of instants when it last changed. */
+    private long[] changedAt = {};
+
+    private long instants;
 
     /** @param retracts whether the input may retract rows */
-    ContinuousAggregate(CompiledAggregate aggregate, WindowBounds frame, boolean retracts) {
+    ContinuousAggregate(CompiledAggregate aggregate, WindowBounds window, boolean retracts) {
         this.aggregate = aggregate;
+        this.window = window;
         this.retracts = retracts;
-        bounds = frame.bounds();
-        groups = new SortedStateMap<>(SortedStateMap.KeyCodec.rows(aggregate.keyTypes), key -> new ContinuousGroup());
-    }
-
-    /** Puts the keys after the row's own columns. */
-    @Override
-    public Batch prepare(int input, Batch rows) {
-        return rows.isEmpty() ? rows : rows.plus(aggregate.keysOf(input, rows));
+        measures = aggregate.newRunningMeasures(retracts);
+        given = new GivenResults(aggregate.measureTypes);
+        index = new KeyIndex(aggregate.keyTypes);
+        keyOrder = new KeyOrder(index);
     }
 
     @Override
-    public void change(int input, Batch prepared, int from, int to, OutputBuffer out) {
-        List<Column> columns = prepared.columns();
-        int width = columns.size() - aggregate.keyTypes.size();
-        Batch rows = prepared.with(columns.subList(0, width));
-        for (int row = from; row < to; row++) {
-            BoxedRow key = BoxedRow.of(columns.subList(width, columns.size()), row);
-            ContinuousGroup group = groups.at(key);
-            if (input == CompiledAggregate.OPENINGS) {
-                group.opened = true;
-            } else {
-                group.groupRows.change(rows, row);
+    public void apply(InstantBatch changes, Output out) {
+        Batch rows = changes.rows(ROWS);
+        if (!retracts && rows.retractions() != null && SignedRows.withSign(rows, true).length > 0) {
+            throw new IllegalStateException("a row was retracted by a step that was given no retraction");
+        }
+        int[] groups = groupsOf(ROWS, rows);
+        GivenResults.Updates updates = count(changes, groups);
+        var ends = new int[updates.instants().length];
+        for (int update = 0; update < ends.length; update++) {
+            ends[update] = changes.end(ROWS, updates.instants()[update]);
+        }
+        var results = new MeasureResults(aggregate.measureTypes, ends.length);
+        var changed = new RunningMeasures.GroupChanges(rows, groups, index.size(), updates.groups(), ends);
+        measures.forEach(some -> some.apply(changed, results));
+        setAsideFailing(results, updates, changes);
+        out.emit(given.replace(updates, results.columns(), changes, this::boundsAndKeys));
+        if (index.size() - standing > Math.max(ENDED_GROUPS_KEPT, standing)) {
+            forgetEnded();
+        }
+    }
+
+    private int[] groupsOf(int input, Batch rows) {
+        return rows.isEmpty() ? NO_RESULTS : open(aggregate.keysOf(input, rows), rows.size());
+    }
+
+    /** A group that has ended may be remembered or not, so where groups end, a key of -0 is always given as 0. */
+    private int[] open(List<Column> keys, int rows) {
+        var canonical = new ArrayList<>(keys);
+        canonical.replaceAll(key -> retracts && key instanceof DoubleColumn doubles
+                ? new DoubleColumn(Arrays.stream(doubles.values()).map(value -> value + 0.0).toArray(), key.nulls())
+                : key);
+        int[] groups = index.add(canonical, rows);
+        if (index.size() > sizes.length) {
+            sizes = Arrays.copyOf(sizes, Math.max(index.size(), 2 * sizes.length));
+            changedAt = Arrays.copyOf(changedAt, sizes.length);
+            given.reserve(sizes.length);
+        }
+        return groups;
+    }
+
+    /** Counts the rows of each group, and finds the groups that each instant changes. */
+    private GivenResults.Updates count(InstantBatch changes, int[] groups) {
+        Batch rows = changes.rows(ROWS);
+        boolean opens = changes.inputOrder().length > CompiledAggregate.OPENINGS;
+        int[] opened = opens ? groupsOf(CompiledAggregate.OPENINGS, changes.rows(CompiledAggregate.OPENINGS)) : NO_RESULTS;
+        long lasting = aggregate.alwaysHasRow() ? OPENED : 0;
+        var changed = new int[groups.length + opened.length];
+        var instantOf = new int[changed.length];
+        var stands = new boolean[changed.length];
+        int count = 0;
+        int row = 0;
+        int opening = 0;
+        for (int instant = 0; instant < changes.size(); instant++) {
+            int first = count;
+            instants++;
+            for (int end = changes.end(ROWS, instant); row < end; row++) {
+                count = note(groups[row], changed, count);
+                resize(groups[row], (sizes[groups[row]] | lasting) + (rows.isRetraction(row) ? -1 : 1));
             }
-            changed.add(key);
+            for (; opens && opening < changes.end(CompiledAggregate.OPENINGS, instant); opening++) {
+                count = note(opened[opening], changed, count);
+                resize(opened[opening], sizes[opened[opening]] | OPENED);
+            }
+            for (int update = first; update < count; update++) {
+                instantOf[update] = instant;
+                stands[update] = sizes[changed[update]] != 0;
+            }
+        }
+        int[] updateInstants = Arrays.copyOf(instantOf, count);
+        int[] order = keyOrder.of(Arrays.copyOf(changed, count), updateInstants);
+        var sortedStands = new boolean[count];
+        for (int update = 0; update < count; update++) {
+            sortedStands[update] = stands[order[update]];
+        }
+        return new GivenResults.Updates(SignedRows.take(changed, order), updateInstants, sortedStands);
+    }
+
+    private int note(int group, int[] changed, int count) {
+        boolean first = changedAt[group] != instants;
+        changedAt[group] = instants;
+        changed[count] = group;
+        return first ? count + 1 : count;
+    }
+
+    private void resize(int group, long size) {
+        if (size < 0 || size == OPENED - 1) {
+            throw IncrementalComputation.neverInserted();
+        }
+        standing += Long.signum(size) - Long.signum(sizes[group]);
+        sizes[group] = size;
+    }
+
+    /** A group has no row while its measures have no value. */
+    private void setAsideFailing(MeasureResults results, GivenResults.Updates updates, InstantBatch changes) {
+        new TreeMap<>(results.failures()).forEach((update, failure) -> {
+            updates.stands()[update] = false;
+            List<Column> group = boundsAndKeys(new int[] {updates.groups()[update]});
+            var unused = aggregate.setAsideFailing(Batch.at(changes.time(updates.instants()[update]), group, 1), alone -> {
+                throw failure;
+            });
+        });
+    }
+
+    private List<Column> boundsAndKeys(int[] groups) {
+        var columns = new ArrayList<>(window.columns(aggregate.boundTypes, groups.length));
+        columns.addAll(index.keys(groups));
+        return columns;
+    }
+
+    private void forgetEnded() {
+        int[] kept = IntStream.range(0, index.size()).filter(group -> sizes[group] != 0).toArray();
+        List<Column> keys = index.keys(kept);
+        index = new KeyIndex(aggregate.keyTypes);
+        index.add(keys, kept.length);
+        keyOrder = new KeyOrder(index);
+        long[] before = sizes;
+        sizes = IntStream.of(kept).mapToLong(group -> before[group]).toArray();
+        changedAt = new long[kept.length];
+        given.retain(kept);
+        measures.forEach(some -> some.retain(kept));
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        out.writeColumns(index.keys());
+        out.writeLongs(Arrays.copyOf(sizes, index.size()));
+        given.save(out);
+        measures.forEach(some -> some.save(out));
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        if (in.version() < SpillRules.STATE_VERSION) {
+            for (int left = in.readInt(); left > 0; left--) {
+                restoreGroup(in);
+            }
+            return;
+        }
+        List<Column> keys = in.readColumns();
+        long[] saved = in.readLongs();
+        for (int group : open(keys, saved.length)) {
+            resize(group, saved[group]);
+        }
+        given.restore(in);
+        measures.forEach(some -> some.restore(in));
+    }
+
+    /** The first version saved each group by itself: its key, its rows or else its accumulators, and what it last gave. */
+    private void restoreGroup(StateReader in) {
+        int keyRows = in.readInt();
+        int group = open(in.readColumns(), keyRows)[0];
+        long size;
+        if (retracts) {
+            var unusedLeaves = in.readInt();
+            Batch rows = in.readBatch();
+            var unusedTaken = in.readBooleans();
+            var groups = new int[rows.size()];
+            Arrays.fill(groups, group);
+            var changes = new RunningMeasures.GroupChanges(rows, groups, index.size(), NO_RESULTS, NO_RESULTS);
+            measures.forEach(some -> some.apply(changes, new MeasureResults(aggregate.measureTypes, 0)));
+            size = rows.size();
+        } else {
+            measures.forEach(all -> ((AccumulatedMeasures) all).restoreGroup(group, in));
+            var unusedLatestTime = in.readLong();
+            size = 1;
+        }
+        resize(group, in.readBoolean() || aggregate.alwaysHasRow() ? size | OPENED : size);
+        int givenRows = in.readInt();
+        List<Column> last = in.readColumns();
+        if (givenRows > 0) {
+            given.keep(group, RowStore.of(Batch.at(0, last, 1)), 0);
         }
     }
 
     @Override
-    public void settle(OutputBuffer out) {
-        for (BoxedRow key : changed) {
-            ContinuousGroup group = groups.at(key);
-            boolean stands = group.opened || aggregate.alwaysHasRow() || !group.groupRows.isEmpty();
-            BoxedRow measures = stands ? measuresOf(key, group, out.time()) : null;
-            BoxedRow before = group.given;
-            if (before != null && !before.equals(measures)) {
-                out.retract(bounds.plus(key).plus(before));
-            }
-            if (measures != null && !measures.equals(before)) {
-                out.insert(bounds.plus(key).plus(measures));
-            }
-            group.given = measures;
-            if (!stands) {
-                groups.remove(key);
-            }
+    public long footprint() {
+        long bytes = index.footprint() + keyOrder.footprint() + given.footprint() + 2L * sizes.length * Long.BYTES;
+        for (RunningMeasures some : measures) {
+            bytes += some.footprint();
         }
-        changed.clear();
-    }
-
-    /** Null while they have no value, as when a sum overflows. */
-    private @Nullable BoxedRow measuresOf(BoxedRow key, ContinuousGroup group, long time) {
-        try {
-            return group.groupRows.measures();
-        } catch (RunException failure) {
-            List<Type> types = Stream.concat(aggregate.boundTypes.stream(), aggregate.keyTypes.stream())
-                    .toList();
-            var unused = aggregate.setAsideFailing(
-                    Batch.at(time, BoxedRow.toColumns(types, List.of(bounds.plus(key))), 1), alone -> {
-                        throw failure;
-                    });
-            return null;
-        }
-    }
-
-    @Override
-    public List<Stateful> parts() {
-        return List.of(groups);
+        return bytes;
     }
 }

@@ -1,77 +1,134 @@
 package weir.operators.aggregate;
 
+import weir.support.slots.SignedRows;
+
+import static weir.support.slots.RowStore.NONE;
+
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
+import weir.api.data.LongColumn;
 import weir.api.data.Type;
 import weir.api.function.Accumulator;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.support.rows.BoxedRow;
+import weir.operators.relational.IncrementalComputation;
+import weir.operators.state.SpillRules;
+import weir.support.slots.IntDeque;
+import weir.support.slots.RowIndex;
+import weir.support.slots.RowStore;
+import weir.support.slots.SlotAllocator;
+import weir.support.slots.SlotLists;
 
 /** Shows an aggregate each group's different arguments once. */
 final class DistinctAccumulator implements Accumulator {
     private final Accumulator plain;
-    private final List<Type> types;
-    /** For each group, the arguments seen, with the time at which each first came. */
-    private final List<Map<BoxedRow, Long>> seen = new ArrayList<>();
 
-    private long bytes;
+    /** Each group's different arguments, with the time at which they first came, and then the group's number. */
+    private final RowStore seen;
+
+    private final RowIndex index;
+    private final SlotAllocator allocator = new SlotAllocator();
+    private final SlotLists byGroup = new SlotLists();
+    private long[] copies = {};
+    private int reserved;
 
     DistinctAccumulator(Accumulator plain, List<Type> types) {
         this.plain = plain;
-        this.types = types;
+        var withGroup = new ArrayList<>(types);
+        withGroup.add(Type.BIGINT);
+        seen = new RowStore(withGroup);
+        index = new RowIndex(seen);
     }
 
     @Override
     public void reserve(int groups) {
         plain.reserve(groups);
-        while (seen.size() < groups) {
-            seen.add(new LinkedHashMap<>());
-        }
+        reserved = Math.max(reserved, groups);
     }
 
     @Override
     public void add(int[] groups, Batch arguments) {
-        var fresh = new int[arguments.size()];
-        int count = 0;
-        for (int row = 0; row < fresh.length; row++) {
-            if (see(
-                    groups[row],
-                    BoxedRow.of(arguments.columns(), row),
-                    arguments.times()[row])) {
-                fresh[count++] = row;
-            }
-        }
-        if (count > 0) {
-            int[] rows = Arrays.copyOf(fresh, count);
-            plain.add(IntStream.of(rows).map(row -> groups[row]).toArray(), arguments.take(rows));
+        addCopies(groups, arguments, row -> 1);
+    }
+
+    private void addCopies(int[] groups, Batch arguments, IntToLongFunction copiesOfRow) {
+        int[] fresh = see(groups, arguments, copiesOfRow);
+        if (fresh.length > 0) {
+            plain.add(SignedRows.take(groups, fresh), arguments.take(fresh));
         }
     }
 
-    private boolean see(int group, BoxedRow arguments, long time) {
-        boolean fresh = seen.get(group).putIfAbsent(arguments, time) == null;
-        bytes += fresh ? arguments.footprint() : 0;
-        return fresh;
+    /** Gives the rows that are new to their groups. */
+    private int[] see(int[] groups, Batch arguments, IntToLongFunction copiesOfRow) {
+        RowStore rows = withGroups(groups, arguments);
+        var fresh = new IntDeque();
+        for (int row = 0; row < groups.length; row++) {
+            int slot = index.oldest(rows, row);
+            if (slot == NONE) {
+                slot = allocator.allocate();
+                seen.set(slot, rows, row);
+                index.add(slot);
+                byGroup.add(groups[row], slot);
+                copies = slot < copies.length ? copies : Arrays.copyOf(copies, 2 * slot + 1);
+                copies[slot] = 0;
+                fresh.add(row);
+            }
+            copies[slot] += copiesOfRow.applyAsLong(row);
+        }
+        return fresh.toArray();
+    }
+
+    @Override
+    public boolean canRemove() {
+        return plain.canRemove();
+    }
+
+    @Override
+    public void remove(int[] groups, Batch arguments) {
+        RowStore rows = withGroups(groups, arguments);
+        var last = new IntDeque();
+        for (int row = 0; row < groups.length; row++) {
+            int slot = index.oldest(rows, row);
+            if (slot == NONE) {
+                throw IncrementalComputation.neverInserted();
+            }
+            if (--copies[slot] == 0) {
+                forget(groups[row], slot);
+                last.add(row);
+            }
+        }
+        if (!last.isEmpty()) {
+            int[] gone = last.toArray();
+            plain.remove(SignedRows.take(groups, gone), arguments.take(gone));
+        }
     }
 
     @Override
     public void merge(int group, Accumulator source, int sourceGroup) {
-        Map<BoxedRow, Long> theirs = ((DistinctAccumulator) source).seen.get(sourceGroup);
-        var groups = new int[theirs.size()];
-        Arrays.fill(groups, group);
-        add(groups, new Batch(BoxedRow.toColumns(types, theirs.keySet()), timesOf(theirs)));
+        var other = (DistinctAccumulator) source;
+        int[] slots = other.byGroup.toArray(sourceGroup);
+        if (slots.length > 0) {
+            addCopies(repeat(group, slots.length), withoutGroups(other.seen.rows(slots)), row -> other.copies[slots[row]]);
+        }
     }
 
     @Override
     public void clear(int group) {
         plain.clear(group);
-        seen.set(group, new LinkedHashMap<>()).keySet().forEach(arguments -> bytes -= arguments.footprint());
+        for (int slot : byGroup.toArray(group)) {
+            forget(group, slot);
+        }
+    }
+
+    private void forget(int group, int slot) {
+        index.removeOldest(seen, slot);
+        byGroup.remove(group, slot);
+        allocator.free(slot);
     }
 
     @Override
@@ -82,32 +139,48 @@ final class DistinctAccumulator implements Accumulator {
     @Override
     public void save(StateWriter out) {
         plain.save(out);
-        out.writeInt(seen.size());
-        for (Map<BoxedRow, Long> group : seen) {
-            BoxedRow.write(out, types, group.keySet());
-            out.writeLongs(timesOf(group));
-        }
+        out.writeInt(reserved);
+        int[] slots = IntStream.range(0, reserved).flatMap(group -> IntStream.of(byGroup.toArray(group))).toArray();
+        out.writeBatch(seen.rows(slots));
+        out.writeLongs(IntStream.of(slots).mapToLong(slot -> copies[slot]).toArray());
     }
 
+    /** The first version saved each group by itself, and had no need to count copies. */
     @Override
     public void restore(StateReader in) {
         plain.restore(in);
         reserve(in.readInt());
-        for (int group = 0; group < seen.size(); group++) {
-            List<BoxedRow> rows = BoxedRow.read(in);
-            long[] times = in.readLongs();
-            for (int row = 0; row < times.length; row++) {
-                see(group, rows.get(row), times[row]);
+        if (in.version() < SpillRules.STATE_VERSION) {
+            for (int group = 0; group < reserved; group++) {
+                int rows = in.readInt();
+                see(repeat(group, rows), new Batch(in.readColumns(), in.readLongs()), row -> 1);
             }
+            return;
         }
+        Batch rows = in.readBatch();
+        long[] saved = in.readLongs();
+        var groups = (LongColumn) rows.column(rows.columns().size() - 1);
+        see(Arrays.stream(groups.values()).mapToInt(group -> (int) group).toArray(), withoutGroups(rows), row -> saved[row]);
     }
 
     @Override
     public long footprint() {
-        return bytes + plain.footprint();
+        return plain.footprint() + seen.footprint() + index.footprint() + byGroup.footprint() + (long) copies.length * Long.BYTES;
     }
 
-    private static long[] timesOf(Map<BoxedRow, Long> group) {
-        return group.values().stream().mapToLong(Long::longValue).toArray();
+    private static RowStore withGroups(int[] groups, Batch arguments) {
+        var numbers = new long[groups.length];
+        Arrays.setAll(numbers, row -> groups[row]);
+        return RowStore.of(arguments.plus(List.of(new LongColumn(Type.BIGINT, numbers, null))));
+    }
+
+    private static Batch withoutGroups(Batch rows) {
+        return rows.with(rows.columns().subList(0, rows.columns().size() - 1));
+    }
+
+    private static int[] repeat(int group, int rows) {
+        var groups = new int[rows];
+        Arrays.fill(groups, group);
+        return groups;
     }
 }

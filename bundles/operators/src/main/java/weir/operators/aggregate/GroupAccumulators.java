@@ -6,15 +6,30 @@ import weir.api.data.Column;
 import weir.api.function.Accumulator;
 import weir.support.rows.CompositeState;
 
-/** All the measures of groups that are numbered from 0. */
-record GroupAccumulators(CompiledAggregate aggregate, List<Accumulator> parts) implements CompositeState {
+/**
+ * Measures of groups that are numbered from 0.
+ *
+ * @param measures for each accumulator, the number of its measure in the aggregate
+ */
+record GroupAccumulators(CompiledAggregate aggregate, int[] measures, List<Accumulator> parts) implements CompositeState {
+    /** The same measures with no groups. */
+    GroupAccumulators empty() {
+        return aggregate.newAccumulators(measures);
+    }
+
     void reserve(int groups) {
         parts.forEach(accumulator -> accumulator.reserve(groups));
     }
 
     void add(int[] groups, Batch rows) {
-        for (int measure = 0; measure < parts.size(); measure++) {
-            aggregate.feed(measure, parts.get(measure), groups, rows);
+        for (int part = 0; part < parts.size(); part++) {
+            aggregate.feed(measures[part], groups, rows, parts.get(part)::add);
+        }
+    }
+
+    void remove(int[] groups, Batch rows) {
+        for (int part = 0; part < parts.size(); part++) {
+            aggregate.feed(measures[part], groups, rows, parts.get(part)::remove);
         }
     }
 
@@ -41,5 +56,11 @@ record GroupAccumulators(CompiledAggregate aggregate, List<Accumulator> parts) i
 
     List<Column> results(int[] groups) {
         return parts.stream().map(accumulator -> accumulator.results(groups)).toList();
+    }
+
+    void addResults(int[] groups, MeasureResults results) {
+        for (int part = 0; groups.length > 0 && part < parts.size(); part++) {
+            results.add(measures[part], parts.get(part), groups);
+        }
     }
 }

@@ -64,6 +64,8 @@ record StoredGroups(CompiledAggregate aggregate, long namespace) {
                 if (alone.footprint() > limit) {
                     large.add(some[row]);
                     values.add(null);
+                    alone = alone.empty();
+                    alone.reserve(1);
                 } else {
                     values.add(encode(keys, row, alone));
                 }

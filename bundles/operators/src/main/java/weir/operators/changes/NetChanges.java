@@ -1,47 +1,130 @@
 package weir.operators.changes;
 
-import java.util.Collection;
+import static weir.support.slots.RowStore.NONE;
+
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import weir.api.algebra.RelationChanges;
-import weir.api.data.Type;
-import weir.support.rows.BoxedRow;
-import weir.support.rows.OutputBuffer;
-import weir.support.rows.RowMultiset;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.StringColumn;
+import weir.operators.relational.InstantBatch;
+import weir.support.slots.RowIndex;
+import weir.support.slots.RowStore;
 
-/** The net of some insertions and retractions: a row that comes and goes again is neither added nor removed. */
+/** The net of each instant's insertions and retractions: a row that comes and goes again is neither added nor removed. */
 final class NetChanges {
-    private static final BoxedRow INSERT = BoxedRow.ofValues("insert");
-    private static final BoxedRow RETRACT = BoxedRow.ofValues("retract");
+    /** Among so few rows, comparing each with each is faster than hashing them. */
+    private static final int FEW_ROWS = 12;
 
-    private final RowMultiset added;
-    private final RowMultiset removed;
+    private static final String[] OPS = {"insert", "retract"};
 
-    /** @param compared how many of the first columns tell whether rows are equal */
-    NetChanges(List<Type> types, int compared) {
-        added = new RowMultiset(types, compared);
-        removed = new RowMultiset(types, compared);
+    private final RelationChanges.Give give;
+    private final Batch rows;
+    private final RowStore compared;
+    private final RowIndex retracted;
+    private final boolean[] cancelled;
+    private final int[] given;
+    private final int[] instants;
+    private int count;
+
+    private NetChanges(RelationChanges.Give give, Batch rows, int comparedColumns) {
+        this.give = give;
+        this.rows = rows;
+        compared = RowStore.of(rows.with(rows.retractions() == null ? List.of() : rows.columns().subList(0, comparedColumns)));
+        retracted = new RowIndex(compared);
+        cancelled = new boolean[rows.size()];
+        given = new int[rows.size()];
+        instants = new int[rows.size()];
     }
 
-    void add(BoxedRow row, boolean retraction) {
-        if (!(retraction ? added : removed).remove(row)) {
-            (retraction ? removed : added).add(row);
+    /**
+     * @param give any but RSTREAM
+     * @param rows those of the first input, with the columns that are given
+     * @param comparedColumns how many of the first columns tell whether rows are equal
+     */
+    static Batch of(RelationChanges.Give give, InstantBatch changes, Batch rows, int comparedColumns) {
+        var net = new NetChanges(give, rows, comparedColumns);
+        for (int instant = 0; instant < changes.size(); instant++) {
+            net.add(instant, changes.start(0, instant), changes.end(0, instant));
+        }
+        return net.results(changes);
+    }
+
+    private void add(int instant, int from, int to) {
+        if (rows.retractions() != null) {
+            if (to - from <= FEW_ROWS) {
+                cancelAmongFew(from, to);
+            } else {
+                cancelAmongMany(from, to);
+            }
+        }
+        if (give != RelationChanges.Give.ISTREAM) {
+            keep(instant, from, to, true);
+        }
+        if (give != RelationChanges.Give.DSTREAM) {
+            keep(instant, from, to, false);
         }
     }
 
-    /** @param standing all the rows that stand after it */
-    void give(RelationChanges.Give give, Collection<BoxedRow> standing, OutputBuffer out) {
-        switch (give) {
-            case ISTREAM -> added.rows().forEach(out::insert);
-            case DSTREAM -> removed.rows().forEach(out::insert);
-            case RSTREAM -> standing.forEach(out::insert);
-            case SIGNED -> {
-                removed.rows().forEach(out::retract);
-                added.rows().forEach(out::insert);
-            }
-            case OP -> {
-                removed.rows().forEach(row -> out.insert(RETRACT.plus(row)));
-                added.rows().forEach(row -> out.insert(INSERT.plus(row)));
+    /** Of equal rows, the first insertion cancels the first retraction, and so on. */
+    private void cancelAmongFew(int from, int to) {
+        for (int row = from; row < to; row++) {
+            for (int other = from; !rows.isRetraction(row) && !cancelled[row] && other < to; other++) {
+                if (rows.isRetraction(other) && !cancelled[other] && compared.equal(row, compared, other)) {
+                    cancelled[row] = true;
+                    cancelled[other] = true;
+                }
             }
         }
+    }
+
+    private void cancelAmongMany(int from, int to) {
+        int left = 0;
+        for (int row = from; row < to; row++) {
+            if (rows.isRetraction(row)) {
+                retracted.add(row);
+                left++;
+            }
+        }
+        for (int row = from; left > 0 && row < to; row++) {
+            int other = rows.isRetraction(row) ? NONE : retracted.removeOldest(compared, row);
+            if (other != NONE) {
+                cancelled[row] = true;
+                cancelled[other] = true;
+                left--;
+            }
+        }
+        for (int row = from; left > 0 && row < to; row++) {
+            if (rows.isRetraction(row) && !cancelled[row]) {
+                retracted.removeOldest(compared, row);
+            }
+        }
+    }
+
+    private void keep(int instant, int from, int to, boolean retraction) {
+        for (int row = from; row < to; row++) {
+            if (rows.isRetraction(row) == retraction && !cancelled[row]) {
+                instants[count] = instant;
+                given[count++] = row;
+            }
+        }
+    }
+
+    private Batch results(InstantBatch changes) {
+        int[] taken = Arrays.copyOf(given, count);
+        var columns = new ArrayList<Column>();
+        if (give == RelationChanges.Give.OP) {
+            var codes = new int[count];
+            Arrays.setAll(codes, row -> rows.isRetraction(taken[row]) ? 1 : 0);
+            columns.add(StringColumn.coded(OPS, codes));
+        }
+        rows.columns().forEach(column -> columns.add(column.take(taken)));
+        var retractions = new boolean[count];
+        for (int row = 0; give == RelationChanges.Give.SIGNED && row < count; row++) {
+            retractions[row] = rows.isRetraction(taken[row]);
+        }
+        return changes.results(columns, Arrays.copyOf(instants, count), retractions);
     }
 }

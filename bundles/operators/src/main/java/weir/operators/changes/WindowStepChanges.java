@@ -1,5 +1,13 @@
 package weir.operators.changes;
 
+import java.util.Arrays;
+import weir.api.data.BatchBuilder;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.support.rows.RowBuffer;
+import weir.operators.relational.InstantBatch;
+import weir.operators.relational.RelationalOperatorFactory;
+
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
@@ -26,15 +34,34 @@ import weir.support.rows.SortedStateMap;
 
 /** Compares each step of a window with the one before it in the same partition. A step with no rows counts. */
 final class WindowStepChanges implements Operator, CompositeState {
+    /** The rows of one step. They are saved without times, which are the step's. */
+    private record StepRows(RowBuffer buffer) implements Stateful {
+        @Override
+        public void save(StateWriter out) {
+            out.writeInt(buffer.size());
+            out.writeColumns(buffer.rows().columns());
+        }
+
+        @Override
+        public void restore(StateReader in) {
+            int rows = in.readInt();
+            buffer.add(Batch.at(0, in.readColumns(), rows));
+        }
+
+        @Override
+        public long footprint() {
+            return buffer.footprint();
+        }
+    }
+
     private final RelationChanges changes;
     private final List<Type> types;
-    private final List<Type> outputTypes;
     private final int[] columns;
     private final int compared;
     private final List<int[]> boundColumns;
     private final @Nullable Slicing slicing;
-    private final SortedStateMap<WindowBounds, RowMultiset> open;
-    private final SortedStateMap<BoxedRow, RowMultiset> previous;
+    private final SortedStateMap<WindowBounds, StepRows> open;
+    private final SortedStateMap<BoxedRow, StepRows> previous;
     private final LatestEventTime lastStep = new LatestEventTime();
     private final LatestEventTime horizon = new LatestEventTime();
 
@@ -43,7 +70,6 @@ final class WindowStepChanges implements Operator, CompositeState {
         Schema given = changes.columns().plus(changes.carried());
         types = given.types();
         compared = changes.columns().size();
-        outputTypes = changes.plan().schema().types();
         columns = changes.input().schema().indexesOf(given.names());
         boundColumns = Stream.concat(Stream.of(changes.input()), changes.ticks().stream())
                 .map(input -> input.schema().indexesOf(changes.bounds()))
@@ -51,11 +77,11 @@ final class WindowStepChanges implements Operator, CompositeState {
         WindowCall steps = changes.steps();
         slicing = steps == null ? null : context.slicing(steps);
         List<Type> bounds = changes.input().schema().select(changes.bounds()).types();
-        open = new SortedStateMap<>(WindowBounds.keys(bounds), frame -> new RowMultiset(types));
+        open = new SortedStateMap<>(WindowBounds.keys(bounds), frame -> new StepRows(new RowBuffer(types)));
         previous = new SortedStateMap<>(
                 SortedStateMap.KeyCodec.rows(
                         bounds.stream().skip(WindowBounds.NUMBER + 1).toList()),
-                partition -> new RowMultiset(types));
+                partition -> new StepRows(new RowBuffer(types)));
     }
 
     @Override
@@ -65,49 +91,51 @@ final class WindowStepChanges implements Operator, CompositeState {
             return;
         }
         WindowBounds.split(rows, boundColumns.get(input), (frame, run) -> {
-            RowMultiset step = open.at(frame);
+            StepRows step = open.at(frame);
             if (input == 0) {
-                BoxedRow.allOf(run.columns(columns), run.size()).forEach(step::add);
+                step.buffer.add(Batch.at(0, run.columns(columns), run.size()));
             }
         });
     }
 
     @Override
     public long advance(long watermark, Output out) {
-        var outputBuffer = new OutputBuffer(outputTypes, out);
         while (!open.isEmpty() && open.firstKey().time() < watermark) {
             WindowBounds frame = open.firstKey();
-            stepIfEmptyBefore(frame.time(), EventTime.END, outputBuffer);
-            step(frame, open.remove(frame).rows(), outputBuffer);
+            stepIfEmptyBefore(frame.time(), EventTime.END, out);
+            step(frame, open.remove(frame).buffer.rows(), out);
         }
         // Signed rows may be joined with a stream that goes on for longer, so their end is left to the step that yields
         // them.
         boolean endsHere = watermark == EventTime.END && changes.give() != RelationChanges.Give.SIGNED;
-        stepIfEmptyBefore(watermark, endsHere ? horizon.get() : EventTime.END, outputBuffer);
-        outputBuffer.flush();
+        stepIfEmptyBefore(watermark, endsHere ? horizon.get() : EventTime.END, out);
         return watermark;
     }
 
     /** Takes the timed step after the last one, if its own time is before the given one and it starts by the last. */
-    private void stepIfEmptyBefore(long time, long lastStart, OutputBuffer out) {
+    private void stepIfEmptyBefore(long time, long lastStart, Output out) {
         if (slicing != null && !previous.isEmpty()) {
             Span next = slicing.windowEndingAfter(lastStep.get() + 1);
             if (next.end() <= time && next.start() <= lastStart) {
-                step(WindowBounds.of(next, slicing), List.of(), out);
+                step(WindowBounds.of(next, slicing), new BatchBuilder(types).build(), out);
             }
         }
     }
 
-    private void step(WindowBounds frame, Collection<BoxedRow> rows, OutputBuffer out) {
-        var netChanges = new NetChanges(types, compared);
-        previous.remove(frame.partition()).rows().forEach(row -> netChanges.add(row, true));
-        for (BoxedRow row : rows) {
-            netChanges.add(row, false);
-            previous.at(frame.partition()).add(row);
+    private void step(WindowBounds frame, Batch rows, Output out) {
+        Batch before = previous.remove(frame.partition()).buffer.rows();
+        if (!rows.isEmpty()) {
+            previous.at(frame.partition()).buffer.add(rows);
         }
-        out.at(frame.time());
-        netChanges.give(changes.give(), rows, out);
         lastStep.see(frame.time());
+        if (changes.give() == RelationChanges.Give.RSTREAM) {
+            out.emit(Batch.at(frame.time(), rows.columns(), rows.size()));
+            return;
+        }
+        var retractions = new boolean[before.size()];
+        Arrays.fill(retractions, true);
+        Batch both = RowBuffer.concat(types, List.of(new Batch(before.columns(), before.times(), retractions), rows));
+        out.emit(NetChanges.of(changes.give(), InstantBatch.at(frame.time(), List.of(both), RelationalOperatorFactory.NO_TABLE), both, compared));
     }
 
     @Override

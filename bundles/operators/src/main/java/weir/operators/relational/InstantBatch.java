@@ -46,7 +46,7 @@ public final class InstantBatch {
     }
 
     /** One instant with all the rows. */
-    static InstantBatch at(long time, List<Batch> rows, int table) {
+    public static InstantBatch at(long time, List<Batch> rows, int table) {
         return new InstantBatch(
                 new long[] {time},
                 rows,

@@ -91,11 +91,6 @@ final class PerWindowOperator extends RelationalOperator {
     }
 
     @Override
-    public int stateVersion() {
-        return SpillRules.STATE_VERSION;
-    }
-
-    @Override
     public List<Stateful> parts() {
         return List.of(table, open);
     }

@@ -1,5 +1,7 @@
 package weir.operators.relational;
 
+import weir.operators.state.SpillRules;
+
 import java.util.List;
 import java.util.ArrayList;
 
@@ -38,6 +40,11 @@ abstract class RelationalOperator implements Operator, CompositeState {
         if (input < factory.dataInputs()) {
             out.lose(losses);
         }
+    }
+
+    @Override
+    public final int stateVersion() {
+        return SpillRules.STATE_VERSION;
     }
 
     /** Each input's rows. The table has rows only for a computation that has yet to be given them. */

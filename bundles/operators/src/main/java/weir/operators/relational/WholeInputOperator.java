@@ -34,11 +34,6 @@ final class WholeInputOperator extends RelationalOperator {
     }
 
     @Override
-    public int stateVersion() {
-        return SpillRules.STATE_VERSION;
-    }
-
-    @Override
     public List<Stateful> parts() {
         return List.of(computation, latest);
     }

@@ -39,6 +39,16 @@ public final class IntDeque {
         values[end++] = value;
     }
 
+    public void add(int one, int two, int three) {
+        while (end + 3 > values.length) {
+            values = Arrays.copyOf(values, 2 * values.length);
+        }
+        values[end] = one;
+        values[end + 1] = two;
+        values[end + 2] = three;
+        end += 3;
+    }
+
     public int removeFirst() {
         return values[first++];
     }

@@ -1,5 +1,8 @@
 package weir.scripts.recovery;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -247,10 +250,22 @@ class StoredQueriesTest {
                 // That version kept the last value of a commit in memory, so the stored file lacks one for good.
                 List<String> found = literals(now.get(file));
                 assertThat(literals(text)).containsSubsequence(found).hasSize(found.size() + 1);
+            } else if (file.equals("continuous.csv")) {
+                // That version merged a continuous window's rows in another order, which shows in the last digits of variances.
+                assertThat(rounded(now.get(file))).as(file).isEqualTo(rounded(text));
             } else {
                 assertThat(now.get(file)).as(file).isEqualTo(text);
             }
         });
+    }
+
+    private static String rounded(String csv) {
+        return Pattern.compile("\\d+\\.\\d{10,}")
+                .matcher(csv)
+                .replaceAll(number -> new BigDecimal(number.group())
+                        .round(new MathContext(10))
+                        .stripTrailingZeros()
+                        .toPlainString());
     }
 
     /** Turtle may name its blank nodes in any way. */

@@ -1,0 +1,96 @@
+package weir.operators.aggregate;
+
+import weir.api.function.Accumulator;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.operators.sliding.MergePlan;
+import weir.operators.sliding.SlidingGroups;
+import weir.support.slots.RowStore;
+
+/** Measures that keep their rows, and are merged anew from parts when one leaves. Either all their accumulators have a fixed size, or none. */
+final class SlidingMeasures implements RunningMeasures {
+    private static final int[] NO_RESULTS = {};
+
+    private final GroupAccumulators accumulators;
+    private final boolean fixedSize;
+    private final SlidingGroups groups;
+
+    SlidingMeasures(GroupAccumulators accumulators) {
+        this.accumulators = accumulators;
+        fixedSize = accumulators.parts().get(0).hasFixedSize();
+        groups = new SlidingGroups(accumulators.aggregate().inputTypes, fixedSize);
+    }
+
+    @Override
+    public void apply(GroupChanges changes, MeasureResults results) {
+        groups.reserve(changes.bound());
+        RowStore rows = RowStore.of(changes.rows());
+        int[] ends = changes.resultEnds();
+        var slots = new int[ends.length];
+        var positions = new int[ends.length];
+        int row = 0;
+        for (int result = 0; result < ends.length; result++) {
+            for (; row < ends[result]; row++) {
+                change(changes, rows, row);
+            }
+            slots[result] = groups.aggregate(changes.resultGroups()[result], result);
+            positions[result] = groups.plan().position();
+        }
+        for (; row < changes.groups().length; row++) {
+            change(changes, rows, row);
+        }
+        runPlan(slots, positions, results);
+    }
+
+    private void change(GroupChanges changes, RowStore rows, int row) {
+        if (changes.rows().isRetraction(row)) {
+            groups.retract(changes.groups()[row], rows, row);
+        } else {
+            groups.insert(changes.groups()[row], rows, row);
+        }
+    }
+
+    private void runPlan(int[] slots, int[] positions, MeasureResults results) {
+        MergePlan plan = groups.plan();
+        accumulators.reserve(plan.slotBound());
+        int[] loaded = plan.loadedSlots();
+        accumulators.add(loaded, plan.rowsOf(loaded));
+        int[] steps = plan.steps();
+        int[] emptying = plan.finish();
+        for (int part = 0; part < accumulators.parts().size(); part++) {
+            Accumulator accumulator = accumulators.parts().get(part);
+            int measure = accumulators.measures()[part];
+            int done = 0;
+            for (int result = 0; !fixedSize && result < slots.length; done = positions[result++]) {
+                accumulator.combine(steps, done, positions[result]);
+                results.add(measure, accumulator, new int[] {slots[result]});
+            }
+            accumulator.combine(steps, done, steps.length);
+            if (fixedSize && slots.length > 0) {
+                results.add(measure, accumulator, slots);
+            }
+            accumulator.combine(emptying, 0, emptying.length);
+        }
+    }
+
+    @Override
+    public void retain(int[] kept) {
+        groups.retain(kept);
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        groups.save(out);
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        groups.restore(in);
+        runPlan(NO_RESULTS, NO_RESULTS, new MeasureResults(accumulators.aggregate().measureTypes, 0));
+    }
+
+    @Override
+    public long footprint() {
+        return groups.footprint() + accumulators.footprint();
+    }
+}

@@ -1,0 +1,146 @@
+package weir.operators.sliding;
+
+import static weir.operators.sliding.MergePlan.EMPTY;
+
+import java.util.Arrays;
+import weir.support.slots.IntDeque;
+
+/**
+ * Rows that leave in any order, at a logarithmic number of merges each. They are the leaves of a binary tree, and each node merges its two
+ * children, which are at twice its number and the next.
+ */
+final class MergeTree implements GroupRows {
+    private static final int ROOT = 1;
+    private static final int STALE = -1;
+
+    /** For each slot of a row in any tree, its leaf. */
+    static final class LeafNumbers {
+        private int[] bySlot = {};
+
+        private void set(int slot, int leaf) {
+            if (slot >= bySlot.length) {
+                bySlot = Arrays.copyOf(bySlot, Math.max(slot + 1, 2 * bySlot.length));
+            }
+            bySlot[slot] = leaf;
+        }
+    }
+
+    private final MergePlan plan;
+    private final LeafNumbers leafNumbers;
+
+    /** For each node, the slot with its aggregate. A node with an empty child has that of the other. */
+    private int[] aggregates;
+
+    /** For each inner node, the slot that it merges into, if it has needed one. */
+    private int[] merged;
+
+    private int nextLeaf;
+    private int size;
+
+    MergeTree(MergePlan plan, LeafNumbers leafNumbers, int leaves) {
+        this.plan = plan;
+        this.leafNumbers = leafNumbers;
+        aggregates = new int[2 * leaves];
+        merged = new int[leaves];
+    }
+
+    /** Enough for some rows, and at least as many again. */
+    static int leavesFor(int rows) {
+        return 4 * Integer.highestOneBit(Math.max(1, rows));
+    }
+
+    @Override
+    public void add(int slot) {
+        if (nextLeaf == merged.length) {
+            moveToFront();
+        }
+        leafNumbers.set(slot, nextLeaf);
+        set(nextLeaf++, slot);
+        size++;
+    }
+
+    /** Leaves the leaves before this one empty. */
+    void skipTo(int leaf) {
+        nextLeaf = leaf;
+    }
+
+    void remove(int slot) {
+        set(leafNumbers.bySlot[slot], EMPTY);
+        plan.release(slot);
+        size--;
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public int aggregate(int spare) {
+        int root = refresh(ROOT);
+        if (spare == EMPTY) {
+            return root;
+        }
+        plan.combine(spare, root, EMPTY);
+        return spare;
+    }
+
+    @Override
+    public void describe(IntDeque slots, IntDeque shape) {
+        shape.add(-merged.length);
+        for (int leaf = 0; leaf < nextLeaf; leaf++) {
+            if (aggregates[merged.length + leaf] != EMPTY) {
+                slots.add(aggregates[merged.length + leaf]);
+                shape.add(leaf);
+            }
+        }
+        shape.add(nextLeaf);
+    }
+
+    /** It has no rows by then. */
+    @Override
+    public void release() {
+        for (int slot : merged) {
+            if (slot != EMPTY) {
+                plan.release(slot);
+            }
+        }
+    }
+
+    private void set(int leaf, int slot) {
+        int node = merged.length + leaf;
+        aggregates[node] = slot;
+        for (node /= 2; node >= ROOT && aggregates[node] != STALE; node /= 2) {
+            aggregates[node] = STALE;
+        }
+    }
+
+    private int refresh(int node) {
+        if (aggregates[node] == STALE) {
+            int left = aggregates[2 * node] == STALE ? refresh(2 * node) : aggregates[2 * node];
+            int right = aggregates[2 * node + 1] == STALE ? refresh(2 * node + 1) : aggregates[2 * node + 1];
+            if (left != EMPTY && right != EMPTY) {
+                merged[node] = merged[node] == EMPTY ? plan.allocate() : merged[node];
+                plan.combine(merged[node], left, right);
+                aggregates[node] = merged[node];
+            } else {
+                aggregates[node] = left == EMPTY ? right : left;
+            }
+        }
+        return aggregates[node];
+    }
+
+    private void moveToFront() {
+        int[] leaves = Arrays.copyOfRange(aggregates, merged.length, aggregates.length);
+        release();
+        merged = new int[leavesFor(size)];
+        aggregates = new int[2 * merged.length];
+        nextLeaf = 0;
+        size = 0;
+        for (int slot : leaves) {
+            if (slot != EMPTY) {
+                add(slot);
+            }
+        }
+    }
+}

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
 import weir.generator.GeneratorTransport;
 import weir.kit.Kit;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 
 class GeneratorTest {
     private static final String FAULTS =
@@ -42,7 +42,7 @@ class GeneratorTest {
     @Test
     void theSeedDecidesTheRowsAndTheBatchSizeDoesNot() {
         String script = transit(FAULTS + ", seed = 5") + "SELECT * FROM s;";
-        ScriptOutcome rows = new Kit(RunningScript.BENCH).check(new Script("test.cql", script, folder), Map.of());
+        Outcome rows = new Kit(RunningScript.BENCH).check(new Script("test.cql", script, folder), Map.of());
         assertThat(rows.summary()).isEmpty();
         assertThat(rows.rows()).hasSizeBetween(1000, 1300);
         assertThat(RunningScript.run(folder, script.replace("seed = 5", "seed = 6"))
@@ -52,7 +52,7 @@ class GeneratorTest {
 
     @Test
     void faultsLeaveTheOtherRowsAsTheyWere() {
-        ScriptOutcome clean = RunningScript.run(folder, transit("length = '20 minutes'") + "SELECT * FROM s;");
+        Outcome clean = RunningScript.run(folder, transit("length = '20 minutes'") + "SELECT * FROM s;");
         assertThat(clean.rows()).hasSize(12 * 120);
         assertThat(new HashSet<>(clean.rows()))
                 .containsAll(RunningScript.run(folder, transit(FAULTS) + "SELECT * FROM s WHERE NOT faulty;")

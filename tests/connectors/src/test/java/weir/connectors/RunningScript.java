@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.zip.GZIPOutputStream;
 import weir.api.engine.Session;
 import weir.api.syntax.Script;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.kit.Tail;
 import weir.kit.Workbench;
 
@@ -35,7 +35,7 @@ final class RunningScript implements AutoCloseable {
         tail = Tail.start(session.prepare(new Script("test.cql", script, folder)));
     }
 
-    static ScriptOutcome run(Path folder, String script) {
+    static Outcome run(Path folder, String script) {
         return BENCH.run(new Script("test.cql", script, folder), Map.of());
     }
 

@@ -32,7 +32,7 @@ import weir.api.operator.Loss;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.kit.Tail;
 
 class WebhookTest {
@@ -73,7 +73,7 @@ class WebhookTest {
     @Test
     void aPassingFailureIsRetriedUnderTheSameKey() {
         answers.addAll(List.of(503, HANG_UP, 429, 408));
-        ScriptOutcome outcome = post("");
+        Outcome outcome = post("");
         assertThat(bodies).hasSize(5).containsOnly("{\"n\":1}\n{\"n\":2}\n{\"n\":3}\n");
         assertThat(keys()).hasSize(1);
         assertThat(outcome.warnings()).first().asString().endsWith("out: " + name() + " answered 503; retrying");
@@ -152,7 +152,7 @@ class WebhookTest {
         assertThat(bodies).isEmpty();
     }
 
-    private ScriptOutcome post(String options) {
+    private Outcome post(String options) {
         return RunningScript.run(folder, """
                 CREATE STREAM s (n BIGINT) WITH (path = 'in.csv');
                 CREATE SINK out WITH (transport = 'http', url = 'http://127.0.0.1:%d/secret'%s);

@@ -11,11 +11,11 @@ import java.util.function.Supplier;
 import weir.api.algebra.Lag;
 import weir.api.engine.Job;
 import weir.api.engine.Session;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Plan;
-import weir.api.property.Lineage;
 import weir.api.syntax.Script;
 import weir.engine.planner.stored.PlanCodec;
 
@@ -39,29 +39,29 @@ public final class Kit {
      * @throws AssertionError if any run gives other rows, in another order, or at other times
      * @throws weir.api.problem.RunException if an operator breaks its watermark, its schema, its lineage or its properties
      */
-    public ScriptOutcome check(Script script, Map<String, String> settings) {
+    public Outcome check(Script script, Map<String, String> settings) {
         return check(session -> session.prepare(script), settings, script.text().hashCode());
     }
 
     /** The same for any job that is prepared in a new session, such as a watch. */
-    public ScriptOutcome check(Function<Session, Job> work, Map<String, String> settings) {
+    public Outcome check(Function<Session, Job> work, Map<String, String> settings) {
         return check(work, settings, 0);
     }
 
     /** One shaken run. */
-    public ScriptOutcome shaken(Script script, Map<String, String> settings, int batchSize, long seed) {
+    public Outcome shaken(Script script, Map<String, String> settings, int batchSize, long seed) {
         return shaken(session -> session.prepare(script), settings, batchSize, seed);
     }
 
-    private ScriptOutcome check(Function<Session, Job> work, Map<String, String> settings, long seed) {
-        ScriptOutcome plain = bench.run(work, settings);
+    private Outcome check(Function<Session, Job> work, Map<String, String> settings, long seed) {
+        Outcome plain = bench.run(work, settings);
         for (int size : BATCH_SIZES) {
             compare(plain, shaken(work, settings, size, seed), size);
         }
         return plain;
     }
 
-    private ScriptOutcome shaken(Function<Session, Job> work, Map<String, String> settings, int batchSize, long seed) {
+    private Outcome shaken(Function<Session, Job> work, Map<String, String> settings, int batchSize, long seed) {
         var sized = new HashMap<>(settings);
         sized.put("batch_size", Integer.toString(batchSize));
         return bench.wrapping(
@@ -87,7 +87,7 @@ public final class Kit {
                 : stressedOperator;
     }
 
-    private static void compare(ScriptOutcome plain, ScriptOutcome shaken, int size) {
+    private static void compare(Outcome plain, Outcome shaken, int size) {
         if (!plain.rows().equals(shaken.rows()) || !plain.times().equals(shaken.times())) {
             throw new AssertionError("shaken, with batch_size " + size + ", the script gave\n" + shaken.csv() + "at "
                     + shaken.times() + "\nand not\n" + plain.csv() + "at " + plain.times());

@@ -44,7 +44,7 @@ public final class RestartingRunner {
         return rows;
     }
 
-    /** As {@link ScriptOutcome#summary}. */
+    /** As {@link Outcome#summary}. */
     public List<String> summary() {
         return summary;
     }

@@ -1,9 +1,5 @@
 package weir.kit;
 
-import weir.api.io.Endpoint;
-import weir.engine.runtime.source.RuntimeEndpoint;
-import weir.engine.planner.endpoint.DeclaredEndpoint;
-
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
@@ -26,13 +22,16 @@ import weir.api.engine.Job;
 import weir.api.engine.LossSummary;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
+import weir.api.io.Endpoint;
 import weir.api.operator.OperatorKind;
 import weir.api.plugin.Plugin;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.engine.LocalEngine;
+import weir.engine.planner.endpoint.DeclaredEndpoint;
 import weir.engine.planner.plugins.PluginWhiteboard;
+import weir.engine.runtime.source.RuntimeEndpoint;
 
 /** An engine with the plug-ins of every bundle on the class path, and any others. */
 public final class Workbench {
@@ -98,12 +97,12 @@ public final class Workbench {
      * @throws ScriptException if it is wrong
      * @throws RunException if a query fails
      */
-    public ScriptOutcome run(Script script, Map<String, String> settings) {
+    public Outcome run(Script script, Map<String, String> settings) {
         return run(session -> session.prepare(script), settings);
     }
 
     /** The same for any job that is prepared in a new session, such as a watch. */
-    public ScriptOutcome run(Function<Session, Job> work, Map<String, String> settings) {
+    public Outcome run(Function<Session, Job> work, Map<String, String> settings) {
         return run(work, settings, (job, last) -> {
             job.start();
             job.await();
@@ -115,7 +114,7 @@ public final class Workbench {
      * Runs a script's last query divided as for a cluster, with its tasks on one thread. That tests what operators declare of their
      * {@link weir.api.operator.Sharding}.
      */
-    public ScriptOutcome runDivided(Script script, Map<String, String> settings, int shards, long seed) {
+    public Outcome runDivided(Script script, Map<String, String> settings, int shards, long seed) {
         return run(
                 session -> session.prepare(script),
                 settings,
@@ -127,7 +126,7 @@ public final class Workbench {
     /** As {@link #runDivided}, but it is stopped once it has read some rows. */
     public SimulatedSavepoint stopDivided(Script script, Map<String, String> settings, int shards, long rows) {
         var stopped = new ArrayList<SimulatedSavepoint>();
-        ScriptOutcome outcome = run(session -> session.prepare(script), settings, (job, last) -> {
+        Outcome outcome = run(session -> session.prepare(script), settings, (job, last) -> {
             stopped.add(new SimulatedCluster(engine.planner(), engine.planner().divide(last, shards), shards, rows)
                     .stopAfter(rows));
             return List.of();
@@ -141,8 +140,7 @@ public final class Workbench {
      *
      * @throws RunException if the state does not fit
      */
-    public ScriptOutcome resumeDivided(
-            Script script, Map<String, String> settings, SimulatedSavepoint saved, long seed) {
+    public Outcome resumeDivided(Script script, Map<String, String> settings, SimulatedSavepoint saved, long seed) {
         ClusterPlanner planner = engine.planner();
         return run(session -> session.prepare(script), settings, (job, last) -> {
             ClusterQuery resumed = planner.resume(List.of(planner.divide(last, saved.shards())), List.of(saved.plan()))
@@ -157,12 +155,12 @@ public final class Workbench {
         List<Job.Intake> run(Job job, Query last) throws InterruptedException;
     }
 
-    private ScriptOutcome run(Function<Session, Job> work, Map<String, String> settings, Driver driver) {
+    private Outcome run(Function<Session, Job> work, Map<String, String> settings, Driver driver) {
         var warnings = new CopyOnWriteArrayList<String>();
         try (Session session = engine.open(settings, warnings::add)) {
             Job job = work.apply(session);
             if (job.queries().isEmpty()) {
-                return new ScriptOutcome(Schema.EMPTY, List.of(), List.of(), "", warnings, List.of());
+                return new Outcome(Schema.EMPTY, List.of(), List.of(), "", warnings, List.of());
             }
             Query query = job.queries().get(job.queries().size() - 1);
             var rows = new ArrayList<List<@Nullable Object>>();
@@ -180,7 +178,7 @@ public final class Workbench {
                     throw failure;
                 }
             }
-            return new ScriptOutcome(
+            return new Outcome(
                     query.schema(),
                     rows,
                     times,

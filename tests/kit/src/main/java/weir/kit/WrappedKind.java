@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 import weir.api.bind.Arguments;
 import weir.api.bind.PlanContext;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -11,7 +12,6 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.Lineage;
 import weir.api.property.PropertyLookup;
 import weir.api.property.StepProperties;
 

@@ -45,6 +45,7 @@ class StepNamesIT {
             Map.entry("LabelMarkers", "filter"),
             Map.entry("LabelPlacement", "aggregate changes filter join project rank union"),
             Map.entry("MergeProjections", "project"),
+            Map.entry("PlaceShedders", "choose scan"),
             Map.entry("PruneColumns", "aggregate project"),
             Map.entry("PushFilters", "filter join project scan window"),
             Map.entry("ShedEarly", "choose shed"),

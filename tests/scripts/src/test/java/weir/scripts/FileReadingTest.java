@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.scripts.random.CsvMessageTransport;
 import weir.scripts.random.SeededTrials;
 
@@ -34,7 +34,7 @@ class FileReadingTest {
     @TempDir
     Path folder;
 
-    private ScriptOutcome live(String columns, String options, String... messages) {
+    private Outcome live(String columns, String options, String... messages) {
         String script =
                 "SET max_record_size = '100 B'; CREATE STREAM s (%s) WITH (transport = 'recital' %s); SELECT n FROM s;";
         return StockWorkbench.STOCK
@@ -42,14 +42,14 @@ class FileReadingTest {
                 .run(StockWorkbench.script(script.formatted(columns, options), folder), Map.of());
     }
 
-    private ScriptOutcome table(String columns, String file) {
+    private Outcome table(String columns, String file) {
         return StockWorkbench.run(
                 "CREATE TABLE t (%s) WITH (path = '%s'); SELECT * FROM t;".formatted(columns, file), folder);
     }
 
     @Test
     void anAmbiguousCellOfAMessageCostsItsRow() {
-        ScriptOutcome outcome = live(
+        Outcome outcome = live(
                 "n BIGINT, v DOUBLE, day DATE",
                 "",
                 "n,v,day\n1,5,2024-05-01\n0,\"1,234\",2024-05-01\n0,6,24/03/01\n0,6,01/02/2024\n2,7,2024-05-01\n");
@@ -62,7 +62,7 @@ class FileReadingTest {
     void aLiveRecordThatIsTooLongCostsItsRow() {
         for (String text : List.of(LONG, LONG.substring(0, 200))) {
             String record = "{\"n\": 0, \"t\": \"]}\\\"" + text + "\"}";
-            for (ScriptOutcome outcome : List.of(
+            for (Outcome outcome : List.of(
                     live("n BIGINT, t STRING", "", "n,t\n1,a\n0," + text + "\r\n2,b\n"),
                     live("n BIGINT, t STRING", "", "n,t\n1,a\n0,\"" + text + "\n2,b\n"),
                     live("n BIGINT, t STRING", ", header = false", "0," + text + "\n1,a\n2,b\n"),
@@ -97,7 +97,7 @@ class FileReadingTest {
 
     @Test
     void aPathThatALiveStreamLacksIsReportedOnce() {
-        ScriptOutcome outcome = live(
+        Outcome outcome = live(
                 "n BIGINT, temprature DOUBLE", ", format = 'jsonl'", "{\"n\": 1, \"temperature\": 2}", "{\"n\": 2}");
 
         assertThat(outcome.warnings())
@@ -199,7 +199,7 @@ class FileReadingTest {
                                     .collect(Collectors.joining(", ", "{", "}\n")))
                             .limit(200)
                             .collect(Collectors.joining()));
-            ScriptOutcome written = table(columns, "t.jsonl");
+            Outcome written = table(columns, "t.jsonl");
             StockWorkbench.write(folder.resolve("t.csv"), written.csv());
 
             assertThat(table(columns, "t.csv").rows())

@@ -28,7 +28,7 @@ import weir.api.plugin.Options;
 import weir.api.syntax.Script;
 import weir.api.syntax.ScriptFile;
 import weir.init.DraftWriter;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.scripts.random.SeededTrials;
 
 class InitTest {
@@ -71,7 +71,7 @@ class InitTest {
                 }
             }
             Collections.shuffle(rows, random);
-            ScriptOutcome outcome = draft(
+            Outcome outcome = draft(
                     "log.csv",
                     String.join(separator, "Mode", "Hall", "Kiln", "Seen At", numbered ? "msg" : "gear", "Heat (°C)")
                             + "\n" + String.join("\n", rows));
@@ -111,7 +111,7 @@ class InitTest {
 
     @Test
     void rowsThatAlsoComeBetweenTheBeatsVouchForNothing() {
-        ScriptOutcome outcome = draft(
+        Outcome outcome = draft(
                 "doors.csv",
                 "door,ts\n"
                         + lines(100, row -> "d," + at(row * 60) + (row % 7 == 0 ? "\nd," + at(row * 60 + 10) : "")));
@@ -145,7 +145,7 @@ class InitTest {
 
     @Test
     void devicesWithPeriodsOfTheirOwnGetThemInTheRoster() throws IOException {
-        ScriptOutcome outcome = draft(
+        Outcome outcome = draft(
                 "m.csv",
                 "meter,ts\n"
                         + lines(
@@ -175,7 +175,7 @@ class InitTest {
 
     @Test
     void aTableOfDevicesBecomesTheRosterAndKnowsOfOneThatNeverSpoke() {
-        ScriptOutcome outcome = draft(
+        Outcome outcome = draft(
                 "r.csv",
                 "unit,ts\n" + lines(120, row -> "u" + row % 3 + "," + at(row / 3 * 60)),
                 "units.csv",
@@ -187,7 +187,7 @@ class InitTest {
 
     @Test
     void sentinelsBecomeNullAndAWildValueIsMarkedDown() {
-        ScriptOutcome outcome = draft(
+        Outcome outcome = draft(
                 "w.csv",
                 "Datum;Zeit;Wert\n"
                         + lines(
@@ -208,15 +208,14 @@ class InitTest {
 
     @Test
     void ambiguousDatesAreReadTheCloserWayAndThatIsSaid() {
-        ScriptOutcome outcome =
-                draft("d.csv", "day,level\n" + lines(9, row -> "03/0" + (row + 1) + "/2025," + row * 1.5));
+        Outcome outcome = draft("d.csv", "day,level\n" + lines(9, row -> "03/0" + (row + 1) + "/2025," + row * 1.5));
         assertThat(script).contains("FORMAT 'M/d/yyyy'", "whether the day or the month comes first");
         assertThat(outcome.csv()).contains("2025-03-03T");
     }
 
     @Test
     void namesStayWhatTheyAreInTheScriptAndOutOfASpreadsheetsReach() {
-        ScriptOutcome outcome = draft(
+        Outcome outcome = draft(
                 "it's.csv",
                 "\"order\",\"from\n; DROP\",device,select\n"
                         + lines(
@@ -231,7 +230,7 @@ class InitTest {
 
     @Test
     void filesThatAreAlikeAreOneStreamInAnyLayout() {
-        ScriptOutcome outcome = draft(
+        Outcome outcome = draft(
                 "log-1.json",
                 "{\"data\": [" + lines(30, row -> "{\"time\": " + row + ", \"v\": 1},") + "]}",
                 "log-2.json",
@@ -254,7 +253,7 @@ class InitTest {
     }
 
     /** Drafts from files, given as names and texts in turn, and runs the draft. */
-    private ScriptOutcome draft(String... namesAndTexts) {
+    private Outcome draft(String... namesAndTexts) {
         var files = new ArrayList<Path>();
         for (int index = 0; index < namesAndTexts.length; index += 2) {
             files.add(folder.resolve(namesAndTexts[index]));
@@ -304,7 +303,7 @@ class InitTest {
 
     @Test
     void aKeyMayTakeThreeColumnsAndItsInventoryMayHaveADate() {
-        ScriptOutcome outcome = draft(
+        Outcome outcome = draft(
                 "x.csv",
                 "ts,site,unit,metric\n"
                         + lines(
@@ -341,7 +340,7 @@ class InitTest {
                 "Date,Time,exported|%1$tF,%1$tR,2026-01-01 10:00"
             })
     void hoursAreFoundHoweverTheyAreWritten(String header, String pattern) {
-        ScriptOutcome outcome = draft(
+        Outcome outcome = draft(
                 "x.csv",
                 header + ",v\n"
                         + lines(
@@ -379,8 +378,7 @@ class InitTest {
 
     @Test
     void aSpreadsheetsDaysAreNotSecondsAndABrokenLastLineIsCounted() {
-        ScriptOutcome outcome =
-                draft("x.csv", "time,v\n" + lines(72, row -> (45_730 + row / 24.0) + "," + row) + "45733\n");
+        Outcome outcome = draft("x.csv", "time,v\n" + lines(72, row -> (45_730 + row / 24.0) + "," + row) + "45733\n");
         assertThat(outcome.csv()).contains("2025-03-15T00:00:00Z,24,35.5,COMPLETE");
         assertThat(outcome.summary().get(0)).contains("1 dropped");
     }

@@ -19,21 +19,21 @@ import weir.api.data.Field;
 import weir.api.data.LongColumn;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Output;
+import weir.api.operator.Reach;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
-import weir.api.property.Lineage;
-import weir.api.property.Reach;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.syntax.Script;
 import weir.kit.Kit;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 
 /** The kit must catch the faults that it is there for. */
 class KitTest {
@@ -104,11 +104,11 @@ class KitTest {
     @TempDir
     Path folder;
 
-    private ScriptOutcome check(OperatorFault fault) {
+    private Outcome check(OperatorFault fault) {
         return check(fault, new Lineage.Undeclared());
     }
 
-    private ScriptOutcome check(OperatorFault fault, Lineage declared) {
+    private Outcome check(OperatorFault fault, Lineage declared) {
         StockWorkbench.write(folder.resolve("s.csv"), "n\n" + "8\n7\n".repeat(10));
         return new Kit(StockWorkbench.STOCK.with(new NumberingKind(fault, declared)))
                 .check(StockWorkbench.script(SCRIPT, folder), Map.of());

@@ -17,7 +17,7 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.kit.Kit;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 
 /**
  * A script in a Markdown file, with what it must give. The fenced blocks of such a file are, by their first line:
@@ -111,7 +111,7 @@ public record MarkdownExample(
                             .isInstanceOfAny(ScriptException.class, RunException.class)
                             .hasMessageContainingAll(lines.toArray(String[]::new));
                 case "text warning" -> {
-                    ScriptOutcome outcome = StockWorkbench.STOCK.run(whole, Map.of());
+                    Outcome outcome = StockWorkbench.STOCK.run(whole, Map.of());
                     assertThat(String.join("\n", outcome.warnings()) + String.join("\n", outcome.summary()))
                             .as(title)
                             .contains(lines);

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.engine.Job;
 import weir.api.engine.Session;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 
 /** A generated month of a fleet that loses, delays, spoils and repeats rows. No step may hold more at its end than at its start. */
 class MonthLongMemoryTest {
@@ -85,7 +85,7 @@ class MonthLongMemoryTest {
 
     private static void assertFlat(String title, Function<Session, Job> work) {
         var weights = new TreeMap<String, long[]>();
-        ScriptOutcome outcome = StockWorkbench.STOCK
+        Outcome outcome = StockWorkbench.STOCK
                 .wrapping(kind -> OperatorSizeMeter.under(
                         kind,
                         (watermark, weight) -> {

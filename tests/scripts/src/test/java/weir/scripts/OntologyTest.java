@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 
 /** What an ontology may not do, and how its mistakes are told. */
 class OntologyTest {
@@ -54,11 +54,11 @@ class OntologyTest {
                 %s""".formatted(file, select), folder);
     }
 
-    private ScriptOutcome run(String file, String ontology) {
+    private Outcome run(String file, String ontology) {
         return StockWorkbench.STOCK.run(script(file, ontology, "SELECT QUALITY(ok) FROM s"), Map.of());
     }
 
-    private ScriptOutcome run(String turtle) {
+    private Outcome run(String turtle) {
         return run("s.ttl", PREFIXES + turtle);
     }
 
@@ -187,7 +187,7 @@ class OntologyTest {
 
     @Test
     void aRowOnWhichABuiltinFailsIsNotJudged() {
-        ScriptOutcome outcome = run(rules("[(?t col:n ?n) quotient(14, ?n, ?q) -> (?t :ok ?q)]"));
+        Outcome outcome = run(rules("[(?t col:n ?n) quotient(14, ?n, ?q) -> (?t :ok ?q)]"));
 
         assertThat(outcome.rows()).containsExactly(List.of(2.0), Arrays.asList((Object) null));
         assertThat(outcome.warnings()).anyMatch(warning -> warning.contains("failed on a row"));

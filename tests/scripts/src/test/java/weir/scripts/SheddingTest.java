@@ -23,8 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.kit.Kit;
+import weir.kit.Outcome;
 import weir.kit.RestartingRunner;
-import weir.kit.ScriptOutcome;
 
 class SheddingTest {
     private static final int METERS = 200;
@@ -81,10 +81,10 @@ class SheddingTest {
         String declared = SMALL + "CREATE QUALITY ON s WITH (ontology = 's.ttl');"
                 + "CREATE SHEDDING ON s WITH (drop = 0.4, shedder = " + shedder + ");";
         var kit = new Kit(StockWorkbench.STOCK);
-        ScriptOutcome kept = kit.check(
+        Outcome kept = kit.check(
                 StockWorkbench.script(declared + "SELECT meter, seq, street, QUALITY('steady') FROM s", folder),
                 Map.of());
-        ScriptOutcome dropped =
+        Outcome dropped =
                 kit.check(StockWorkbench.script(declared + "SELECT reason, raw FROM DROPPED(s)", folder), Map.of());
 
         List<String> shed = dropped.rows().stream()
@@ -103,7 +103,7 @@ class SheddingTest {
 
     @Test
     void aRowIsCountedOnceHoweverManyQueriesLoseIt() {
-        ScriptOutcome outcome = StockWorkbench.run(
+        Outcome outcome = StockWorkbench.run(
                 SMALL + HALF + "SELECT street FROM s; SELECT * FROM DROPPED(s); SELECT COUNT(*) FROM s", folder);
 
         long kept = (Long) outcome.rows().get(0).get(0);
@@ -121,7 +121,7 @@ class SheddingTest {
 
     @Test
     void semanticDropsTheRowsOfLeastUtility() {
-        ScriptOutcome outcome = StockWorkbench.run(
+        Outcome outcome = StockWorkbench.run(
                 LARGE + "CREATE SHEDDING ON s WITH (shedder = 'semantic', utility = 'kwh', drop = 0.3);"
                         + "SELECT COUNT(*), AVG(kwh) FROM s WHERE seq > 0",
                 folder);
@@ -140,7 +140,7 @@ class SheddingTest {
                 + "CREATE QUERY q AS SELECT window_start, meter, SUM(kwh), COMPLETENESS() FROM s [TUMBLE 1 MINUTE] GROUP BY meter;";
         var truth = Set.copyOf(StockWorkbench.run(query, folder).rows());
 
-        ScriptOutcome shed = StockWorkbench.run(
+        Outcome shed = StockWorkbench.run(
                 query + "CREATE SHEDDING ON " + on + " WITH (shedder = 'window', drop = 0.5);", folder);
 
         List<List<Object>> complete = shed.rows().stream()
@@ -156,7 +156,7 @@ class SheddingTest {
                 "SELECT COMPLETENESS() FROM s [TUMBLE 10 MINUTES] WHERE ts >= TIMESTAMP '1970-01-01T00:10:00Z' AND seq < 80 HAVING COUNT(*) > 0;";
         String own = "CREATE QUERY q AS " + labelled + "CREATE SHEDDING ON q WITH (drop = 0.01);";
 
-        ScriptOutcome alone = StockWorkbench.run(LARGE + EVERY + own, folder);
+        Outcome alone = StockWorkbench.run(LARGE + EVERY + own, folder);
         assertThat(alone.rows()).containsExactly(List.of("PARTIAL"));
         assertThat(alone.warnings()).singleElement().asString().matches("q has shed \\d+ of 25,600 rows of s");
         assertThat(StockWorkbench.run(LARGE + EVERY + own + labelled, folder).rows())
@@ -230,13 +230,13 @@ class SheddingTest {
 
     @Test
     void aShedderIsABoxAndCanBeCalledInFrom() {
-        ScriptOutcome boxes = StockWorkbench.STOCK.run(new Script("test.flow", SMALL + EVERY + """
+        Outcome boxes = StockWorkbench.STOCK.run(new Script("test.flow", SMALL + EVERY + """
                         some = window(s, drop => 0.5, seed => 3);
                         minutes = tumble(some, 1 MINUTE);
                         sums = aggregate(minutes, SUM(kwh) AS kwh, COMPLETENESS() AS status, by => (meter));
                         result = output(sums);
                         """, folder), Map.of());
-        ScriptOutcome called = StockWorkbench.run(
+        Outcome called = StockWorkbench.run(
                 SMALL + EVERY
                         + "SELECT meter, SUM(kwh), COMPLETENESS() FROM window(s, drop => 0.5, seed => 3) [TUMBLE 1 MINUTE] GROUP BY meter",
                 folder);
@@ -258,7 +258,7 @@ class SheddingTest {
                         + "CREATE QUERY q AS SELECT street, COUNT(*), COVERAGE() FROM s [TUMBLE 2 SECONDS] GROUP BY street;"
                         + "CREATE SHEDDING ON q WITH (drop = 0.2); CREATE QOS ON q WITH (at_least = 0.5);",
                 folder);
-        ScriptOutcome undisturbed = StockWorkbench.STOCK.run(script, Map.of());
+        Outcome undisturbed = StockWorkbench.STOCK.run(script, Map.of());
 
         var restarted = new RestartingRunner(StockWorkbench.STOCK, script, Map.of("batch_size", "7"), data, () -> 10);
 
@@ -269,7 +269,7 @@ class SheddingTest {
 
     @Test
     void aFileHasNoLatencyToKeepTo() {
-        ScriptOutcome outcome = StockWorkbench.run(
+        Outcome outcome = StockWorkbench.run(
                 SMALL + "CREATE SHEDDING ON s WITH (max_latency = '1 ms'); SELECT COUNT(*) FROM s", folder);
 
         assertThat(outcome.rows()).containsExactly(List.of(500L));

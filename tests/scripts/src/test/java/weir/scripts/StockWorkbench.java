@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import weir.api.syntax.Script;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.kit.Workbench;
 
 /** The stock bundles, loaded once for all the tests. */
@@ -21,7 +21,7 @@ public final class StockWorkbench {
         return new Script("test.cql", text, folder);
     }
 
-    public static ScriptOutcome run(String text, Path folder) {
+    public static Outcome run(String text, Path folder) {
         return STOCK.run(script(text, folder), Map.of());
     }
 

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 import weir.api.plugin.Options;
 import weir.api.syntax.Script;
 import weir.api.syntax.ScriptFile;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 
 class WeatherExampleTest {
     @Test
@@ -31,7 +31,7 @@ class WeatherExampleTest {
         StockWorkbench.write(folder.resolve("w.csv"), file.toString());
         Script script =
                 ScriptFile.read(StockWorkbench.ROOT.resolve("examples/weather/doubtful-days.cql"), Options.NONE);
-        ScriptOutcome outcome = StockWorkbench.STOCK.run(
+        Outcome outcome = StockWorkbench.STOCK.run(
                 session -> session.prepare(
                         script, Map.of("weather", folder.resolve("w.csv").toString())),
                 Map.of());

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.problem.RunException;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.kit.Tail;
 
 class JdbcSourceTest extends WithDatabase {
@@ -77,9 +77,8 @@ class JdbcSourceTest extends WithDatabase {
             UTC           | TIMESTAMP FORMAT 'epoch_s' | 1714550400.5               | 2024-05-01T08:00:00.500Z
             """)
     void timesAreReadInTheScriptsZone(String zone, String type, String value, String expected) {
-        ScriptOutcome outcome = recordingSession.run(
-                "SET time_zone = '" + zone + "'; CREATE TABLE t (ts " + type + ") WITH (" + database.options()
-                        + ", query = 'SELECT " + value.replace("'", "''") + " AS ts'); SELECT * FROM t;");
+        Outcome outcome = recordingSession.run("SET time_zone = '" + zone + "'; CREATE TABLE t (ts " + type + ") WITH ("
+                + database.options() + ", query = 'SELECT " + value.replace("'", "''") + " AS ts'); SELECT * FROM t;");
         assertThat(outcome.csv().lines()).containsExactly("ts", expected);
         assertThat(outcome.warnings()).hasSize(value.contains("10-27") ? 1 : 0);
     }
@@ -207,7 +206,7 @@ class JdbcSourceTest extends WithDatabase {
         return rows;
     }
 
-    private ScriptOutcome read(String columns, String what) {
+    private Outcome read(String columns, String what) {
         return recordingSession.run(
                 "CREATE TABLE t (" + columns + ") WITH (" + database.options() + ", " + what + "); SELECT * FROM t;");
     }

@@ -12,7 +12,7 @@ import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
 import weir.api.syntax.Script;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.kit.Tail;
 import weir.kit.Workbench;
 
@@ -35,7 +35,7 @@ final class RecordingSession implements AutoCloseable {
     }
 
     /** Runs a script to its end, in a session of its own. */
-    ScriptOutcome run(String script) {
+    Outcome run(String script) {
         return workbench.run(new Script("test.cql", script, folder), Map.of());
     }
 

@@ -3,10 +3,10 @@ package weir.api.algebra;
 import java.util.List;
 import java.util.Set;
 import weir.api.data.Schema;
+import weir.api.operator.Lineage;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.property.Lineage;
 import weir.api.property.StepProperties;
 
 /** The rows for which a condition is true. */

@@ -2,9 +2,9 @@ package weir.api.algebra;
 
 import java.util.List;
 import weir.api.data.Schema;
+import weir.api.operator.Lineage;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.property.Lineage;
 import weir.api.property.StepProperties;
 import weir.api.property.TimeOrder;
 

@@ -1,7 +1,6 @@
 package weir.api.bind;
 
 import org.osgi.annotation.versioning.ProviderType;
-import weir.api.algebra.WindowCall;
 import weir.api.data.Schema;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
@@ -11,7 +10,6 @@ import weir.api.plugin.Surroundings;
 import weir.api.problem.Place;
 import weir.api.problem.RunException;
 import weir.api.property.PropertyLookup;
-import weir.api.property.Reach;
 import weir.api.syntax.Term;
 
 /** The engine's binder, as plug-ins see it. */
@@ -39,12 +37,6 @@ public interface PlanContext extends Surroundings, PluginLookup, PropertyLookup 
      * as using that service's bundle.
      */
     void uses(Object service);
-
-    /** What a window whose edges depend on its rows declares of them. */
-    Reach reach(WindowCall window);
-
-    /** The length of a window whose edges depend on time alone. Where lengths vary, as those of months do, it is that at the start of 1970. */
-    long lengthOf(WindowCall window);
 
     /**
      * The rows of a live stream that no script defines. They must come in the order of their time.

@@ -1,7 +1,6 @@
 package weir.api.bind;
 
 import org.osgi.annotation.versioning.ConsumerType;
-import weir.api.algebra.Project;
 import weir.api.plan.Plan;
 import weir.api.plugin.Plugin;
 
@@ -10,7 +9,7 @@ import weir.api.plugin.Plugin;
  *
  * <p>A marker stands in the expressions of the step that needs its value, and speaks of that step's input: in SELECT or
  * HAVING over an aggregate, of the groups; in the aggregate's own arguments, of the rows. The last step of a plan is a
- * {@link Project}, so columns can be added anywhere below it.
+ * {@code Project}, so columns can be added anywhere below it.
  */
 @ConsumerType
 public interface Rewrite extends Plugin {

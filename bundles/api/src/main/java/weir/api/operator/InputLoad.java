@@ -3,9 +3,8 @@ package weir.api.operator;
 import java.util.List;
 import java.util.function.Function;
 import org.osgi.annotation.versioning.ProviderType;
-import weir.api.algebra.SheddingSteps;
 
-/** What the {@link SheddingSteps} learn of the load on their stream, and tell of what they shed. The operator's thread alone calls it. */
+/** What the {@code SheddingSteps} learn of the load on their stream, and tell of what they shed. The operator's thread alone calls it. */
 @ProviderType
 public interface InputLoad {
     /** That of a step which no running stream feeds. */

@@ -3,9 +3,6 @@ package weir.api.operator;
 import java.util.List;
 import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
-import weir.api.algebra.SheddingSteps;
-import weir.api.algebra.WindowCall;
-import weir.api.algebra.WindowStep;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
 import weir.api.data.Type;
@@ -17,8 +14,6 @@ import weir.api.plugin.Surroundings;
 import weir.api.problem.RunException;
 import weir.api.property.PropertyLookup;
 import weir.api.state.KeyedState;
-import weir.api.window.RowWindow;
-import weir.api.window.Slicing;
 
 /** What the engine gives an operator. */
 @ProviderType
@@ -45,16 +40,10 @@ public interface OperatorContext extends Surroundings, PluginLookup, PropertyLoo
     /** The step's keyed state of this name, whose keys have these columns, at least one. It is as the operator left it when it was saved. */
     KeyedState keyedState(String name, List<Type> keyTypes);
 
-    /** The aggregate of this name, as a {@link weir.api.algebra.AggregateCall} gives it. */
+    /** The aggregate of this name, as a {@code weir.api.algebra.AggregateCall} gives it. */
     AggregateFunction aggregate(String name);
 
-    /** The arithmetic of a {@link WindowStep.Shape#TIMED} window. */
-    Slicing slicing(WindowCall window);
-
-    /** The rule of any other window. */
-    RowWindow.Policy policy(WindowCall window);
-
-    /** The load on the stream that the step's rows come from. It is measured only for {@link SheddingSteps}. */
+    /** The load on the stream that the step's rows come from. It is measured only for {@code SheddingSteps}. */
     default InputLoad load() {
         return InputLoad.UNMEASURED;
     }

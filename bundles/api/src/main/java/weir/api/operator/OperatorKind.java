@@ -10,7 +10,6 @@ import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Plugin;
-import weir.api.property.Lineage;
 import weir.api.property.PropertyLookup;
 import weir.api.property.StepProperties;
 

@@ -11,9 +11,6 @@ import weir.api.time.EventTime;
 /** What holds of the rows that a plan gives. Inputs are those of its last step, by number. It is data, and holds no plug-in. */
 @ProviderType
 public interface PlanProperties {
-    /** That of the last step. A declaration's note, which adds no column and which no operator runs, is {@link Lineage.RowByRow}. */
-    Lineage lineage();
-
     /** Whether it reads tables alone, so that all its rows come before any stream's. */
     boolean isTable();
 

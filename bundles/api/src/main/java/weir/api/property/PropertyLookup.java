@@ -8,8 +8,4 @@ import weir.api.plan.Plan;
 @FunctionalInterface
 public interface PropertyLookup {
     PlanProperties properties(Plan plan);
-
-    default Lineage lineage(Plan step) {
-        return properties(step).lineage();
-    }
 }

@@ -4,7 +4,7 @@ import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * Takes what a step states of its own rows, beyond its {@link Lineage}. Whatever it leaves unsaid follows from that and from its inputs.
+ * Takes what a step states of its own rows, beyond its lineage. Whatever it leaves unsaid follows from that and from its inputs.
  * A wrong statement makes wrong results or false labels, and the test kit checks most of them.
  */
 @ProviderType

@@ -5,9 +5,9 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
+import weir.api.operator.Reach;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
-import weir.api.property.Reach;
 import weir.api.time.EventTime;
 
 /** A window whose edges depend on its rows, which it sees in order of time, each partition apart. */

@@ -17,6 +17,7 @@ import weir.api.plan.Expression;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
+import weir.api.window.WindowLookup;
 import weir.completeness.scope.TimePeriodExpression;
 import weir.completeness.scope.TimePeriodSet;
 import weir.support.rows.BoxedRow;
@@ -60,7 +61,7 @@ final class PeriodSpans {
 
     PeriodSpans(TimePeriodSet periods, OperatorContext context) {
         this.periods = periods;
-        slicing = periods.window() == null ? null : context.slicing(periods.window());
+        slicing = periods.window() == null ? null : WindowLookup.of(context).slicing(periods.window());
         Function<List<Expression>, List<Evaluator>> compile =
                 expressions -> NullOnErrorEvaluator.compile(expressions, periods.times(), context);
         all = periods.each().stream()

@@ -11,6 +11,7 @@ import weir.api.operator.OperatorContext;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
+import weir.api.window.WindowLookup;
 import weir.completeness.scope.LabelScope;
 import weir.completeness.scope.ScopeTimeRule;
 import weir.completeness.scope.TimePeriodExpression;
@@ -38,7 +39,7 @@ public final class TimeRuleEvaluator {
         for (ScopeTimeRule rule : part.rules()) {
             WindowCall window = rule.window();
             if (window != null) {
-                slicings.put(rule, context.slicing(window));
+                slicings.put(rule, WindowLookup.of(context).slicing(window));
             }
         }
         whole = part.rules().stream().anyMatch(rule -> rule.kind() == ScopeTimeRule.SpanChange.WHOLE);

@@ -23,6 +23,7 @@ import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
+import weir.api.window.WindowLookup;
 import weir.completeness.evaluation.EmptyWindowLimit;
 import weir.completeness.evaluation.ScopeEvaluator;
 import weir.completeness.kinds.EvidenceKinds;
@@ -150,7 +151,7 @@ public final class EmptyGroupRowsKind implements OperatorKind {
             earlyBy = step.parameters().integer(EARLY_BY);
             allowed = new Span(part.from(), part.to());
             WindowCall window = part.rules().get(0).window();
-            slicing = window == null ? null : context.slicing(window);
+            slicing = window == null ? null : WindowLookup.of(context).slicing(window);
             empty = slicing == null ? null : new EmptyWindowLimit(slicing, context);
             List<String> pins =
                     part.leaves().pins().stream().map(Assignment::name).toList();

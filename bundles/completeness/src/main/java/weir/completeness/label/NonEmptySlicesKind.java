@@ -15,6 +15,7 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
+import weir.api.window.WindowLookup;
 import weir.completeness.time.IntervalSet;
 import weir.support.rows.CompositeState;
 
@@ -34,7 +35,8 @@ public final class NonEmptySlicesKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        return new NonEmptySlicesOperator(context.slicing(WindowCall.of(step.parameters())), new IntervalSet());
+        return new NonEmptySlicesOperator(
+                WindowLookup.of(context).slicing(WindowCall.of(step.parameters())), new IntervalSet());
     }
 
     @Override

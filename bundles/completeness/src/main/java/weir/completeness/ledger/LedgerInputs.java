@@ -15,11 +15,11 @@ import weir.api.algebra.Project;
 import weir.api.algebra.Scan;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.operator.Lineage;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.property.Lineage;
 import weir.api.property.PropertyLookup;
 import weir.completeness.kinds.DeclaredEvidence;
 import weir.completeness.roster.RosterHierarchy;
@@ -38,7 +38,7 @@ public record LedgerInputs(
     public static LedgerInputs of(Plan rows, PropertyLookup lookup) {
         var chances = new ArrayDeque<Expression.Reference>();
         Plan declared = rows;
-        for (; lookup.lineage(declared) instanceof Lineage.Shed shed; declared = declared.input()) {
+        for (; Lineage.of(declared, lookup) instanceof Lineage.Shed shed; declared = declared.input()) {
             chances.addFirst(shed.chance());
         }
         var evidence = new ArrayDeque<DeclaredEvidence>();
@@ -46,7 +46,7 @@ public record LedgerInputs(
         for (; !step.inputs().isEmpty(); step = step.input()) {
             if (step.is(DeclaredEvidence.KIND)) {
                 evidence.addFirst(DeclaredEvidence.of(step));
-            } else if (lookup.lineage(step) instanceof Lineage.Shed) {
+            } else if (Lineage.of(step, lookup) instanceof Lineage.Shed) {
                 throw new IllegalStateException("rows are shed where no ledger sees them, by " + step);
             }
         }
@@ -144,7 +144,7 @@ public record LedgerInputs(
     public boolean isFedDirectly(PropertyLookup lookup) {
         return feed.steps().stream()
                 .allMatch(step -> step.inputs().isEmpty()
-                        || lookup.lineage(step) instanceof Project
+                        || Lineage.of(step, lookup) instanceof Project
                         || step.is(WatermarkColumnKind.KIND));
     }
 

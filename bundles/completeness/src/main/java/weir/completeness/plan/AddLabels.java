@@ -19,13 +19,13 @@ import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
 import weir.api.data.Field;
 import weir.api.data.Schema;
+import weir.api.operator.Lineage;
 import weir.api.plan.CommonParameters;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.problem.ScriptException;
-import weir.api.property.Lineage;
 import weir.api.property.PlanProperties;
 import weir.api.syntax.PlanAs;
 import weir.completeness.gaps.GapsKind;
@@ -188,7 +188,7 @@ public final class AddLabels implements Rewrite {
         if (readsTheRostersTable(step) || properties.isTable()) {
             return Stream.empty();
         }
-        Lineage lineage = properties.lineage();
+        Lineage lineage = Lineage.of(properties);
         if (lineage instanceof Lineage.Undeclared || lineage instanceof Union || lineage instanceof RelationChanges) {
             return step.inputs().stream().flatMap(input -> input.schema().names().stream());
         }

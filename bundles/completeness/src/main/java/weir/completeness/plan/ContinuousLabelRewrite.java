@@ -13,11 +13,11 @@ import weir.api.algebra.Project;
 import weir.api.algebra.RowGrouping;
 import weir.api.data.Field;
 import weir.api.data.Type;
+import weir.api.operator.Lineage;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
-import weir.api.property.Lineage;
 import weir.api.property.PlanProperties;
 import weir.api.property.PropertyLookup;
 
@@ -63,7 +63,7 @@ final class ContinuousLabelRewrite {
      */
     static void requireFresh(Plan placed, Map<Plan, Set<String>> used, PropertyLookup lookup) {
         Optional<Expression.Marker> stale = placed.steps().stream()
-                .filter(step -> readsLater(lookup.lineage(step)))
+                .filter(step -> readsLater(Lineage.of(step, lookup)))
                 .flatMap(step -> step.inputs().stream())
                 .flatMap(input ->
                         used.getOrDefault(input, Set.of()).stream().flatMap(column -> labelsIn(input, column, lookup)))
@@ -89,7 +89,7 @@ final class ContinuousLabelRewrite {
 
     private static Stream<Expression.Marker> labelsIn(Plan rows, String column, PropertyLookup lookup) {
         PlanProperties properties = lookup.properties(rows);
-        if (!properties.isRelation() || isGrouping(properties.lineage())) {
+        if (!properties.isRelation() || isGrouping(Lineage.of(properties))) {
             return Stream.empty();
         }
         return IntStream.range(0, rows.inputs().size())

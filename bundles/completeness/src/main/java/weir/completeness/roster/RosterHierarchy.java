@@ -14,12 +14,12 @@ import weir.api.bind.Operand;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.operator.Lineage;
 import weir.api.plan.Assignment;
 import weir.api.plan.CommonParameters;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
-import weir.api.property.Lineage;
 import weir.api.property.PropertyLookup;
 
 /**
@@ -51,7 +51,7 @@ public record RosterHierarchy(String name, Plan table, List<List<String>> levels
 
     /** The stream, if the plan is no more than that with its declarations. */
     public static Optional<Scan> streamUnder(Plan plan, PropertyLookup lookup) {
-        Lineage lineage = lookup.lineage(plan);
+        Lineage lineage = Lineage.of(plan, lookup);
         if (lineage instanceof Scan scan) {
             return Optional.of(scan).filter(stream -> !stream.table());
         }
@@ -62,7 +62,7 @@ public record RosterHierarchy(String name, Plan table, List<List<String>> levels
 
     /** An operator is given a stream with its columns in their written order, and without those that no query sees. This undoes that. */
     public static Plan asDeclared(Plan operand, PropertyLookup lookup) {
-        if (!(lookup.lineage(operand) instanceof Project project)) {
+        if (!(Lineage.of(operand, lookup) instanceof Project project)) {
             return operand;
         }
         Set<Assignment> shown = Project.keeping(operand.input()).columns().stream()

@@ -9,6 +9,7 @@ import weir.api.data.Batch;
 import weir.api.data.BatchBuilder;
 import weir.api.data.Column;
 import weir.api.data.Schema;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -19,7 +20,6 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.problem.Warnings;
-import weir.api.property.Lineage;
 import weir.support.rows.BoxedRow;
 import weir.support.rows.CompositeState;
 

@@ -5,10 +5,10 @@ import java.util.List;
 import weir.api.algebra.Filter;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Type;
+import weir.api.operator.Reach;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
-import weir.api.property.Reach;
 import weir.api.time.EventTime;
 
 /** Extends demands back over the rows that a window or a history reads, and gathers the inputs that this takes. */

@@ -27,18 +27,19 @@ import weir.api.algebra.WindowCall;
 import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
 import weir.api.data.Schema;
+import weir.api.operator.Lineage;
+import weir.api.operator.Reach;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
-import weir.api.property.Lineage;
 import weir.api.property.PlanProperties;
-import weir.api.property.Reach;
 import weir.api.syntax.JoinType;
 import weir.api.syntax.PlanAs;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
+import weir.api.window.WindowLookup;
 import weir.completeness.kinds.DeclaredEvidence;
 import weir.completeness.ledger.LedgerInputs;
 import weir.completeness.roster.RosterHierarchy;
@@ -124,7 +125,7 @@ public final class ScopeAnalyzer {
             return LabelScope.ofTables();
         }
         Plan stream = declared == null ? step : declared;
-        Lineage lineage = context.lineage(step);
+        Lineage lineage = Lineage.of(step, context);
         if (lineage instanceof Scan) {
             return part(stream, required.flowing());
         }
@@ -231,7 +232,7 @@ public final class ScopeAnalyzer {
                     window.input(),
                     required.then(new ScopeTimeRule(ScopeTimeRule.SpanChange.WINDOWS, 0, window.window())));
         }
-        Reach reach = context.reach(window.window());
+        Reach reach = WindowLookup.of(context).reach(window.window());
         if (continuous && reach instanceof Reach.Time time) {
             return down(
                     window.input(),
@@ -407,7 +408,7 @@ public final class ScopeAnalyzer {
         PlanProperties properties = context.properties(step);
         Plan input = step.input();
         RequiredRows required = above.over(input);
-        if (properties.lineage().keepsEachRow()
+        if (Lineage.of(properties).keepsEachRow()
                 && Collections.disjoint(step.own().names(), required.deciding())) {
             return down(input, required, declared);
         }
@@ -415,7 +416,7 @@ public final class ScopeAnalyzer {
                 asVersion1
                         ? input.schema().names()
                         : properties.columnsRead(Set.copyOf(step.own().names())));
-        Lineage.History history = properties.lineage().history().orElse(null);
+        Lineage.History history = Lineage.of(properties).history().orElse(null);
         if (history != null) {
             List<Expression> keys = history.keysOver(input);
             required = lookbacks
@@ -429,7 +430,7 @@ public final class ScopeAnalyzer {
     private boolean isComputed(Plan rows) {
         boolean keepsDamagedRows = Scan.under(rows).stream().anyMatch(Scan::keepsSpoiltRows);
         return rows.steps().stream()
-                .map(context::lineage)
+                .map(each -> Lineage.of(each, context))
                 .anyMatch(lineage -> lineage instanceof Aggregate
                         || lineage instanceof Rank
                         || lineage instanceof RelationChanges

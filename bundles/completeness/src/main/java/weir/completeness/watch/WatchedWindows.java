@@ -13,6 +13,7 @@ import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
+import weir.api.window.WindowLookup;
 import weir.completeness.evaluation.EmptyWindowLimit;
 import weir.completeness.evaluation.TimeRuleEvaluator;
 import weir.completeness.ledger.EvidenceLedger;
@@ -66,7 +67,8 @@ final class WatchedWindows implements Stateful {
                 .map(part -> allLedgers.get(part.account()))
                 .distinct()
                 .toList();
-        slicing = context.slicing(WatchedQueries.windowOf(shape).orElseThrow());
+        slicing =
+                WindowLookup.of(context).slicing(WatchedQueries.windowOf(shape).orElseThrow());
         empty = new EmptyWindowLimit(slicing, context);
         slack = ledgers.stream()
                 .mapToLong(ledger -> ledger.account().slack())

@@ -15,8 +15,6 @@ import weir.engine.planner.plugins.PluginWhiteboard;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.context.SessionResources;
-import weir.engine.runtime.context.SessionStatistics;
-import weir.engine.runtime.store.HeapBudget;
 
 /** A whiteboard with no bundle behind it, a clock that a test sets, and the warnings so far. */
 public final class FakeSurroundings {
@@ -43,8 +41,7 @@ public final class FakeSurroundings {
     }
 
     public RuntimeEnvironment running(String... settings) {
-        return new RuntimeEnvironment(
-                planning(settings), SessionResources.ofNoSession());
+        return new RuntimeEnvironment(planning(settings), SessionResources.ofNoSession());
     }
 
     /** One that passes its rows on. */

@@ -1,8 +1,7 @@
 package weir.functions.aggregate;
 
-import weir.api.function.Accumulator;
-
 import java.util.Arrays;
+import weir.api.function.Accumulator;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;

@@ -1,12 +1,11 @@
 package weir.operators.aggregate;
 
-import weir.support.slots.SignedRows;
-
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.support.slots.SignedRows;
 
 /** Measures that keep no rows: either none is retracted, or their accumulators can take one out again. */
 final class AccumulatedMeasures implements RunningMeasures {

@@ -14,6 +14,7 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.property.PropertyLookup;
+import weir.api.window.WindowLookup;
 import weir.operators.plan.ExplainText;
 import weir.operators.plan.GroupingSteps;
 import weir.operators.relational.RelationalOperatorFactory;
@@ -35,7 +36,8 @@ public final class AggregateKind implements OperatorKind {
         WindowCall window = aggregate.slicedBy();
         var compiledAggregate = new CompiledAggregate(step, context);
         if (window != null) {
-            return new SlicedWindowAggregate(compiledAggregate, context.slicing(window));
+            return new SlicedWindowAggregate(
+                    compiledAggregate, WindowLookup.of(context).slicing(window));
         }
         boolean retracts = context.properties(aggregate.input()).mayRetract();
         return new RelationalOperatorFactory(step, aggregate.bounds().names())

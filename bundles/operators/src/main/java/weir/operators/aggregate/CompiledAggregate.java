@@ -1,15 +1,13 @@
 package weir.operators.aggregate;
 
-import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.function.BiConsumer;
-import weir.support.slots.SignedRows;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
@@ -29,6 +27,7 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.state.KeyedState;
+import weir.support.slots.SignedRows;
 
 /** An aggregate step, compiled once for all its windows. */
 final class CompiledAggregate {
@@ -145,13 +144,19 @@ final class CompiledAggregate {
         }
         var running = new ArrayList<RunningMeasures>();
         where(all, Accumulator::hasFixedSize).map(SlidingMeasures::new).ifPresent(running::add);
-        where(all, each -> !each.hasFixedSize() && each.canRemove()).map(AccumulatedMeasures::new).ifPresent(running::add);
-        where(all, each -> !each.hasFixedSize() && !each.canRemove()).map(SlidingMeasures::new).ifPresent(running::add);
+        where(all, each -> !each.hasFixedSize() && each.canRemove())
+                .map(AccumulatedMeasures::new)
+                .ifPresent(running::add);
+        where(all, each -> !each.hasFixedSize() && !each.canRemove())
+                .map(SlidingMeasures::new)
+                .ifPresent(running::add);
         return running;
     }
 
     private Optional<GroupAccumulators> where(GroupAccumulators all, Predicate<Accumulator> test) {
-        int[] chosen = IntStream.of(allMeasures).filter(measure -> test.test(all.parts().get(measure))).toArray();
+        int[] chosen = IntStream.of(allMeasures)
+                .filter(measure -> test.test(all.parts().get(measure)))
+                .toArray();
         return chosen.length == 0 ? Optional.empty() : Optional.of(newAccumulators(chosen));
     }
 

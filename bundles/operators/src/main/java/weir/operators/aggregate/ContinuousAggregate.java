@@ -1,7 +1,5 @@
 package weir.operators.aggregate;
 
-import weir.support.slots.SignedRows;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,8 +16,8 @@ import weir.operators.relational.InstantBatch;
 import weir.operators.relational.WindowBounds;
 import weir.operators.state.SpillRules;
 import weir.support.keys.KeyIndex;
-import weir.support.slots.IntDeque;
 import weir.support.slots.RowStore;
+import weir.support.slots.SignedRows;
 
 /** Gives the changes of an aggregate at each instant or revision, in the order of their keys. */
 final class ContinuousAggregate implements IncrementalComputation {
@@ -88,7 +86,11 @@ final class ContinuousAggregate implements IncrementalComputation {
     private int[] open(List<Column> keys, int rows) {
         var canonical = new ArrayList<>(keys);
         canonical.replaceAll(key -> retracts && key instanceof DoubleColumn doubles
-                ? new DoubleColumn(Arrays.stream(doubles.values()).map(value -> value + 0.0).toArray(), key.nulls())
+                ? new DoubleColumn(
+                        Arrays.stream(doubles.values())
+                                .map(value -> value + 0.0)
+                                .toArray(),
+                        key.nulls())
                 : key);
         int[] groups = index.add(canonical, rows);
         if (index.size() > sizes.length) {
@@ -103,7 +105,8 @@ final class ContinuousAggregate implements IncrementalComputation {
     private GivenResults.Updates count(InstantBatch changes, int[] groups) {
         Batch rows = changes.rows(ROWS);
         boolean opens = changes.inputOrder().length > CompiledAggregate.OPENINGS;
-        int[] opened = opens ? groupsOf(CompiledAggregate.OPENINGS, changes.rows(CompiledAggregate.OPENINGS)) : NO_RESULTS;
+        int[] opened =
+                opens ? groupsOf(CompiledAggregate.OPENINGS, changes.rows(CompiledAggregate.OPENINGS)) : NO_RESULTS;
         long lasting = aggregate.alwaysHasRow() ? OPENED : 0;
         var changed = new int[groups.length + opened.length];
         var instantOf = new int[changed.length];
@@ -156,9 +159,10 @@ final class ContinuousAggregate implements IncrementalComputation {
         new TreeMap<>(results.failures()).forEach((update, failure) -> {
             updates.stands()[update] = false;
             List<Column> group = boundsAndKeys(new int[] {updates.groups()[update]});
-            var unused = aggregate.setAsideFailing(Batch.at(changes.time(updates.instants()[update]), group, 1), alone -> {
-                throw failure;
-            });
+            var unused =
+                    aggregate.setAsideFailing(Batch.at(changes.time(updates.instants()[update]), group, 1), alone -> {
+                        throw failure;
+                    });
         });
     }
 
@@ -169,7 +173,9 @@ final class ContinuousAggregate implements IncrementalComputation {
     }
 
     private void forgetEnded() {
-        int[] kept = IntStream.range(0, index.size()).filter(group -> sizes[group] != 0).toArray();
+        int[] kept = IntStream.range(0, index.size())
+                .filter(group -> sizes[group] != 0)
+                .toArray();
         List<Column> keys = index.keys(kept);
         index = new KeyIndex(aggregate.keyTypes);
         index.add(keys, kept.length);

@@ -1,7 +1,5 @@
 package weir.operators.aggregate;
 
-import weir.support.slots.SignedRows;
-
 import static weir.support.slots.RowStore.NONE;
 
 import java.util.ArrayList;
@@ -21,6 +19,7 @@ import weir.operators.state.SpillRules;
 import weir.support.slots.IntDeque;
 import weir.support.slots.RowIndex;
 import weir.support.slots.RowStore;
+import weir.support.slots.SignedRows;
 import weir.support.slots.SlotAllocator;
 import weir.support.slots.SlotLists;
 
@@ -113,7 +112,10 @@ final class DistinctAccumulator implements Accumulator {
         var other = (DistinctAccumulator) source;
         int[] slots = other.byGroup.toArray(sourceGroup);
         if (slots.length > 0) {
-            addCopies(repeat(group, slots.length), withoutGroups(other.seen.rows(slots)), row -> other.copies[slots[row]]);
+            addCopies(
+                    repeat(group, slots.length),
+                    withoutGroups(other.seen.rows(slots)),
+                    row -> other.copies[slots[row]]);
         }
     }
 
@@ -140,7 +142,9 @@ final class DistinctAccumulator implements Accumulator {
     public void save(StateWriter out) {
         plain.save(out);
         out.writeInt(reserved);
-        int[] slots = IntStream.range(0, reserved).flatMap(group -> IntStream.of(byGroup.toArray(group))).toArray();
+        int[] slots = IntStream.range(0, reserved)
+                .flatMap(group -> IntStream.of(byGroup.toArray(group)))
+                .toArray();
         out.writeBatch(seen.rows(slots));
         out.writeLongs(IntStream.of(slots).mapToLong(slot -> copies[slot]).toArray());
     }
@@ -160,12 +164,19 @@ final class DistinctAccumulator implements Accumulator {
         Batch rows = in.readBatch();
         long[] saved = in.readLongs();
         var groups = (LongColumn) rows.column(rows.columns().size() - 1);
-        see(Arrays.stream(groups.values()).mapToInt(group -> (int) group).toArray(), withoutGroups(rows), row -> saved[row]);
+        see(
+                Arrays.stream(groups.values()).mapToInt(group -> (int) group).toArray(),
+                withoutGroups(rows),
+                row -> saved[row]);
     }
 
     @Override
     public long footprint() {
-        return plain.footprint() + seen.footprint() + index.footprint() + byGroup.footprint() + (long) copies.length * Long.BYTES;
+        return plain.footprint()
+                + seen.footprint()
+                + index.footprint()
+                + byGroup.footprint()
+                + (long) copies.length * Long.BYTES;
     }
 
     private static RowStore withGroups(int[] groups, Batch arguments) {

@@ -1,7 +1,5 @@
 package weir.operators.aggregate;
 
-import weir.support.slots.SignedRows;
-
 import static weir.support.slots.RowStore.NONE;
 
 import java.util.ArrayList;
@@ -18,6 +16,7 @@ import weir.api.state.Stateful;
 import weir.operators.relational.InstantBatch;
 import weir.support.slots.IntDeque;
 import weir.support.slots.RowStore;
+import weir.support.slots.SignedRows;
 import weir.support.slots.SlotAllocator;
 
 /** The measures that were last given for each group. When they change, the old row is retracted and a new one inserted. */
@@ -95,7 +94,9 @@ final class GivenResults implements Stateful {
 
     @Override
     public void save(StateWriter out) {
-        int[] groups = IntStream.range(0, slots.length).filter(group -> slots[group] != NONE).toArray();
+        int[] groups = IntStream.range(0, slots.length)
+                .filter(group -> slots[group] != NONE)
+                .toArray();
         out.writeInts(groups);
         out.writeColumns(measures.columns(SignedRows.take(slots, groups)));
     }

@@ -11,7 +11,8 @@ import weir.support.rows.CompositeState;
  *
  * @param measures for each accumulator, the number of its measure in the aggregate
  */
-record GroupAccumulators(CompiledAggregate aggregate, int[] measures, List<Accumulator> parts) implements CompositeState {
+record GroupAccumulators(CompiledAggregate aggregate, int[] measures, List<Accumulator> parts)
+        implements CompositeState {
     /** The same measures with no groups. */
     GroupAccumulators empty() {
         return aggregate.newAccumulators(measures);

@@ -1,7 +1,5 @@
 package weir.operators.aggregate;
 
-import weir.support.slots.SignedRows;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -70,7 +68,8 @@ final class KeyOrder {
 
     private int[] byKeys(int[] groups, int[] instants) {
         var columns = new ArrayList<Column>();
-        columns.add(new LongColumn(Type.BIGINT, IntStream.of(instants).asLongStream().toArray(), null));
+        columns.add(new LongColumn(
+                Type.BIGINT, IntStream.of(instants).asLongStream().toArray(), null));
         columns.addAll(index.keys(groups));
         return RowSorter.byColumns(columns, groups.length);
     }

@@ -67,7 +67,8 @@ final class ContinuousChanges implements IncrementalComputation {
                 instants.add(instant);
             }
             if (slots.size() >= BATCH_ROWS || instant == changes.size() - 1) {
-                out.emit(changes.results(standing.columns(slots.toArray()), instants.toArray(), new boolean[slots.size()]));
+                out.emit(changes.results(
+                        standing.columns(slots.toArray()), instants.toArray(), new boolean[slots.size()]));
                 slots.clear();
                 instants.clear();
             }

@@ -1,12 +1,12 @@
 package weir.operators.changes;
 
 import java.util.stream.IntStream;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.Lineage;
 import weir.api.property.StepProperties;
 import weir.api.property.TemporalForm;
 

@@ -32,7 +32,8 @@ final class NetChanges {
     private NetChanges(RelationChanges.Give give, Batch rows, int comparedColumns) {
         this.give = give;
         this.rows = rows;
-        compared = RowStore.of(rows.with(rows.retractions() == null ? List.of() : rows.columns().subList(0, comparedColumns)));
+        compared = RowStore.of(rows.with(
+                rows.retractions() == null ? List.of() : rows.columns().subList(0, comparedColumns)));
         retracted = new RowIndex(compared);
         cancelled = new boolean[rows.size()];
         given = new int[rows.size()];

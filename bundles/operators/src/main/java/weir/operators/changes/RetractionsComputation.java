@@ -68,7 +68,8 @@ final class RetractionsComputation implements IncrementalComputation {
                 }
             }
         }
-        Batch results = changes.results(made.columns(slots.toArray()), instants.toArray(), Arrays.copyOf(retractions, slots.size()));
+        Batch results = changes.results(
+                made.columns(slots.toArray()), instants.toArray(), Arrays.copyOf(retractions, slots.size()));
         for (int row = 0; row < slots.size(); row++) {
             if (retractions[row]) {
                 allocator.free(slots.get(row));

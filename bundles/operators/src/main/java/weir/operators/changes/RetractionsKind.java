@@ -1,25 +1,15 @@
 package weir.operators.changes;
 
 import java.util.List;
-import weir.api.data.Batch;
-import weir.api.data.Column;
-import weir.api.data.Schema;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Sharding;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.Lineage;
 import weir.api.property.StepProperties;
-import weir.api.state.Stateful;
-import weir.operators.relational.IncrementalComputation;
 import weir.operators.relational.RelationalOperatorFactory;
-import weir.support.rows.BoxedRow;
-import weir.support.rows.CompositeState;
-import weir.support.rows.OutputBuffer;
-import weir.support.rows.RowMultiset;
-import weir.support.rows.SortedStateMap;
 
 /**
  * Makes a relation again of rows that were made from a relation's insertions. Its first input is those rows, and its second the

@@ -1,35 +1,32 @@
 package weir.operators.changes;
 
 import java.util.Arrays;
-import weir.api.data.BatchBuilder;
-import weir.api.state.StateReader;
-import weir.api.state.StateWriter;
-import weir.support.rows.RowBuffer;
-import weir.operators.relational.InstantBatch;
-import weir.operators.relational.RelationalOperatorFactory;
-
-import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.RelationChanges;
 import weir.api.algebra.WindowCall;
 import weir.api.data.Batch;
+import weir.api.data.BatchBuilder;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.Output;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
+import weir.api.window.WindowLookup;
+import weir.operators.relational.InstantBatch;
+import weir.operators.relational.RelationalOperatorFactory;
 import weir.operators.relational.WindowBounds;
 import weir.support.rows.BoxedRow;
 import weir.support.rows.CompositeState;
 import weir.support.rows.LatestEventTime;
-import weir.support.rows.OutputBuffer;
-import weir.support.rows.RowMultiset;
+import weir.support.rows.RowBuffer;
 import weir.support.rows.SortedStateMap;
 
 /** Compares each step of a window with the one before it in the same partition. A step with no rows counts. */
@@ -75,7 +72,7 @@ final class WindowStepChanges implements Operator, CompositeState {
                 .map(input -> input.schema().indexesOf(changes.bounds()))
                 .toList();
         WindowCall steps = changes.steps();
-        slicing = steps == null ? null : context.slicing(steps);
+        slicing = steps == null ? null : WindowLookup.of(context).slicing(steps);
         List<Type> bounds = changes.input().schema().select(changes.bounds()).types();
         open = new SortedStateMap<>(WindowBounds.keys(bounds), frame -> new StepRows(new RowBuffer(types)));
         previous = new SortedStateMap<>(
@@ -135,7 +132,11 @@ final class WindowStepChanges implements Operator, CompositeState {
         var retractions = new boolean[before.size()];
         Arrays.fill(retractions, true);
         Batch both = RowBuffer.concat(types, List.of(new Batch(before.columns(), before.times(), retractions), rows));
-        out.emit(NetChanges.of(changes.give(), InstantBatch.at(frame.time(), List.of(both), RelationalOperatorFactory.NO_TABLE), both, compared));
+        out.emit(NetChanges.of(
+                changes.give(),
+                InstantBatch.at(frame.time(), List.of(both), RelationalOperatorFactory.NO_TABLE),
+                both,
+                compared));
     }
 
     @Override

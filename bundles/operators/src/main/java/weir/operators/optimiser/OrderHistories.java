@@ -4,9 +4,9 @@ import weir.api.algebra.Lag;
 import weir.api.algebra.TimeSort;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
+import weir.api.operator.Lineage;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.Lineage;
 import weir.api.property.TimeOrder;
 import weir.api.syntax.PlanAs;
 
@@ -29,7 +29,7 @@ public final class OrderHistories implements Rewrite {
             return plan;
         }
         return plan.transform(step -> {
-            Lineage lineage = context.lineage(step);
+            Lineage lineage = Lineage.of(step, context);
             return lineage.history().isPresent()
                             && !(lineage instanceof Lag)
                             && context.properties(step.input()).order() == TimeOrder.UNSORTED

@@ -12,10 +12,10 @@ import weir.api.algebra.Scan;
 import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
+import weir.api.operator.Lineage;
 import weir.api.plan.Assignment;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.Lineage;
 import weir.api.property.PlanProperties;
 
 /**
@@ -96,8 +96,8 @@ public final class PruneColumns implements Rewrite {
 
     /** Spares a step that copies rows the columns of a scan or a shedder that it does not need, and a window those of any step. */
     private static boolean isWorthNarrowing(Plan input, Plan reader, PlanContext context) {
-        Lineage given = context.lineage(input);
-        Lineage taken = context.lineage(reader);
+        Lineage given = Lineage.of(input, context);
+        Lineage taken = Lineage.of(reader, context);
         return !(taken instanceof Project)
                 && (given instanceof Scan
                         || given instanceof Lineage.Shed

@@ -3,9 +3,9 @@ package weir.operators.optimiser;
 import weir.api.algebra.SheddingSteps;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
+import weir.api.operator.Lineage;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.Lineage;
 
 /** Drops the rows that are shed before columns are worked out for them which no shedder, history or ledger reads. */
 public final class ShedEarly implements Rewrite {
@@ -34,7 +34,7 @@ public final class ShedEarly implements Rewrite {
 
     private static Plan lowered(Plan shed, StepConsumers consumers, PlanContext context) {
         Plan below = shed.input();
-        Lineage lineage = context.lineage(below);
+        Lineage lineage = Lineage.of(below, context);
         boolean passes = below.carriedInputs() == 1
                 && lineage.keepsEachRow()
                 && lineage.history().isEmpty()

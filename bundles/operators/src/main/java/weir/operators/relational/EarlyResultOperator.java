@@ -10,7 +10,6 @@ import weir.api.data.Batch;
 import weir.api.operator.Output;
 import weir.api.state.Stateful;
 import weir.support.rows.CompositeState;
-import weir.support.rows.OutputBuffer;
 import weir.support.rows.RowBuffer;
 import weir.support.rows.SortedStateMap;
 
@@ -45,7 +44,8 @@ final class EarlyResultOperator extends RelationalOperator {
                                     .map(InputChange::rows)
                                     .toList()))
                     .toList();
-            var revision = InstantBatch.at(frame.time(), withTable(rows, !open.view().containsKey(frame)), factory.table());
+            var revision =
+                    InstantBatch.at(frame.time(), withTable(rows, !open.view().containsKey(frame)), factory.table());
             revision.resultTypes = factory.step().schema().types();
             open.at(frame).apply(revision, out);
         });

@@ -2,7 +2,6 @@ package weir.operators.relational;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.time.EventTime;

@@ -1,7 +1,6 @@
 package weir.operators.relational;
 
 import java.util.ArrayList;
-
 import java.util.List;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
@@ -11,7 +10,6 @@ import weir.api.time.EventTime;
 import weir.support.rows.CompositeState;
 import weir.support.rows.EventTimeQueue;
 import weir.support.rows.LatestEventTime;
-import weir.support.rows.OutputBuffer;
 
 /** Applies the changes of each instant, input by input, once the watermark has passed it. A table stands from the first. */
 final class PerInstantOperator extends RelationalOperator {
@@ -44,7 +42,8 @@ final class PerInstantOperator extends RelationalOperator {
         if (isAnyDue(end)) {
             var due = new ArrayList<Batch>(waiting.size());
             waiting.forEach(queue -> due.add(queue.takeBefore(end)));
-            var changes = InstantBatch.byTime(withTable(due, lastInstant.get() == EventTime.BEGINNING), factory.table());
+            var changes =
+                    InstantBatch.byTime(withTable(due, lastInstant.get() == EventTime.BEGINNING), factory.table());
             changes.resultTypes = factory.step().schema().types();
             lastInstant.see(changes.time(changes.size() - 1));
             computation.apply(changes, out);

@@ -14,7 +14,6 @@ import weir.api.operator.Output;
 import weir.api.operator.Refresh;
 import weir.api.plan.Plan;
 import weir.api.state.Stateful;
-import weir.operators.state.SpillRules;
 import weir.support.rows.SortedStateMap;
 
 /** Gathers each stepped window's rows until the watermark passes it. */

@@ -1,16 +1,13 @@
 package weir.operators.relational;
 
-import weir.operators.state.SpillRules;
-
-import java.util.List;
 import java.util.ArrayList;
-
+import java.util.List;
 import weir.api.data.Batch;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
+import weir.operators.state.SpillRules;
 import weir.support.rows.CompositeState;
-import weir.support.rows.OutputBuffer;
 import weir.support.rows.RowBuffer;
 
 /** What the operators of all extents share. */

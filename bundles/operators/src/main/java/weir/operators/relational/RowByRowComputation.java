@@ -29,7 +29,12 @@ public interface RowByRowComputation extends IncrementalComputation {
             buffer.at(changes.time(instant));
             for (int input : changes.inputOrder()) {
                 if (changes.start(input, instant) < changes.end(input, instant)) {
-                    change(input, prepared.get(input), changes.start(input, instant), changes.end(input, instant), buffer);
+                    change(
+                            input,
+                            prepared.get(input),
+                            changes.start(input, instant),
+                            changes.end(input, instant),
+                            buffer);
                 }
             }
             settle(buffer);

@@ -5,7 +5,6 @@ import weir.api.data.Batch;
 import weir.api.operator.Output;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
-import weir.operators.state.SpillRules;
 import weir.support.rows.BoxedRow;
 import weir.support.rows.LatestEventTime;
 

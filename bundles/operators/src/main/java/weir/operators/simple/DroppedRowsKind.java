@@ -12,6 +12,7 @@ import weir.api.data.BatchBuilder;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.operator.Lineage;
 import weir.api.operator.Loss;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
@@ -24,7 +25,6 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
-import weir.api.property.Lineage;
 import weir.operators.plan.ExplainText;
 
 /** {@code FROM DROPPED(stream)}: a row for each that the stream dropped, at the time when that was noticed. */
@@ -60,7 +60,7 @@ public final class DroppedRowsKind implements OperatorKind {
                     operand.name().place(), "'" + operand.name().text() + "' " + problem);
         }
         Plan stream = operand.plan().steps().stream()
-                .filter(step -> context.lineage(step) instanceof Lineage.Shed
+                .filter(step -> Lineage.of(step, context) instanceof Lineage.Shed
                         && SheddingSteps.isShared(step)
                         && SheddingSteps.streamOf(step).equals(streams.get(0).name()))
                 .findFirst()

@@ -10,6 +10,7 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.window.RowWindow;
+import weir.api.window.WindowLookup;
 import weir.operators.plan.ExplainText;
 import weir.operators.state.SpillableRows;
 
@@ -24,9 +25,10 @@ public final class WindowStepKind implements OperatorKind {
     public Operator create(Plan step, OperatorContext context) {
         WindowStep window = WindowStep.of(step);
         if (window.shape() == WindowStep.Shape.TIMED) {
-            return new TimeWindowOperator(window, context.slicing(window.window()), SpillableRows.stateIn(context));
+            return new TimeWindowOperator(
+                    window, WindowLookup.of(context).slicing(window.window()), SpillableRows.stateIn(context));
         }
-        RowWindow.Policy policy = context.policy(window.window());
+        RowWindow.Policy policy = WindowLookup.of(context).policy(window.window());
         if (window.shape() == WindowStep.Shape.CONTINUOUS && !policy.evicts()) {
             return (Operator.Stateless) (input, rows, out) -> out.emit(rows);
         }

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
+import weir.api.operator.Lineage;
 import weir.api.plan.CommonParameters;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
@@ -53,8 +54,8 @@ public final class AddQualityAttributes implements Rewrite {
         // Only a history makes a column rest on other rows than its own.
         return bare.isEmpty()
                         || finished.steps().stream()
-                                .noneMatch(
-                                        step -> context.lineage(step).history().isPresent())
+                                .noneMatch(step ->
+                                        Lineage.of(step, context).history().isPresent())
                 ? finished
                 : finished.withParameters(finished.parameters().with(CommonParameters.DESCRIPTIVE, bare));
     }

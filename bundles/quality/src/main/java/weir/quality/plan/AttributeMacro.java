@@ -9,12 +9,12 @@ import weir.api.algebra.Join;
 import weir.api.algebra.Project;
 import weir.api.bind.Macro;
 import weir.api.data.Type;
+import weir.api.operator.Lineage;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.problem.ScriptException;
-import weir.api.property.Lineage;
 import weir.api.property.PropertyLookup;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
@@ -94,7 +94,7 @@ public enum AttributeMacro implements Macro {
     private record FromPart(Plan plan, String path) {
         /** The side of the joins that all of a relation's columns come from. */
         FromPart holding(List<String> columns, PropertyLookup lookup) {
-            Lineage lineage = lookup.lineage(plan);
+            Lineage lineage = Lineage.of(plan, lookup);
             if (lineage instanceof Project project) {
                 // A join renames columns and adds some, but unlike a subquery it keeps them all.
 

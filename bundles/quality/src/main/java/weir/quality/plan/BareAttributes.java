@@ -6,10 +6,10 @@ import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
 import weir.api.algebra.RelationChanges;
 import weir.api.algebra.Union;
+import weir.api.operator.Lineage;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
-import weir.api.property.Lineage;
 import weir.api.property.PropertyLookup;
 
 /** Finds the result columns that are a bare QUALITY or QUALITY_REASON in a query's outermost select. */
@@ -28,7 +28,7 @@ final class BareAttributes {
         if (!step.schema().has(column)) {
             return false;
         }
-        Lineage lineage = lookup.lineage(step);
+        Lineage lineage = Lineage.of(step, lookup);
         if (lineage instanceof Project project) {
             Expression value = Assignment.find(project.columns(), column).orElseThrow();
             return AttributeRequest.in(value).isPresent()

@@ -25,11 +25,11 @@ import weir.api.algebra.Union;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.operator.Lineage;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.property.Lineage;
 import weir.api.property.PlanProperties;
 import weir.api.property.TemporalForm;
 import weir.api.property.TimeOrder;
@@ -92,7 +92,7 @@ final class ExtendedStep {
     }
 
     Lineage lineage() {
-        return properties.lineage();
+        return Lineage.of(properties);
     }
 
     /** Whether its rows are pairs of its first two inputs' rows. */

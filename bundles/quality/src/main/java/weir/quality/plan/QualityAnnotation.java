@@ -2,13 +2,13 @@ package weir.quality.plan;
 
 import java.util.List;
 import weir.api.data.Schema;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.Lineage;
 
 /** What CREATE QUALITY leaves in a relation's plan. The rewrite replaces it with the steps that a query needs: often none. */
 public record QualityAnnotation(Plan input, List<MetricDefinition> metrics) {

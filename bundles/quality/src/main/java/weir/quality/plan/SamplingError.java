@@ -13,8 +13,8 @@ import weir.api.algebra.Join;
 import weir.api.algebra.Rank;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Type;
+import weir.api.operator.Lineage;
 import weir.api.plan.Expression;
-import weir.api.property.Lineage;
 
 /**
  * The error that comes of rows being shed. Results are not scaled up, so it is the spread of what the kept rows give, over

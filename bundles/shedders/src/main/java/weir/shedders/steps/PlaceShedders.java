@@ -15,12 +15,12 @@ import weir.api.bind.Rewrite;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.operator.Lineage;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.Lineage;
 
 /**
  * Moves each step that chooses down to just above the columns that it reads. It then sees the same rows in the same order in
@@ -72,7 +72,7 @@ public final class PlaceShedders implements Rewrite {
         boolean needsOrder = false;
         Plan rows = choosing.input();
         for (; keepsEachRow(rows, context); rows = rows.input()) {
-            Lineage lineage = context.lineage(rows);
+            Lineage lineage = Lineage.of(rows, context);
             if (lineage instanceof Lineage.Shed shed) {
                 earlier.add(shed.chance());
                 read.add(shed.chance().name());
@@ -97,7 +97,7 @@ public final class PlaceShedders implements Rewrite {
 
     /** Whether a step only adds columns, or sorts, or is a note that no operator runs. An earlier shedder's rows are passed over. */
     private static boolean keepsEachRow(Plan step, PlanContext context) {
-        Lineage lineage = context.lineage(step);
+        Lineage lineage = Lineage.of(step, context);
         return step.carriedInputs() == 1
                 && (lineage.keepsEachRow()
                         || lineage instanceof Lineage.Shed

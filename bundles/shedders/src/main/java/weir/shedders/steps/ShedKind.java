@@ -4,6 +4,7 @@ import java.util.Arrays;
 import weir.api.algebra.SheddingSteps;
 import weir.api.data.DoubleColumn;
 import weir.api.load.Shedder;
+import weir.api.operator.Lineage;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -11,7 +12,6 @@ import weir.api.operator.OperatorKind;
 import weir.api.operator.Sharding;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.Lineage;
 
 /** Drops the rows that were chosen, and passes them on as losses. */
 public final class ShedKind implements OperatorKind {

@@ -3,6 +3,7 @@ package weir.shedders.steps;
 import java.util.List;
 import java.util.stream.Stream;
 import weir.api.algebra.SheddingSteps;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -10,7 +11,6 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.Lineage;
 import weir.api.property.StepProperties;
 
 /** Runs the first step of {@link SheddingSteps}. */

@@ -18,6 +18,7 @@ import weir.api.load.SheddingDeclarationKind;
 import weir.api.plan.Plan;
 import weir.api.time.TimeAmount;
 import weir.api.window.WindowKind;
+import weir.api.window.WindowLookup;
 
 /** Finds the {@link Shedder#WINDOW} for a shedder that was given none. */
 final class SheddingWindowFinder {
@@ -35,7 +36,7 @@ final class SheddingWindowFinder {
                     : step.is(Aggregate.KIND) ? Aggregate.of(step).slicedBy() : null;
             if (window != null
                     && context.findPlugin(WindowKind.class, window.name()).isPresent()) {
-                long length = context.lengthOf(window);
+                long length = WindowLookup.of(context).lengthOf(window);
                 Scan.under(step).stream()
                         .filter(scan -> scan.name().equalsIgnoreCase(stream))
                         .forEach(scan -> lengths.add(new TimeAmount(

@@ -5,13 +5,13 @@ import weir.api.algebra.SheddingSteps;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
 import weir.api.operator.InputLoad;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Sharding;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.Lineage;
 import weir.api.property.StepProperties;
 
 /** Gives each row its number in the stream, which is the same for every query, whenever that started. */

@@ -18,11 +18,12 @@ import weir.api.algebra.Union;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Field;
 import weir.api.data.Type;
+import weir.api.operator.Lineage;
+import weir.api.operator.Reach;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
-import weir.api.property.Lineage;
 import weir.api.property.PlanProperties;
-import weir.api.property.Reach;
+import weir.api.window.WindowLookup;
 import weir.uncertainty.declare.UncertaintyAnnotation;
 import weir.uncertainty.symbolic.RandomVariable;
 import weir.uncertainty.symbolic.UnsupportedUncertainty;
@@ -72,7 +73,7 @@ final class StepLowering {
 
     /** A row that a step drops for an uncertain reason may be among the true ones, and nothing is left of it to say how likely that is. */
     private boolean passesThrough(Plan step, RowUncertainty uncertainty) {
-        Lineage lineage = lowering.context().lineage(step);
+        Lineage lineage = Lineage.of(step, lowering.context());
         return step.carriedInputs() == 1
                 && lineage.isPerRow()
                 && (lineage.keepsEachRow()
@@ -82,7 +83,7 @@ final class StepLowering {
 
     private boolean readsUncertainRows(Plan step, RowUncertainty uncertainty) {
         return uncertainty.mayBeAbsent()
-                && lowering.context().lineage(step).history().isPresent();
+                && Lineage.of(step, lowering.context()).history().isPresent();
     }
 
     /** The true values of a step's expressions, and of any other columns that its lineage names. */
@@ -90,7 +91,7 @@ final class StepLowering {
         PlanProperties properties = lowering.context().properties(step);
         var values = new ArrayList<>(step.parameters().expressions());
         var named = new HashSet<>(properties.columnsRead(
-                properties.lineage().reads() == null
+                Lineage.of(properties).reads() == null
                         ? Set.of()
                         : Set.copyOf(step.own().names())));
         values.forEach(value -> named.removeAll(value.columns()));
@@ -111,7 +112,7 @@ final class StepLowering {
         WindowStep window = WindowStep.of(step);
         if (uncertainty.mayBeAbsent()
                 && window.shape() != WindowStep.Shape.TIMED
-                && !(lowering.context().reach(window.window()) instanceof Reach.Time)) {
+                && !(WindowLookup.of(lowering.context()).reach(window.window()) instanceof Reach.Time)) {
             throw new UnsupportedUncertainty(
                     "what this window holds depends on which rows exist; use a window of time, such as [TUMBLE 1 MINUTE]");
         }

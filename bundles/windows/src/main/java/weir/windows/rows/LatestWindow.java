@@ -3,12 +3,12 @@ package weir.windows.rows;
 import java.util.Objects;
 import weir.api.algebra.WindowCall;
 import weir.api.bind.Arguments;
+import weir.api.operator.Reach;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.plugin.Surroundings;
-import weir.api.property.Reach;
 import weir.api.window.RowWindow;
 
 /** {@code [LATEST BY vehicle WHERE speed > 30]}, whose keys are its partitions. */

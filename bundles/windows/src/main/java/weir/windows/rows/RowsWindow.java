@@ -2,11 +2,11 @@ package weir.windows.rows;
 
 import weir.api.algebra.WindowCall;
 import weir.api.bind.Arguments;
+import weir.api.operator.Reach;
 import weir.api.plan.Parameters;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.plugin.Surroundings;
-import weir.api.property.Reach;
 import weir.api.window.RowWindow;
 import weir.windows.size.WindowSizeChecks;
 

@@ -1,8 +1,8 @@
 package weir.windows.rows;
 
+import weir.api.operator.Reach;
 import weir.api.plan.Parameters;
 import weir.api.plugin.Description;
-import weir.api.property.Reach;
 import weir.api.time.EventTime;
 import weir.api.window.RowWindow;
 

@@ -24,6 +24,7 @@ import weir.api.data.Batch;
 import weir.api.data.LongColumn;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -32,11 +33,10 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
-import weir.api.property.Lineage;
 import weir.api.property.StepProperties;
 import weir.api.syntax.Script;
 import weir.kit.Kit;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.kit.Tail;
 import weir.kit.Workbench;
 import weir.scripts.StockWorkbench;
@@ -126,7 +126,7 @@ class PlugInPropertiesTest {
     void anOperatorThatSaysItDropsRowsIsTreatedAsAFilter(String query) {
         Workbench bench = StockWorkbench.STOCK.with(oddRows(BY_V, properties -> {}));
         Script script = script(query.replace("@", "acme(s)"));
-        ScriptOutcome filtered = bench.run(script(query.replace("@", "(SELECT * FROM s WHERE v % 2 = 1)")), Map.of());
+        Outcome filtered = bench.run(script(query.replace("@", "(SELECT * FROM s WHERE v % 2 = 1)")), Map.of());
 
         assertThat(filtered.rows()).hasSizeGreaterThan(3);
         assertThat(new Kit(bench).check(script, Map.of()).rows()).isEqualTo(filtered.rows());
@@ -282,7 +282,7 @@ class PlugInPropertiesTest {
         return StockWorkbench.script(DECLARATIONS + query, folder);
     }
 
-    private ScriptOutcome run(OperatorKind kind, String query) {
+    private Outcome run(OperatorKind kind, String query) {
         return StockWorkbench.STOCK.with(kind).run(script(query), Map.of());
     }
 

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.scripts.StockWorkbench;
 
 /** Devices write local times through a clock change, and rows are lost, sent again and shuffled. */
@@ -115,7 +115,7 @@ class ClockChangeTest {
                 .append(script.text())
                 .append(settings);
 
-        ScriptOutcome outcome = isLive
+        Outcome outcome = isLive
                 ? StockWorkbench.STOCK.with(new CsvMessageTransport(lines)).run(script, settings)
                 : random.nextInt(6) == 0
                         ? StockWorkbench.STOCK.runDivided(script, settings, 3, seed)

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.kit.Workbench;
 import weir.scripts.StockWorkbench;
 
@@ -138,7 +138,7 @@ class ClusterTest {
         report.append(SeededTrials.filesIn(folder));
         Script script = StockWorkbench.script(choices.oneIn(2) ? inSeveralFiles(text, choices) : text, folder);
         report.append(script.text());
-        ScriptOutcome alone = BENCH.run(script, Map.of());
+        Outcome alone = BENCH.run(script, Map.of());
         int shards = choices.of(1, 2, 3, 5);
         String plan = BENCH.explainDivided(script, shards);
         report.append('\n').append(plan);
@@ -148,8 +148,7 @@ class ClusterTest {
                 .forEach(found ->
                         seen.merge(found.group(1) + " " + found.group(2).replaceAll("\\d+ ", ""), 1, Integer::sum));
 
-        ScriptOutcome divided =
-                BENCH.runDivided(script, Map.of("batch_size", choices.of("1", "3", "50")), shards, seed);
+        Outcome divided = BENCH.runDivided(script, Map.of("batch_size", choices.of("1", "3", "50")), shards, seed);
 
         boolean gatheredAsTheyCome =
                 plan.lines().skip(1).findFirst().orElseThrow().startsWith("exchange");
@@ -161,7 +160,7 @@ class ClusterTest {
         assertThat(counts(divided)).containsExactlyInAnyOrderElementsOf(counts(alone));
     }
 
-    private static List<String> counts(ScriptOutcome outcome) {
+    private static List<String> counts(Outcome outcome) {
         return outcome.summary().stream()
                 .filter(line -> line.contains(" read, "))
                 .toList();

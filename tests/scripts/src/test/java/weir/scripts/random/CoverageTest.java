@@ -14,7 +14,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.time.Span;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.scripts.StockWorkbench;
 
 class CoverageTest {
@@ -44,7 +44,7 @@ class CoverageTest {
                                     key.length() == 1 ? "GROUP BY " + key : "");
             report.append(SeededTrials.filesIn(folder)).append(script);
 
-            ScriptOutcome outcome = StockWorkbench.run(script, folder);
+            Outcome outcome = StockWorkbench.run(script, folder);
 
             Span rows = new ReferenceCoverage(fleet, Long.MAX_VALUE).span();
             var expected = new ArrayList<List<Object>>();

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import weir.api.time.Span;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 
 /**
  * A random query on the streams of two {@link GeneratedFleet}s, whose labels are held to the truth.
@@ -26,7 +26,7 @@ record LabelledQuery(String declarations, UnaryOperator<String> sql, UnaryOperat
     }
 
     /** An outcome's rows, each with its event time first, if that counts. */
-    List<List<Object>> rowsOf(ScriptOutcome outcome) {
+    List<List<Object>> rowsOf(Outcome outcome) {
         return IntStream.range(0, outcome.rows().size())
                 .<List<Object>>mapToObj(index -> {
                     var row = new ArrayList<Object>(outcome.rows().get(index));

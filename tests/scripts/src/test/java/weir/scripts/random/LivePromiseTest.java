@@ -26,7 +26,7 @@ import weir.api.engine.Session;
 import weir.api.function.Signature;
 import weir.api.function.SimpleFunction;
 import weir.api.plugin.Description;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.kit.Workbench;
 import weir.scripts.StockWorkbench;
 
@@ -92,7 +92,7 @@ class LivePromiseTest {
                     .replace("SUM(v", "SUM(fragile(v)");
         }
 
-        List<List<Object>> rowsOf(ScriptOutcome outcome) {
+        List<List<Object>> rowsOf(Outcome outcome) {
             return query != null ? query.actual(outcome) : question.rowsOf(outcome);
         }
 
@@ -116,7 +116,7 @@ class LivePromiseTest {
         }
 
         synchronized List<List<Object>> given() {
-            return rowsOf(new ScriptOutcome(Schema.EMPTY, rows, times, "", List.of(), List.of()));
+            return rowsOf(new Outcome(Schema.EMPTY, rows, times, "", List.of(), List.of()));
         }
     }
 

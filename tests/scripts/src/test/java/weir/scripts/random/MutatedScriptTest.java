@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.scripts.MarkdownExample;
 import weir.scripts.StockWorkbench;
 
@@ -162,7 +162,7 @@ class MutatedScriptTest {
                     folder.resolve("s." + format),
                     (format.equals("csv") ? "ts,n,name,v\n" : "") + String.join("\n", lines) + "\n");
             report.append(String.join("\n", lines));
-            ScriptOutcome outcome;
+            Outcome outcome;
             try {
                 outcome = StockWorkbench.run(
                         "CREATE STREAM s (ts TIMESTAMP, n BIGINT, name STRING, v DOUBLE) ORDER BY ts WITH (path = 's.%s'); SELECT * FROM s"

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.syntax.Script;
 import weir.api.time.Span;
 import weir.kit.Kit;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.kit.Workbench;
 import weir.scripts.StockWorkbench;
 
@@ -121,7 +121,7 @@ class PromiseTest {
                         ? List.of(first, GeneratedFleet.random("b", choices))
                         : List.of(first);
         Script script = arrived(fleets, labelled, report);
-        ScriptOutcome outcome = (rule == null ? BENCH : BENCH.wrapping(rule)).run(script, Map.of());
+        Outcome outcome = (rule == null ? BENCH : BENCH.wrapping(rule)).run(script, Map.of());
         compare(shape, fleets, question, outcome, question::rowsOf);
         if (rule == null && choices.oneIn(10)) {
             compareShaken(script, outcome, choices, seed);
@@ -137,7 +137,7 @@ class PromiseTest {
                 ? "SELECT *" + STATUS + " FROM (" + query.sql("") + ") AS q"
                 : query.sql(STATUS);
         Script script = arrived(fleets, shedding.apply(labelled), report);
-        ScriptOutcome outcome = (rule == null ? BENCH : BENCH.wrapping(rule)).run(script, Map.of());
+        Outcome outcome = (rule == null ? BENCH : BENCH.wrapping(rule)).run(script, Map.of());
         LabelledQuery question =
                 query.isTimed() ? LabelledQuery.windowed("", query::sql) : LabelledQuery.ofAllRows("", query::sql);
         compare(LabelledQueryShape.RELATIONAL, fleets, question, outcome, query::actual);
@@ -163,8 +163,8 @@ class PromiseTest {
             LabelledQueryShape shape,
             List<GeneratedFleet> fleets,
             LabelledQuery question,
-            ScriptOutcome labelled,
-            Function<ScriptOutcome, List<List<Object>>> rowsOf) {
+            Outcome labelled,
+            Function<Outcome, List<List<Object>>> rowsOf) {
         List<List<Object>> rows = rowsOf.apply(labelled);
         if (!countsAllWrongRows && rows.stream().noneMatch(PromiseTest::isComplete)) {
             return;
@@ -199,19 +199,19 @@ class PromiseTest {
         return "COMPLETE".equals(row.get(row.size() - 1));
     }
 
-    private void compareShaken(Script script, ScriptOutcome plain, SeededChoices choices, long seed) {
+    private void compareShaken(Script script, Outcome plain, SeededChoices choices, long seed) {
         assertThat(kit.shaken(script, Map.of(), choices.of(1, 3, 50), seed).rows())
                 .as("shaken")
                 .isEqualTo(plain.rows());
     }
 
-    private void compareEmits(RandomQuery query, Script changes, ScriptOutcome revised, List<GeneratedFleet> fleets) {
+    private void compareEmits(RandomQuery query, Script changes, Outcome revised, List<GeneratedFleet> fleets) {
         var once = new RandomQuery(query.from(), query.select(), query.yield(), query.operator(), query.other(), false);
         List<List<Object>> closed =
                 once.actual(StockWorkbench.run(changes.text().replace(" EMIT CHANGES", ""), folder));
         assertThat(query.actual(revised)).as("the net of EMIT CHANGES").containsExactlyInAnyOrderElementsOf(closed);
         Script early = StockWorkbench.script(changes.text().replace("EMIT CHANGES", "EMIT WHEN COMPLETE"), folder);
-        ScriptOutcome released = StockWorkbench.STOCK.run(early, Map.of());
+        Outcome released = StockWorkbench.STOCK.run(early, Map.of());
         assertThat(kit.shaken(early, Map.of(), 7, 0).rows())
                 .as("EMIT WHEN COMPLETE, shaken")
                 .isEqualTo(released.rows());

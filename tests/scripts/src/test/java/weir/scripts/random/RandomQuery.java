@@ -11,7 +11,7 @@ import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 
 /**
  * A random query, and the reference interpreter's reading of it. That works out each window and each instant afresh from all
@@ -188,7 +188,7 @@ record RandomQuery(
     }
 
     /** The engine's rows in the same form, with any retractions netted out. */
-    List<List<Object>> actual(ScriptOutcome outcome) {
+    List<List<Object>> actual(Outcome outcome) {
         var rows = new ArrayList<List<Object>>();
         for (int index = 0; index < outcome.rows().size(); index++) {
             var row = new ArrayList<Object>(outcome.rows().get(index));

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
 import weir.kit.Kit;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.scripts.StockWorkbench;
 
 class ReferenceTest {
@@ -42,9 +42,9 @@ class ReferenceTest {
             Script script = StockWorkbench.script(text.append(query.sql("")).toString(), folder);
             report.append(SeededTrials.filesIn(folder)).append(text);
 
-            ScriptOutcome optimised = StockWorkbench.STOCK.run(script, Map.of());
-            ScriptOutcome plain = StockWorkbench.STOCK.run(script, Map.of("optimiser", "off"));
-            ScriptOutcome shaken = kit.shaken(script, Map.of(), choices.of(1, 2, 5), seed);
+            Outcome optimised = StockWorkbench.STOCK.run(script, Map.of());
+            Outcome plain = StockWorkbench.STOCK.run(script, Map.of("optimiser", "off"));
+            Outcome shaken = kit.shaken(script, Map.of(), choices.of(1, 2, 5), seed);
 
             List<List<Object>> expected = query.expected(referenceInput);
             assertThat(query.actual(optimised)).as("optimised").containsExactlyInAnyOrderElementsOf(expected);

@@ -23,6 +23,7 @@ import weir.api.algebra.Union;
 import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -30,9 +31,8 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Plugin;
-import weir.api.property.Lineage;
 import weir.api.syntax.Script;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.kit.Workbench;
 import weir.scripts.StockWorkbench;
 
@@ -123,7 +123,7 @@ class RenamedStepsTest {
                         .append("SELECT *, COVERAGE() AS coverage, COMPLETENESS() AS status FROM (" + query.sql("")
                                 + ") AS q");
                 Script script = StockWorkbench.script(report.toString(), folder);
-                ScriptOutcome stock = StockWorkbench.STOCK.run(script, Map.of());
+                Outcome stock = StockWorkbench.STOCK.run(script, Map.of());
 
                 assertThat(renamed.run(script, Map.of()).rows()).isEqualTo(stock.rows());
                 stock.rows().forEach(row -> labels.add(row.get(row.size() - 1)));

@@ -8,8 +8,8 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
+import weir.kit.Outcome;
 import weir.kit.RestartingRunner;
-import weir.kit.ScriptOutcome;
 import weir.scripts.StockWorkbench;
 
 class RestartTest {
@@ -33,7 +33,7 @@ class RestartTest {
             report.append(SeededTrials.filesIn(folder)).append(text);
             Script script = StockWorkbench.script(text, folder);
 
-            ScriptOutcome undisturbed = StockWorkbench.STOCK.run(script, Map.of());
+            Outcome undisturbed = StockWorkbench.STOCK.run(script, Map.of());
             var restarted = new RestartingRunner(
                     StockWorkbench.STOCK,
                     script,

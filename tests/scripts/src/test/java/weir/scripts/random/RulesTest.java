@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.scripts.StockWorkbench;
 
 class RulesTest {
@@ -93,7 +93,7 @@ class RulesTest {
                     """, folder);
             report.append(rules);
 
-            ScriptOutcome byJena = StockWorkbench.STOCK.run(script, Map.of("quality.rules", "jena"));
+            Outcome byJena = StockWorkbench.STOCK.run(script, Map.of("quality.rules", "jena"));
 
             assertThat(StockWorkbench.STOCK.run(script, Map.of()).rows()).containsExactlyElementsOf(byJena.rows());
             if (StockWorkbench.STOCK.explain(script, Map.of()).contains(", compiled")) {

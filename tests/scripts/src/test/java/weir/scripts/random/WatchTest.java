@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import weir.api.engine.Job;
 import weir.api.engine.Session;
 import weir.kit.Kit;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.scripts.StockWorkbench;
 
 /** A watch must say of each window what the query itself would, had it run. */
@@ -198,7 +198,7 @@ class WatchTest {
             report.append(SeededTrials.filesIn(folder)).append(arrived).append(query.sql(""));
             List<List<Object>> given = query.actual(StockWorkbench.run(arrived + query.sql(""), folder));
             List<List<Object>> real = query.actual(StockWorkbench.run(truth + query.sql(""), folder));
-            ScriptOutcome notices = StockWorkbench.STOCK.run(watching(arrived, Map.of("q", query.sql(""))), Map.of());
+            Outcome notices = StockWorkbench.STOCK.run(watching(arrived, Map.of("q", query.sql(""))), Map.of());
             for (int index = 0; index < notices.rows().size(); index++) {
                 List<Object> notice = notices.rows().get(index);
                 if (notice.get(FINAL).equals(true) && notice.get(LABEL).equals("COMPLETE")) {

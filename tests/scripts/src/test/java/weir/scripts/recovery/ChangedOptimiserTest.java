@@ -29,7 +29,7 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.syntax.Script;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.kit.SimulatedSavepoint;
 import weir.kit.Tail;
 import weir.kit.Workbench;
@@ -143,7 +143,7 @@ class ChangedOptimiserTest {
         for (String query : QUERIES) {
             Script script = overFile(query);
             SimulatedSavepoint saved = before.stopDivided(script, SMALL_BATCHES, 3, 70);
-            ScriptOutcome rest = after.resumeDivided(script, SMALL_BATCHES, saved, 1);
+            Outcome rest = after.resumeDivided(script, SMALL_BATCHES, saved, 1);
 
             assertThat(saved.rows()).isNotEmpty();
             assertThat(rest.rows()).isNotEmpty();

@@ -19,8 +19,8 @@ import weir.api.operator.Operator;
 import weir.api.operator.Output;
 import weir.api.problem.RunException;
 import weir.api.syntax.Script;
+import weir.kit.Outcome;
 import weir.kit.RestartingRunner;
-import weir.kit.ScriptOutcome;
 import weir.kit.Workbench;
 import weir.kit.WrappedKind;
 import weir.scripts.StockWorkbench;
@@ -71,7 +71,7 @@ class SpilledStateTest {
     void aTinyBudgetChangesNeitherTheRowsNorTheirOrderEvenAcrossRestarts(String select, @TempDir Path data)
             throws Exception {
         Script script = StockWorkbench.script(STREAM + select, inputs);
-        ScriptOutcome inHeap = StockWorkbench.STOCK.run(script, Map.of());
+        Outcome inHeap = StockWorkbench.STOCK.run(script, Map.of());
         var tiny = Map.of("max_state", "256 KB", "batch_size", "500", "spool_folder", spool.toString());
         var spills = new AtomicLong();
         Workbench counting = StockWorkbench.STOCK.wrapping(kind -> new WrappedKind(kind, (step, context) -> {
@@ -79,7 +79,7 @@ class SpilledStateTest {
             return operator instanceof Operator.Stateless ? operator : new SpillCounter(operator, spills);
         }));
 
-        ScriptOutcome spilled = counting.run(script, tiny);
+        Outcome spilled = counting.run(script, tiny);
 
         assertThat(spills).hasPositiveValue();
         assertThat(inHeap.rows()).hasSizeGreaterThan(2000);

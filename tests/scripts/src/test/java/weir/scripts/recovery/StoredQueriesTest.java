@@ -1,11 +1,10 @@
 package weir.scripts.recovery;
 
-import java.math.BigDecimal;
-import java.math.MathContext;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -251,7 +250,8 @@ class StoredQueriesTest {
                 List<String> found = literals(now.get(file));
                 assertThat(literals(text)).containsSubsequence(found).hasSize(found.size() + 1);
             } else if (file.equals("continuous.csv")) {
-                // That version merged a continuous window's rows in another order, which shows in the last digits of variances.
+                // That version merged a continuous window's rows in another order, which shows in the last digits of
+                // variances.
                 assertThat(rounded(now.get(file))).as(file).isEqualTo(rounded(text));
             } else {
                 assertThat(now.get(file)).as(file).isEqualTo(text);

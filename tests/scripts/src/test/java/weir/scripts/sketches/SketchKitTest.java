@@ -10,7 +10,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.kit.Kit;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.scripts.StockWorkbench;
 import weir.sketches.SketchLibrary;
 
@@ -41,7 +41,7 @@ class SketchKitTest {
                                 + ") AS " + name)
                         .collect(joining(", "));
 
-        ScriptOutcome outcome = new Kit(StockWorkbench.STOCK)
+        Outcome outcome = new Kit(StockWorkbench.STOCK)
                 .check(StockWorkbench.script(SkewedRow.STREAM + "SELECT " + calls + " " + from, folder), Map.of());
 
         for (String error : List.of("approx_quantile_error", "approx_top_k_error", "reservoir_sample_error")) {

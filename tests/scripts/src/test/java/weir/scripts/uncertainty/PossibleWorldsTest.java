@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.syntax.Script;
 import weir.kit.Kit;
-import weir.kit.ScriptOutcome;
+import weir.kit.Outcome;
 import weir.scripts.StockWorkbench;
 import weir.scripts.random.SeededTrials;
 import weir.scripts.uncertainty.RandomFormulas.Formula;
@@ -334,7 +334,7 @@ class PossibleWorldsTest {
             report.append(query).append('\n');
             Script script = StockWorkbench.script(SETUP + query, folder);
             Map<String, String> settings = Map.of("optimiser", seed % 4 == 1 ? "off" : "on");
-            ScriptOutcome outcome = seed % SHAKEN_EVERY == 0
+            Outcome outcome = seed % SHAKEN_EVERY == 0
                     ? new Kit(StockWorkbench.STOCK).check(script, settings)
                     : StockWorkbench.STOCK.run(script, settings);
             report.append(outcome.csv());

@@ -15,10 +15,10 @@ import weir.api.algebra.Project;
 import weir.api.algebra.Scan;
 import weir.api.algebra.TimeSort;
 import weir.api.algebra.Union;
+import weir.api.operator.Lineage;
 import weir.api.operator.Sharding;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
-import weir.api.property.Lineage;
 import weir.api.property.PropertyLookup;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginSnapshot;
@@ -109,7 +109,7 @@ final class StagePlanner {
     private PlacedStep anywhere(Plan step, boolean keepsOrder, List<Expression> wanted, boolean travelling) {
         Plan stream = streamsOf(step).get(0);
         List<Expression> below = wanted.stream()
-                .map(key -> properties.lineage(step) instanceof Project project ? project.inline(key) : key)
+                .map(key -> Lineage.of(step, properties) instanceof Project project ? project.inline(key) : key)
                 .filter(key -> key instanceof Expression.Reference column
                         && stream.schema().has(column.name()))
                 .toList();
@@ -130,7 +130,7 @@ final class StagePlanner {
                     List.of());
         }
         PlacedStep placedStep = input.through(over(step, stream, input.plan()));
-        boolean sorts = properties.lineage(step) instanceof TimeSort;
+        boolean sorts = Lineage.of(step, properties) instanceof TimeSort;
         if (sorts && !placedStep.location().divided()) {
             return new PlacedStep(placedStep.plan(), placedStep.location(), PlacedStep.KnownOrder.SORTED);
         }
@@ -161,7 +161,7 @@ final class StagePlanner {
         Sharding sharding = shardingOf(step);
         Sharding.Order order = sharding instanceof Sharding.ByKeys byKeys ? byKeys.order() : null;
         boolean keeps = order instanceof Sharding.Order.Kept || sharding.equals(new Sharding.Anywhere(true));
-        Lineage lineage = properties.lineage(step);
+        Lineage lineage = Lineage.of(step, properties);
         boolean sorted = lineage instanceof TimeSort
                 || lineage instanceof Union
                 || order instanceof Sharding.Order.By

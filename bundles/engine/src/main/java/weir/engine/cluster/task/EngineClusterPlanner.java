@@ -22,9 +22,7 @@ import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.runtime.compatibility.StateCompatibility;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.context.SessionResources;
-import weir.engine.runtime.context.SessionStatistics;
 import weir.engine.runtime.query.RunningQuery;
-import weir.engine.runtime.store.HeapBudget;
 
 /** The engine's side of a cluster, in the submitter's process and in those of the tasks. */
 public final class EngineClusterPlanner implements ClusterPlanner {

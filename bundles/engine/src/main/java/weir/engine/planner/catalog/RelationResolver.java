@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.bind.Declaration;
 import weir.api.bind.DeclarationKind;
-import weir.api.bind.Operand;
 import weir.api.data.Schema;
 import weir.api.load.SheddingDeclarationKind;
 import weir.api.plan.Plan;
@@ -27,6 +26,7 @@ import weir.api.syntax.Statement;
 import weir.engine.planner.expression.BindingContext;
 import weir.engine.planner.expression.TimeZoneOverride;
 import weir.engine.planner.expression.VisibleColumns;
+import weir.engine.planner.plan.Operands;
 import weir.engine.planner.plan.QueryDeclarations;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.QueryEnvironment;
@@ -212,11 +212,11 @@ public final class RelationResolver implements RelationNames {
             Name from = declare.from();
             var declaration = new Declaration(
                     declare.kind(),
-                    new Operand(declare.relation(), relation.plan()),
+                    Operands.of(declare.relation(), relation.plan()),
                     declare.columns(),
                     from == null
                             ? null
-                            : new Operand(
+                            : Operands.of(
                                     from,
                                     RelationStreamConversions.asStream(plain.relation(from))
                                             .plan()),

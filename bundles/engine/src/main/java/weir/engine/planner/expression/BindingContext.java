@@ -14,19 +14,19 @@ import weir.api.plugin.Options;
 import weir.api.problem.Place;
 import weir.api.property.PlanProperties;
 import weir.api.property.PropertyLookup;
-import weir.api.property.Reach;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
-import weir.api.time.Span;
 import weir.api.window.RowWindow;
+import weir.api.window.Slicing;
+import weir.api.window.WindowLookup;
 import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.property.PropertyDeriver;
 
 /** The binder's services to plug-ins. */
-public class BindingContext extends QueryEnvironment implements PlanContext {
+public class BindingContext extends QueryEnvironment implements PlanContext, WindowLookup {
     /** The language of expressions in options and ontologies, and of scripts that no other claims. */
     public static final String CQL = "cql";
 
@@ -70,14 +70,13 @@ public class BindingContext extends QueryEnvironment implements PlanContext {
     }
 
     @Override
-    public final Reach reach(WindowCall window) {
-        return ((RowWindow) plugins().required(ExtensionPoint.WINDOW, window.name())).reach(window.arguments());
+    public final RowWindow rowWindow(WindowCall window) {
+        return (RowWindow) plugins().required(ExtensionPoint.WINDOW, window.name());
     }
 
     @Override
-    public final long lengthOf(WindowCall window) {
-        Span span = new ExpressionCompiler(this).slicing(window).windowEndingAfter(0);
-        return span.end() - span.start();
+    public final Slicing slicing(WindowCall window) {
+        return new ExpressionCompiler(this).slicing(window);
     }
 
     @Override

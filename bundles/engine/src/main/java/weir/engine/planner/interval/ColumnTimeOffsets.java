@@ -10,11 +10,11 @@ import weir.api.algebra.Join;
 import weir.api.algebra.RowGrouping;
 import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
+import weir.api.operator.Lineage;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.property.Lineage;
 import weir.api.property.PlanProperties;
 import weir.api.time.EventTime;
 import weir.api.time.TimeAmount;
@@ -54,7 +54,7 @@ final class ColumnTimeOffsets {
 
     private EventTimeTerm trace(Plan rows, String column) {
         PlanProperties properties = context.properties(rows);
-        Lineage lineage = properties.lineage();
+        Lineage lineage = Lineage.of(properties);
         if (lineage instanceof WindowStep window) {
             return windowed(window, column);
         }

@@ -7,6 +7,7 @@ import weir.api.algebra.Project;
 import weir.api.algebra.Scan;
 import weir.api.algebra.Union;
 import weir.api.engine.Query;
+import weir.api.operator.Lineage;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.property.PlanProperties;
@@ -18,7 +19,7 @@ public final class ColumnOrigins {
 
     /** The last projection's columns may share a name, so they are told apart by their places. */
     public static List<Query.Origin> of(Plan result, PropertyLookup lookup) {
-        return lookup.lineage(result) instanceof Project project
+        return Lineage.of(result, lookup) instanceof Project project
                 ? project.columns().stream()
                         .map(column -> column.expression() instanceof Expression.Reference copied
                                 ? of(project.input(), copied.name(), lookup)
@@ -61,10 +62,10 @@ public final class ColumnOrigins {
                         ? Optional.of(step.kind() + "." + column)
                         : properties
                                 .copyOf(input, column)
-                                .filter(copied -> !(properties.lineage() instanceof Union))
+                                .filter(copied -> !(Lineage.of(properties) instanceof Union))
                                 .flatMap(copied -> inStream(source, copied, lookup));
             }
         }
-        return Optional.of(column).filter(name -> properties.lineage() instanceof Scan);
+        return Optional.of(column).filter(name -> Lineage.of(properties) instanceof Scan);
     }
 }

@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Schema;
 import weir.api.load.SheddingDeclarationKind;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -16,7 +17,6 @@ import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Options;
-import weir.api.property.Lineage;
 import weir.engine.planner.endpoint.SourceDefinition;
 
 /**

@@ -6,10 +6,10 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import weir.api.operator.Lineage;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.property.ChangelogMode;
-import weir.api.property.Lineage;
 import weir.api.property.PlanProperties;
 import weir.api.property.TemporalForm;
 import weir.api.property.TimeOrder;
@@ -33,7 +33,7 @@ record DerivedProperties(
         boolean holdsRowsBack,
         OptionalLong earlyBy,
         boolean ignoresOtherColumns)
-        implements PlanProperties {
+        implements PlanProperties, Lineage.Known {
 
     @Override
     public long delay(int input) {

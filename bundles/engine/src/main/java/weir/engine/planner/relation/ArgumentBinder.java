@@ -19,6 +19,7 @@ import weir.api.syntax.Term;
 import weir.api.time.TimeAmount;
 import weir.engine.planner.expression.TermBinder;
 import weir.engine.planner.interval.DurationUnits;
+import weir.engine.planner.plan.Operands;
 import weir.engine.planner.plugins.QueryEnvironment;
 
 /** Matches the arguments of a window or an operator to its parameters, and binds each as its kind says. */
@@ -42,7 +43,7 @@ public final class ArgumentBinder {
             if (term != null && parameter.kind() == Parameter.Kind.RELATION) {
                 BoundRelation relation = RelationStreamConversions.asStream(relations.apply(term));
                 input = input == null ? relation : input;
-                operands.add(new Operand(
+                operands.add(Operands.of(
                         term instanceof Term.Reference named ? named.name() : new Name("subquery", term.place()),
                         relation.plan()));
             }

@@ -5,9 +5,9 @@ import weir.api.algebra.RelationChanges;
 import weir.api.algebra.RowGrouping;
 import weir.api.bind.PlanContext;
 import weir.api.data.Schema;
+import weir.api.operator.Lineage;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.property.Lineage;
 
 /**
  * The rows that enter a continuous relation, as a stream for steps that know nothing of retractions. What those make of a row
@@ -46,7 +46,7 @@ public final class InsertionStream {
      * alike, since nothing tells which of them a retraction is for.
      */
     public boolean arePassedOnBy(Plan plan, PlanContext context) {
-        Lineage lineage = context.lineage(plan);
+        Lineage lineage = Lineage.of(plan, context);
         return plan.equals(inserted)
                 || (plan.carriedInputs() == 1
                         && lineage.isPerRow()

@@ -19,6 +19,7 @@ import weir.api.syntax.Statement;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.RelationResolver;
 import weir.engine.planner.expression.BindingContext;
+import weir.engine.planner.plan.Operands;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.QueryPlanner;
 import weir.engine.planner.plugins.ExtensionPoint;
@@ -86,6 +87,6 @@ public final class WatchBinder {
                     "a watch takes one SELECT for each name; prepare anything else as a script first");
         }
         Plan plan = new SelectBinder(environment, resolver).query(query.select());
-        return new Operand(new Name(name, query.select().place()), new QueryPlanner(environment).withColumns(plan));
+        return Operands.of(new Name(name, query.select().place()), new QueryPlanner(environment).withColumns(plan));
     }
 }

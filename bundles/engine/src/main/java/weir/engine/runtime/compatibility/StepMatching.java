@@ -12,11 +12,11 @@ import weir.api.algebra.Aggregate;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Scan;
 import weir.api.algebra.SheddingSteps;
+import weir.api.operator.Lineage;
 import weir.api.plan.CommonParameters;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
-import weir.api.property.Lineage;
 import weir.engine.planner.expression.BindingContext;
 import weir.engine.planner.plugins.QueryEnvironment;
 
@@ -67,7 +67,7 @@ public final class StepMatching {
 
     /** Whether all that a step keeps is the history behind a column, which may start anew. */
     private boolean keepsHistory(Plan step) {
-        Lineage lineage = context.lineage(step);
+        Lineage lineage = Lineage.of(step, context);
         return lineage.keepsEachRow() && lineage.history().isPresent();
     }
 
@@ -83,7 +83,7 @@ public final class StepMatching {
 
     /** Whether it gives the same rows without the earlier ones, if not the same values. */
     private boolean canStartEmpty(Plan step) {
-        Lineage lineage = context.lineage(step);
+        Lineage lineage = Lineage.of(step, context);
         return lineage.keepsEachRow()
                 || (lineage.isPerRow() && lineage.history().isEmpty())
                 || step.is(SheddingSteps.DROPPED);

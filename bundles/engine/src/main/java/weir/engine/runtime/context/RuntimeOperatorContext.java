@@ -19,6 +19,7 @@ import weir.api.property.PropertyLookup;
 import weir.api.state.KeyedState;
 import weir.api.window.RowWindow;
 import weir.api.window.Slicing;
+import weir.api.window.WindowLookup;
 import weir.engine.planner.expression.ExpressionCompiler;
 import weir.engine.planner.expression.FailingRowSearch;
 import weir.engine.planner.plugins.ExtensionPoint;
@@ -27,7 +28,7 @@ import weir.engine.runtime.load.SheddingMonitor;
 import weir.engine.runtime.state.StateBackend;
 
 /** What a running operator is given. */
-public final class RuntimeOperatorContext extends RuntimeEnvironment implements OperatorContext {
+public final class RuntimeOperatorContext extends RuntimeEnvironment implements OperatorContext, WindowLookup {
     private final PropertyLookup properties = PropertyDeriver.strict(this::plugins);
     private final ExpressionCompiler compiler;
     private final @Nullable SheddingMonitor monitor;
@@ -93,7 +94,7 @@ public final class RuntimeOperatorContext extends RuntimeEnvironment implements 
     }
 
     @Override
-    public RowWindow.Policy policy(WindowCall window) {
-        return ((RowWindow) plugins().required(ExtensionPoint.WINDOW, window.name())).policy(window.arguments());
+    public RowWindow rowWindow(WindowCall window) {
+        return (RowWindow) plugins().required(ExtensionPoint.WINDOW, window.name());
     }
 }

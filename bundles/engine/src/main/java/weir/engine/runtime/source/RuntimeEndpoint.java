@@ -1,7 +1,5 @@
 package weir.engine.runtime.source;
 
-import weir.engine.runtime.context.SessionResources;
-
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,6 +20,7 @@ import weir.engine.planner.endpoint.DeclaredEndpoint;
 import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.context.SessionResources;
 import weir.engine.runtime.context.TaskAssignment;
 import weir.engine.runtime.live.ConnectionRetries;
 import weir.engine.runtime.live.ReceivedMessage;

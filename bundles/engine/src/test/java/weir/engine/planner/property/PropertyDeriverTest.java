@@ -27,9 +27,11 @@ import weir.api.algebra.WindowStep;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.operator.Lineage;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
+import weir.api.operator.Reach;
 import weir.api.plan.Assignment;
 import weir.api.plan.CommonParameters;
 import weir.api.plan.Expression;
@@ -37,10 +39,8 @@ import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.property.ChangelogMode;
-import weir.api.property.Lineage;
 import weir.api.property.PlanProperties;
 import weir.api.property.PropertyLookup;
-import weir.api.property.Reach;
 import weir.api.property.StepProperties;
 import weir.api.property.TemporalForm;
 import weir.api.property.TimeOrder;
@@ -222,7 +222,7 @@ class PropertyDeriverTest {
     void aStepOfTheAlgebraKeepsItsLineageUnderAReplacementThatDeclaresNothing() {
         kinds.put(Filter.KIND, new FakeKind(new Lineage.Undeclared(), declared -> {}));
 
-        assertThat(lookup.lineage(filter(SORTED))).isEqualTo(Filter.of(filter(SORTED)));
+        assertThat(Lineage.of(filter(SORTED), lookup)).isEqualTo(Filter.of(filter(SORTED)));
     }
 
     @Test
@@ -242,7 +242,7 @@ class PropertyDeriverTest {
         Supplier<PluginSnapshot> none = new PluginWhiteboard()::snapshot;
         Plan plan = Plan.carrying("gone", Parameters.NONE, List.of(SORTED), BOUNDS);
 
-        assertThat(PropertyDeriver.lenient(none).lineage(plan)).isEqualTo(new Lineage.Undeclared());
+        assertThat(Lineage.of(plan, PropertyDeriver.lenient(none))).isEqualTo(new Lineage.Undeclared());
         assertThatThrownBy(() -> PropertyDeriver.strict(none).properties(filter(plan)))
                 .isInstanceOf(MissingPluginException.class)
                 .hasMessageContaining("the operator gone");

@@ -1,4 +1,4 @@
-package weir.api.property;
+package weir.api.operator;
 
 import java.util.Collection;
 import java.util.Collections;
@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
+import weir.api.property.PlanProperties;
+import weir.api.property.PropertyLookup;
+import weir.api.property.StepProperties;
 
 /**
  * Which input rows lie behind a step's rows, and which input columns behind its columns. Labels are derived from it, so a wrong answer
@@ -20,6 +23,21 @@ import weir.api.plan.Plan;
  */
 @ProviderType
 public interface Lineage {
+    /** What the engine's {@link PlanProperties} also are. */
+    @ProviderType
+    interface Known {
+        Lineage lineage();
+    }
+
+    /** That of the last step. A declaration's note, which adds no column and which no operator runs, is {@link RowByRow}. */
+    static Lineage of(PlanProperties derived) {
+        return ((Known) derived).lineage();
+    }
+
+    static Lineage of(Plan step, PropertyLookup lookup) {
+        return of(lookup.properties(step));
+    }
+
     /** Whether each row is made of one row of the first input, at the same time, and no row gives two. */
     default boolean isPerRow() {
         return false;

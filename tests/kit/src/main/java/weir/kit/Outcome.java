@@ -10,7 +10,7 @@ import weir.api.data.Schema;
  * @param rows boxed, in their order, with their event times in {@code times}
  * @param csv the same as the CSV format prints them
  */
-public record ScriptOutcome(
+public record Outcome(
         Schema schema,
         List<List<@Nullable Object>> rows,
         List<Long> times,

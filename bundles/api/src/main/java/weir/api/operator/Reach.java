@@ -1,4 +1,4 @@
-package weir.api.property;
+package weir.api.operator;
 
 import org.osgi.annotation.versioning.ProviderType;
 import weir.api.plan.Expression;

@@ -2,7 +2,7 @@ package weir.support.slots;
 
 import java.util.Arrays;
 
-/** A list of ints that grows at its end, and can lose them at either end. */
+/** A list of ints that grows and shrinks at either end. */
 public final class IntDeque {
     private int[] values;
     private int first;
@@ -47,6 +47,18 @@ public final class IntDeque {
         values[end + 1] = two;
         values[end + 2] = three;
         end += 3;
+    }
+
+    public void addFirst(int value) {
+        if (first == 0) {
+            int gap = end / 2 + 1;
+            var room = new int[gap + end + gap];
+            System.arraycopy(values, 0, room, gap, end);
+            values = room;
+            first = gap;
+            end += gap;
+        }
+        values[--first] = value;
     }
 
     public int removeFirst() {

@@ -12,6 +12,8 @@ import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 
 /**
  * Rows and their times in numbered slots. A row's values lie side by side, so that one which is read at random costs one cache line.
@@ -74,9 +76,7 @@ public final class RowStore {
 
     /** Copies a row and its time into a slot. */
     public void set(int slot, RowStore source, int sourceSlot) {
-        if (slot >= capacity) {
-            reserve(Math.max(slot + 1, capacity + (capacity >> 1)));
-        }
+        makeRoomFor(slot);
         for (int word = 0; word < width; word++) {
             words[slot * width + word] = source.words[sourceSlot * width + word];
         }
@@ -92,7 +92,58 @@ public final class RowStore {
 
     /** The boxed value, for code off the hot path. */
     public @Nullable Object value(int slot, int column) {
-        return column(column, new int[] {slot}).value(0);
+        if (isNull(slot, column)) {
+            return null;
+        }
+        return switch (types.get(column)) {
+            case STRING -> strings[slot * stringWidth + places[column]];
+            case BIGINT, TIMESTAMP -> longValue(slot, column);
+            case DOUBLE -> doubleValue(slot, column);
+            case BOOLEAN -> longValue(slot, column) != 0;
+        };
+    }
+
+    public boolean isNull(int slot, int column) {
+        int place = places[column];
+        if (slot == NONE || types.get(column) == Type.STRING) {
+            return slot == NONE || strings[slot * stringWidth + place] == null;
+        }
+        return hasNulls && (word(slot, firstNullWord + place / Long.SIZE) & (1L << place)) != 0;
+    }
+
+    /** The value in a BIGINT or TIMESTAMP column. */
+    public long longValue(int slot, int column) {
+        return word(slot, places[column]);
+    }
+
+    public double doubleValue(int slot, int column) {
+        return Double.longBitsToDouble(word(slot, places[column]));
+    }
+
+    /** Writes one row and its time, with no header. */
+    public void write(int slot, StateWriter out) {
+        for (int word = 0; word < width; word++) {
+            out.writeLong(words[slot * width + word]);
+        }
+        for (int place = 0; place < stringWidth; place++) {
+            String text = strings[slot * stringWidth + place];
+            out.writeBoolean(text != null);
+            if (text != null) {
+                out.writeString(text);
+            }
+        }
+    }
+
+    /** Reads into a slot what {@link #write} wrote. */
+    public void read(int slot, StateReader in) {
+        makeRoomFor(slot);
+        for (int word = 0; word < width; word++) {
+            words[slot * width + word] = in.readLong();
+            hasNulls |= word >= firstNullWord && words[slot * width + word] != 0;
+        }
+        for (int place = 0; place < stringWidth; place++) {
+            strings[slot * stringWidth + place] = in.readBoolean() ? in.readString() : null;
+        }
     }
 
     public boolean equal(int slot, RowStore other, int otherSlot) {
@@ -151,6 +202,17 @@ public final class RowStore {
     /** An estimate of the heap that it holds, in bytes. */
     public long footprint() {
         return (long) words.length * Long.BYTES + (long) strings.length * STRING_BYTES;
+    }
+
+    /** The part of the footprint that one slot takes. */
+    public long bytesPerSlot() {
+        return (long) width * Long.BYTES + (long) stringWidth * STRING_BYTES;
+    }
+
+    private void makeRoomFor(int slot) {
+        if (slot >= capacity) {
+            reserve(Math.max(slot + 1, capacity + (capacity >> 1)));
+        }
     }
 
     private void reserve(int slots) {

@@ -59,6 +59,9 @@ public final class LargeStateTrial implements Callable<Integer> {
     @Option(names = "--heap", description = "Java's heap.")
     String heap = "512m";
 
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "A setting, such as max_state=25MB.")
+    List<String> settings = new ArrayList<>();
+
     @Option(names = "--queries", split = ",", paramLabel = "QUERY", description = "Of ${COMPLETION-CANDIDATES}.")
     List<TrialQuery> queries = List.of(TrialQuery.values());
 
@@ -109,6 +112,7 @@ public final class LargeStateTrial implements Callable<Integer> {
                 "run",
                 script.toString()));
         words.addAll(data ? List.of("--data", dataFolder.toString()) : List.of());
+        settings.forEach(setting -> words.addAll(List.of("--set", setting)));
         var command = new TimedCommand(query.name(), words.toArray(String[]::new));
         var unused = command.run();
         Totals given = totalsIn(folder.resolve(query + ".csv"));

@@ -15,14 +15,15 @@ import weir.api.operator.Output;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.operators.relational.ManyWindowComputation;
+import weir.operators.relational.WholeWindows;
 import weir.operators.relational.WindowBounds;
-import weir.operators.relational.WindowComputation;
 import weir.operators.state.SpillRules;
 import weir.support.keys.KeyIndex;
 import weir.support.keys.RowSorter;
 
 /** The groups of one window, or of one slice of time. Once it has spilled, its arrays are a cache of the groups that rows have come for since. */
-final class GroupTable implements WindowComputation {
+final class GroupTable implements ManyWindowComputation {
     private final CompiledAggregate aggregate;
     private KeyIndex index;
     private GroupAccumulators accumulators;
@@ -116,10 +117,27 @@ final class GroupTable implements WindowComputation {
         Batch groups = aggregate.timeKey < 0
                 ? Batch.at(window.time(), window.columns(aggregate.boundTypes, order.length), order.length)
                 : new Batch(List.of(), ((LongColumn) keys.get(aggregate.timeKey)).values());
+        return withMeasures(groups.plus(keys), order);
+    }
+
+    @Override
+    public void finishAll(WholeWindows windows, Output out) {
+        List<Column> keys = aggregate.keysOf(0, windows.rows());
+        WholeWindows.WindowGroups groups = windows.groupBy(keys);
+        int count = groups.firstRows().length;
+        accumulators.reserve(count);
+        accumulators.add(groups.ofRows(), windows.rows());
+        out.emit(withMeasures(
+                windows.bounds().plus(keys).take(groups.firstRows()),
+                IntStream.range(0, count).toArray()));
+    }
+
+    /** @param order the number of each of these groups, which are all that it has */
+    private Batch withMeasures(Batch groups, int[] order) {
         try {
-            return groups.plus(keys).plus(inOrder(order));
+            return groups.plus(inOrder(order));
         } catch (RunException inSomeGroup) {
-            return withoutFailing(groups.plus(keys), order);
+            return withoutFailing(groups, order);
         }
     }
 

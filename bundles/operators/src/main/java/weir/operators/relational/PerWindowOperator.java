@@ -1,5 +1,6 @@
 package weir.operators.relational;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -8,6 +9,7 @@ import weir.api.algebra.Project;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Batch;
 import weir.api.data.BatchBuilder;
+import weir.api.data.LongColumn;
 import weir.api.data.Type;
 import weir.api.operator.Losses;
 import weir.api.operator.Output;
@@ -18,20 +20,20 @@ import weir.support.rows.SortedStateMap;
 
 /** Gathers each stepped window's rows until the watermark passes it. */
 final class PerWindowOperator extends RelationalOperator {
-    /** Of windows that come one after the other, no more than this wait for the watermark. */
-    private static final int MOST_WAITING = 1024;
-
     private static final int BATCH_ROWS = 4096;
 
     private final List<int[]> boundColumns;
     private final boolean comeInTurn;
+    private final Supplier<WindowComputation> maker;
     private final SortedStateMap<WindowBounds, WindowComputation> open;
 
     PerWindowOperator(RelationalOperatorFactory factory, Supplier<WindowComputation> maker) {
         super(factory);
+        this.maker = maker;
         boundColumns = factory.boundColumns();
         open = new SortedStateMap<>(factory.frames(), window -> maker.get());
         comeInTurn = factory.step().inputs().size() == 1
+                && boundColumns.get(0).length > WindowBounds.NUMBER
                 && givesWindowsInTurn(factory.step().input());
     }
 
@@ -43,17 +45,54 @@ final class PerWindowOperator extends RelationalOperator {
         return step.is(WindowStep.KIND) && WindowStep.of(step).shape() == WindowStep.Shape.STEPPED;
     }
 
-    /** Millions of sessions may end at one watermark, which comes only after all their rows. */
+    /** Millions of sessions may end at one watermark, which comes only after all their rows. So a window is closed when the next begins. */
     @Override
     public void accept(int input, Batch rows, Output out) {
-        super.accept(input, rows, out);
-        if (comeInTurn && open.view().size() > MOST_WAITING) {
-            var results = new JoiningOutput(out);
-            while (open.view().size() > 1) {
-                closeFirst(results);
-            }
-            results.flush();
+        int[] starts = comeInTurn ? laterStarts(rows) : new int[0];
+        super.accept(input, starts.length == 0 ? rows : rows.slice(0, starts[0]), out);
+        if (!comeInTurn || (starts.length == 0 && open.view().size() <= 1)) {
+            return;
         }
+        var results = new JoiningOutput(out);
+        while (open.view().size() > (starts.length == 0 ? 1 : 0)) {
+            closeFirst(results);
+        }
+        if (starts.length > 0) {
+            finishBetween(rows, starts, results);
+            take(input, rows.slice(starts[starts.length - 1], rows.size()));
+        }
+        results.flush();
+    }
+
+    /** The first row of each window but the first. */
+    private int[] laterStarts(Batch rows) {
+        long[] numbers = ((LongColumn) rows.column(boundColumns.get(0)[WindowBounds.NUMBER])).values();
+        var starts = new int[numbers.length];
+        int count = 0;
+        for (int row = 1; row < numbers.length; row++) {
+            starts[count] = row;
+            count += numbers[row] == numbers[row - 1] ? 0 : 1;
+        }
+        return Arrays.copyOf(starts, count);
+    }
+
+    /** Gives the results of the windows from the first of these rows to just before the last. */
+    private void finishBetween(Batch rows, int[] starts, Output out) {
+        if (starts.length == 1) {
+            return;
+        }
+        Batch whole = rows.slice(starts[0], starts[starts.length - 1]);
+        if (maker.get() instanceof ManyWindowComputation many) {
+            var ends = new int[starts.length - 1];
+            Arrays.setAll(ends, window -> starts[window + 1] - starts[0]);
+            many.finishAll(new WholeWindows(whole, boundColumns.get(0), ends), out);
+            return;
+        }
+        WindowBounds.split(whole, boundColumns.get(0), (window, run) -> {
+            WindowComputation computation = maker.get();
+            computation.add(0, run);
+            computation.finish(window, out);
+        });
     }
 
     @Override

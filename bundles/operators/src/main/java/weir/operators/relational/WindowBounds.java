@@ -65,7 +65,7 @@ public record WindowBounds(long time, BoxedRow bounds) implements Comparable<Win
         return differing == 0;
     }
 
-    private static boolean differ(List<Column> columns, int one, int other) {
+    static boolean differ(List<Column> columns, int one, int other) {
         for (Column column : columns) {
             if (column.compare(one, column, other) != 0) {
                 return true;

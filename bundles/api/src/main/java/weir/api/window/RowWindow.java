@@ -67,10 +67,27 @@ public interface RowWindow extends WindowKind {
         @Nullable
         Object value(int index, int watched);
 
+        /** Whether that value is NULL. */
+        boolean isNull(int index, int watched);
+
+        /** That value, of a BIGINT or TIMESTAMP that is not NULL. */
+        long longValue(int index, int watched);
+
+        /** That value, of a DOUBLE that is not NULL. */
+        double doubleValue(int index, int watched);
+
         void evictOldest(int rows);
+
+        void evictNewest();
 
         /** Evicts the rows whose indexes pass the test. */
         void evictIf(IntPredicate test);
+
+        /**
+         * As {@link #evictIf}, for a test that is passed only by the least and the greatest of a watched number, and not by the newest row.
+         * It tries no row after the last that passes. No row's number may be NULL.
+         */
+        void evictOutliers(int watched, IntPredicate test);
 
         /** Gives the rows as one window with these bounds. Its event time is the entered row's, or the last before the expiry. */
         void step(long start, long end);

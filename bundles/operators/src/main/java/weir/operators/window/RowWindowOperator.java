@@ -1,13 +1,11 @@
 package weir.operators.window;
 
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Batch;
 import weir.api.data.Column;
-import weir.api.data.Type;
-import weir.api.function.Evaluator;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.Output;
@@ -16,11 +14,9 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.window.RowWindow;
-import weir.operators.state.BoxedRowCodec;
-import weir.operators.state.ExpiringMap;
+import weir.operators.state.ExpiringIndex;
 import weir.operators.state.SpillRules;
-import weir.support.rows.BoxedRow;
-import weir.support.rows.OutputBuffer;
+import weir.support.slots.RowStore;
 
 /**
  * Shows a row window's policy each row and each expiry, in order of time.
@@ -28,92 +24,85 @@ import weir.support.rows.OutputBuffer;
  * <p>A continuous window runs all its expiries when its input ends. Another input may go on for longer, so it is the
  * step that yields the changes which leaves out those after the last time.
  */
-final class RowWindowOperator implements Operator, WindowPartition.PartitionListener {
+final class RowWindowOperator implements Operator {
     private final WindowStep window;
     private final RowWindow.Policy policy;
     private final boolean continuous;
-    private final List<Type> outputTypes;
-    private final List<Evaluator> keys;
-    private final List<Evaluator> watched;
+    private final WindowRowStore rows;
+    private final RowWindowOutput output;
     private final WindowPartition.Shared shared;
 
     /** Each is ranked by when it began, so that the older expires first in a tie. */
-    private final ExpiringMap<WindowPartition> partitions;
+    private final ExpiringIndex<WindowPartition> partitions;
 
-    private @Nullable OutputBuffer outputBuffer;
     private long partitionsBegun;
-    private long steps;
-    private long heldRows;
 
     RowWindowOperator(WindowStep window, RowWindow.Policy policy, OperatorContext context) {
         this.window = window;
         this.policy = policy;
         continuous = window.shape() == WindowStep.Shape.CONTINUOUS;
-        outputTypes = window.plan().schema().types();
-        keys = context.compile(window.partitionBy(), window.input().schema());
-        watched = context.compile(policy.watched(), window.input().schema());
-        shared = new WindowPartition.Shared(
-                new BoxedRowCodec(window.input().schema().types()), new BoxedRowCodec(typesOf(policy.watched())), this);
+        rows = new WindowRowStore(window.input().schema(), window.partitionBy(), policy.watched(), context);
+        output = new RowWindowOutput(rows, continuous);
+        shared = new WindowPartition.Shared(rows, output);
         // The step after a continuous window holds its rows too, so spilling them here would gain nothing.
-        partitions = new ExpiringMap<>(
+        partitions = new ExpiringIndex<>(
                 "partitions",
-                typesOf(window.partitionBy()),
+                window.partitionBy().stream().map(Expression::type).toList(),
                 continuous ? null : context::keyedState,
-                (key, in) -> WindowPartition.read(key, shared, in));
+                in -> WindowPartition.read(shared, in));
     }
 
     @Override
-    public void accept(int input, Batch rows, Output out) {
-        outputBuffer = new OutputBuffer(outputTypes, out);
-        List<Column> keyColumns = Evaluator.evaluateAll(keys, rows);
-        List<Column> watchedColumns = Evaluator.evaluateAll(watched, rows);
-        partitions.fetch(List.of(keyColumns));
-        for (int row = 0; row < rows.size(); row++) {
-            var windowRow = new WindowPartition.WindowRow(
-                    rows.times()[row], BoxedRow.of(rows.columns(), row), BoxedRow.of(watchedColumns, row));
-            expireUpTo(windowRow.time());
-            outputBuffer().at(windowRow.time());
-            if (continuous) {
-                outputBuffer().insert(windowRow.row());
-            }
-            WindowPartition partition = hold(BoxedRow.of(keyColumns, row), windowRow);
+    public void accept(int input, Batch batch, Output out) {
+        output.sendTo(out);
+        RowStore arriving = arrive(rows.widen(batch));
+        long[] times = batch.times();
+        for (int row = 0; row < times.length; row++) {
+            expireUpTo(times[row]);
+            WindowPartition partition = partitionOf(row);
+            int slot = rows.add(arriving, row);
+            partition.add(slot);
+            output.now = times[row];
+            output.entered(slot);
             policy.entered(partition);
             reschedule(partition);
         }
-        outputBuffer().flush();
+        endCall();
     }
 
     @Override
     public long advance(long watermark, Output out) {
-        outputBuffer = new OutputBuffer(outputTypes, out);
+        output.sendTo(out);
         if (watermark == EventTime.END) {
             partitions.beginToEnd();
         }
         expireUpTo(watermark);
-        outputBuffer().flush();
+        endCall();
         return watermark;
     }
 
-    private WindowPartition hold(BoxedRow key, WindowPartition.WindowRow windowRow) {
-        WindowPartition partition = partitions.get(key);
+    private RowStore arrive(Batch widened) {
+        partitions.fetch(List.of(widened.with(rows.keysOf(widened.columns()))));
+        return rows.arrive(widened);
+    }
+
+    /** Of one of the rows that arrived last. */
+    private WindowPartition partitionOf(int row) {
+        WindowPartition partition = partitions.get(0, row);
         if (partition == null) {
-            partition = new WindowPartition(key, shared);
-            partitions.add(partition, partitionsBegun++);
+            partition = new WindowPartition(shared);
+            partitions.add(0, row, partition, partitionsBegun++);
         }
-        partition.add(windowRow);
-        heldRows++;
         return partition;
     }
 
     private void expireUpTo(long time) {
-        for (WindowPartition first = partitions.first();
-                first != null && first.expiry() <= time;
-                first = partitions.first()) {
-            long expiry = first.expiry();
-            outputBuffer().at(continuous ? expiry : expiry - 1);
-            policy.expired(first, expiry);
-            reschedule(first);
-            if (first.expiry() <= expiry) {
+        for (WindowPartition due = partitions.firstDueBy(time); due != null; due = partitions.firstDueBy(time)) {
+            long expiry = due.expiry();
+            output.now = continuous ? expiry : expiry - 1;
+            policy.expired(due, expiry);
+            reschedule(due);
+            if (due.size() > 0 && due.expiry() <= expiry) {
                 throw new IllegalStateException("the window " + window.window().name() + " did not move its expiry on");
             }
         }
@@ -123,82 +112,89 @@ final class RowWindowOperator implements Operator, WindowPartition.PartitionList
         if (partition.size() == 0) {
             partitions.remove(partition);
         } else {
-            partitions.update(partition, policy.expiry(partition), partition.rank(), partition.bytes);
+            partitions.update(
+                    partition, policy.expiry(partition), partition.rank(), partition.size() * rows.bytesPerRow());
         }
     }
 
-    @Override
-    public void evicted(WindowPartition.WindowRow windowRow) {
-        heldRows--;
-        if (continuous) {
-            outputBuffer().retract(windowRow.row());
+    private void endCall() {
+        output.flush();
+        if (rows.isMostlyFree()) {
+            rows.compact(partitions.inHeap());
         }
-    }
-
-    @Override
-    public void stepped(WindowPartition partition, long start, long end) {
-        BoxedRow bounds = BoxedRow.ofValues(start, end, steps++).plus(partition.key());
-        partition
-                .rows()
-                .forEach(windowRow -> outputBuffer().insert(windowRow.row().plus(bounds)));
-    }
-
-    private OutputBuffer outputBuffer() {
-        return Objects.requireNonNull(outputBuffer);
     }
 
     @Override
     public void save(StateWriter out) {
-        out.writeLong(steps);
+        out.writeLong(output.steps);
         if (partitions.save(out)) {
             out.writeLong(partitionsBegun);
-            out.writeLong(heldRows);
+            out.writeLong(shared.heldRows);
             return;
         }
-        BoxedRow.write(
-                out,
-                typesOf(window.partitionBy()),
-                partitions.inHeap().stream().map(WindowPartition::key).toList());
-        for (WindowPartition partition : partitions.inHeap()) {
-            List<WindowPartition.WindowRow> rows = partition.rows();
-            out.writeLongs(
-                    rows.stream().mapToLong(WindowPartition.WindowRow::time).toArray());
-            BoxedRow.write(
-                    out,
-                    window.input().schema().types(),
-                    rows.stream().map(WindowPartition.WindowRow::row).toList());
-            BoxedRow.write(
-                    out,
-                    typesOf(policy.watched()),
-                    rows.stream().map(WindowPartition.WindowRow::watched).toList());
-            out.writeLong(partition.count);
+        List<WindowPartition> all = partitions.inHeap();
+        all.sort(Comparator.comparingLong(WindowPartition::rank));
+        var slots = new int[Math.toIntExact(shared.heldRows)];
+        int next = 0;
+        for (WindowPartition partition : all) {
+            for (int index = 0; index < partition.size(); index++) {
+                slots[next++] = partition.slot(index);
+            }
         }
+        out.writeBatch(rows.rows(slots));
+        out.writeInts(all.stream().mapToInt(WindowPartition::size).toArray());
+        out.writeLongs(all.stream().mapToLong(WindowPartition::count).toArray());
     }
 
     @Override
     public void restore(StateReader in) {
-        steps = in.readLong();
+        output.steps = in.readLong();
         if (partitions.restore(in)) {
             partitionsBegun = in.readLong();
-            heldRows = in.readLong();
-            return;
+            shared.heldRows = in.readLong();
+        } else if (in.version() < SpillRules.STATE_VERSION) {
+            restoreOneByOne(in);
+        } else {
+            restore(in.readBatch(), in.readInts(), in.readLongs());
         }
-        for (BoxedRow key : BoxedRow.read(in)) {
+    }
+
+    /** Version 1 has the keys, and then each partition's rows and their watched values. */
+    private void restoreOneByOne(StateReader in) {
+        int count = in.readInt();
+        List<Column> keys = in.readColumns();
+        for (int partition = 0; partition < count; partition++) {
             long[] times = in.readLongs();
-            List<BoxedRow> rows = BoxedRow.read(in);
-            List<BoxedRow> values = BoxedRow.read(in);
-            for (int row = 0; row < times.length; row++) {
-                hold(key, new WindowPartition.WindowRow(times[row], rows.get(row), values.get(row)));
+            var values = new ArrayList<Column>();
+            for (Column key : keys) {
+                values.add(Column.repeat(key.type(), key.value(partition), times.length));
             }
-            WindowPartition partition = Objects.requireNonNull(partitions.get(key));
-            partition.count = in.readLong();
+            var unusedSize = in.readInt();
+            var held = new Batch(in.readColumns(), times);
+            int size = in.readInt();
+            values.addAll(in.readColumns());
+            restore(rows.widen(held, values), new int[] {size}, new long[] {in.readLong()});
+        }
+    }
+
+    /** @param widened the rows of some partitions, one after the other in the order in which they began */
+    private void restore(Batch widened, int[] sizes, long[] counts) {
+        RowStore arriving = arrive(widened);
+        int row = 0;
+        for (int index = 0; index < sizes.length; index++) {
+            WindowPartition partition = partitionOf(row);
+            for (int end = row + sizes[index]; row < end; row++) {
+                partition.add(rows.add(arriving, row));
+            }
+            partition.count = counts[index];
             reschedule(partition);
         }
+        partitions.fetch(List.of());
     }
 
     @Override
     public long heldRows() {
-        return heldRows;
+        return shared.heldRows;
     }
 
     @Override
@@ -209,14 +205,11 @@ final class RowWindowOperator implements Operator, WindowPartition.PartitionList
     @Override
     public void spill() {
         partitions.spill();
+        rows.compact(partitions.inHeap());
     }
 
     @Override
     public long footprint() {
-        return partitions.footprint();
-    }
-
-    private static List<Type> typesOf(List<Expression> expressions) {
-        return expressions.stream().map(Expression::type).toList();
+        return partitions.footprint() + rows.freeBytes();
     }
 }

@@ -1,54 +1,50 @@
 package weir.operators.window;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.window.RowWindow;
-import weir.operators.state.BoxedRowCodec;
-import weir.operators.state.ExpiringEntry;
-import weir.support.rows.BoxedRow;
+import weir.operators.state.KeyEntry;
+import weir.support.slots.IntDeque;
 
-/** The rows that one partition of a row window holds. */
-final class WindowPartition extends ExpiringEntry implements RowWindow.Contents {
-    /** @param watched the values that the window's policy reads */
-    record WindowRow(long time, BoxedRow row, BoxedRow watched) {
-        long footprint() {
-            return row.footprint() + watched.footprint();
+/** The slots of the rows that one partition of a row window holds. */
+final class WindowPartition extends KeyEntry implements RowWindow.Contents {
+    /** What all the partitions of one window have in common. */
+    static final class Shared {
+        final WindowRowStore rows;
+        final RowWindowOutput output;
+
+        /** The indexes of the rows that are about to be evicted. */
+        private final IntDeque passed = new IntDeque();
+
+        /** How many rows they hold, in the heap or not. */
+        long heldRows;
+
+        Shared(WindowRowStore rows, RowWindowOutput output) {
+            this.rows = rows;
+            this.output = output;
         }
     }
 
-    /** Hears what the policy does. */
-    interface PartitionListener {
-        void evicted(WindowRow row);
-
-        void stepped(WindowPartition partition, long start, long end);
-    }
-
-    /** What all the partitions of one window have in common. */
-    record Shared(BoxedRowCodec rows, BoxedRowCodec watched, PartitionListener listener) {}
-
     long count;
 
-    /** The heap that its rows take. */
-    long bytes;
-
     private final Shared shared;
-    private List<WindowRow> held = new ArrayList<>(1);
-    private int evicted;
+    private final IntDeque slots = new IntDeque(2);
 
-    WindowPartition(BoxedRow key, Shared shared) {
-        super(key);
+    /** Null unless outliers were evicted, and no other rows since. */
+    private @Nullable WatchedExtremes extremes;
+
+    WindowPartition(Shared shared) {
         this.shared = shared;
     }
 
-    static WindowPartition read(BoxedRow key, Shared shared, StateReader in) {
-        var partition = new WindowPartition(key, shared);
+    static WindowPartition read(Shared shared, StateReader in) {
+        var partition = new WindowPartition(shared);
         for (int left = in.readInt(); left > 0; left--) {
-            partition.add(new WindowRow(in.readLong(), shared.rows.read(in), shared.watched.read(in)));
+            partition.slots.add(shared.rows.read(in));
         }
         partition.count = in.readLong();
         return partition;
@@ -57,32 +53,43 @@ final class WindowPartition extends ExpiringEntry implements RowWindow.Contents 
     @Override
     protected void write(StateWriter out) {
         out.writeInt(size());
-        for (WindowRow row : rows()) {
-            out.writeLong(row.time);
-            shared.rows.write(row.row, out);
-            shared.watched.write(row.watched, out);
+        for (int index = 0; index < size(); index++) {
+            shared.rows.write(slots.get(index), out);
         }
         out.writeLong(count);
     }
 
-    void add(WindowRow row) {
-        held.add(row);
+    @Override
+    protected void release() {
+        while (!slots.isEmpty()) {
+            shared.output.free(slots.removeFirst());
+        }
+    }
+
+    void add(int slot) {
+        slots.add(slot);
         count++;
-        bytes += row.footprint();
+        shared.heldRows++;
     }
 
-    private void evict(WindowRow row) {
-        bytes -= row.footprint();
-        shared.listener.evicted(row);
+    int slot(int index) {
+        return slots.get(Objects.checkIndex(index, size()));
     }
 
-    List<WindowRow> rows() {
-        return held.subList(evicted, held.size());
+    /** @param move gives a row's new slot for its old one */
+    void moveRows(IntUnaryOperator move) {
+        for (int index = 0; index < size(); index++) {
+            slots.set(index, move.applyAsInt(slots.get(index)));
+        }
+    }
+
+    int compare(int index, int otherIndex, int watched) {
+        return shared.rows.compare(slots.get(index), slots.get(otherIndex), watched);
     }
 
     @Override
     public int size() {
-        return held.size() - evicted;
+        return slots.size();
     }
 
     @Override
@@ -92,46 +99,96 @@ final class WindowPartition extends ExpiringEntry implements RowWindow.Contents 
 
     @Override
     public long time(int index) {
-        return at(index).time;
+        return shared.rows.time(slot(index));
     }
 
     @Override
     public @Nullable Object value(int index, int watched) {
-        return at(index).watched.get(watched);
+        return shared.rows.value(slot(index), watched);
+    }
+
+    @Override
+    public boolean isNull(int index, int watched) {
+        return shared.rows.isNull(slot(index), watched);
+    }
+
+    @Override
+    public long longValue(int index, int watched) {
+        return shared.rows.longValue(slot(index), watched);
+    }
+
+    @Override
+    public double doubleValue(int index, int watched) {
+        return shared.rows.doubleValue(slot(index), watched);
     }
 
     @Override
     public void evictOldest(int rows) {
         for (int left = rows; left > 0; left--) {
-            evict(at(0));
-            evicted++;
+            evict(slot(0));
+            slots.removeFirst();
+            extremes = null;
         }
-        if (evicted > size()) {
-            held.subList(0, evicted).clear();
-            evicted = 0;
+    }
+
+    @Override
+    public void evictNewest() {
+        evict(slot(size() - 1));
+        slots.removeLast();
+        if (extremes != null && extremes.hasSeen(size())) {
+            extremes = null;
         }
     }
 
     @Override
     public void evictIf(IntPredicate test) {
-        var kept = new ArrayList<WindowRow>();
-        for (int index = 0; index < size(); index++) {
-            if (test.test(index)) {
-                evict(at(index));
-            } else {
-                kept.add(at(index));
-            }
+        if (evictAmongFirst(size(), test) > 0) {
+            extremes = null;
         }
-        held = kept;
-        evicted = 0;
+    }
+
+    @Override
+    public void evictOutliers(int watched, IntPredicate test) {
+        WatchedExtremes known =
+                extremes != null && extremes.watched == watched ? extremes : new WatchedExtremes(this, watched);
+        extremes = known;
+        int rows = known.rowsToLastPassing(test);
+        if (rows > 0) {
+            known.evictedAmongFirst(rows, rows - evictAmongFirst(rows, test));
+        }
     }
 
     @Override
     public void step(long start, long end) {
-        shared.listener.stepped(this, start, end);
+        shared.output.stepped(slots, start, end);
     }
 
-    private WindowRow at(int index) {
-        return held.get(evicted + Objects.checkIndex(index, size()));
+    /** Gives how many it has evicted. No row moves until all have been tested. */
+    private int evictAmongFirst(int rows, IntPredicate test) {
+        IntDeque passed = shared.passed;
+        for (int index = 0; index < rows; index++) {
+            if (test.test(index)) {
+                passed.add(index);
+                evict(slots.get(index));
+            }
+        }
+        int gap = 0;
+        for (int index = passed.isEmpty() ? -1 : passed.get(passed.size() - 1); index >= 0; index--) {
+            if (!passed.isEmpty() && passed.get(passed.size() - 1) == index) {
+                passed.removeLast();
+                gap++;
+            } else {
+                slots.set(index + gap, slots.get(index));
+            }
+        }
+        for (int left = gap; left > 0; left--) {
+            slots.removeFirst();
+        }
+        return gap;
+    }
+
+    private void evict(int slot) {
+        shared.heldRows--;
+        shared.output.evicted(slot);
     }
 }

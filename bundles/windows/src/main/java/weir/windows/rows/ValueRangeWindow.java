@@ -1,10 +1,10 @@
 package weir.windows.rows;
 
-import static java.util.Objects.requireNonNull;
-
+import java.util.List;
 import weir.api.algebra.WindowCall;
 import weir.api.bind.Arguments;
 import weir.api.data.Type;
+import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
@@ -45,21 +45,34 @@ public final class ValueRangeWindow implements RowWindow {
 
     @Override
     public Policy policy(Parameters arguments) {
-        double range = arguments.get(RANGE.name(), Double.class);
-        return new RowValuePolicy(arguments.expression(ON.name()), (contents, value) -> {
-            int entered = contents.size() - 1;
-            if (value instanceof Number latest && Double.isFinite(latest.doubleValue())) {
-                contents.evictIf(row -> distance((Number) requireNonNull(contents.value(row, 0)), latest) > range);
-            } else {
-                contents.evictIf(row -> row == entered);
-            }
-        });
+        return new WithinDistance(arguments.expression(ON.name()), arguments.get(RANGE.name(), Double.class));
     }
 
-    private static double distance(Number one, Number other) {
-        // Large BIGINTs that are close together would round to the same DOUBLE.
-        boolean exact = one instanceof Long && (one.longValue() < 0) == (other.longValue() < 0);
-        return Math.abs(
-                exact ? (double) (one.longValue() - other.longValue()) : one.doubleValue() - other.doubleValue());
+    private record WithinDistance(Expression value, double range) implements Policy {
+        @Override
+        public void entered(Contents contents) {
+            int latest = contents.size() - 1;
+            if (contents.isNull(latest, 0)) {
+                contents.evictNewest();
+            } else if (value.type() != Type.DOUBLE) {
+                long whole = contents.longValue(latest, 0);
+                contents.evictOutliers(0, row -> distance(contents.longValue(row, 0), whole) > range);
+            } else if (Double.isFinite(contents.doubleValue(latest, 0))) {
+                double number = contents.doubleValue(latest, 0);
+                contents.evictOutliers(0, row -> Math.abs(contents.doubleValue(row, 0) - number) > range);
+            } else {
+                contents.evictNewest();
+            }
+        }
+
+        @Override
+        public List<Expression> watched() {
+            return List.of(value);
+        }
+
+        private static double distance(long one, long other) {
+            // Large BIGINTs that are close together would round to the same DOUBLE.
+            return Math.abs((one < 0) == (other < 0) ? (double) (one - other) : (double) one - (double) other);
+        }
     }
 }

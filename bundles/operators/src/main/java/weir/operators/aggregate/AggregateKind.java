@@ -43,6 +43,7 @@ public final class AggregateKind implements OperatorKind {
         return new RelationalOperatorFactory(step, aggregate.bounds().names())
                 .host(
                         aggregate.extent(),
+                        context,
                         () -> new GroupTable(compiledAggregate),
                         frame -> new ContinuousAggregate(compiledAggregate, frame, retracts));
     }

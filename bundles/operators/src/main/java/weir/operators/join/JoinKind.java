@@ -55,6 +55,7 @@ public final class JoinKind implements OperatorKind {
                         step, bounds, extent == RowGrouping.WHOLE ? RelationalOperatorFactory.NO_TABLE : table, 2)
                 .host(
                         extent,
+                        context,
                         () -> new WindowHashJoin(joinCondition, SpillableRows.stateIn(context)),
                         frame -> new SymmetricHashJoin(joinCondition, frame));
     }

@@ -29,7 +29,11 @@ public final class RankKind implements OperatorKind {
         Rank rank = Rank.of(step);
         var compiledRank = new CompiledRank(rank, context);
         return new RelationalOperatorFactory(step, rank.bounds())
-                .host(rank.extent(), () -> new WindowRank(compiledRank), frame -> new ContinuousRank(compiledRank));
+                .host(
+                        rank.extent(),
+                        context,
+                        () -> new WindowRank(compiledRank),
+                        frame -> new ContinuousRank(compiledRank));
     }
 
     @Override

@@ -11,10 +11,12 @@ import weir.api.data.Batch;
 import weir.api.data.BatchBuilder;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
+import weir.api.operator.Lineage;
 import weir.api.operator.Losses;
 import weir.api.operator.Output;
 import weir.api.operator.Refresh;
 import weir.api.plan.Plan;
+import weir.api.property.PropertyLookup;
 import weir.api.state.Stateful;
 import weir.support.rows.SortedStateMap;
 
@@ -27,22 +29,23 @@ final class PerWindowOperator extends RelationalOperator {
     private final Supplier<WindowComputation> maker;
     private final SortedStateMap<WindowBounds, WindowComputation> open;
 
-    PerWindowOperator(RelationalOperatorFactory factory, Supplier<WindowComputation> maker) {
+    PerWindowOperator(RelationalOperatorFactory factory, PropertyLookup lookup, Supplier<WindowComputation> maker) {
         super(factory);
         this.maker = maker;
         boundColumns = factory.boundColumns();
         open = new SortedStateMap<>(factory.frames(), window -> maker.get());
         comeInTurn = factory.step().inputs().size() == 1
                 && boundColumns.get(0).length > WindowBounds.NUMBER
-                && givesWindowsInTurn(factory.step().input());
+                && givesWindowsInTurn(factory.step().input(), lookup);
     }
 
     /** A window that steps by its rows gives each whole, in the order in which they are closed here. */
-    private static boolean givesWindowsInTurn(Plan step) {
-        if (step.is(Filter.KIND) || step.is(Project.KIND)) {
-            return givesWindowsInTurn(step.input());
+    private static boolean givesWindowsInTurn(Plan step, PropertyLookup lookup) {
+        Lineage lineage = Lineage.of(step, lookup);
+        if (lineage instanceof Filter || lineage instanceof Project) {
+            return givesWindowsInTurn(step.input(), lookup);
         }
-        return step.is(WindowStep.KIND) && WindowStep.of(step).shape() == WindowStep.Shape.STEPPED;
+        return lineage instanceof WindowStep window && window.shape() == WindowStep.Shape.STEPPED;
     }
 
     /** Millions of sessions may end at one watermark, which comes only after all their rows. So a window is closed when the next begins. */

@@ -9,6 +9,7 @@ import weir.api.algebra.RowGrouping;
 import weir.api.data.Type;
 import weir.api.operator.Operator;
 import weir.api.plan.Plan;
+import weir.api.property.PropertyLookup;
 import weir.support.rows.RowBuffer;
 import weir.support.rows.SortedStateMap;
 
@@ -29,10 +30,11 @@ public record RelationalOperatorFactory(Plan step, List<List<String>> bounds, in
 
     public Operator host(
             RowGrouping extent,
+            PropertyLookup lookup,
             Supplier<WindowComputation> computation,
             Function<WindowBounds, IncrementalComputation> incrementalComputation) {
         return switch (extent) {
-            case STEP -> new PerWindowOperator(this, computation);
+            case STEP -> new PerWindowOperator(this, lookup, computation);
             case WHOLE -> new WholeInputOperator(this, computation.get());
             case INSTANT ->
                 byInstant(

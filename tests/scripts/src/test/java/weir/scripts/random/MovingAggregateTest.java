@@ -44,8 +44,8 @@ class MovingAggregateTest {
                            VARIANCE(v / 7.0) * 0 AS rounded
                     FROM s [%s %d] GROUP BY site""".formatted(byRows ? "PARTITION BY device ROWS" : "RANGE", size);
             report.append(text);
-            Outcome found = new Kit(StockWorkbench.STOCK)
-                    .shaken(StockWorkbench.script(text, folder), Map.of(), 200, seed);
+            Outcome found =
+                    new Kit(StockWorkbench.STOCK).shaken(StockWorkbench.script(text, folder), Map.of(), 200, seed);
             assertThat(found.rows()).isEqualTo(expected(readings, byRows, size));
         });
     }
@@ -64,7 +64,8 @@ class MovingAggregateTest {
                     "CREATE STREAM s (ts BIGINT, device BIGINT, v DOUBLE) ORDER BY ts WITH (path = 's.csv');"
                             + "SELECT AVG(v), VARIANCE(v), CORR(v, device) FROM s [" + window + "]",
                     folder);
-            assertThat(new Kit(StockWorkbench.STOCK).check(script, Map.of()).rows()).hasSizeGreaterThan(50);
+            assertThat(new Kit(StockWorkbench.STOCK).check(script, Map.of()).rows())
+                    .hasSizeGreaterThan(50);
         }
     }
 
@@ -88,7 +89,9 @@ class MovingAggregateTest {
             for (; next < readings.size() && readings.get(next).time == time; next++) {
                 Reading entered = readings.get(next);
                 standing.add(entered);
-                List<Reading> own = standing.stream().filter(row -> row.device == entered.device).toList();
+                List<Reading> own = standing.stream()
+                        .filter(row -> row.device == entered.device)
+                        .toList();
                 if (byRows && own.size() > size) {
                     standing.remove(own.get(0));
                 }

@@ -5,6 +5,7 @@ import java.util.function.BiFunction;
 import weir.api.bind.Arguments;
 import weir.api.bind.PlanContext;
 import weir.api.operator.Lineage;
+import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -46,6 +47,11 @@ public record WrappedKind(OperatorKind kind, BiFunction<Plan, OperatorContext, O
     @Override
     public Lineage lineage(Plan step) {
         return kind.lineage(step);
+    }
+
+    @Override
+    public MomentHandling momentHandling(Plan step) {
+        return kind.momentHandling(step);
     }
 
     @Override

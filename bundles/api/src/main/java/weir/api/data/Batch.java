@@ -10,6 +10,7 @@ public final class Batch {
     private final List<Column> columns;
     private final long[] times;
     private final boolean @Nullable [] retractions;
+    private final int @Nullable [] moments;
 
     /** A batch of insertions. */
     public Batch(List<? extends Column> columns, long[] times) {
@@ -17,6 +18,15 @@ public final class Batch {
     }
 
     public Batch(List<? extends Column> columns, long[] times, boolean @Nullable [] retractions) {
+        this(columns, times, retractions, null);
+    }
+
+    private Batch(
+            List<? extends Column> columns, long[] times, boolean @Nullable [] retractions, int @Nullable [] moments) {
+        if (moments != null && moments.length != times.length) {
+            throw new IllegalArgumentException(moments.length + " moments in a batch of " + times.length);
+        }
+        this.moments = moments;
         this.columns = List.copyOf(columns);
         this.times = times;
         this.retractions = NullMasks.checked(retractions, times.length);
@@ -71,6 +81,24 @@ public final class Batch {
         return retractions != null && retractions[row];
     }
 
+    /**
+     * The number of each row's {@linkplain weir.api.operator.Moments moment}, or null. Only the steps that lead to an early result get
+     * any. Every batch that is made from this one by its own methods keeps them.
+     */
+    public int @Nullable [] moments() {
+        return moments;
+    }
+
+    /** It is 0 if the batch has no moments. */
+    public int moment(int row) {
+        return moments == null ? 0 : moments[row];
+    }
+
+    /** The same rows at other moments, or with none. */
+    public Batch withMoments(int @Nullable [] otherMoments) {
+        return otherMoments == moments ? this : new Batch(columns, times, retractions, otherMoments);
+    }
+
     /** The boxed values of a row, for code off the hot path. */
     public List<@Nullable Object> row(int row) {
         var values = new ArrayList<@Nullable Object>(columns.size());
@@ -82,7 +110,7 @@ public final class Batch {
 
     /** The same times and signs with other columns. */
     public Batch with(List<? extends Column> otherColumns) {
-        return new Batch(otherColumns, times, retractions);
+        return new Batch(otherColumns, times, retractions, moments);
     }
 
     /** The same rows with more columns at the end. */
@@ -99,7 +127,18 @@ public final class Batch {
         for (Column column : columns) {
             taken.add(isTime(column) ? new LongColumn(column.type(), takenTimes, null) : column.take(rows));
         }
-        return new Batch(taken, takenTimes, NullMasks.take(retractions, rows));
+        return new Batch(taken, takenTimes, NullMasks.take(retractions, rows), momentsOf(rows));
+    }
+
+    private int @Nullable [] momentsOf(int[] rows) {
+        if (moments == null) {
+            return null;
+        }
+        var taken = new int[rows.length];
+        for (int row = 0; row < rows.length; row++) {
+            taken[row] = moments[rows[row]];
+        }
+        return taken;
     }
 
     /** The rows for which the condition is true; a copy unless that is all of them. */
@@ -118,7 +157,11 @@ public final class Batch {
         for (Column column : columns) {
             sliced.add(isTime(column) ? new LongColumn(column.type(), slicedTimes, null) : column.slice(from, to));
         }
-        return new Batch(sliced, slicedTimes, NullMasks.slice(retractions, from, to));
+        return new Batch(
+                sliced,
+                slicedTimes,
+                NullMasks.slice(retractions, from, to),
+                moments == null ? null : Arrays.copyOfRange(moments, from, to));
     }
 
     /** Whether a column has the very array of the times, so that one copy serves both. */

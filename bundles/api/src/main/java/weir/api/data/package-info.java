@@ -5,7 +5,7 @@
  * once it is in a column or a batch.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package weir.api.data;
 

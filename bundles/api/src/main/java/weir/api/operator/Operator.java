@@ -23,7 +23,7 @@ import weir.api.time.EventTime;
  */
 @ConsumerType
 public interface Operator extends Stateful {
-    /** As a deadline: the operator is advanced after every row that its sources read. */
+    /** As a deadline: the operator is advanced after every row that its sources read. {@link MomentHandling#READ} is far faster. */
     long EVERY_ROW = EventTime.BEGINNING;
 
     /** Takes at least one row. None is earlier than the last watermark. */

@@ -43,6 +43,9 @@ public interface OperatorContext extends Surroundings, PluginLookup, PropertyLoo
     /** The aggregate of this name, as a {@code weir.api.algebra.AggregateCall} gives it. */
     AggregateFunction aggregate(String name);
 
+    /** For a step that {@linkplain MomentHandling#READ reads them}: while it is advanced, the moments since it last was. */
+    Moments moments();
+
     /** The load on the stream that the step's rows come from. It is measured only for {@code SheddingSteps}. */
     default InputLoad load() {
         return InputLoad.UNMEASURED;

@@ -47,6 +47,11 @@ public interface OperatorKind extends Plugin {
     /** States what holds of the step's rows beyond its lineage. It is called while a query is planned, and when an operator is made. */
     default void declare(Plan step, StepProperties properties) {}
 
+    /** A step that says nothing is right under an early result too, but slow there. */
+    default MomentHandling momentHandling(Plan step) {
+        return MomentHandling.UNKNOWN;
+    }
+
     /** How it is divided on a cluster. By default that follows from its lineage. */
     default Sharding sharding(Plan step) {
         Lineage lineage = lineage(step);

@@ -10,6 +10,7 @@ import weir.api.data.BatchBuilder;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.operator.Lineage;
+import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -49,6 +50,11 @@ public final class RosterKind implements OperatorKind {
         List<String> keys = RosterHierarchy.under(step).orElseThrow().keys();
         List<Expression> last = List.of(Expression.Reference.to(step.schema().field(keys.get(keys.size() - 1))));
         return new Sharding.ByKeys(List.of(last, last), last, new Sharding.Order.Kept());
+    }
+
+    @Override
+    public MomentHandling momentHandling(Plan step) {
+        return MomentHandling.CARRIED;
     }
 
     @Override

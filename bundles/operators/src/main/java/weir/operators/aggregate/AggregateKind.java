@@ -5,6 +5,7 @@ import java.util.List;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.AggregateCall;
 import weir.api.algebra.WindowCall;
+import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -91,6 +92,13 @@ public final class AggregateKind implements OperatorKind {
                                         .map(Assignment::name)
                                         .toList())
                                 : new Sharding.Order.Unknown()));
+    }
+
+    @Override
+    public MomentHandling momentHandling(Plan step) {
+        return Aggregate.of(step).slicedBy() == null
+                ? GroupingSteps.momentHandling(Aggregate.of(step).extent())
+                : MomentHandling.BY_WATERMARK;
     }
 
     @Override

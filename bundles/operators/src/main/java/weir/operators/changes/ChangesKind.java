@@ -3,6 +3,7 @@ package weir.operators.changes;
 import java.util.List;
 import java.util.Locale;
 import weir.api.algebra.RelationChanges;
+import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -38,6 +39,11 @@ public final class ChangesKind implements OperatorKind {
     @Override
     public Sharding sharding(Plan step) {
         return GroupingSteps.sharding(RelationChanges.of(step).extent(), () -> Sharding.ONE_TASK);
+    }
+
+    @Override
+    public MomentHandling momentHandling(Plan step) {
+        return GroupingSteps.momentHandling(RelationChanges.of(step).extent());
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.util.Locale;
 import weir.api.algebra.Join;
 import weir.api.algebra.JoinInterval;
 import weir.api.algebra.RowGrouping;
+import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -86,6 +87,14 @@ public final class JoinKind implements OperatorKind {
             return join.keepsTable() ? Sharding.ONE_TASK : new Sharding.Anywhere(true);
         }
         return GroupingSteps.sharding(extent, () -> inWindows(join));
+    }
+
+    @Override
+    public MomentHandling momentHandling(Plan step) {
+        Join join = Join.of(step);
+        return join.isLookup() && join.interval() == null
+                ? MomentHandling.CARRIED
+                : GroupingSteps.momentHandling(join.extent());
     }
 
     @Override

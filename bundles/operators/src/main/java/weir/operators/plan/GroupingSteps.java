@@ -3,6 +3,7 @@ package weir.operators.plan;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.RowGrouping;
+import weir.api.operator.MomentHandling;
 import weir.api.operator.Sharding;
 import weir.api.property.PlanProperties;
 
@@ -14,6 +15,10 @@ public final class GroupingSteps {
     public static boolean onlyGains(@Nullable RowGrouping extent, PlanProperties input) {
         return !input.isTable()
                 && (extent == RowGrouping.WHOLE || (extent == RowGrouping.INSTANT && !input.mayRetract()));
+    }
+
+    public static MomentHandling momentHandling(@Nullable RowGrouping extent) {
+        return extent == RowGrouping.REVISED ? MomentHandling.READ : MomentHandling.UNKNOWN;
     }
 
     /**

@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import weir.api.algebra.Rank;
 import weir.api.algebra.RowGrouping;
+import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -49,6 +50,11 @@ public final class RankKind implements OperatorKind {
         Rank rank = Rank.of(step);
         return GroupingSteps.sharding(
                 rank.extent(), () -> Sharding.byKeys(step, rank.partitionBy(), new Sharding.Order.Unknown()));
+    }
+
+    @Override
+    public MomentHandling momentHandling(Plan step) {
+        return GroupingSteps.momentHandling(Rank.of(step).extent());
     }
 
     @Override

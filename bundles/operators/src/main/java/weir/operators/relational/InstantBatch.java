@@ -1,7 +1,9 @@
 package weir.operators.relational;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.time.EventTime;
@@ -13,6 +15,9 @@ public final class InstantBatch {
     private final List<Batch> rows;
     private final int[][] ends;
     private final int[] inputOrder;
+
+    /** The moment of each revision, if the rows have any. */
+    private int @Nullable [] moments;
 
     /**
      * @param times the event time of what each instant gives
@@ -29,16 +34,40 @@ public final class InstantBatch {
 
     /** An instant for each time of the rows, which are in order of time. A table's rows all belong to the first. */
     static InstantBatch byTime(List<Batch> rows, int table) {
+        return byKeys(rows, rows.stream().map(Batch::times).toList(), table);
+    }
+
+    /** A revision of one window for each moment of the rows, which are in order of moments. A table's rows all belong to the first. */
+    static InstantBatch byMoment(long time, List<Batch> rows, int table) {
+        var keys = new ArrayList<long[]>(rows.size());
+        boolean hasMoments = false;
+        for (Batch input : rows) {
+            var own = new long[input.size()];
+            Arrays.setAll(own, input::moment);
+            keys.add(own);
+            hasMoments |= input.moments() != null;
+        }
+        InstantBatch revisions = byKeys(rows, keys, table);
+        if (hasMoments) {
+            revisions.moments = new int[revisions.size()];
+            Arrays.setAll(revisions.moments, instant -> (int) revisions.times[instant]);
+        }
+        Arrays.fill(revisions.times, time);
+        return revisions;
+    }
+
+    /** An instant for each key, with that as its time. */
+    private static InstantBatch byKeys(List<Batch> rows, List<long[]> keys, int table) {
         long[] times = {};
         for (int input = 0; input < rows.size(); input++) {
-            times = input == table ? times : union(times, rows.get(input).times());
+            times = input == table ? times : union(times, keys.get(input));
         }
         var ends = new int[rows.size()][times.length];
         for (int input = 0; input < ends.length; input++) {
             if (input == table) {
                 Arrays.fill(ends[input], rows.get(input).size());
             } else {
-                findEnds(rows.get(input).times(), times, ends[input]);
+                findEnds(keys.get(input), times, ends[input]);
             }
         }
         return new InstantBatch(times, rows, ends, table);
@@ -89,7 +118,18 @@ public final class InstantBatch {
             resultTimes[row] = times[instants[row]];
             retracts |= retractions[row];
         }
-        return new Batch(columns, resultTimes, retracts ? retractions : null);
+        return new Batch(columns, resultTimes, retracts ? retractions : null).withMoments(momentsOf(instants));
+    }
+
+    int @Nullable [] momentsOf(int[] instants) {
+        if (moments == null) {
+            return null;
+        }
+        var own = new int[instants.length];
+        for (int row = 0; row < own.length; row++) {
+            own[row] = moments[instants[row]];
+        }
+        return own;
     }
 
     private static long[] union(long[] distinct, long[] sorted) {

@@ -22,11 +22,16 @@ public interface RowByRowComputation extends IncrementalComputation {
     @Override
     default void apply(InstantBatch changes, Output out) {
         var buffer = new OutputBuffer(changes.resultTypes, out);
+
         List<Batch> prepared = IntStream.range(0, changes.inputOrder().length)
                 .mapToObj(input -> prepare(input, changes.rows(input)))
                 .toList();
         for (int instant = 0; instant < changes.size(); instant++) {
             buffer.at(changes.time(instant));
+            int[] moment = changes.momentsOf(new int[] {instant});
+            if (moment != null) {
+                buffer.atMoment(moment[0]);
+            }
             for (int input : changes.inputOrder()) {
                 if (changes.start(input, instant) < changes.end(input, instant)) {
                     change(

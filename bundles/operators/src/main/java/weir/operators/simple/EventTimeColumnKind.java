@@ -6,6 +6,7 @@ import weir.api.data.LongColumn;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.operator.Lineage;
+import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -35,6 +36,11 @@ public final class EventTimeColumnKind implements OperatorKind {
     @Override
     public Lineage lineage(Plan step) {
         return new Lineage.RowByRow();
+    }
+
+    @Override
+    public MomentHandling momentHandling(Plan step) {
+        return MomentHandling.CARRIED;
     }
 
     @Override

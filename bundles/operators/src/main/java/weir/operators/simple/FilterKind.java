@@ -11,6 +11,7 @@ import weir.api.data.LongColumn;
 import weir.api.data.Schema;
 import weir.api.data.StringColumn;
 import weir.api.function.Evaluator;
+import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -52,6 +53,11 @@ public final class FilterKind implements OperatorKind {
     @Override
     public Sharding sharding(Plan step) {
         return new Sharding.Anywhere(true);
+    }
+
+    @Override
+    public MomentHandling momentHandling(Plan step) {
+        return MomentHandling.CARRIED;
     }
 
     @Override

@@ -3,6 +3,7 @@ package weir.operators.simple;
 import java.util.List;
 import weir.api.algebra.Project;
 import weir.api.function.Evaluator;
+import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -30,6 +31,11 @@ public final class ProjectKind implements OperatorKind {
     @Override
     public Sharding sharding(Plan step) {
         return new Sharding.Anywhere(true);
+    }
+
+    @Override
+    public MomentHandling momentHandling(Plan step) {
+        return MomentHandling.CARRIED;
     }
 
     @Override

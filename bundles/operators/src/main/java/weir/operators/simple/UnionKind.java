@@ -8,6 +8,7 @@ import weir.api.algebra.Union;
 import weir.api.data.Batch;
 import weir.api.data.Type;
 import weir.api.operator.Losses;
+import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -35,6 +36,13 @@ public final class UnionKind implements OperatorKind {
     @Override
     public Sharding sharding(Plan step) {
         return Sharding.ONE_TASK;
+    }
+
+    @Override
+    public MomentHandling momentHandling(Plan step) {
+        return step.inputs().stream().anyMatch(Scan::readsOnlyTables)
+                ? MomentHandling.UNKNOWN
+                : MomentHandling.BY_WATERMARK;
     }
 
     @Override

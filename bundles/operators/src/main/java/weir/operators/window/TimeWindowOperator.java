@@ -2,7 +2,6 @@ package weir.operators.window;
 
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Batch;
@@ -27,6 +26,7 @@ final class TimeWindowOperator implements Operator, CompositeState {
     private final Slicing slicing;
     private final @Nullable Long earlyBy;
     private final WindowSlices<SpillableRows> slices;
+    private final StragglerRows stragglers;
     /** The windows that end by this time have been given. */
     private final LatestEventTime givenUpTo = new LatestEventTime();
 
@@ -35,23 +35,15 @@ final class TimeWindowOperator implements Operator, CompositeState {
         types = window.input().schema().types();
         boundTypes = window.bounds().types();
         earlyBy = window.earlyBy();
+        stragglers = new StragglerRows(slicing, boundTypes);
         slices = new WindowSlices<>(slicing, () -> new SpillableRows(state, types), SpillableRows::discard);
     }
 
     @Override
     public void accept(int input, Batch rows, Output out) {
-        slices.add(rows, SpillableRows::add);
+        slices.add(rows.withMoments(null), SpillableRows::add);
         if (earlyBy != null) {
-            IntStream.range(0, rows.size()).forEach(row -> giveToEarlyWindows(rows, row, out));
-        }
-    }
-
-    private void giveToEarlyWindows(Batch rows, int row, Output out) {
-        long time = rows.times()[row];
-        for (Span window = slicing.windowEndingAfter(time);
-                window.contains(time) && window.end() <= givenUpTo.get();
-                window = slicing.windowEndingAfter(window.end())) {
-            new WindowWriter(window, out).accept(rows.slice(row, row + 1));
+            stragglers.give(rows, givenUpTo.get(), out::emit);
         }
     }
 
@@ -101,7 +93,7 @@ final class TimeWindowOperator implements Operator, CompositeState {
 
     @Override
     public long deadline() {
-        return earlyBy == null ? EventTime.END : EVERY_ROW;
+        return earlyBy == null ? EventTime.END : stragglers.nextOpening(givenUpTo.get(), earlyBy);
     }
 
     @Override

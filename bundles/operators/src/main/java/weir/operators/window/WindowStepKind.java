@@ -2,6 +2,7 @@ package weir.operators.window;
 
 import java.util.List;
 import weir.api.algebra.WindowStep;
+import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -48,6 +49,11 @@ public final class WindowStepKind implements OperatorKind {
             case STEPPED -> Sharding.byKeys(step, window.partitionBy(), new Sharding.Order.Unknown());
             case CONTINUOUS -> Sharding.ONE_TASK;
         };
+    }
+
+    @Override
+    public MomentHandling momentHandling(Plan step) {
+        return WindowStep.of(step).earlyBy() == null ? MomentHandling.UNKNOWN : MomentHandling.READ;
     }
 
     @Override

@@ -194,7 +194,10 @@ class WatermarkTest {
                                 + "INSERT INTO out SELECT k, COUNT(*) AS n FROM s [TUMBLE 10] GROUP BY k HAVING COUNT(*) < 3 EMIT CHANGES");
                 live.push(10, "z", 0);
                 for (String device : List.of("a", "b", "a", "a")) {
+                    // Of the revisions that are written together, a sink with a key gets the last.
+                    int before = transport.written.size();
                     live.push(1, device, 0);
+                    Tail.await("the revision was committed", () -> transport.written.size() > before);
                 }
                 Tail.await(
                         "all was committed",

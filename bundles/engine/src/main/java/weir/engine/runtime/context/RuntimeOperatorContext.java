@@ -1,6 +1,7 @@
 package weir.engine.runtime.context;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import weir.api.data.Type;
 import weir.api.function.AggregateFunction;
 import weir.api.function.Evaluator;
 import weir.api.operator.InputLoad;
+import weir.api.operator.Moments;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
@@ -34,6 +36,7 @@ public final class RuntimeOperatorContext extends RuntimeEnvironment implements 
     private final @Nullable SheddingMonitor monitor;
     private final Function<Schema, FailingRowSearch.FailedRowConsumer> failures;
     private final StateBackend backend;
+    private final @Nullable Moments moments;
 
     public RuntimeOperatorContext(RuntimeEnvironment environment) {
         this(
@@ -42,7 +45,8 @@ public final class RuntimeOperatorContext extends RuntimeEnvironment implements 
                 shown -> (row, failure) -> {
                     throw failure;
                 },
-                StateBackend.inHeap());
+                StateBackend.inHeap(),
+                null);
     }
 
     /** @param failures takes each row, with these columns, that an operator finds to have no answer */
@@ -50,12 +54,19 @@ public final class RuntimeOperatorContext extends RuntimeEnvironment implements 
             RuntimeEnvironment environment,
             @Nullable SheddingMonitor monitor,
             Function<Schema, FailingRowSearch.FailedRowConsumer> failures,
-            StateBackend backend) {
+            StateBackend backend,
+            @Nullable Moments moments) {
         super(environment);
+        this.moments = moments;
         this.backend = backend;
         compiler = new ExpressionCompiler(environment);
         this.failures = failures;
         this.monitor = monitor;
+    }
+
+    @Override
+    public Moments moments() {
+        return Objects.requireNonNull(moments, "only a step in a graph has moments");
     }
 
     @Override

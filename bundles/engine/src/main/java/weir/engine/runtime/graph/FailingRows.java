@@ -133,7 +133,10 @@ final class FailingRows {
                     query.fail(failure.cause);
                 }
             }
+            int running = step.lossMoment();
+            step.setLossMoment(failure.row.moments() == null ? running : failure.row.moment(0));
             step.lose(new Losses(ColumnOrigins.streamOf(failure.source), List.of(loss)));
+            step.setLossMoment(running);
         }
     }
 

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.operator.Losses;
 import weir.api.operator.Output;
@@ -29,6 +30,7 @@ public abstract class GraphNode implements Output {
     private final Set<NodeConsumer> queries = new LinkedHashSet<>();
     private boolean active = true;
     private long weighed;
+    private int lossMoment;
     private final AtomicLong given = new AtomicLong();
 
     GraphNode(Plan plan, RuntimeEnvironment environment) {
@@ -46,6 +48,25 @@ public abstract class GraphNode implements Output {
 
     /** No later row of it is earlier than this. */
     public abstract long watermark();
+
+    /** Once it has been through a {@link SourceRound}, its watermark after each moment of that. Else null. */
+    long @Nullable [] marks() {
+        return null;
+    }
+
+    /** The rows that it gives, with the moments that they belong to. */
+    Batch withMoments(Batch rows) {
+        return rows;
+    }
+
+    /** In a {@link SourceRound}, the moment of the losses that it is giving. */
+    final int lossMoment() {
+        return lossMoment;
+    }
+
+    final void setLossMoment(int moment) {
+        lossMoment = moment;
+    }
 
     /** Whether all that it reads is live, and has had nothing more since any source last gave something. */
     public abstract boolean isCaughtUp();
@@ -148,7 +169,8 @@ public abstract class GraphNode implements Output {
     }
 
     @Override
-    public final void emit(Batch rows) {
+    public final void emit(Batch unplaced) {
+        Batch rows = withMoments(unplaced);
         given.setRelease(given.getPlain() + rows.size());
         for (int from = 0; from < rows.size(); from += batchSize) {
             if (!isWanted()) {

@@ -1,5 +1,6 @@
 package weir.engine.runtime.graph;
 
+import java.util.Arrays;
 import java.util.List;
 import weir.api.data.Batch;
 import weir.api.operator.Loss;
@@ -35,16 +36,31 @@ final class InputCursor {
     }
 
     /**
-     * Takes at least one row, of those that are left.
+     * How many of the rows that are left make the next piece: at least one, if there is any.
      *
      * @param deadline the last row is at the latest the one that takes the watermark there
      * @param stopsAtLoss whether the rows end before the next loss that lies among them
      */
-    Batch takeRows(int most, long deadline, boolean stopsAtLoss) {
-        int from = nextRow;
-        int end = stopsAtLoss ? nextLossAfter(from) : batch.rows().size();
-        nextRow = Math.min(Math.min(from + most, end), EventTime.firstAtOrAfter(batch.marks(), from, deadline) + 1);
-        return batch.rows().slice(from, nextRow);
+    int pieceSize(int most, long deadline, boolean stopsAtLoss) {
+        int end = stopsAtLoss ? nextLossAfter(nextRow) : batch.rows().size();
+        return Math.min(most, Math.min(end, EventTime.firstAtOrAfter(batch.marks(), nextRow, deadline) + 1) - nextRow);
+    }
+
+    /** The watermark after each of the next rows. */
+    long[] nextMarks(int rows) {
+        return Arrays.copyOfRange(batch.marks(), nextRow, nextRow + rows);
+    }
+
+    Batch takeRows(int rows) {
+        nextRow += rows;
+        return batch.rows().slice(nextRow - rows, nextRow);
+    }
+
+    /** How many of the rows that are left come before the next loss, or {@link Integer#MAX_VALUE} if there is none. */
+    int rowsBeforeLoss() {
+        return nextLoss == batch.losses().size()
+                ? Integer.MAX_VALUE
+                : Math.max(0, batch.losses().get(nextLoss).after() - nextRow);
     }
 
     private int nextLossAfter(int row) {
@@ -57,9 +73,9 @@ final class InputCursor {
         return batch.rows().size();
     }
 
-    /** Takes the losses that came before the last row that was taken. */
-    List<Loss> takeLossesSoFar() {
-        return takeLossesBefore(nextRow);
+    /** Takes the losses that came before the last of so many more rows. */
+    List<Loss> takeLossesWithin(int rows) {
+        return takeLossesBefore(nextRow + rows);
     }
 
     List<Loss> takeAllLosses() {

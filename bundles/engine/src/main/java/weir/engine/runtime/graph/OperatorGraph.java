@@ -68,7 +68,7 @@ public final class OperatorGraph {
         for (Plan plan : steps) {
             GraphNode node = nodes.get(new SharedStepKey(plan, settings));
             if (node == null && plan.is(Scan.KIND)) {
-                var source = new SourceNode(plan, environment, inputOf.apply(plan), monitor);
+                var source = new SourceNode(plan, environment, inputOf.apply(plan), monitor, sourceNodes);
                 sourceNodes.add(source);
                 nodes.put(new SharedStepKey(plan, settings), source);
                 node = source;

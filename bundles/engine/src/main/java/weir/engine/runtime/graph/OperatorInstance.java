@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.function.Evaluator;
+import weir.api.operator.MomentHandling;
+import weir.api.operator.Moments;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorKind;
 import weir.engine.planner.plugins.EngineSettings;
@@ -29,7 +31,9 @@ final class OperatorInstance {
     private final PluginBinding binding;
     private final FailingRows failing;
     private final @Nullable SheddingMonitor sheddingMonitor;
+    private final Moments moments;
     private Operator operator = ABSENT;
+    private MomentHandling momentHandling = MomentHandling.UNKNOWN;
 
     /** It stays while the state waits for a plug-in, and keeps the files that this refers to. */
     private StateBackend backend = StateBackend.inHeap();
@@ -40,9 +44,10 @@ final class OperatorInstance {
     /** The state, while there is no operator to hold it. */
     private @Nullable SavedOperatorState saved;
 
-    OperatorInstance(GraphNode node, FailingRows failing, @Nullable SheddingMonitor sheddingMonitor) {
+    OperatorInstance(GraphNode node, FailingRows failing, Moments moments, @Nullable SheddingMonitor sheddingMonitor) {
         this.node = node;
         this.failing = failing;
+        this.moments = moments;
         this.sheddingMonitor = sheddingMonitor;
         binding = new PluginBinding(node.environment(), RequiredPlugins.ofStep(node.plan()), node.plan());
     }
@@ -58,6 +63,10 @@ final class OperatorInstance {
     /** While none is present, one that does nothing. */
     Operator operator() {
         return operator;
+    }
+
+    MomentHandling momentHandling() {
+        return momentHandling;
     }
 
     /** Gives the operator all of the rows that it has an answer for. */
@@ -98,7 +107,8 @@ final class OperatorInstance {
                 OperatorKind kind = environment
                         .plugins()
                         .required(ExtensionPoint.OPERATOR, node.plan().kind());
-                var context = new RuntimeOperatorContext(environment, sheddingMonitor, failing::ofResults, keyed);
+                var context =
+                        new RuntimeOperatorContext(environment, sheddingMonitor, failing::ofResults, keyed, moments);
                 keyed.restore(state == null ? KeyedSnapshot.NONE : state.keyed());
                 Operator fresh = kind.create(node.plan(), context);
                 if (state != null) {
@@ -107,6 +117,7 @@ final class OperatorInstance {
                 computed = IntStream.range(0, node.plan().inputs().size())
                         .mapToObj(input -> failing.checksFor(kind, input, context))
                         .toList();
+                momentHandling = kind.momentHandling(node.plan());
                 return fresh;
             });
             if (made.isPresent()) {

@@ -14,6 +14,7 @@ import weir.api.algebra.SheddingSteps;
 import weir.api.algebra.TimeSort;
 import weir.api.data.Batch;
 import weir.api.operator.Losses;
+import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
 import weir.api.operator.Refresh;
@@ -35,6 +36,8 @@ final class OperatorNode extends GraphNode {
     private final List<GraphNode> inputs;
     private final List<InputPort> ports;
     private final OperatorInstance instance;
+    private final MomentReplay replay;
+    private final int depth;
     private final StallMonitor monitor;
     private final Consumer<GraphNode> weigh;
     private final @Nullable SheddingMonitor sheddingMonitor;
@@ -68,7 +71,12 @@ final class OperatorNode extends GraphNode {
         sheddingMonitor = plan.is(SheddingSteps.CHOOSE) || plan.is(SheddingSteps.NUMBER)
                 ? SheddingMonitor.of(plan, gaugeUnder(inputs).orElseThrow())
                 : null;
-        instance = new OperatorInstance(this, failing, sheddingMonitor);
+        depth = inputs.stream()
+                .mapToInt(input -> input instanceof OperatorNode step ? step.depth + 1 : 0)
+                .max()
+                .orElse(0);
+        replay = new MomentReplay(this);
+        instance = new OperatorInstance(this, failing, replay, sheddingMonitor);
         ports = IntStream.range(0, inputs.size()).mapToObj(InputPort::new).toList();
     }
 
@@ -93,6 +101,33 @@ final class OperatorNode extends GraphNode {
 
     List<GraphNode> inputs() {
         return inputs;
+    }
+
+    /** It is greater than that of any step which it reads. */
+    int depth() {
+        return depth;
+    }
+
+    MomentHandling momentHandling() {
+        return instance.momentHandling();
+    }
+
+    boolean readsMoments() {
+        return momentHandling() == MomentHandling.READ;
+    }
+
+    MomentReplay replay() {
+        return replay;
+    }
+
+    @Override
+    long @Nullable [] marks() {
+        return replay.marks();
+    }
+
+    @Override
+    Batch withMoments(Batch rows) {
+        return replay.place(rows);
     }
 
     void connect() {
@@ -181,12 +216,20 @@ final class OperatorNode extends GraphNode {
 
     /** Tells the operator its inputs' watermark, if there is news. One with no inputs is told of the end at once. */
     void advance() {
+        if (replay.isInRound()) {
+            replay.run();
+            return;
+        }
         long least = EventTime.END;
         for (GraphNode input : inputs) {
             least = input.isAwaited() ? Math.min(least, input.watermark()) : least;
         }
-        if (least > told || (least != EventTime.END && deadline() == Operator.EVERY_ROW)) {
-            told = least;
+        advanceTo(least);
+    }
+
+    void advanceTo(long least) {
+        if (least > told || (told != EventTime.END && (readsMoments() || deadline() == Operator.EVERY_ROW))) {
+            told = Math.max(told, least);
             guarded(() -> {
                 long own = instance.operator().advance(told, this);
                 watermark = told == EventTime.END ? told : Math.max(watermark, Math.min(own, told));
@@ -195,6 +238,11 @@ final class OperatorNode extends GraphNode {
                 release();
             }
         }
+    }
+
+    /** The last watermark that the operator was told of. */
+    long told() {
+        return told;
     }
 
     @Override
@@ -218,7 +266,7 @@ final class OperatorNode extends GraphNode {
         if (!inCall || !instance.canSpill()) {
             lastFootprint = instance.footprint();
         }
-        return lastFootprint;
+        return lastFootprint + replay.footprint();
     }
 
     @Override
@@ -254,9 +302,32 @@ final class OperatorNode extends GraphNode {
 
     private static Batch notBefore(long time, Batch rows) {
         return new Batch(
-                rows.columns(),
-                LongStream.of(rows.times()).map(own -> Math.max(own, time)).toArray(),
-                rows.retractions());
+                        rows.columns(),
+                        LongStream.of(rows.times())
+                                .map(own -> Math.max(own, time))
+                                .toArray(),
+                        rows.retractions())
+                .withMoments(rows.moments());
+    }
+
+    void takeRows(int input, Batch rows) {
+        guarded(() -> {
+            instance.accept(input, inputs.get(input).isAlwaysAwaited() ? rows : notBefore(told, rows));
+            weighAfter(rows);
+        });
+    }
+
+    private void weighAfter(Batch rows) {
+        unweighedRows += rows.size();
+        if (unweighedRows >= ROWS_BETWEEN_WEIGHINGS) {
+            unweighedRows = 0;
+            inCall = false;
+            weigh.accept(this);
+        }
+    }
+
+    void takeLosses(int input, Losses losses) {
+        guarded(() -> instance.operator().lose(input, losses, this));
     }
 
     private void guarded(Runnable call) {
@@ -285,20 +356,25 @@ final class OperatorNode extends GraphNode {
 
         @Override
         public void emit(Batch rows) {
-            guarded(() -> {
-                instance.accept(input, inputs.get(input).isAlwaysAwaited() ? rows : notBefore(told, rows));
-                unweighedRows += rows.size();
-                if (unweighedRows >= ROWS_BETWEEN_WEIGHINGS) {
-                    unweighedRows = 0;
-                    inCall = false;
-                    weigh.accept(OperatorNode.this);
-                }
-            });
+            if (replay.defers()) {
+                guarded(() -> {
+                    replay.defer(input, rows);
+                    weighAfter(rows);
+                });
+            } else {
+                takeRows(input, rows);
+            }
         }
 
         @Override
         public void lose(Losses losses) {
-            guarded(() -> instance.operator().lose(input, losses, OperatorNode.this));
+            int moment = inputs.get(input).lossMoment();
+            if (replay.defers()) {
+                replay.defer(input, losses, moment);
+            } else {
+                setLossMoment(moment);
+                takeLosses(input, losses);
+            }
         }
     }
 }

@@ -3,6 +3,7 @@ package weir.engine.runtime.graph;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -45,6 +46,11 @@ public final class SourceNode extends GraphNode {
     private final StallMonitor monitor;
     private final InputLoadGauge gauge;
     private final Set<OperatorNode> downstream = new LinkedHashSet<>();
+
+    /** All those of its graph. */
+    private final List<SourceNode> sources;
+
+    private long @Nullable [] marks;
     private final InputCursor cursor = new InputCursor();
     private long watermark = EventTime.BEGINNING;
     private long unseen = EventTime.BEGINNING;
@@ -56,8 +62,14 @@ public final class SourceNode extends GraphNode {
     /** The rows of a table in a graph where one is refreshed. */
     private @Nullable RowBuffer kept;
 
-    SourceNode(Plan plan, RuntimeEnvironment environment, OrderedInput orderedInput, StallMonitor monitor) {
+    SourceNode(
+            Plan plan,
+            RuntimeEnvironment environment,
+            OrderedInput orderedInput,
+            StallMonitor monitor,
+            List<SourceNode> sources) {
         super(plan, environment);
+        this.sources = sources;
         scan = Scan.of(plan);
         this.orderedInput = orderedInput;
         this.monitor = monitor;
@@ -310,18 +322,108 @@ public final class SourceNode extends GraphNode {
     }
 
     private void givePiece() {
-        if (cursor.rowsLeft() > 0) {
-            // With a shedder a piece ends at the next loss, so that all that is dropped stays in its order.
-            Batch piece = cursor.takeRows(Math.min(batchSize(), gauge.mostRows()), deadline(), gauge.sharesShedder());
-            giveLosses(cursor.takeLossesSoFar());
-            if (kept != null) {
-                kept.add(piece);
-            }
-            gauge.begin(piece.size());
-            emit(piece);
-            advanceTo(cursor.watermarkSoFar());
-            gauge.end(watermark, cursor.rowsLeft() == 0);
+        if (cursor.rowsLeft() == 0) {
+            giveRest();
+        } else if (hasMomentsRead()) {
+            startRound();
+        } else {
+            giveAlone(pieceSize());
         }
+    }
+
+    private void giveAlone(int size) {
+        giveLosses(cursor.takeLossesWithin(size));
+        giveRows(cursor.takeRows(size));
+        advanceTo(cursor.watermarkSoFar());
+        endPiece();
+    }
+
+    /** With a shedder a piece ends at the next loss, so that all that is dropped stays in its order. */
+    private int pieceSize() {
+        return cursor.pieceSize(Math.min(batchSize(), gauge.mostRows()), deadline(), gauge.sharesShedder());
+    }
+
+    private void giveRows(Batch piece) {
+        if (kept != null) {
+            kept.add(piece);
+        }
+        gauge.begin(piece.size());
+        emit(piece);
+    }
+
+    private boolean hasMomentsRead() {
+        if (!scan.table() && isActive() && !detached && watermark != EventTime.END) {
+            for (OperatorNode step : downstream) {
+                if (step.readsMoments()) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** A source whose turn came earlier had nothing. If that still holds now that these rows are at hand, they need not wait for it. */
+    private void startRound() {
+        var inStep = new ArrayList<SourceNode>();
+        for (SourceNode source : sources) {
+            if (!source.hasMomentsRead()) {
+                continue;
+            }
+            if (source.watermark > watermark
+                    || (source.watermark == watermark && sources.indexOf(source) >= sources.indexOf(this))) {
+                inStep.add(source);
+            } else if (source.fill()) {
+                sources.forEach(SourceNode::doubtCaughtUp);
+                source.flow();
+                return;
+            } else {
+                source.flow();
+            }
+        }
+        if (pieceSize() == 1) {
+            giveAlone(1);
+        } else if (inStep.contains(this)) {
+            new SourceRound(inStep).run();
+        }
+    }
+
+    long[] marksOfNextPiece() {
+        return cursor.nextMarks(pieceSize());
+    }
+
+    /** Gives a row for each of some moments. A loss has the moment of the row after it. */
+    void giveInRound(int[] moments, long[] marksInRound) {
+        for (int row = cursor.rowsBeforeLoss(); row < moments.length; row = cursor.rowsBeforeLoss()) {
+            setLossMoment(moments[row]);
+            giveLosses(cursor.takeLossesWithin(row + 1));
+        }
+        if (moments.length > 0) {
+            try {
+                giveRows(cursor.takeRows(moments.length).withMoments(moments));
+                watermark = cursor.watermarkSoFar();
+                marks = marksInRound;
+            } catch (RuntimeException | Error failure) {
+                fail(failure);
+            }
+        }
+    }
+
+    void leaveRound() {
+        marks = null;
+    }
+
+    @Override
+    long @Nullable [] marks() {
+        return marks;
+    }
+
+    /** The steps downstream have been through its rows. */
+    void endPiece() {
+        gauge.end(watermark, cursor.rowsLeft() == 0);
+        giveRest();
+    }
+
+    private void giveRest() {
         if (cursor.rowsLeft() == 0) {
             giveLosses(cursor.takeAllLosses());
             if (cursor.watermarkAtEnd() > watermark) {
@@ -330,11 +432,11 @@ public final class SourceNode extends GraphNode {
         }
     }
 
-    /** A deadline that it has reached already waits for another source. */
+    /** A deadline that it has reached already waits for another source. A step that reads moments is stopped at its own by its {@link MomentReplay}. */
     private long deadline() {
         long nearest = EventTime.END;
         for (OperatorNode step : downstream) {
-            long deadline = step.deadline();
+            long deadline = step.readsMoments() ? EventTime.END : step.deadline();
             nearest = deadline > watermark || deadline == Operator.EVERY_ROW ? Math.min(nearest, deadline) : nearest;
         }
         return nearest;

@@ -65,10 +65,15 @@ class EvidenceKindTest {
 
     private record Flushed(Evaluator isFlush, long[] until) implements EvidenceCollector {
         @Override
-        public void read(Batch rows, int[] leaves, long watermark) {
-            for (int row : ((BooleanColumn) isFlush.evaluate(rows)).trueRows()) {
-                until[leaves[row]] = Math.max(until[leaves[row]], rows.times()[row]);
-            }
+        public RowReader reader(Batch rows, int[] leaves) {
+            var flushes = (BooleanColumn) isFlush.evaluate(rows);
+            return (from, to, watermark) -> {
+                for (int row = from; row < to; row++) {
+                    if (flushes.isTrue(row)) {
+                        until[leaves[row]] = Math.max(until[leaves[row]], rows.times()[row]);
+                    }
+                }
+            };
         }
 
         @Override

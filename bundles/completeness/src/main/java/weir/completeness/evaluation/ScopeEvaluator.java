@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
@@ -30,6 +29,7 @@ import weir.completeness.ledger.EvidenceLedgers;
 import weir.completeness.ledger.LeafEvidenceStore;
 import weir.completeness.scope.LabelScope;
 import weir.completeness.scope.ScopeWithInputs;
+import weir.support.keys.KeyIndex;
 import weir.support.rows.BoxedRow;
 import weir.support.rows.CompositeState;
 
@@ -37,6 +37,9 @@ import weir.support.rows.CompositeState;
 public final class ScopeEvaluator implements Stateful {
     /** The version of the state of an operator that saves a judge. Since 2, that says how its scope looked back. */
     public static final int STATE_VERSION = 2;
+
+    /** So many leaves are looked at more quickly than kept up with. */
+    private static final int FEW_LEAVES = 2;
 
     /** The leaves that one part has for some values of its pins. */
     public record LeafGroup(int part, BoxedRow pinned) {}
@@ -62,7 +65,12 @@ public final class ScopeEvaluator implements Stateful {
 
     private final List<SelectedLeaves> leaves = new ArrayList<>();
     /** Areas are equal if they have the very same array of leaves, which is one for each group. */
-    private final Map<List<ScopeRegion>, ScopeCoverage> coverages = new HashMap<>();
+    private Map<List<ScopeRegion>, ScopeCoverage> coverages = new HashMap<>();
+
+    /** For each ledger. */
+    private final List<SlidingCoverages> sliding;
+
+    private final boolean hasWholePart;
 
     /** @param result the columns of the rows that it will be asked about */
     public ScopeEvaluator(
@@ -84,6 +92,8 @@ public final class ScopeEvaluator implements Stateful {
                 .map(part -> result.indexesOf(
                         part.leaves().pins().stream().map(Assignment::name).toList()))
                 .toList();
+        sliding = ledgers.each().stream().map(SlidingCoverages::new).toList();
+        hasWholePart = evaluators.stream().anyMatch(TimeRuleEvaluator::isWhole);
         placesOfParts = scope.parts().mapToInt(parts::indexOf).toArray();
     }
 
@@ -105,6 +115,7 @@ public final class ScopeEvaluator implements Stateful {
         return Optional.of(() -> {
             change.run();
             leaves.clear();
+            sliding.forEach(SlidingCoverages::clear);
             coverages.clear();
         });
     }
@@ -133,17 +144,21 @@ public final class ScopeEvaluator implements Stateful {
 
     /** Whether all that counts for the results of a time has come. */
     public boolean isReady(long time, long watermark) {
-        return watermark == EventTime.END
-                || (time < watermark
-                        && evaluators.stream().noneMatch(TimeRuleEvaluator::isWhole)
-                        && ledgers.areReady(time, watermark));
+        return watermark == EventTime.END || (time < watermark && !hasWholePart && ledgers.areReady(time, watermark));
+    }
+
+    /** The results before this time are {@link #isReady ready}. */
+    public long readyBefore(long watermark) {
+        return hasWholePart && watermark != EventTime.END ? EventTime.BEGINNING : ledgers.readyBefore(watermark);
     }
 
     /** Reads what counts for the results of a time, which is no earlier than the last one. */
     public void readFor(long time) {
-        coverages.clear();
+        if (!coverages.isEmpty()) {
+            coverages = new HashMap<>();
+        }
         ledgers.readFor(time);
-        for (int part = 0; part < parts.size(); part++) {
+        for (int part = 0; hasWholePart && part < parts.size(); part++) {
             if (evaluators.get(part).isWhole()) {
                 ledgerOf(part).readFor(EventTime.END);
             }
@@ -177,13 +192,27 @@ public final class ScopeEvaluator implements Stateful {
      * @param early whether their window is still open, so that a statement may have overtaken its rows
      */
     public IntFunction<ScopeCoverage> judge(Batch rows, long time, boolean early) {
-        IntFunction<List<ScopeRegion>> areasOfRows = regions(rows, time, early);
-        return row -> {
-            List<ScopeRegion> regions = areasOfRows.apply(row);
-            // One leaf is judged more quickly than looked up.
-            return regions.size() == 1 && regions.get(0).leaves().length == 1
-                    ? verdictOn(regions)
-                    : coverages.computeIfAbsent(regions, this::verdictOn);
+        var results = new ResultBatch(rows, early, false);
+        return row -> coverageOf(results.regions(row, time));
+    }
+
+    /**
+     * The coverage of each of some rows that are in order of time and {@link #isReady ready}, which must be asked for in that order. It reads on
+     * to each row's time, and takes the ledgers' news.
+     */
+    public IntFunction<ScopeCoverage> inOrder(Batch rows) {
+        var results = new ResultBatch(rows, false, true);
+        return new IntFunction<>() {
+            private long read = EventTime.END;
+
+            @Override
+            public ScopeCoverage apply(int row) {
+                if (rows.times()[row] != read) {
+                    read = rows.times()[row];
+                    readFor(read);
+                }
+                return coverageOf(results.regions(row, read));
+            }
         };
     }
 
@@ -198,7 +227,7 @@ public final class ScopeEvaluator implements Stateful {
      * @param laggards for each of the row's groups, the place of that leaf
      */
     public boolean isProved(BoxedRow row, long time, int[] laggards) {
-        List<ScopeRegion> regions = regions(alone(row, time), time, true).apply(0);
+        List<ScopeRegion> regions = new ResultBatch(alone(row, time), true, false).regions(0, time);
         return IntStream.range(0, regions.size()).allMatch(part -> {
             OptionalInt laggard = regions.get(part).unprovedFrom(laggards[part]);
             laggards[part] = laggard.orElse(0);
@@ -210,29 +239,12 @@ public final class ScopeEvaluator implements Stateful {
         return Batch.at(time, BoxedRow.toColumns(result.types(), List.of(row)), 1);
     }
 
-    private IntFunction<List<ScopeRegion>> regions(Batch rows, long time, boolean early) {
-        List<int[]> groups = IntStream.range(0, parts.size())
-                .mapToObj(part -> selectedLeaves(part).find(rows.columns(pinnedColumns.get(part)), rows.size()))
-                .toList();
-        return row -> {
-            var regions = new ArrayList<ScopeRegion>(parts.size());
-            for (int part = 0; part < parts.size(); part++) {
-                Span span = spanOf(part, time, names -> BoxedRow.of(rows.columns(result.indexesOf(names)), row));
-                FailedRowIndex lacking = failed.get(parts.get(part).account());
-                regions.add(new ScopeRegion(
-                        ledgerOf(part),
-                        selectedLeaves(part).leavesOf(groups.get(part)[row]),
-                        span,
-                        early,
-                        lacking.isEmpty()
-                                ? null
-                                : new ScopeRegion.FailedRowRange(lacking, Math.max(span.end(), time + 1))));
+    private ScopeCoverage coverageOf(List<ScopeRegion> regions) {
+        for (int part = 0; part < regions.size(); part++) {
+            if (regions.get(part).isCostly()) {
+                return coverages.computeIfAbsent(regions, first -> new ScopeCoverage(scope, regions, placesOfParts));
             }
-            return regions;
-        };
-    }
-
-    private ScopeCoverage verdictOn(List<ScopeRegion> regions) {
+        }
         return new ScopeCoverage(scope, regions, placesOfParts);
     }
 
@@ -266,7 +278,7 @@ public final class ScopeEvaluator implements Stateful {
 
     /** The values of a part's pins that have a scope at a time, whatever the evidence. */
     public List<BoxedRow> groupsWithScope(int part, long time) {
-        Span span = spanOf(part, time, names -> BoxedRow.EMPTY);
+        Span span = spanOf(part, time, ResultRow.ANY);
         LeafEvidenceStore evidenceStore = ledgerOf(part).evidenceStore();
         SelectedLeaves selectedLeaves = selectedLeaves(part);
         return IntStream.range(0, selectedLeaves.size())
@@ -287,11 +299,9 @@ public final class ScopeEvaluator implements Stateful {
         return ledger(parts.get(part).account());
     }
 
-    private Span spanOf(int part, long time, Function<List<String>, BoxedRow> pinned) {
+    private Span spanOf(int part, long time, ResultRow row) {
         TimeRuleEvaluator evaluator = evaluators.get(part);
-        return evaluator.isWhole()
-                ? evaluator.wholeSpan(ledgerOf(part).rowSpan(), pinned)
-                : evaluator.spanFor(time, pinned);
+        return evaluator.isWhole() ? evaluator.wholeSpan(ledgerOf(part).rowSpan(), row) : evaluator.spanFor(time, row);
     }
 
     private SelectedLeaves selectedLeaves(int part) {
@@ -337,6 +347,84 @@ public final class ScopeEvaluator implements Stateful {
 
     @Override
     public long footprint() {
-        return ledgers.footprint() + CompositeState.of(trackers).footprint();
+        return ledgers.footprint()
+                + CompositeState.of(trackers).footprint()
+                + sliding.stream().mapToLong(SlidingCoverages::footprint).sum();
+    }
+
+    /** Result rows, whose groups are looked up for all at once. As a {@link ResultRow}, it is the one that was last asked about. */
+    private final class ResultBatch implements ResultRow {
+        private final Batch rows;
+        private final boolean early;
+        private final boolean slides;
+        private final int[][] groups = new int[parts.size()][];
+        private final int[] groupCounts = new int[parts.size()];
+        private final int[][] trackerKeys = new int[trackers.size()][0];
+        private int current;
+
+        ResultBatch(Batch rows, boolean early, boolean slides) {
+            this.rows = rows;
+            this.early = early;
+            this.slides = slides;
+            for (int part = 0; part < groups.length; part++) {
+                groups[part] = selectedLeaves(part).find(rows.columns(pinnedColumns.get(part)), rows.size());
+                groupCounts[part] = selectedLeaves(part).size();
+            }
+        }
+
+        List<ScopeRegion> regions(int row, long time) {
+            current = row;
+            if (groups.length == 1) {
+                return List.of(region(0, time));
+            }
+            var regions = new ArrayList<ScopeRegion>(groups.length);
+            for (int part = 0; part < groups.length; part++) {
+                regions.add(region(part, time));
+            }
+            return regions;
+        }
+
+        private ScopeRegion region(int part, long time) {
+            int ledger = parts.get(part).account();
+            Span span = spanOf(part, time, this);
+            int[] own = leavesOf(part);
+            FailedRowIndex lacking = failed.get(ledger);
+            return new ScopeRegion(
+                    ledger(ledger),
+                    own,
+                    span,
+                    early,
+                    lacking.isEmpty() ? null : new ScopeRegion.FailedRowRange(lacking, Math.max(span.end(), time + 1)),
+                    slides
+                                    && own.length > FEW_LEAVES
+                                    && span.start() < span.end()
+                                    && evaluators.get(part).slides()
+                            ? sliding.get(ledger).of(part, own)
+                            : null);
+        }
+
+        /** A stranger that has been read since may have made a group. */
+        private int[] leavesOf(int part) {
+            SelectedLeaves selected = selectedLeaves(part);
+            int group = groups[part][current];
+            if (selected.size() != groupCounts[part] && group == KeyIndex.ABSENT) {
+                group = selected.find(rows.slice(current, current + 1).columns(pinnedColumns.get(part)), 1)[0];
+            }
+            return selected.leavesOf(group);
+        }
+
+        @Override
+        public BoxedRow valuesOf(List<String> columns) {
+            return BoxedRow.of(rows.columns(result.indexesOf(columns)), current);
+        }
+
+        @Override
+        public int keyIn(LookbackTracker tracker) {
+            int index = trackers.indexOf(tracker);
+            if (trackerKeys[index].length == 0) {
+                trackerKeys[index] = tracker.keysOf(rows.columns(result.indexesOf(tracker.pinned())), rows.size());
+            }
+            return trackerKeys[index][current];
+        }
     }
 }

@@ -13,18 +13,34 @@ import weir.completeness.time.IntervalSet;
  * The leaves and the span that one part of a scope has for one result row.
  *
  * @param failures null if no row has failed
+ * @param sliding what is kept up of these leaves from one result to the next, if anything is
  */
 public record ScopeRegion(
         EvidenceLedger ledger,
         int[] leaves,
         Span span,
         boolean early,
-        @Nullable FailedRowRange failures) {
+        @Nullable FailedRowRange failures,
+        @Nullable SlidingCoverage sliding) {
+    public ScopeRegion(
+            EvidenceLedger ledger, int[] leaves, Span span, boolean early, @Nullable FailedRowRange failures) {
+        this(ledger, leaves, span, early, failures, null);
+    }
+
     /** The rows that had no answer, of which those before a time may be missing from the result. */
     public record FailedRowRange(FailedRowIndex rows, long before) {}
 
+    /** Whether what is known of it is better kept for other rows than worked out again. */
+    boolean isCostly() {
+        return leaves.length > 1 && span.start() < span.end();
+    }
+
     LeafEvidence find(int leaf) {
-        LeafEvidence evidence = ledger.evidenceStore().find(leaf, span, early);
+        return find(leaf, false);
+    }
+
+    private LeafEvidence find(int leaf, boolean estimating) {
+        LeafEvidence evidence = ledger.evidenceStore().find(leaf, span, early, estimating);
         if (failures != null && span.start() < failures.before) {
             failures.rows.removeFrom(
                     evidence, ledger.evidenceStore().roster(), leaf, new Span(span.start(), failures.before));
@@ -44,48 +60,52 @@ public record ScopeRegion(
                 .findFirst();
     }
 
-    public VouchedShare prove() {
-        return totals().share();
+    /** How much of it is vouched for, with no estimate of the missing rows. */
+    public VouchedShare share() {
+        if (span.start() >= span.end()) {
+            return VouchedShare.EMPTY;
+        }
+        return sliding != null && sliding.answers(this)
+                ? sliding.share(this)
+                : totals(false).share();
     }
 
-    EvidenceTotals totals() {
+    /** @param estimating whether to count the missing and the dropped rows too */
+    EvidenceTotals totals(boolean estimating) {
         if (span.start() >= span.end()) {
             return EvidenceTotals.NONE;
         }
-
-        // All the time before the first row counts as one millisecond, so that coverage stays a useful number.
-        long prehistory = span.start() == EventTime.BEGINNING
-                ? ledger.rowSpan().map(Span::start).orElse(span.end()) - 1
-                : EventTime.BEGINNING;
         double vouched = 0;
         double unvouched = 0;
         double missing = Double.NaN;
         long drops = 0;
         for (int leaf : leaves) {
-            LeafEvidence evidence = find(leaf);
-            IntervalSet expected = evidence.expected();
-            IntervalSet proved = evidence.vouched();
-            boolean endless = !expected.isEmpty() && expected.start(0) == EventTime.BEGINNING;
-            if (endless) {
-                boolean provedBefore = proved.covers(EventTime.BEGINNING, Math.min(prehistory + 1, expected.end(0)));
-                long from = Math.min(prehistory, expected.end(0) - 1);
-                expected.remove(EventTime.BEGINNING, from);
-                proved.remove(EventTime.BEGINNING, provedBefore ? from : from + 1);
+            LeafEvidence evidence = find(leaf, estimating);
+            boolean endless = span.start() == EventTime.BEGINNING && evidence.clipEndless(beforeFirstRow());
+            vouched += evidence.vouched().length();
+            double gaps = evidence.gaps().length();
+            if (estimating) {
+                missing = VouchedShare.sum(missing, unvouched, endless ? Double.NaN : evidence.missing(), gaps);
+                drops += evidence.drops();
             }
-            vouched += proved.length();
-            boolean whole = expected.size() == 1 && proved.covers(expected.start(0), expected.end(0));
-            double gaps = whole ? 0 : expected.without(proved).length();
-            missing = VouchedShare.sum(missing, unvouched, endless ? Double.NaN : evidence.missing(), gaps);
             unvouched += gaps;
-            drops += evidence.drops();
         }
         return new EvidenceTotals(
-                vouched, unvouched, missing, drops, ledger.evidenceStore().namelessDrops(span));
+                vouched,
+                unvouched,
+                missing,
+                drops,
+                estimating ? ledger.evidenceStore().namelessDrops(span) : 0);
+    }
+
+    /** The millisecond that stands for all the time before the stream's first row. */
+    long beforeFirstRow() {
+        return (ledger.firstRow() == EventTime.END ? span.end() : ledger.firstRow()) - 1;
     }
 
     void promise() {
-        for (int index = 0; index < leaves.length && span.start() < span.end(); index++) {
-            ledger.evidenceStore().promise(leaves[index], span);
+        if (span.start() < span.end()) {
+            ledger.evidenceStore().promise(leaves, span);
         }
     }
 }

@@ -80,9 +80,12 @@ final class SelectedLeaves {
     }
 
     private void update() {
-        if (groupOfLeaf.length == evidenceStore.leafCount()) {
-            return;
+        if (groupOfLeaf.length != evidenceStore.leafCount()) {
+            addNewLeaves();
         }
+    }
+
+    private void addNewLeaves() {
         while (groupOfLeaf.length < evidenceStore.leafCount()) {
             Batch leaves = evidenceStore.leavesFrom(groupOfLeaf.length);
             mark(chosen, conditions, leaves);

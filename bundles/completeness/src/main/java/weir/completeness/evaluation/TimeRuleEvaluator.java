@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import weir.api.algebra.WindowCall;
 import weir.api.operator.OperatorContext;
 import weir.api.time.EventTime;
@@ -15,7 +14,6 @@ import weir.api.window.WindowLookup;
 import weir.completeness.scope.LabelScope;
 import weir.completeness.scope.ScopeTimeRule;
 import weir.completeness.scope.TimePeriodExpression;
-import weir.support.rows.BoxedRow;
 
 /** Applies a part's time rules. */
 public final class TimeRuleEvaluator {
@@ -25,6 +23,7 @@ public final class TimeRuleEvaluator {
     private final List<LookbackTracker> trackers;
     private final Map<ScopeTimeRule, Slicing> slicings = new HashMap<>();
     private final boolean whole;
+    private final boolean readsTrackers;
     private final List<PeriodSpans> periods;
 
     /** The look-backs of a result that speaks of periods, where its own cannot be told from the others. */
@@ -43,6 +42,9 @@ public final class TimeRuleEvaluator {
             }
         }
         whole = part.rules().stream().anyMatch(rule -> rule.kind() == ScopeTimeRule.SpanChange.WHOLE);
+        readsTrackers = part.rules().stream()
+                .anyMatch(rule -> rule.kind() == ScopeTimeRule.SpanChange.LOOKBACK
+                        || rule.kind() == ScopeTimeRule.SpanChange.FIRST_INSTANT);
         periods = part.rules().stream()
                 .flatMap(rule -> rule.periods().stream())
                 .map(each -> new PeriodSpans(each, context))
@@ -61,25 +63,29 @@ public final class TimeRuleEvaluator {
         return whole;
     }
 
-    /** @param pinned gives the result's values of some of its columns */
-    public Span spanFor(long time, Function<List<String>, BoxedRow> pinned) {
-        if (time != lastTime || !trackers.isEmpty()) {
+    /** Whether the spans of successive results may be nearly the same. */
+    boolean slides() {
+        return slicings.isEmpty() && !whole;
+    }
+
+    public Span spanFor(long time, ResultRow row) {
+        if (time != lastTime || readsTrackers) {
             lastTime = time;
-            lastSpan = follow(new Span(time, time + 1), part.rules(), pinned);
+            lastSpan = follow(new Span(time, time + 1), part.rules(), row);
         }
         return lastSpan;
     }
 
-    private Span follow(Span asked, List<ScopeTimeRule> rules, Function<List<String>, BoxedRow> pinned) {
+    private Span follow(Span asked, List<ScopeTimeRule> rules, ResultRow row) {
         Span span = asked;
-        for (ScopeTimeRule rule : rules) {
+        for (int index = 0; index < rules.size(); index++) {
+            ScopeTimeRule rule = rules.get(index);
             if (isPastFirstInstant(rule, span.start())) {
                 return NOTHING;
             }
             span = switch (rule.kind()) {
                 case WINDOWS -> windowsEndingIn(slicing(rule), span);
-                case LOOKBACK ->
-                    from(tracker(rule).reach(pinned.apply(tracker(rule).pinned()), span), span);
+                case LOOKBACK -> from(tracker(rule).reach(row.keyIn(tracker(rule)), span), span);
                 default -> from(startBelow(rule, span.start()), span);
             };
         }
@@ -87,21 +93,21 @@ public final class TimeRuleEvaluator {
     }
 
     /** The span of a result of the whole input: that of its own periods and all that their rows read, or else that of all the rows. */
-    Span wholeSpan(Optional<Span> rows, Function<List<String>, BoxedRow> pinned) {
+    Span wholeSpan(Optional<Span> rows, ResultRow row) {
         Span span = allRows(rows);
         for (int index = periods.size() - 1; index >= 0; index--) {
             Optional<Span> own = part.rules().get(0).kind() == ScopeTimeRule.SpanChange.WHOLE
-                    ? periods.get(index).own(span, pinned)
+                    ? periods.get(index).own(span, row::valuesOf)
                     : Optional.empty();
             if (own.isPresent()) {
                 return PeriodSpans.isEmpty(own.get())
                         ? NOTHING
-                        : follow(own.get(), part.rules().subList(1, part.rules().size()), pinned);
+                        : follow(own.get(), part.rules().subList(1, part.rules().size()), row);
             }
-            Span wide = periods.get(index).widened(span, pinned);
-            span = wide.equals(span) ? span : follow(withWindowsInFull(wide), List.of(), pinned);
+            Span wide = periods.get(index).widened(span, row::valuesOf);
+            span = wide.equals(span) ? span : follow(withWindowsInFull(wide), List.of(), row);
         }
-        return readBackBy.isEmpty() || PeriodSpans.isEmpty(span) ? span : follow(span, readBackBy, pinned);
+        return readBackBy.isEmpty() || PeriodSpans.isEmpty(span) ? span : follow(span, readBackBy, row);
     }
 
     private Span withWindowsInFull(Span rows) {
@@ -144,7 +150,7 @@ public final class TimeRuleEvaluator {
 
     private boolean isPastFirstInstant(ScopeTimeRule rule, long time) {
         return rule.kind() == ScopeTimeRule.SpanChange.FIRST_INSTANT
-                && tracker(rule).reach(BoxedRow.EMPTY, new Span(time, time)) != EventTime.BEGINNING;
+                && tracker(rule).hasRowBefore(time);
     }
 
     private long startBelow(ScopeTimeRule rule, long start) {

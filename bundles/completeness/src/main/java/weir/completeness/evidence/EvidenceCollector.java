@@ -15,12 +15,22 @@ public interface EvidenceCollector extends Stateful {
     /** As an {@link #explain explanation}: nothing has come since the gap began. It is asked for again when the gap has ended. */
     String SILENT = "silent since";
 
+    /** Enters the rows of one batch in the evidence, some at a time, since a label may be asked for between any two. */
+    @FunctionalInterface
+    interface RowReader {
+        /**
+         * Enters the rows {@code [from, to)}. Each range follows the last.
+         *
+         * @param watermark neither these nor any later row is earlier
+         */
+        void read(int from, int to, long watermark);
+    }
+
     /**
-     * Takes rows that the stream accepted, in order of arrival, without strangers and those that are not valid.
-     *
-     * @param watermark neither these nor any later row is earlier
+     * Gets ready for rows that the stream accepted, in order of arrival, without strangers and those that are not valid. It computes here what it
+     * needs of them, and changes no state until they are read.
      */
-    void read(Batch rows, int[] leaves, long watermark);
+    RowReader reader(Batch rows, int[] leaves);
 
     /** Takes statements. It reports the leaves that they concern to {@link EvidenceContext#revised}. */
     default void hear(Batch statements) {}

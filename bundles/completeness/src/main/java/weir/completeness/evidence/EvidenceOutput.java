@@ -14,6 +14,9 @@ public interface EvidenceOutput {
      */
     void vouchForSending(long start, long end);
 
+    /** Whether {@link #missing} is of use. If not, a collector may spare itself the estimate. */
+    boolean wantsMissing();
+
     /** About this many rows are missing within the span. A collector that can tell says so once, even if there are none. */
     void missing(double rows);
 }

@@ -1,12 +1,9 @@
 package weir.completeness.gaps;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.TreeSet;
-import java.util.stream.IntStream;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Type;
@@ -21,23 +18,28 @@ import weir.api.time.Span;
 import weir.completeness.evidence.EvidenceCollector;
 import weir.completeness.ledger.ChangedLeaves;
 import weir.completeness.ledger.EvidenceLedger;
-import weir.completeness.ledger.LeafEvidence;
+import weir.completeness.ledger.LeafEvidenceStore;
+import weir.completeness.time.DueTimes;
 import weir.completeness.time.IntervalSet;
-import weir.support.rows.BoxedRow;
-import weir.support.rows.OutputBuffer;
+import weir.completeness.time.SparseIntSet;
 
 /** Looks at a leaf when there is news of it, and when what is known of it runs out. */
 final class OutageDetector implements Operator {
-    private static final class LeafOutageState {
-        static final Comparator<LeafOutageState> BY_DUE =
-                Comparator.<LeafOutageState>comparingLong(watch -> watch.due).thenComparingInt(watch -> watch.leaf);
+    /** A leaf's gaps are kept from one look to the next if they are more than this. */
+    private static final int FEW_GAPS = 8;
 
+    private static final class LeafOutageState {
         final int leaf;
-        long due = EventTime.END;
+
         /** All before this is dealt with. During an outage, it is its start. */
         long from = EventTime.BEGINNING;
+
         /** The reason for the outage that has been reported and has not ended, or the empty text. */
         String outage = "";
+
+        /** Its gaps, if they are many and there has been no news of it since they were found. */
+        @Nullable
+        IntervalSet knownGaps;
 
         LeafOutageState(int leaf) {
             this.leaf = leaf;
@@ -51,9 +53,11 @@ final class OutageDetector implements Operator {
 
     private final EvidenceLedger ledger;
     private final long least;
-    private final List<Type> types;
-    private final List<LeafOutageState> watches = new ArrayList<>();
-    private final NavigableSet<LeafOutageState> agenda = new TreeSet<>(LeafOutageState.BY_DUE);
+    private final Type timeType;
+    private final List<LeafOutageState> leaves = new ArrayList<>();
+    private final DueTimes agenda = new DueTimes(0);
+    private final SparseIntSet due = new SparseIntSet();
+    private final IntConsumer markDue = due::add;
     private long now = EventTime.BEGINNING;
 
     OutageDetector(EvidenceLedger ledger, long longerThan, boolean hindsight, List<Type> types) {
@@ -61,7 +65,7 @@ final class OutageDetector implements Operator {
             ledger.whenLost((leaves, span) -> voided.add(new VoidedSpan(leaves, span)));
         }
         this.ledger = ledger;
-        this.types = types;
+        timeType = types.get(types.size() - 2);
         least = Math.max(1, longerThan);
     }
 
@@ -80,40 +84,38 @@ final class OutageDetector implements Operator {
         if (watermark == EventTime.BEGINNING) {
             return watermark;
         }
-        while (watches.size() < ledger.evidenceStore().roster().size()) {
-            watches.add(new LeafOutageState(watches.size()));
+        while (leaves.size() < ledger.evidenceStore().roster().size()) {
+            leaves.add(new LeafOutageState(leaves.size()));
         }
-        var outputBuffer = new OutputBuffer(types, out);
+        agenda.growTo(leaves.size());
+        var outages = new OutageRows(ledger.evidenceStore().roster(), timeType, out);
         for (long next = nextTime();
                 next != EventTime.END && next < watermark && ledger.isReady(next, watermark);
                 next = nextTime()) {
             now = next;
             ledger.readFor(now);
-            scheduleNews();
-            Span rows = ledger.rowSpan().orElse(null);
-            outputBuffer.at(now);
-            lookBack(rows == null ? EventTime.END : rows.start(), outputBuffer);
-            if (rows != null && now >= rows.end() && watermark == EventTime.END) {
+            takeNews();
+            long firstRow = ledger.firstRow();
+            if (!voided.isEmpty()) {
+                lookBack(firstRow, outages);
+            }
+            if (watermark == EventTime.END && firstRow != EventTime.END && now > ledger.lastRow()) {
                 break;
             }
-            while (!agenda.isEmpty() && agenda.first().due <= now) {
-                LeafOutageState watch = agenda.first();
-                schedule(
-                        watch,
-                        rows == null
-                                ? EventTime.END
-                                : now < rows.start() ? rows.start() : look(watch, rows.start(), outputBuffer));
+            agenda.forEachBefore(now + 1, markDue);
+            for (int leaf : due.take()) {
+                agenda.set(leaf, now < firstRow ? firstRow : look(leaves.get(leaf), firstRow, outages));
             }
         }
-        outputBuffer.flush();
+        outages.flush();
         if (ledger.lookahead() == EventTime.END) {
             ledger.readFor(now);
             voided.clear();
             return watermark == EventTime.END ? watermark : EventTime.BEGINNING;
         }
-        ledger.forgetBefore(() -> watches.stream()
-                .filter(watch -> watch.outage.isEmpty() && watch.due != EventTime.END)
-                .mapToLong(watch -> watch.from)
+        ledger.forgetBefore(() -> leaves.stream()
+                .filter(state -> state.outage.isEmpty() && agenda.get(state.leaf) != EventTime.END)
+                .mapToLong(state -> state.from)
                 .reduce(now, Math::min));
         return EventTime.plus(watermark, -ledger.lookahead());
     }
@@ -124,95 +126,102 @@ final class OutageDetector implements Operator {
     }
 
     private long nextTime() {
-        boolean hasNews = ledger.evidenceStore().changedLeaves().isAll();
-        return Math.max(
-                now,
-                hasNews ? now : Math.min(ledger.nextNews(), agenda.isEmpty() ? EventTime.END : agenda.first().due));
+        return ledger.evidenceStore().changedLeaves().isAll()
+                ? now
+                : Math.max(now, Math.min(ledger.nextNews(), agenda.earliest()));
     }
 
-    private void scheduleNews() {
+    private void takeNews() {
         ChangedLeaves changedLeaves = ledger.evidenceStore().changedLeaves();
         if (changedLeaves.isAll()) {
-            watches.forEach(watch -> schedule(watch, now));
+            leaves.forEach(this::noteNews);
         }
-        IntStream.of(changedLeaves.take())
-                .filter(leaf -> leaf < watches.size())
-                .forEach(leaf -> schedule(watches.get(leaf), now));
+        for (int leaf : changedLeaves.take()) {
+            if (leaf < leaves.size()) {
+                noteNews(leaves.get(leaf));
+            }
+        }
     }
 
-    private void schedule(LeafOutageState watch, long due) {
-        agenda.remove(watch);
-        watch.due = due;
-        if (due != EventTime.END) {
-            agenda.add(watch);
+    private void noteNews(LeafOutageState state) {
+        state.knownGaps = null;
+        due.add(state.leaf);
+    }
+
+    /** Those from {@link LeafOutageState#from} on, perhaps after some that have ended by then. */
+    private IntervalSet gapsOf(LeafOutageState state) {
+        if (state.knownGaps != null) {
+            return state.knownGaps;
         }
+        IntervalSet gaps = ledger.evidenceStore()
+                .find(state.leaf, new Span(state.from, EventTime.END), false)
+                .gaps();
+        if (gaps.size() > FEW_GAPS && agenda.get(state.leaf) <= now) {
+            state.knownGaps = gaps.without(new IntervalSet());
+        }
+        return gaps;
     }
 
     /** Reports what has begun and ended by now, and says when to look again. */
-    private long look(LeafOutageState watch, long firstRow, OutputBuffer out) {
-        watch.from = Math.max(watch.from, firstRow);
-        LeafEvidence evidence = ledger.evidenceStore().find(watch.leaf, new Span(watch.from, EventTime.END), false);
-        IntervalSet gaps = evidence.expected().without(evidence.vouched());
-        int gap = 0;
-        if (!watch.outage.isEmpty()) {
-            long end = gaps.covers(watch.from, watch.from + 1) ? gaps.end(gap++) : watch.from;
+    private long look(LeafOutageState state, long firstRow, OutageRows out) {
+        state.from = Math.max(state.from, firstRow);
+        IntervalSet gaps = gapsOf(state);
+        int gap = gaps.firstEndingAfter(state.from);
+        if (!state.outage.isEmpty()) {
+            long end = gap < gaps.size() && gaps.start(gap) <= state.from ? gaps.end(gap++) : state.from;
             if (end > now) {
                 return end;
             }
-            if (end > watch.from && watch.outage.equals(EvidenceCollector.SILENT)) {
-                watch.outage = ledger.evidenceStore().reason(watch.leaf, new Span(watch.from, end));
+            if (end > state.from && state.outage.equals(EvidenceCollector.SILENT)) {
+                state.outage = ledger.evidenceStore().reason(state.leaf, new Span(state.from, end));
             }
-            report(watch, end, out);
+            report(state, end, out);
         }
         for (; gap < gaps.size(); gap++) {
             long reportable = EventTime.plus(gaps.start(gap), least - 1);
-            watch.from = Math.min(gaps.start(gap), now + 1);
+            state.from = Math.min(gaps.start(gap), now + 1);
             if (reportable > now) {
                 return reportable;
             }
             if (gaps.end(gap) > reportable) {
-                watch.outage = ledger.evidenceStore().reason(watch.leaf, new Span(watch.from, gaps.end(gap)));
-                report(watch, null, out);
+                state.outage = ledger.evidenceStore().reason(state.leaf, new Span(state.from, gaps.end(gap)));
+                report(state, EventTime.END, out);
                 if (gaps.end(gap) > now) {
                     return gaps.end(gap);
                 }
-                report(watch, gaps.end(gap), out);
+                report(state, gaps.end(gap), out);
             }
         }
-        watch.from = now + 1;
+        state.from = now + 1;
         return EventTime.END;
     }
 
     /** Reports the gaps that losses have left in times that were dealt with. */
-    private void lookBack(long firstRow, OutputBuffer out) {
+    private void lookBack(long firstRow, OutageRows out) {
         for (VoidedSpan loss : voided) {
             for (int leaf : loss.leaves) {
                 long start = Math.max(loss.span.start(), firstRow);
-                long end = leaf < watches.size() ? Math.min(loss.span.end(), watches.get(leaf).from) : start;
+                long end = leaf < leaves.size() ? Math.min(loss.span.end(), leaves.get(leaf).from) : start;
                 if (start < end) {
-                    var gaps = new IntervalSet();
-                    ledger.evidenceStore()
+                    LeafEvidenceStore evidenceStore = ledger.evidenceStore();
+                    IntervalSet gaps = evidenceStore
                             .find(leaf, new Span(start, end), false)
-                            .gapsInto(gaps);
-                    gaps.within(
-                            new Span(start, end),
-                            (since, until) -> out.insert(rowOf(
-                                    leaf, since, until, ledger.evidenceStore().reason(leaf, new Span(since, until)))));
+                            .gaps();
+                    for (int gap = 0; gap < gaps.size(); gap++) {
+                        var span = new Span(gaps.start(gap), gaps.end(gap));
+                        out.add(now, leaf, span.start(), span.end(), evidenceStore.reason(leaf, span));
+                    }
                 }
             }
         }
         voided.clear();
     }
 
-    private BoxedRow rowOf(int leaf, long since, @Nullable Long until, String reason) {
-        return BoxedRow.of(ledger.evidenceStore().roster().leaves().columns(), leaf)
-                .plus(BoxedRow.ofValues(since, until, reason));
-    }
-
-    private void report(LeafOutageState watch, @Nullable Long until, OutputBuffer out) {
-        out.insert(rowOf(watch.leaf, watch.from, until, watch.outage));
-        if (until != null) {
-            watch.outage = "";
+    /** @param until {@link EventTime#END} while it lasts */
+    private void report(LeafOutageState state, long until, OutageRows out) {
+        out.add(now, state.leaf, state.from, until, state.outage);
+        if (until != EventTime.END) {
+            state.outage = "";
         }
     }
 
@@ -226,12 +235,12 @@ final class OutageDetector implements Operator {
         ledger.save(out);
         out.writeLong(now);
         out.writeBoolean(
-                !watches.isEmpty() && !ledger.evidenceStore().changedLeaves().isAll());
-        out.writeInt(watches.size());
-        for (LeafOutageState watch : watches) {
-            out.writeLong(watch.from);
-            out.writeString(watch.outage);
-            out.writeLong(watch.due);
+                !leaves.isEmpty() && !ledger.evidenceStore().changedLeaves().isAll());
+        out.writeInt(leaves.size());
+        for (LeafOutageState state : leaves) {
+            out.writeLong(state.from);
+            out.writeString(state.outage);
+            out.writeLong(agenda.get(state.leaf));
         }
     }
 
@@ -242,17 +251,19 @@ final class OutageDetector implements Operator {
         if (in.readBoolean()) {
             ledger.evidenceStore().changedLeaves().take();
         }
-        for (int left = in.readInt(); left > 0; left--) {
-            var watch = new LeafOutageState(watches.size());
-            watches.add(watch);
-            watch.from = in.readLong();
-            watch.outage = in.readString();
-            schedule(watch, in.readLong());
+        int saved = in.readInt();
+        agenda.growTo(saved);
+        while (leaves.size() < saved) {
+            var state = new LeafOutageState(leaves.size());
+            leaves.add(state);
+            state.from = in.readLong();
+            state.outage = in.readString();
+            agenda.set(state.leaf, in.readLong());
         }
     }
 
     @Override
     public long footprint() {
-        return ledger.footprint() + 100L * watches.size();
+        return ledger.footprint() + 100L * leaves.size();
     }
 }

@@ -28,9 +28,15 @@ final class CountedStatements implements Stateful {
         boolean repeats;
         boolean stale = true;
 
+        /** No statement up to this one ends later, and none from this one on starts earlier. */
+        long latestEnd;
+
+        long earliestStart;
+
         CountedStatement(Span span, long stated) {
             this.span = span;
             this.stated = stated;
+            earliestStart = span.start();
         }
     }
 
@@ -39,10 +45,38 @@ final class CountedStatements implements Stateful {
     private long earliestNews = EventTime.END;
 
     void add(Span span, long stated) {
-        if (statements.stream().noneMatch(other -> other.span.equals(span) && other.stated == stated)) {
-            statements.add(new CountedStatement(span, stated));
-            latestEnd = Math.max(latestEnd, span.end());
+        for (int index = firstEndingAfter(EventTime.plus(span.start(), -1)); mayStartBy(index, span.start()); index++) {
+            if (statements.get(index).span.equals(span) && statements.get(index).stated == stated) {
+                return;
+            }
         }
+        for (int index = statements.size() - 1; index >= 0 && !mayStartBy(index, span.start()); index--) {
+            statements.get(index).earliestStart = span.start();
+        }
+        var statement = new CountedStatement(span, stated);
+        latestEnd = Math.max(latestEnd, span.end());
+        statement.latestEnd = latestEnd;
+        statements.add(statement);
+    }
+
+    /** None before this index ends after a time. */
+    private int firstEndingAfter(long time) {
+        int low = 0;
+        int high = statements.size();
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (statements.get(middle).latestEnd > time) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return low;
+    }
+
+    /** Whether one from an index on may start by a time. */
+    private boolean mayStartBy(int index, long time) {
+        return index < statements.size() && statements.get(index).earliestStart <= time;
     }
 
     /** Notes a row under the node, and tells whether that is the first since the last evidence that could change it. */
@@ -58,8 +92,13 @@ final class CountedStatements implements Stateful {
     /** Vouches for what holds, and gives one leaf's share of the rows that are short; NaN if no statement reaches the span. */
     double testify(Span span, AcceptedRows rows, EvidenceOutput evidenceOutput) {
         double shortfall = Double.NaN;
-        for (CountedStatement statement : statements) {
-            statement.stale |= earliestNews < statement.span.end();
+        if (earliestNews != EventTime.END) {
+            for (CountedStatement statement : statements.subList(firstEndingAfter(earliestNews), statements.size())) {
+                statement.stale |= earliestNews < statement.span.end();
+            }
+        }
+        for (int index = firstEndingAfter(span.start()); mayStartBy(index, span.end() - 1); index++) {
+            CountedStatement statement = statements.get(index);
             if (statement.span.start() < span.end() && statement.span.end() > span.start()) {
                 if (statement.stale) {
                     statement.stale = false;
@@ -69,8 +108,10 @@ final class CountedStatements implements Stateful {
                 if (statement.accepted == statement.stated && !statement.repeats) {
                     evidenceOutput.vouch(statement.span.start(), statement.span.end());
                 }
-                shortfall = (Double.isNaN(shortfall) ? 0 : shortfall)
-                        + shareOfShortfall(statement, span) / rows.leafCount();
+                if (evidenceOutput.wantsMissing()) {
+                    shortfall = (Double.isNaN(shortfall) ? 0 : shortfall)
+                            + shareOfShortfall(statement, span) / rows.leafCount();
+                }
             }
         }
         earliestNews = EventTime.END;

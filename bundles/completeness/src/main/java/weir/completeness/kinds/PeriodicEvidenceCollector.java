@@ -96,11 +96,14 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
     }
 
     @Override
-    public void read(Batch rows, int[] ids, long watermark) {
-        long[] times = rows.times();
-        for (int row = inOrder ? onTheBeat(times, ids, 0) : 0;
-                row < times.length;
-                row = inOrder ? onTheBeat(times, ids, row + 1) : row + 1) {
+    public RowReader reader(Batch rows, int[] ids) {
+        return (from, to, watermark) -> read(rows.times(), ids, from, to, watermark);
+    }
+
+    private void read(long[] times, int[] ids, int from, int to, long watermark) {
+        for (int row = inOrder ? onTheBeat(times, ids, from, to) : from;
+                row < to;
+                row = inOrder ? onTheBeat(times, ids, row + 1, to) : row + 1) {
             if (periods[ids[row]] != NO_PERIOD) {
                 read(ids[row], times[row], watermark);
             }
@@ -108,8 +111,8 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
     }
 
     /** Takes rows that come on the beat, in a loop that calls nothing, and gives the first that does not. */
-    private int onTheBeat(long[] times, int[] ids, int from) {
-        for (int row = from; row < times.length; row++) {
+    private int onTheBeat(long[] times, int[] ids, int from, int to) {
+        for (int row = from; row < to; row++) {
             int id = ids[row];
             long due = times[row] - periods[id];
             if (periods[id] == NO_PERIOD || due + tolerance < latest[id] || due - tolerance > latest[id]) {
@@ -117,7 +120,7 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
             }
             latest[id] = times[row];
         }
-        return times.length;
+        return to;
     }
 
     private void read(int id, long time, long watermark) {
@@ -172,17 +175,19 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
             return;
         }
         long own = period - tolerance - 1;
-        if (unbrokenSince[id] <= span.start() && latest[id] + (atEnd ? 0 : own) >= span.end() - 1) {
-            evidenceOutput.vouch(span.start(), span.end());
+        long after = atEnd ? 0 : own;
+        boolean estimates = evidenceOutput.wantsMissing();
+        if (unbrokenSince[id] <= span.start() && (!estimates || latest[id] + after >= span.end() - 1)) {
+            evidenceOutput.vouch(span.start(), latest[id] + 1 + after);
             evidenceOutput.missing(0);
             return;
         }
         IntervalSet runs = runsOf(id);
         int run = runs.firstEndingAfter(EventTime.plus(span.start(), -own));
-        double missed = missedBefore(runs, run, period, span);
+        double missed = estimates ? missedBefore(runs, run, period, span) : 0;
         for (; run < runs.size() && runs.start(run) - own < span.end(); run++) {
-            evidenceOutput.vouch(runs.start(run) - (atEnd ? own : 0), runs.end(run) + (atEnd ? 0 : own));
-            missed += missedBefore(runs, run + 1, period, span);
+            evidenceOutput.vouch(runs.start(run) - (atEnd ? own : 0), runs.end(run) + after);
+            missed += estimates ? missedBefore(runs, run + 1, period, span) : 0;
         }
         evidenceOutput.missing(missed);
     }

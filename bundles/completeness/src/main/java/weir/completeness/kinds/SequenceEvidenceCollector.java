@@ -23,7 +23,7 @@ import weir.support.rows.CompositeState;
 
 /**
  * The collector of {@link SequenceEvidence}. A straggler can close a skip, so rows are paired for good only once the watermark has
- * passed them, and the later ones anew for each question.
+ * passed them. The later ones are paired for the time being when a question needs them, and anew after a straggler.
  */
 final class SequenceEvidenceCollector implements EvidenceCollector, CompositeState {
     /** Where the pairing of one leaf's rows stands. */
@@ -50,6 +50,12 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
 
         final SortedTimeEntries unpaired = new SortedTimeEntries();
 
+        /** How many of the unpaired rows are paired for the time being, where that has led, and what they prove. None of it is saved. */
+        int tentativeRows;
+
+        SequencePosition tentativePosition = position;
+        final IntervalSet tentativelyVouched = new IntervalSet();
+
         long latestTime() {
             return unpaired.size() == 0 ? position.lastTime : unpaired.time(unpaired.size() - 1);
         }
@@ -71,7 +77,11 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
 
         @Override
         public long footprint() {
-            return 64 + vouched.footprint() + skips.footprint() + unpaired.footprint();
+            return 112
+                    + vouched.footprint()
+                    + tentativelyVouched.footprint()
+                    + skips.footprint()
+                    + unpaired.footprint();
         }
     }
 
@@ -90,28 +100,35 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
     }
 
     @Override
-    public void read(Batch rows, int[] ids, long watermark) {
+    public RowReader reader(Batch rows, int[] ids) {
         Column numbers = number.evaluate(rows);
-        for (int row = 0; row < ids.length; row++) {
-            if (numbers instanceof LongColumn whole && !whole.isNull(row)) {
-                read(ids[row], rows.times()[row], whole.get(row), watermark);
-            } else if (numbers.value(row) instanceof Double value && value == Math.rint(value)) {
-                read(ids[row], rows.times()[row], value.longValue(), watermark);
+        long[] times = rows.times();
+        return (from, to, watermark) -> {
+            for (int row = from; row < to; row++) {
+                if (numbers instanceof LongColumn whole && !whole.isNull(row)) {
+                    read(ids[row], times[row], whole.get(row), watermark);
+                } else if (numbers.value(row) instanceof Double value && value == Math.rint(value)) {
+                    read(ids[row], times[row], value.longValue(), watermark);
+                }
             }
-        }
+        };
     }
 
     private void read(int id, long time, long value, long watermark) {
         SequenceLeafState leaf = leaves.at(id);
         SortedTimeEntries unpaired = leaf.unpaired;
         while (unpaired.size() > 0 && unpaired.time(0) < watermark) {
-            long skipped = pair(leaf.position, unpaired.time(0), unpaired.number(0), leaf.vouched::add);
+            long skipped = pair(leaf.position, unpaired.time(0), unpaired.number(0), leaf.vouched);
             if (skipped > 0) {
                 leaf.skips.add(unpaired.time(0), skipped);
             }
             unpaired.dropFirst(1);
+            leaf.tentativeRows = Math.max(0, leaf.tentativeRows - 1);
         }
         int place = unpaired.add(time, value);
+        if (place < leaf.tentativeRows) {
+            leaf.tentativeRows = 0;
+        }
         long timeBefore = place > 0 ? unpaired.time(place - 1) : leaf.position.lastTime;
         long valueBefore = place > 0 ? unpaired.number(place - 1) : leaf.position.lastNumber;
         if (timeBefore != EventTime.BEGINNING && valueBefore == value) {
@@ -136,14 +153,14 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
     }
 
     /** Moves a chain on to the next row, and gives how many numbers that skipped. */
-    private long pair(SequencePosition position, long time, long value, IntervalSet.IntervalConsumer vouched) {
+    private long pair(SequencePosition position, long time, long value, IntervalSet vouched) {
         boolean isFirst = position.lastTime == EventTime.BEGINNING;
         if (!isFirst && value == position.lastNumber) {
             return 0;
         }
         long distance = isFirst ? 0 : distance(position.lastNumber, value);
         if (distance == 1) {
-            vouched.take(position.unbrokenSince, time);
+            vouched.add(position.unbrokenSince, time);
         } else {
             position.unbrokenSince = time + 1;
         }
@@ -163,30 +180,43 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
         if (leaf == null) {
             return;
         }
-        leaf.vouched.within(span, evidenceOutput::vouch);
-        var proved = new IntervalSet();
-        double skipped = skippedWithin(leaf, span, (start, end) -> {
-            evidenceOutput.vouch(start, end);
-            proved.add(start, end);
-        });
-        // Only a later row tells how many were lost, and it is in that row's time that they count.
-        long last = span.end() - 1;
-        if (skipped > 0 || leaf.vouched.covers(last, span.end()) || proved.covers(last, span.end())) {
-            evidenceOutput.missing(skipped);
+        pairTentatively(leaf, span.end());
+        IntervalSet.IntervalConsumer vouch = evidenceOutput::vouch;
+        leaf.vouched.within(span, vouch);
+        leaf.tentativelyVouched.within(span, vouch);
+        if (evidenceOutput.wantsMissing()) {
+            // Only a later row tells how many were lost, and it is in that row's time that they count.
+            double skipped = skippedWithin(leaf, span);
+            long last = span.end() - 1;
+            if (skipped > 0
+                    || leaf.vouched.covers(last, span.end())
+                    || leaf.tentativelyVouched.covers(last, span.end())) {
+                evidenceOutput.missing(skipped);
+            }
+        }
+    }
+
+    private void pairTentatively(SequenceLeafState leaf, long until) {
+        if (leaf.tentativeRows == 0) {
+            leaf.tentativePosition = leaf.position.copy();
+            leaf.tentativelyVouched.clear();
+        }
+        while (leaf.tentativeRows < leaf.unpaired.size() && leaf.tentativePosition.lastTime < until) {
+            int row = leaf.tentativeRows++;
+            pair(leaf.tentativePosition, leaf.unpaired.time(row), leaf.unpaired.number(row), leaf.tentativelyVouched);
         }
     }
 
     @Override
     public Optional<String> explain(int id, Span gap) {
         SequenceLeafState leaf = leaves.find(id);
-        if (leaf != null && skippedWithin(leaf, gap, (start, end) -> {}) > 0) {
+        if (leaf != null && skippedWithin(leaf, gap) > 0) {
             return Optional.of("lost some");
         }
         return leaf == null || leaf.latestTime() <= gap.start() ? Optional.of(SILENT) : Optional.empty();
     }
 
-    /** @param vouched takes what the rows prove that are not yet paired for good */
-    private double skippedWithin(SequenceLeafState leaf, Span span, IntervalSet.IntervalConsumer vouched) {
+    private double skippedWithin(SequenceLeafState leaf, Span span) {
         double skipped = 0;
         for (int skip = leaf.skips.countBefore(span.start());
                 skip < leaf.skips.size() && leaf.skips.time(skip) < span.end();
@@ -194,6 +224,7 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
             skipped += (double) leaf.skips.number(skip);
         }
         SequencePosition position = leaf.position.copy();
+        var vouched = new IntervalSet();
         for (int row = 0; row < leaf.unpaired.size() && position.lastTime < span.end(); row++) {
             long time = leaf.unpaired.time(row);
             long numbers = pair(position, time, leaf.unpaired.number(row), vouched);
@@ -206,6 +237,7 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
     public long forgetBefore(long time) {
         leaves.forEach(leaf -> {
             leaf.vouched.forgetBefore(time);
+            leaf.tentativelyVouched.forgetBefore(time);
             leaf.skips.forgetBefore(time);
         });
         return time;

@@ -65,9 +65,13 @@ final class StatementEvidenceCollector implements EvidenceCollector {
     }
 
     @Override
-    public void read(Batch rows, int[] leaves, long watermark) {
-        for (int row = 0; counts && row < leaves.length; row++) {
-            long time = rows.times()[row];
+    public RowReader reader(Batch rows, int[] leaves) {
+        return (from, to, watermark) -> read(rows.times(), leaves, from, to);
+    }
+
+    private void read(long[] times, int[] leaves, int from, int to) {
+        for (int row = from; counts && row < to; row++) {
+            long time = times[row];
             rowTimes.at(leaves[row]).add(time, 0);
             for (StatementsAtLevels tier : statementsAtLevels) {
                 int node = tier.nodes.keyOf(leaves[row]);
@@ -245,10 +249,12 @@ final class StatementEvidenceCollector implements EvidenceCollector {
 
         @Override
         public long countWithin(Span span) {
-            return IntStream.of(leaves.copy(node))
-                    .mapToObj(rowTimes::find)
-                    .mapToLong(times -> times == null ? 0 : times.countWithin(span))
-                    .sum();
+            long count = 0;
+            for (int leaf : leaves.copy(node)) {
+                SortedTimeEntries times = rowTimes.find(leaf);
+                count += times == null ? 0 : times.countWithin(span);
+            }
+            return count;
         }
 
         @Override

@@ -1,11 +1,13 @@
 package weir.completeness.label;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
 import weir.api.operator.Output;
 import weir.api.plan.Plan;
@@ -14,18 +16,15 @@ import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.completeness.evaluation.ScopeCoverage;
 import weir.completeness.evaluation.ScopeEvaluator;
-import weir.support.rows.BoxedRow;
 import weir.support.rows.EventTimeQueue;
-import weir.support.rows.RowMultiset;
-import weir.support.rows.SortedStateMap;
 
 /** Holds each row until all the evidence that counts for it has come. */
 final class FinalLabelOperator extends ScopeEvaluatingOperator {
     private final LabelColumnBuilder builder;
     private final List<Type> types;
     private final EventTimeQueue waiting;
-    /** Where rows may be retracted, the labels that those which stand were given, which must go with them. */
-    private final @Nullable SortedStateMap<BoxedRow, RowMultiset> given;
+    /** Null where no row can be retracted. */
+    private final @Nullable GivenLabels given;
 
     FinalLabelOperator(Plan step, PropertyLookup lookup, ScopeEvaluator evaluator, LabelColumnBuilder builder) {
         super(evaluator, 1);
@@ -33,9 +32,7 @@ final class FinalLabelOperator extends ScopeEvaluatingOperator {
         types = step.own().types();
         List<Type> input = step.input().schema().types();
         waiting = new EventTimeQueue(input);
-        given = lookup.properties(step.input()).isRelation()
-                ? new SortedStateMap<>(SortedStateMap.KeyCodec.rows(input), row -> new RowMultiset(types))
-                : null;
+        given = lookup.properties(step.input()).isRelation() ? new GivenLabels(input, types) : null;
     }
 
     @Override
@@ -48,17 +45,10 @@ final class FinalLabelOperator extends ScopeEvaluatingOperator {
         for (long time = waiting.firstTime();
                 time != EventTime.END && evaluator.isReady(time, watermark);
                 time = waiting.firstTime()) {
-            evaluator.readFor(time);
-            Batch rows = waiting.takeBefore(time + 1);
-            IntFunction<ScopeCoverage> coverages = evaluator.judge(rows, time, false);
-            var labels = new ArrayList<BoxedRow>(rows.size());
-            for (int row = 0; row < rows.size(); row++) {
-                labels.add(
-                        rows.isRetraction(row)
-                                ? takeBack(BoxedRow.of(rows.columns(), row))
-                                : label(rows, row, coverages.apply(row)));
-            }
-            out.emit(rows.plus(BoxedRow.toColumns(types, labels)));
+            // A batch at a time, since all of a finite input may have waited.
+            long until = Math.min(evaluator.readyBefore(watermark), waiting.firstBatchEnd());
+            Batch rows = waiting.takeBefore(Math.max(time + 1, until));
+            out.emit(rows.plus(labelsOf(rows)));
         }
         long next = Math.min(waiting.firstTime(), watermark);
         if (next != EventTime.END) {
@@ -68,25 +58,24 @@ final class FinalLabelOperator extends ScopeEvaluatingOperator {
         return next;
     }
 
-    private BoxedRow label(Batch rows, int row, ScopeCoverage coverage) {
-        coverage.giveOut();
-        BoxedRow labels = builder.of(coverage);
-        if (given != null) {
-            given.at(BoxedRow.of(rows.columns(), row)).add(labels);
+    private List<Column> labelsOf(Batch rows) {
+        var builders = new ColumnBuilder[types.size()];
+        Arrays.setAll(builders, index -> new ColumnBuilder(types.get(index), rows.size()));
+        IntFunction<ScopeCoverage> coverages = evaluator.inOrder(rows);
+        int insertions = 0;
+        for (int row = 0; row < rows.size(); row++) {
+            if (!rows.isRetraction(row)) {
+                ScopeCoverage coverage = coverages.apply(row);
+                coverage.giveOut();
+                builder.add(coverage, builders);
+                insertions++;
+            }
         }
-        return labels;
-    }
-
-    private BoxedRow takeBack(BoxedRow row) {
-        SortedStateMap<BoxedRow, RowMultiset> standing =
-                Objects.requireNonNull(given, "a row was retracted below a label that expects none");
-        RowMultiset labels = standing.at(row);
-        BoxedRow oldest = labels.rows().iterator().next();
-        labels.remove(oldest);
-        if (labels.isEmpty()) {
-            standing.remove(row);
+        List<Column> labels = Stream.of(builders).map(ColumnBuilder::build).toList();
+        if (given == null && insertions < rows.size()) {
+            throw new IllegalStateException("a row was retracted below a label that expects none");
         }
-        return oldest;
+        return given == null ? labels : given.apply(rows, Batch.at(0, labels, insertions));
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.bind.Macro;
+import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
@@ -83,12 +84,23 @@ public enum LabelFunction implements Macro {
                 functions.stream().map(function -> function.of(share)).toArray());
     }
 
+    void addTo(ColumnBuilder column, ScopeCoverage coverage) {
+        switch (this) {
+            case COMPLETENESS -> column.addString(coverage.share().label());
+            case COVERAGE -> column.addDouble(coverage.share().coverage());
+            case MISSING_ROWS, MISSING_PARTS, COMPLETE_PARTS -> column.addValue(of(coverage, false));
+        }
+    }
+
     /** Whether a proof is enough for it, so that shards can each speak of their own leaves. */
     boolean addsUp() {
         return this != MISSING_PARTS && this != COMPLETE_PARTS;
     }
 
     private @Nullable Object of(ScopeCoverage coverage, boolean underWay) {
+        if (this == MISSING_ROWS) {
+            return coverage.missingRows();
+        }
         if (!addsUp()) {
             return coverage.parts(this == COMPLETE_PARTS);
         }

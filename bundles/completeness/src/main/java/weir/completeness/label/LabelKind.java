@@ -85,8 +85,11 @@ public final class LabelKind implements OperatorKind {
         List<LabelFunction> functions = functionsOf(step);
         LabelTiming timing = LabelTiming.valueOf(step.parameters().text("mode"));
         return timing == LabelTiming.FINAL
-                ? new FinalLabelOperator(
-                        step, context, evaluator, coverage -> LabelFunction.valuesOf(functions, coverage))
+                ? new FinalLabelOperator(step, context, evaluator, (coverage, columns) -> {
+                    for (int index = 0; index < columns.length; index++) {
+                        functions.get(index).addTo(columns[index], coverage);
+                    }
+                })
                 : new EarlyLabelOperator(step, evaluator, functions, timing);
     }
 

@@ -2,6 +2,7 @@ package weir.completeness.label;
 
 import java.util.List;
 import weir.api.data.Column;
+import weir.api.data.ColumnBuilder;
 import weir.api.data.DoubleColumn;
 import weir.api.data.Field;
 import weir.api.data.LongColumn;
@@ -22,7 +23,6 @@ import weir.completeness.evaluation.ScopeCoverage;
 import weir.completeness.evaluation.ScopeEvaluator;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.scope.ScopeWithInputs;
-import weir.support.rows.BoxedRow;
 
 /** On a cluster, adds to each result row what one shard's leaves say of it. Every shard gets every row, and numbers it alike. */
 public final class ShardEvidenceKind implements OperatorKind {
@@ -94,11 +94,16 @@ public final class ShardEvidenceKind implements OperatorKind {
         }
 
         @Override
-        public BoxedRow of(ScopeCoverage coverage) {
+        public void add(ScopeCoverage coverage, ColumnBuilder[] columns) {
             EvidenceTotals own = coverage.totals();
             double vouched = outdated ? 0 : own.vouched();
             double unvouched = outdated ? own.vouched() + own.unvouched() : own.unvouched();
-            return BoxedRow.ofValues(next++, vouched, unvouched, own.missing(), own.drops(), own.namelessDrops());
+            columns[0].addLong(next++);
+            columns[1].addDouble(vouched);
+            columns[2].addDouble(unvouched);
+            columns[3].addDouble(own.missing());
+            columns[4].addLong(own.drops());
+            columns[5].addLong(own.namelessDrops());
         }
 
         @Override

@@ -1,6 +1,7 @@
 package weir.completeness.ledger;
 
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import weir.api.plan.Plan;
 import weir.api.problem.RunException;
 import weir.api.time.Span;
 import weir.completeness.evidence.EvidenceCollector;
+import weir.completeness.evidence.EvidenceCollector.RowReader;
 import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.evidence.EvidenceKind;
 import weir.completeness.kinds.DeclaredEvidence;
@@ -64,18 +66,39 @@ final class CollectorInput implements EvidenceContext {
         collector = kind.collector(evidence.bound(), this);
     }
 
-    void read(Batch rows, int[] leaves, long watermark) {
+    /** A reader of a batch that passes only some of its rows on, to a reader of those. */
+    static RowReader readingOnly(int[] kept, Batch rows, int[] leaves, BiFunction<Batch, int[], RowReader> readerOf) {
+        if (kept.length == rows.size()) {
+            return readerOf.apply(rows, leaves);
+        }
+        if (kept.length == 0) {
+            return (from, to, watermark) -> {};
+        }
+        var keptLeaves = new int[kept.length];
+        var keptBefore = new int[rows.size() + 1];
+        for (int index = 0; index < kept.length; index++) {
+            keptLeaves[index] = leaves[kept[index]];
+            keptBefore[kept[index] + 1] = 1;
+        }
+        for (int row = 0; row < rows.size(); row++) {
+            keptBefore[row + 1] += keptBefore[row];
+        }
+        RowReader reader = readerOf.apply(rows.take(kept), keptLeaves);
+        return (from, to, watermark) -> {
+            if (keptBefore[from] < keptBefore[to]) {
+                reader.read(keptBefore[from], keptBefore[to], watermark);
+            }
+        };
+    }
+
+    RowReader reader(Batch rows, int[] leaves) {
         if (computed.isEmpty() || hasAnswers(rows)) {
-            readValid(rows, leaves, watermark);
-            return;
+            return readerOfValid(rows, leaves);
         }
         int[] kept = IntStream.range(0, rows.size())
                 .filter(row -> hasAnswers(rows.slice(row, row + 1)))
                 .toArray();
-        if (kept.length > 0) {
-            readValid(
-                    rows.take(kept), IntStream.of(kept).map(row -> leaves[row]).toArray(), watermark);
-        }
+        return readingOnly(kept, rows, leaves, this::readerOfValid);
     }
 
     /** A row that has none is no evidence, like one that is not valid. */
@@ -93,16 +116,10 @@ final class CollectorInput implements EvidenceContext {
         }
     }
 
-    private void readValid(Batch rows, int[] leaves, long watermark) {
-        if (valid == null) {
-            collector.read(rows, leaves, watermark);
-            return;
-        }
-        int[] kept = ((BooleanColumn) valid.evaluate(rows)).trueRows();
-        if (kept.length > 0) {
-            collector.read(
-                    rows.take(kept), IntStream.of(kept).map(row -> leaves[row]).toArray(), watermark);
-        }
+    private RowReader readerOfValid(Batch rows, int[] leaves) {
+        return valid == null
+                ? collector.reader(rows, leaves)
+                : readingOnly(((BooleanColumn) valid.evaluate(rows)).trueRows(), rows, leaves, collector::reader);
     }
 
     String cite(int leaf, long time) {

@@ -19,6 +19,7 @@ import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
+import weir.completeness.evidence.EvidenceCollector;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.roster.Roster;
 import weir.completeness.roster.RosterHierarchy;
@@ -33,6 +34,8 @@ public final class EvidenceLedger implements Stateful {
 
     private record EvidenceInput(int evidence, boolean table, EventTimeQueue waiting, GuessedStatementFilter guessed) {}
 
+    private record PreparedBatch(Batch rows, EvidenceCollector.RowReader reader) {}
+
     private final LedgerInputs ledgerInputs;
     private final EvidenceKinds kinds;
     private final OperatorContext context;
@@ -41,6 +44,10 @@ public final class EvidenceLedger implements Stateful {
     private final List<EvidenceInput> statements = new ArrayList<>();
     private @Nullable LeafEvidenceStore evidenceStore;
     private @Nullable BiConsumer<int[], Span> onLoss;
+
+    /** The batch that is partly read. */
+    private @Nullable PreparedBatch reading;
+
     private long lookahead;
     private long entriesSinceSweep;
 
@@ -87,6 +94,7 @@ public final class EvidenceLedger implements Stateful {
         var grown = new LeafEvidenceStore(ledgerInputs, revised.roster(), kinds, context);
         return () -> {
             table = revised;
+            reading = null;
             if (evidenceStore != null) {
                 grown.takeOver(evidenceStore);
                 evidenceStore = grown;
@@ -160,21 +168,16 @@ public final class EvidenceLedger implements Stateful {
         long first = pendingInput.first();
         if (pendingInput.guesses().hasFreed()) {
             Batch freed = pendingInput.guesses().takeFreed();
-            evidenceStore().read(freed, Math.min(freed.times()[0], pendingInput.mark()));
+            read(PendingRows.RowRange.of(freed), Math.min(freed.times()[0], pendingInput.mark()));
         }
         for (long mark = pendingInput.mark(); mark < cut; mark = pendingInput.mark()) {
-            Batch rows = pendingInput.guesses().sure(pendingInput.takeRows(cut), mark);
-            evidenceStore().read(rows, mark);
-            entriesSinceSweep += rows.size();
+            read(pendingInput.takeRows(cut), mark);
         }
-        pendingInput.takeLosses(cut, loss -> {
-            evidenceStore().lose(loss);
-            if (onLoss != null && loss.reason() != Loss.Reason.RESOLVED) {
-                onLoss.accept(evidenceStore().leavesThatMayLack(loss), loss.span());
-            }
-            entriesSinceSweep++;
-        });
-        for (EvidenceInput evidenceInput : statements) {
+        if (pendingInput.hasLossBefore(cut)) {
+            pendingInput.takeLosses(cut, this::enter);
+        }
+        for (int index = 0; index < statements.size(); index++) {
+            EvidenceInput evidenceInput = statements.get(index);
             long before = evidenceInput.table ? EventTime.END : cut;
             if (evidenceInput.waiting.firstTime() < before) {
                 Batch rows = evidenceInput.waiting.takeBefore(before);
@@ -185,6 +188,29 @@ public final class EvidenceLedger implements Stateful {
         if (pendingInput.first() != first) {
             evidenceStore().changedLeaves().addAll();
         }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The ranges of one batch share its object.
+    private void read(PendingRows.RowRange range, long mark) {
+        if (range.from() == range.to()) {
+            return;
+        }
+        if (reading == null || reading.rows != range.rows()) {
+            reading = new PreparedBatch(range.rows(), evidenceStore().reader(range.rows()));
+        }
+        reading.reader.read(range.from(), range.to(), mark);
+        entriesSinceSweep += range.to() - range.from();
+        if (range.to() == range.rows().size()) {
+            reading = null;
+        }
+    }
+
+    private void enter(PendingInput.PendingLoss loss) {
+        evidenceStore().lose(loss);
+        if (onLoss != null && loss.reason() != Loss.Reason.RESOLVED) {
+            onLoss.accept(evidenceStore().leavesThatMayLack(loss), loss.span());
+        }
+        entriesSinceSweep++;
     }
 
     /** The earliest time for which there is something more to read, or {@link EventTime#END}. */
@@ -202,6 +228,16 @@ public final class EvidenceLedger implements Stateful {
     /** Whether rows have come that it has yet to read. */
     public boolean hasUnreadRows() {
         return pendingInput.mark() != EventTime.END;
+    }
+
+    /** The time of the earliest row that has been read, or {@link EventTime#END}. */
+    public long firstRow() {
+        return pendingInput.first();
+    }
+
+    /** The time of the latest row that has been read, or {@link EventTime#BEGINNING}. */
+    public long lastRow() {
+        return pendingInput.last();
     }
 
     /** From the earliest row that has been read to the latest, inclusive, if there has been one. */

@@ -63,7 +63,9 @@ public final class EvidenceLedgers implements CompositeState {
     }
 
     public void readFor(long time) {
-        each.forEach(ledger -> ledger.readFor(time));
+        for (int index = 0; index < each.size(); index++) {
+            each.get(index).readFor(time);
+        }
     }
 
     @Override

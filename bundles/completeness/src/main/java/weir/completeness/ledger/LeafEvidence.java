@@ -1,5 +1,6 @@
 package weir.completeness.ledger;
 
+import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.evidence.EvidenceOutput;
 import weir.completeness.time.IntervalSet;
@@ -11,10 +12,15 @@ public final class LeafEvidence implements EvidenceOutput {
     final IntervalSet sent = new IntervalSet();
     double missing;
     int drops;
-    private Span span = new Span(0, 0);
+    private final IntervalSet gaps = new IntervalSet();
+    private boolean wantsMissing;
+    private long from;
+    private long to;
 
-    void reset(Span asked) {
-        span = asked;
+    void reset(Span asked, boolean estimating) {
+        from = asked.start();
+        to = asked.end();
+        wantsMissing = estimating;
         expected.clear();
         vouched.clear();
         sent.clear();
@@ -44,9 +50,31 @@ public final class LeafEvidence implements EvidenceOutput {
         drops += rows;
     }
 
+    /**
+     * If it is expected without bound, counts all the time up to one before the first row as that millisecond, so that coverage stays a useful number.
+     *
+     * @return whether it was
+     */
+    public boolean clipEndless(long beforeFirstRow) {
+        if (expected.isEmpty() || expected.start(0) != EventTime.BEGINNING) {
+            return false;
+        }
+        long first = Math.min(beforeFirstRow, expected.end(0) - 1);
+        boolean vouchedBefore = vouched.covers(EventTime.BEGINNING, first + 1);
+        expected.remove(EventTime.BEGINNING, first);
+        vouched.remove(EventTime.BEGINNING, vouchedBefore ? first : first + 1);
+        return true;
+    }
+
+    /** The expected times that are not vouched for. */
+    public IntervalSet gaps() {
+        gapsInto(gaps);
+        return gaps;
+    }
+
     /** Puts into a set the expected times that are not vouched for, in the place of what it had. */
-    public void gapsInto(IntervalSet gaps) {
-        gaps.setToDifference(expected, vouched);
+    public void gapsInto(IntervalSet target) {
+        target.setToDifference(expected, vouched);
     }
 
     /** About how many rows are missing, or NaN if nothing tells. A loss that several collectors saw counts once. */
@@ -61,12 +89,17 @@ public final class LeafEvidence implements EvidenceOutput {
 
     @Override
     public void vouch(long start, long end) {
-        vouched.add(Math.max(start, span.start()), Math.min(end, span.end()));
+        vouched.add(Math.max(start, from), Math.min(end, to));
     }
 
     @Override
     public void vouchForSending(long start, long end) {
-        sent.add(Math.max(start, span.start()), Math.min(end, span.end()));
+        sent.add(Math.max(start, from), Math.min(end, to));
+    }
+
+    @Override
+    public boolean wantsMissing() {
+        return wantsMissing;
     }
 
     @Override

@@ -1,8 +1,10 @@
 package weir.completeness.ledger;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,6 +20,7 @@ import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.Span;
 import weir.api.time.Timestamps;
+import weir.completeness.evidence.EvidenceCollector.RowReader;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.roster.Roster;
 import weir.support.rows.BoxedRow;
@@ -50,7 +53,7 @@ public final class LeafEvidenceStore implements CompositeState {
         keyTypes = ledgerInputs.feed().schema().select(roster.keys()).types();
         shedColumn = ledgerInputs.feed().schema().names().indexOf(LedgerInputs.SHED);
         strangers = new UnknownDeviceKeys(keyTypes);
-        promised = new CompleteLabelHistory(roster.size());
+        promised = new CompleteLabelHistory(roster);
         collectorInputs = ledgerInputs.evidence().stream()
                 .map(evidence -> new CollectorInput(
                         evidence, kinds.named(evidence.kind()), ledgerInputs, roster, voids, changedLeaves, context))
@@ -97,50 +100,76 @@ public final class LeafEvidenceStore implements CompositeState {
         return changedLeaves;
     }
 
-    void read(Batch rows, long watermark) {
+    /** Finds the leaves of a batch's rows, and computes what the collectors need of them. Nothing is entered until it is read. */
+    RowReader reader(Batch rows) {
         int[] leaves = roster.find(rows.columns(keyColumns), rows.times());
         BooleanColumn shed = shedColumn < 0 ? null : (BooleanColumn) rows.column(shedColumn);
-        int known = 0;
-        for (int row = 0; row < leaves.length; row++) {
-            long time = rows.times()[row];
-            if (shed != null && shed.isTrue(row)) {
-                int leaf = leaves[row] == Roster.STRANGER
-                        ? roster.size() + strangers.add(BoxedRow.of(rows.columns(keyColumns), row), time)
-                        : leaves[row];
-                voids.addDrop(leaf, time);
-                changedLeaves.add(leaf);
-                checkPromise(leaf, time);
-                // Like a stranger, it is no evidence.
-                leaves[row] = Roster.STRANGER;
-            } else if (leaves[row] == Roster.STRANGER) {
-                BoxedRow key = BoxedRow.of(rows.columns(keyColumns), row);
-                changedLeaves.add(roster.size() + strangers.add(key, time));
-                if (warnsOfStrangers) {
-                    Roster.warnOfStranger(
-                            Objects.requireNonNull(ledgerInputs.hierarchy()),
-                            ledgerInputs.stream().name(),
-                            key,
-                            context.warnings());
+        int[] shedRows = shed == null ? new int[0] : shed.trueRows();
+        boolean allCount = shedRows.length == 0 && !hasStranger(leaves);
+        IntPredicate isShed = row -> shed != null && shed.isTrue(row);
+        RowReader evidence = allCount
+                ? evidenceReader(rows, leaves)
+                : CollectorInput.readingOnly(
+                        IntStream.range(0, leaves.length)
+                                .filter(row -> leaves[row] != Roster.STRANGER && !isShed.test(row))
+                                .toArray(),
+                        rows,
+                        leaves,
+                        this::evidenceReader);
+        long[] times = rows.times();
+        return (from, to, watermark) -> {
+            for (int row = from; row < to; row++) {
+                if (allCount || (leaves[row] != Roster.STRANGER && !isShed.test(row))) {
+                    changedLeaves.add(leaves[row]);
+                    checkPromise(leaves[row], times[row]);
+                } else {
+                    noteNonEvidence(rows, row, leaves[row], isShed.test(row));
                 }
-            } else {
-                known++;
-                changedLeaves.add(leaves[row]);
-                checkPromise(leaves[row], time);
+            }
+            evidence.read(from, to, watermark);
+        };
+    }
+
+    private static boolean hasStranger(int[] leaves) {
+        for (int leaf : leaves) {
+            if (leaf == Roster.STRANGER) {
+                return true;
             }
         }
-        int[] kept = known == leaves.length
-                ? null
-                : IntStream.range(0, leaves.length)
-                        .filter(row -> leaves[row] != Roster.STRANGER)
-                        .toArray();
-        for (int index = 0; known > 0 && index < collectorInputs.length; index++) {
-            CollectorInput collectorInput = collectorInputs[index];
-            collectorInput.read(
-                    kept == null ? rows : rows.take(kept),
-                    kept == null
-                            ? leaves
-                            : IntStream.of(kept).map(row -> leaves[row]).toArray(),
-                    watermark);
+        return false;
+    }
+
+    private RowReader evidenceReader(Batch rows, int[] leaves) {
+        var readers = new RowReader[collectorInputs.length];
+        Arrays.setAll(readers, index -> collectorInputs[index].reader(rows, leaves));
+        return readers.length == 1
+                ? readers[0]
+                : (from, to, watermark) -> {
+                    for (RowReader reader : readers) {
+                        reader.read(from, to, watermark);
+                    }
+                };
+    }
+
+    /** Notes a row that was shed, or is a stranger's. */
+    private void noteNonEvidence(Batch rows, int row, int found, boolean isShed) {
+        long time = rows.times()[row];
+        int leaf = found;
+        if (found == Roster.STRANGER) {
+            BoxedRow key = BoxedRow.of(rows.columns(keyColumns), row);
+            leaf = roster.size() + strangers.add(key, time);
+            if (warnsOfStrangers && !isShed) {
+                Roster.warnOfStranger(
+                        Objects.requireNonNull(ledgerInputs.hierarchy()),
+                        ledgerInputs.stream().name(),
+                        key,
+                        context.warnings());
+            }
+        }
+        changedLeaves.add(leaf);
+        if (isShed) {
+            voids.addDrop(leaf, time);
+            checkPromise(leaf, time);
         }
     }
 
@@ -196,16 +225,25 @@ public final class LeafEvidenceStore implements CompositeState {
         return named.length > 0 ? named : IntStream.range(0, roster.size()).toArray();
     }
 
-    /** @param early whether rows may still come within the span */
+    /**
+     * What is expected of a leaf and vouched for, with no count of missing or dropped rows.
+     *
+     * @param early whether rows may still come within the span
+     */
     public LeafEvidence find(int leaf, Span span, boolean early) {
+        return find(leaf, span, early, false);
+    }
+
+    /** @param estimating whether to count the missing and the dropped rows too */
+    public LeafEvidence find(int leaf, Span span, boolean early, boolean estimating) {
         if (leaf >= roster.size()) {
-            leafEvidence.reset(span);
+            leafEvidence.reset(span, estimating);
             strangers.times(leaf - roster.size()).within(span, leafEvidence.expected::add);
-            leafEvidence.drops = voids.drops(leaf, span);
+            leafEvidence.drops = estimating ? voids.drops(leaf, span) : 0;
             return leafEvidence;
         }
         Span service = roster.inService(leaf, span);
-        leafEvidence.reset(service);
+        leafEvidence.reset(service, estimating);
         if (service.start() < service.end()) {
             leafEvidence.expected.add(service.start(), service.end());
             for (CollectorInput collectorInput : collectorInputs) {
@@ -219,7 +257,7 @@ public final class LeafEvidenceStore implements CompositeState {
             if (!roster.isAlwaysInService() && roster.knownFrom(leaf) > service.start()) {
                 leafEvidence.vouched.remove(service.start(), roster.knownFrom(leaf));
             }
-            leafEvidence.drops = voids.drops(leaf, service);
+            leafEvidence.drops = estimating ? voids.drops(leaf, service) : 0;
         }
         return leafEvidence;
     }
@@ -235,35 +273,46 @@ public final class LeafEvidenceStore implements CompositeState {
         if (!voided.isEmpty()) {
             return voided;
         }
-        List<Optional<String>> causes = Stream.of(collectorInputs)
-                .map(collectorInput -> collectorInput.collector.explain(leaf, gap))
-                .distinct()
-                .toList();
-        return causes.size() == 1 ? causes.get(0).orElse(NO_EVIDENCE) : NO_EVIDENCE;
+        Optional<String> agreed = Optional.empty();
+        for (CollectorInput collectorInput : collectorInputs) {
+            Optional<String> cause = collectorInput.collector.explain(leaf, gap);
+            if (cause.isEmpty() || (agreed.isPresent() && !agreed.equals(cause))) {
+                return NO_EVIDENCE;
+            }
+            agreed = cause;
+        }
+        return agreed.orElse(NO_EVIDENCE);
     }
 
     /** Notes that a result which rests on a leaf's span has been given out as COMPLETE. */
     public void promise(int leaf, Span span) {
-        if (leaf < roster.size()) {
-            promised.add(leaf, roster.inService(leaf, span));
-        }
+        promised.add(leaf, span);
+    }
+
+    /** The same for a group, at a cost that does not grow with it if the very same array comes again and again. */
+    public void promise(int[] leaves, Span span) {
+        promised.add(leaves, span);
     }
 
     private void checkPromise(int leaf, long time) {
         if (promised.covers(leaf, time)) {
-            String name = ledgerInputs.stream().name();
-            context.warnings()
-                    .warn(
-                            "rows of " + name + " that belied their evidence",
-                            "a row of " + name + (ledgerInputs.hierarchy() == null ? "" : " for " + nameOf(leaf))
-                                    + " at "
-                                    + shown(time)
-                                    + " came after a result was given out as COMPLETE on the word of "
-                                    + Stream.of(collectorInputs)
-                                            .map(collectorInput -> collectorInput.cite(leaf, time))
-                                            .collect(Collectors.joining(" or "))
-                                    + "; unless it is a repeat, that evidence was false, or the SLACK is too short");
+            warnOfFalseEvidence(leaf, time);
         }
+    }
+
+    private void warnOfFalseEvidence(int leaf, long time) {
+        String name = ledgerInputs.stream().name();
+        context.warnings()
+                .warn(
+                        "rows of " + name + " that belied their evidence",
+                        "a row of " + name + (ledgerInputs.hierarchy() == null ? "" : " for " + nameOf(leaf))
+                                + " at "
+                                + shown(time)
+                                + " came after a result was given out as COMPLETE on the word of "
+                                + Stream.of(collectorInputs)
+                                        .map(collectorInput -> collectorInput.cite(leaf, time))
+                                        .collect(Collectors.joining(" or "))
+                                + "; unless it is a repeat, that evidence was false, or the SLACK is too short");
     }
 
     /** A time in words. */

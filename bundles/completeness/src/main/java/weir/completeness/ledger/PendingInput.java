@@ -105,22 +105,32 @@ final class PendingInput implements Stateful {
         return Math.min(mark(), losses.isEmpty() ? EventTime.END : losses.firstKey());
     }
 
-    /** Some more of the rows before a cut, which must be after the {@link #mark}. */
-    Batch takeRows(long cut) {
-        Batch taken = pendingRows.take(cut);
-        for (long time : taken.times()) {
-            first = Math.min(first, time);
-            last = Math.max(last, time);
+    /** Some more of the rows before a cut, which must be after the {@link #mark}, less those whose times are in doubt. */
+    PendingRows.RowRange takeRows(long cut) {
+        long mark = mark();
+        PendingRows.RowRange taken = pendingRows.take(cut);
+        long[] times = taken.rows().times();
+        long earliest = first;
+        long latest = last;
+        for (int row = taken.from(); row < taken.to(); row++) {
+            earliest = Math.min(earliest, times[row]);
+            latest = Math.max(latest, times[row]);
         }
-        return taken;
+        first = earliest;
+        last = latest;
+        return guesses.isEmpty() ? taken : PendingRows.RowRange.of(guesses.sure(taken.copy(), mark));
     }
 
     GuessedTimeRows guesses() {
         return guesses;
     }
 
+    boolean hasLossBefore(long cut) {
+        return heldLosses > 0 && losses.firstKey() < cut;
+    }
+
     void takeLosses(long cut, Consumer<PendingLoss> taker) {
-        while (!losses.isEmpty() && losses.firstKey() < cut) {
+        while (hasLossBefore(cut)) {
             List<PendingLoss> due = losses.pollFirstEntry().getValue();
             heldLosses -= due.size();
             due.forEach(taker);

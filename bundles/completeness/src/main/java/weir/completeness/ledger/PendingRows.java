@@ -20,6 +20,17 @@ import weir.support.rows.RowBuffer;
 
 /** The rows that have come and not yet been read, in the order in which they took their watermark onward. */
 interface PendingRows extends Stateful {
+    /** The rows {@code [from, to)} of a batch. */
+    record RowRange(Batch rows, int from, int to) {
+        static RowRange of(Batch rows) {
+            return new RowRange(rows, 0, rows.size());
+        }
+
+        Batch copy() {
+            return rows.slice(from, to);
+        }
+    }
+
     static PendingRows of(LedgerInputs ledgerInputs) {
         Schema schema = ledgerInputs.feed().schema();
         return schema.has(Scan.MARK)
@@ -36,7 +47,7 @@ interface PendingRows extends Stateful {
     long latestWaiting();
 
     /** Some more rows that met a watermark before a cut. There must be one. */
-    Batch take(long cut);
+    RowRange take(long cut);
 
     /** With one watermark for all, that follows from the rows' times. */
     final class InOrder implements PendingRows {
@@ -73,7 +84,7 @@ interface PendingRows extends Stateful {
         }
 
         @Override
-        public Batch take(long cut) {
+        public RowRange take(long cut) {
             Batch batch = batches.element();
             long[] times = batch.times();
             long lastAllowed = EventTime.plus(cut, slack);
@@ -85,13 +96,12 @@ interface PendingRows extends Stateful {
             } while (to < times.length && reached < lastAllowed);
             nextRow = to;
             latest = reached;
-            Batch taken = batch.slice(from, nextRow);
-            heldRows -= taken.size();
+            heldRows -= to - from;
             if (nextRow == times.length) {
                 batches.remove();
                 nextRow = 0;
             }
-            return taken;
+            return new RowRange(batch, from, to);
         }
 
         @Override
@@ -138,14 +148,14 @@ interface PendingRows extends Stateful {
             if (nextMark() == EventTime.END) {
                 return EventTime.BEGINNING;
             }
-            Batch rows = take(EventTime.END);
+            Batch rows = take(EventTime.END).rows();
             add(rows);
             return LongStream.of(rows.times()).reduce(EventTime.BEGINNING, Math::max);
         }
 
         @Override
-        public Batch take(long cut) {
-            return exchanged(byMark.takeBefore(cut));
+        public RowRange take(long cut) {
+            return RowRange.of(exchanged(byMark.takeBefore(cut)));
         }
 
         /** The rows with their marks for times, and their times for marks. */

@@ -38,6 +38,8 @@ final class VoidIntervals implements CompositeState {
     /** In the place of a leaf: it could be any. */
     static final int ANY_LEAF = -1;
 
+    private static final VoidTimes NONE = new VoidTimes();
+
     private final LazyStateArray<VoidTimes> ofLeaves = new LazyStateArray<>(VoidTimes::new);
     private final VoidTimes ofAll = new VoidTimes();
 
@@ -120,7 +122,7 @@ final class VoidIntervals implements CompositeState {
 
     /** Why a leaf's time is void, or else the empty text. */
     String reason(int leaf, long time, boolean keepsSpoiltRows) {
-        VoidTimes voidTimes = Objects.requireNonNullElseGet(ofLeaves.find(leaf), VoidTimes::new);
+        VoidTimes voidTimes = Objects.requireNonNullElse(ofLeaves.find(leaf), NONE);
         if (missed.covers(time, time + 1)) {
             return "missed by this query";
         }

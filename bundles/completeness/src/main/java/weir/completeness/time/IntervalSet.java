@@ -55,6 +55,12 @@ public final class IntervalSet implements Stateful {
         return low;
     }
 
+    /** The first time after one at which a stretch starts or ends, or {@link EventTime#END}. */
+    public long edgeAfter(long time) {
+        int index = firstEndingAfter(time);
+        return index == size ? EventTime.END : start(index) > time ? start(index) : end(index);
+    }
+
     public boolean covers(long start, long end) {
         int index = firstEndingAfter(start);
         return index < size && start(index) <= start && end(index) >= end;

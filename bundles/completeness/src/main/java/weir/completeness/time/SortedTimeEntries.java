@@ -50,7 +50,9 @@ public final class SortedTimeEntries implements Stateful {
     /** Adds an entry after any equal ones, and gives its index. */
     public int add(long time, long number) {
         if (2 * end == pairs.length) {
-            var roomier = new long[Math.max(2, 4 * size())];
+            long[] roomier = 4 * size() <= pairs.length && pairs.length <= 8 * size() + 8 && first > 0
+                    ? pairs
+                    : new long[Math.max(2, 4 * size())];
             System.arraycopy(pairs, 2 * first, roomier, 0, 2 * size());
             pairs = roomier;
             end = size();

@@ -4,6 +4,8 @@ import java.util.Arrays;
 
 /** A set of small numbers that is cheap to add to, to go through and to empty, however few it has. */
 public final class SparseIntSet {
+    private static final int[] NONE = {};
+
     private long[] bits = {};
     private int[] numbers = new int[8];
     private int size;
@@ -24,8 +26,11 @@ public final class SparseIntSet {
 
     /** Empties it, and gives what it had, in order. */
     public int[] take() {
+        if (size == 0) {
+            return NONE;
+        }
         int[] taken = Arrays.copyOf(numbers, size);
-        if (size < bits.length / 8) {
+        if (size <= Math.max(8, bits.length / 8)) {
             Arrays.sort(taken);
         } else {
             for (int word = 0, next = 0; word < bits.length; word++) {

@@ -139,7 +139,7 @@ final class GapPromotion {
             return new VouchedShare((double) tree.leavesUnder(node) * (double) (span.end() - span.start()), 0, 0);
         }
         if (!isInner(node)) {
-            return new ScopeRegion(ledger, new int[] {leafOf(node)}, span, false, null).prove();
+            return new ScopeRegion(ledger, new int[] {leafOf(node)}, span, false, null).share();
         }
         Map<Integer, VouchedShare> known = shares.computeIfAbsent(span, unused -> new HashMap<>());
         VouchedShare share = known.get(node);

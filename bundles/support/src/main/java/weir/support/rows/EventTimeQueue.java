@@ -61,6 +61,12 @@ public final class EventTimeQueue implements Stateful {
         return first == null ? EventTime.END : first.firstTime();
     }
 
+    /** The time just after the last row of the batch that has the earliest, or {@link EventTime#END}. */
+    public long firstBatchEnd() {
+        SortedRemainder first = remainders.peek();
+        return first == null ? EventTime.END : EventTime.plus(first.rows.times()[first.rows.size() - 1], 1);
+    }
+
     /** Removes the rows that are earlier than a time. */
     public Batch takeBefore(long time) {
         var due = new ArrayList<SortedRemainder>();

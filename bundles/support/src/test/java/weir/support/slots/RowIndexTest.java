@@ -42,11 +42,13 @@ class RowIndexTest {
             }
             int wanted = row;
             Integer oldest = standing.stream()
-                    .filter(other -> rows.columns().stream().allMatch(column -> column.compare(wanted, column, other) == 0))
+                    .filter(other ->
+                            rows.columns().stream().allMatch(column -> column.compare(wanted, column, other) == 0))
                     .findFirst()
                     .orElse(null);
             int slot = index.removeOldest(source, row);
-            assertThat(slot == RowStore.NONE ? null : Integer.valueOf((int) store.time(slot))).isEqualTo(oldest);
+            assertThat(slot == RowStore.NONE ? null : Integer.valueOf((int) store.time(slot)))
+                    .isEqualTo(oldest);
             if (oldest != null) {
                 standing.remove(oldest);
                 lists.remove(3, slot);

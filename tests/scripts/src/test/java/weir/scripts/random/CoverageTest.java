@@ -18,6 +18,8 @@ import weir.kit.Outcome;
 import weir.scripts.StockWorkbench;
 
 class CoverageTest {
+    private static final long LONG_AGO = -30;
+
     @TempDir
     Path folder;
 
@@ -67,6 +69,54 @@ class CoverageTest {
         });
     }
 
+    @Test
+    void soAreThoseOfAContinuousWindowOverManyLeaves() {
+        SeededTrials.run(150, (seed, report) -> {
+            var choices = new SeededChoices(seed);
+            GeneratedFleet fleet = GeneratedFleet.random("a", choices);
+            Integer range = choices.of(null, 1, 3, 10, 25);
+            String script = fleet.declareArrived(folder)
+                    + "SELECT RSTREAM COMPLETENESS(), COVERAGE() FROM a [%s] GROUP BY LENGTH(k)"
+                            .formatted(range == null ? "UNBOUNDED" : "RANGE " + range + " ms");
+            report.append(SeededTrials.filesIn(folder)).append(script);
+
+            Outcome outcome = StockWorkbench.run(script, folder);
+
+            assertThat(outcome.rows())
+                    .isNotEmpty()
+                    .isEqualTo(outcome.times().stream()
+                            .map(time -> continuousLabel(fleet, time, range))
+                            .toList());
+        });
+    }
+
+    /** With no range, all the time before the first row counts as one millisecond of each leaf that has no since. */
+    private static List<Object> continuousLabel(GeneratedFleet fleet, long time, Integer range) {
+        var known = new ReferenceCoverage(fleet, time + 1);
+        long beforeFirst = known.span().start() - 1;
+        var vouched = new ArrayList<Boolean>();
+        for (long at = range == null ? LONG_AGO : time - range + 1; at <= time; at++) {
+            for (GeneratedFleet.FleetLeaf leaf : fleet.leaves()) {
+                boolean endless = range == null && leaf.since() == null;
+                if (endless && at == beforeFirst) {
+                    vouched.add(
+                            LongStream.rangeClosed(LONG_AGO, at).allMatch(early -> known.vouches(leaf.key(), early)));
+                } else if (leaf.serves(at) && (!endless || at > beforeFirst)) {
+                    vouched.add(known.vouches(leaf.key(), at));
+                }
+            }
+            if (known.hasStrangerAt(at)) {
+                vouched.add(false);
+            }
+        }
+        double share = vouched.isEmpty() ? 0 : (double) Collections.frequency(vouched, true) / vouched.size();
+        return List.of(labelOf(share), share);
+    }
+
+    private static String labelOf(double share) {
+        return share == 1 ? "COMPLETE" : share == 0 ? "UNKNOWN" : "PARTIAL";
+    }
+
     private static List<List<Object>> labels(
             GeneratedFleet fleet, ReferenceCoverage known, long[] times, String key, String leftOut) {
         var groups = new TreeMap<Object, List<Boolean>>(ReferenceRow.NULLS_LAST);
@@ -87,8 +137,7 @@ class CoverageTest {
                 .map(group -> {
                     double share = (double) Collections.frequency(group.getValue(), true)
                             / group.getValue().size();
-                    return Arrays.<Object>asList(
-                            group.getKey(), share == 1 ? "COMPLETE" : share == 0 ? "UNKNOWN" : "PARTIAL", share);
+                    return Arrays.<Object>asList(group.getKey(), labelOf(share), share);
                 })
                 .toList();
     }

@@ -21,8 +21,19 @@ public final class RowSorter {
             }
             return order;
         };
-        long[] prefixes = rows < LEAST_FOR_RADIX || columns.isEmpty() ? null : SortKeyPrefixes.of(columns.get(0));
-        if (prefixes == null) {
+        return rows < LEAST_FOR_RADIX || columns.isEmpty()
+                ? by(rows, comparison)
+                : byPrefixes(SortKeyPrefixes.of(columns.get(0)), comparison);
+    }
+
+    /**
+     * By a comparison of two rows' indexes, which it needs only for rows with the same prefix.
+     *
+     * @param prefixes for each row, 64 bits without a sign that agree with the comparison as far as they differ. They may be overwritten
+     */
+    public static int[] byPrefixes(long[] prefixes, IntBinaryOperator comparison) {
+        int rows = prefixes.length;
+        if (rows < LEAST_FOR_RADIX) {
             return by(rows, comparison);
         }
         int[] order = RadixSort.sort(prefixes);

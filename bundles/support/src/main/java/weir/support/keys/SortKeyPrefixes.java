@@ -3,12 +3,15 @@ package weir.support.keys;
 import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
+import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
+import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
+import weir.api.data.Type;
 
 /** For each value, 64 bits that order values as far as they go, without a sign. Values with the same bits may still differ. */
-final class SortKeyPrefixes {
+public final class SortKeyPrefixes {
     private static final long NULL = -1;
     private static final int TOP_BYTE = 0xFF;
     private static final int SAMPLES = 256;
@@ -16,17 +19,34 @@ final class SortKeyPrefixes {
 
     private SortKeyPrefixes() {}
 
-    /** Null for a type that has none. */
-    static long @Nullable [] of(Column column) {
+    /** Whether those of a type can be compared only within one column. */
+    public static boolean dependOnOtherRows(Type type) {
+        return type == Type.STRING;
+    }
+
+    public static long[] of(Column column) {
         if (column instanceof StringColumn texts) {
             return of(texts);
         }
-        if (!(column instanceof LongColumn numbers)) {
-            return null;
-        }
         var bits = new long[column.size()];
-        for (int row = 0; row < bits.length; row++) {
-            bits[row] = numbers.isNull(row) ? NULL : numbers.get(row) ^ Long.MIN_VALUE;
+        if (column instanceof LongColumn numbers) {
+            for (int row = 0; row < bits.length; row++) {
+                bits[row] = numbers.get(row) ^ Long.MIN_VALUE;
+            }
+        } else if (column instanceof DoubleColumn numbers) {
+            for (int row = 0; row < bits.length; row++) {
+                // Adding zero turns -0 into 0. The bits of a negative number fall as it rises.
+                long raw = Double.doubleToLongBits(numbers.get(row) + 0.0);
+                bits[row] = raw < 0 ? ~raw : raw ^ Long.MIN_VALUE;
+            }
+        } else {
+            for (int row = 0; row < bits.length; row++) {
+                bits[row] = ((BooleanColumn) column).get(row) ? 1 : 0;
+            }
+        }
+        boolean[] nulls = column.nulls();
+        for (int row = 0; nulls != null && row < bits.length; row++) {
+            bits[row] = nulls[row] ? NULL : bits[row];
         }
         return bits;
     }

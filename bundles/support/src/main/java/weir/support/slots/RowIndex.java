@@ -20,8 +20,12 @@ public final class RowIndex {
         this.rows = rows;
     }
 
-    /** The slot's row must stay as it is until it is removed. */
-    public void add(int slot) {
+    /**
+     * The slot's row must stay as it is until it is removed.
+     *
+     * @return the newest slot that had an equal row, or {@link RowStore#NONE}
+     */
+    public int add(int slot) {
         if (slot >= next.length) {
             next = Arrays.copyOf(next, Math.max(slot + 1, 2 * next.length));
         }
@@ -32,12 +36,13 @@ public final class RowIndex {
         if (newest != NONE) {
             next[slot] = next[newest];
             next[newest] = slot;
-            return;
+            return newest;
         }
         next[slot] = slot;
         if (++distinct * 2 > table.length) {
             grow();
         }
+        return NONE;
     }
 
     /** The oldest slot whose row equals one of any store, or {@link RowStore#NONE}. */

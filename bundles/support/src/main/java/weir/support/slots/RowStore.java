@@ -31,6 +31,8 @@ public final class RowStore {
     /** For each column, its place among a row's words or among its strings. */
     private final int[] places;
 
+    private final boolean[] isText;
+
     /** For each word of a row, whether it is a DOUBLE. The time comes first, then the values, and then a bit for each that is NULL. */
     private final boolean[] isDouble;
 
@@ -45,10 +47,12 @@ public final class RowStore {
     public RowStore(List<Type> types) {
         this.types = types;
         places = new int[types.size()];
+        isText = new boolean[places.length];
         int wordCount = 1;
         int stringCount = 0;
         for (int column = 0; column < places.length; column++) {
-            places[column] = types.get(column) == Type.STRING ? stringCount++ : wordCount++;
+            isText[column] = types.get(column) == Type.STRING;
+            places[column] = isText[column] ? stringCount++ : wordCount++;
         }
         firstNullWord = wordCount;
         width = wordCount + (wordCount == 1 ? 0 : wordCount / Long.SIZE + 1);
@@ -105,7 +109,7 @@ public final class RowStore {
 
     public boolean isNull(int slot, int column) {
         int place = places[column];
-        if (slot == NONE || types.get(column) == Type.STRING) {
+        if (slot == NONE || isText[column]) {
             return slot == NONE || strings[slot * stringWidth + place] == null;
         }
         return hasNulls && (word(slot, firstNullWord + place / Long.SIZE) & (1L << place)) != 0;
@@ -144,6 +148,26 @@ public final class RowStore {
         for (int place = 0; place < stringWidth; place++) {
             strings[slot * stringWidth + place] = in.readBoolean() ? in.readString() : null;
         }
+    }
+
+    /** Orders two rows by one column, as {@link Column#compare} does. */
+    public int compare(int slot, int column, RowStore other, int otherSlot) {
+        int place = places[column];
+        if (isText[column]) {
+            String mine = strings[slot * stringWidth + place];
+            String theirs = other.strings[otherSlot * stringWidth + place];
+            return mine == null || theirs == null
+                    ? Boolean.compare(mine == null, theirs == null)
+                    : mine.compareTo(theirs);
+        }
+        if ((hasNulls || other.hasNulls) && (isNull(slot, column) || other.isNull(otherSlot, column))) {
+            return Boolean.compare(isNull(slot, column), other.isNull(otherSlot, column));
+        }
+        long mine = words[slot * width + place];
+        long theirs = other.words[otherSlot * width + place];
+        return isDouble[place]
+                ? Double.compare(Double.longBitsToDouble(mine) + 0.0, Double.longBitsToDouble(theirs) + 0.0)
+                : Long.compare(mine, theirs);
     }
 
     public boolean equal(int slot, RowStore other, int otherSlot) {

@@ -16,9 +16,7 @@ public final class SlotLists {
         if (list >= firsts.length) {
             firsts = Arrays.copyOf(firsts, Math.max(list + 1, 2 * firsts.length));
         }
-        if (2 * slot >= links.length) {
-            links = Arrays.copyOf(links, Math.max(2 * slot + 2, 2 * links.length));
-        }
+        makeRoomFor(slot);
         int first = first(list);
         if (first == NONE) {
             firsts[list] = slot + 1;
@@ -27,6 +25,13 @@ public final class SlotLists {
             link(links[2 * first], slot);
             link(slot, first);
         }
+    }
+
+    /** Puts a slot right after another, in that one's list. */
+    public void addAfter(int earlier, int slot) {
+        makeRoomFor(slot);
+        link(slot, links[2 * earlier + 1]);
+        link(earlier, slot);
     }
 
     public void remove(int list, int slot) {
@@ -58,6 +63,12 @@ public final class SlotLists {
     /** The heap that it holds, in bytes. */
     public long footprint() {
         return ((long) firsts.length + links.length) * Integer.BYTES;
+    }
+
+    private void makeRoomFor(int slot) {
+        if (2 * slot >= links.length) {
+            links = Arrays.copyOf(links, Math.max(2 * slot + 2, 2 * links.length));
+        }
     }
 
     private void link(int before, int after) {

@@ -11,6 +11,7 @@ import weir.operators.changes.RetractionsKind;
 import weir.operators.join.JoinKind;
 import weir.operators.optimiser.FoldConstants;
 import weir.operators.optimiser.KeepRowTimes;
+import weir.operators.optimiser.LimitRanks;
 import weir.operators.optimiser.MergeProjections;
 import weir.operators.optimiser.OrderHistories;
 import weir.operators.optimiser.PruneColumns;
@@ -58,6 +59,7 @@ public final class OperatorLibrary implements Library {
                 new ShedEarly(),
                 new SliceAggregates(),
                 new KeepRowTimes(),
+                new LimitRanks(),
                 new SkipReordering());
     }
 }

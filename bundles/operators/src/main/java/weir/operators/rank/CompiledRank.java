@@ -1,85 +1,102 @@
 package weir.operators.rank;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import weir.api.algebra.Rank;
 import weir.api.data.Column;
+import weir.api.data.LongColumn;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.operator.OperatorContext;
-import weir.support.rows.BoxedRow;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
 
 /** A rank step, compiled once for all its windows. */
 final class CompiledRank {
-    /** Numbers the rows of one partition as they come in order. */
-    final class RankCounter {
-        private long rows;
-        private long firstOfTie;
-        private long ties;
-
-        /** Moves on to the next row, and says whether the offset and the limit keep it. */
-        boolean next(boolean tiesWithLast) {
-            rows++;
-            if (!tiesWithLast) {
-                firstOfTie = rows;
-                ties++;
-            }
-            return rows > rank.offset() && rows <= depth;
-        }
-
-        long number() {
-            Rank.Ordinal ordinal = rank.number();
-            return switch (ordinal == null ? Rank.Numbering.ROW_NUMBER : ordinal.numbering()) {
-                case ROW_NUMBER -> rows;
-                case RANK -> firstOfTie;
-                case DENSE_RANK -> ties;
-            };
-        }
-
-        /** Whether the limit keeps no further row. */
-        boolean isFull() {
-            return rows >= depth;
-        }
-    }
-
-    final Rank rank;
     final List<Type> inputTypes;
+    final List<Type> partitionTypes;
     final List<Evaluator> partitionBy;
     final List<Evaluator> orderBy;
+    /** Of rows that are nothing but the values of {@link #orderBy}. */
+    final RowOrder keyOrder;
+
+    /** The keys of either kind that are no column of the input. A keyed row has them after its own columns. */
+    final List<Evaluator> computedKeys;
+
+    final List<Type> keyedTypes;
+    final int[] partitionColumns;
+    final RowOrder keyedOrder;
+    /** Of keyed rows, by their partitions' keys. */
+    final RowOrder partitionOrder;
+
+    final Rank.Numbering numbering;
+    final long offset;
     /** How many of a partition's first rows matter. */
     final long depth;
+    /** No row with a higher number is wanted. */
+    final long lastNumber;
 
-    CompiledRank(Rank rank, OperatorContext context) {
-        this.rank = rank;
+    private final boolean givesNumber;
+
+    CompiledRank(Plan step, OperatorContext context) {
+        Rank rank = Rank.of(step);
         Schema input = rank.input().schema();
+        List<Expression> sortKeys =
+                rank.orderBy().stream().map(Rank.Key::expression).toList();
         inputTypes = input.types();
+        partitionTypes = rank.partitionBy().stream().map(Expression::type).toList();
         partitionBy = context.compile(rank.partitionBy(), input);
-        orderBy = context.compile(
-                rank.orderBy().stream().map(Rank.Key::expression).toList(), input);
+        orderBy = context.compile(sortKeys, input);
+        keyOrder = new RowOrder(rank.orderBy());
+
+        List<Expression> computed = Stream.concat(rank.partitionBy().stream(), sortKeys.stream())
+                .filter(key -> !(key instanceof Expression.Reference))
+                .toList();
+        computedKeys = context.compile(computed, input);
+        keyedTypes = Stream.concat(inputTypes.stream(), computed.stream().map(Expression::type))
+                .toList();
+        partitionColumns = columnsOf(rank.partitionBy(), input, computed);
+        keyedOrder = new RowOrder(rank.orderBy(), columnsOf(sortKeys, input, computed));
+        partitionOrder = new RowOrder(
+                rank.partitionBy().stream()
+                        .map(key -> new Rank.Key(key, false, false))
+                        .toList(),
+                partitionColumns);
+
+        Rank.Ordinal number = rank.number();
+        givesNumber = number != null;
+        numbering = number == null ? Rank.Numbering.ROW_NUMBER : number.numbering();
+        offset = rank.offset();
         Long limit = rank.limit();
-        depth = limit == null || limit > Long.MAX_VALUE - rank.offset() ? Long.MAX_VALUE : rank.offset() + limit;
+        depth = limit == null || limit > Long.MAX_VALUE - offset ? Long.MAX_VALUE : offset + limit;
+        lastNumber = RankKind.lastNumber(step);
     }
 
-    int compare(List<Column> keys, int one, int other) {
-        int order = 0;
-        for (int key = 0; order == 0 && key < keys.size(); key++) {
-            Column column = keys.get(key);
-            order = directed(key, column.compare(one, column, other), column.isNull(one) || column.isNull(other));
+    private static int[] columnsOf(List<Expression> keys, Schema input, List<Expression> computed) {
+        return keys.stream()
+                .mapToInt(key -> key instanceof Expression.Reference column
+                        ? input.names().indexOf(column.name())
+                        : input.size() + computed.indexOf(key))
+                .toArray();
+    }
+
+    boolean numbersTiesAlike() {
+        return numbering != Rank.Numbering.ROW_NUMBER;
+    }
+
+    /** Whether some of so many rows may lie beyond the limits. */
+    boolean mayCut(long rows) {
+        return Math.min(depth, lastNumber) < rows;
+    }
+
+    /** The columns of the result, given those of its rows and their numbers. */
+    List<Column> resultColumns(List<Column> rows, long[] numbers) {
+        var columns = new ArrayList<>(rows);
+        if (givesNumber) {
+            columns.add(new LongColumn(Type.BIGINT, numbers, null));
         }
-        return order;
-    }
-
-    int compare(BoxedRow one, BoxedRow other) {
-        int order = 0;
-        for (int key = 0; order == 0 && key < one.size(); key++) {
-            order = directed(key, one.compareAt(key, other), one.get(key) == null || other.get(key) == null);
-        }
-        return order;
-    }
-
-    /** Turns an ascending order with NULLs last into a key's own. */
-    private int directed(int key, int ascending, boolean involvesNull) {
-        Rank.Key direction = rank.orderBy().get(key);
-        return (involvesNull ? direction.nullsFirst() : direction.descending()) ? -ascending : ascending;
+        return columns;
     }
 }

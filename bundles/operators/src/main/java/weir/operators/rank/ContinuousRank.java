@@ -1,146 +1,243 @@
 package weir.operators.rank;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.NavigableMap;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
-import weir.api.data.Type;
+import weir.api.data.BatchBuilder;
+import weir.api.data.Column;
 import weir.api.function.Evaluator;
-import weir.api.plan.Expression;
+import weir.api.operator.Output;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.api.state.Stateful;
 import weir.operators.relational.IncrementalComputation;
-import weir.support.rows.BoxedRow;
-import weir.support.rows.CompositeState;
-import weir.support.rows.OutputBuffer;
-import weir.support.rows.SortedStateMap;
+import weir.operators.relational.InstantBatch;
+import weir.operators.state.SpillRules;
+import weir.support.keys.RowSorter;
+import weir.support.slots.IntDeque;
+import weir.support.slots.KeySlots;
+import weir.support.slots.RowStore;
 
 /**
- * Keeps each partition sorted as rows come and go. When its result changes, all of that is retracted and inserted anew,
- * so that the rows that stand downstream are always in order.
+ * Ranks each partition as rows come and go. When its result changes, all of that is retracted and inserted anew, so that the rows that
+ * stand downstream are always in order. The partitions of one instant come in the order of their keys.
  */
-final class ContinuousRank implements weir.operators.relational.RowByRowComputation, CompositeState {
-    private final class RankedPartition implements Stateful {
-        final NavigableMap<BoxedRow, List<BoxedRow>> ties = new TreeMap<>(compiledRank::compare);
-        List<BoxedRow> given = List.of();
-        long bytes;
+final class ContinuousRank implements IncrementalComputation {
+    private static final int RESULTS_PER_BATCH = 4096;
+    private static final int BYTES_PER_PARTITION = 80;
+    private static final int HEAP_BYTES_PER_ROW = 24;
 
-        void add(BoxedRow key, BoxedRow row) {
-            ties.computeIfAbsent(key, unused -> new ArrayList<>(1)).add(row);
-            bytes += key.footprint() + row.footprint();
-        }
+    private final CompiledRank rank;
+    private final CompetingRows rows;
+    private final KeySlots keys;
+    private @Nullable RankedPartition[] partitions = {};
+    private long arrivals;
 
-        void remove(BoxedRow key, BoxedRow row) {
-            List<BoxedRow> tied = ties.get(key);
-            if (tied == null || !tied.remove(row)) {
-                throw IncrementalComputation.neverInserted();
-            }
-            if (tied.isEmpty()) {
-                ties.remove(key);
-            }
-            bytes -= key.footprint() + row.footprint();
-        }
+    /** A partition whose result may have changed, and the slot of a row that has its key. */
+    private record ChangedPartition(RankedPartition partition, int slot) {}
 
-        List<BoxedRow> result() {
-            var result = new ArrayList<BoxedRow>();
-            CompiledRank.RankCounter counter = compiledRank.new RankCounter();
-            for (List<BoxedRow> tied : ties.values()) {
-                for (int place = 0; place < tied.size(); place++) {
-                    if (counter.isFull()) {
-                        return result;
-                    }
-                    if (counter.next(place > 0)) {
-                        BoxedRow row = tied.get(place);
-                        result.add(
-                                compiledRank.rank.number() == null
-                                        ? row
-                                        : row.plus(BoxedRow.ofValues(counter.number())));
-                    }
-                }
-            }
-            return result;
-        }
+    private final List<ChangedPartition> changed = new ArrayList<>();
 
-        @Override
-        public void save(StateWriter out) {
-            BoxedRow.write(
-                    out,
-                    compiledRank.rank.orderBy().stream()
-                            .map(key -> key.expression().type())
-                            .toList(),
-                    ties.keySet());
-            ties.values().forEach(tied -> BoxedRow.write(out, compiledRank.inputTypes, tied));
-        }
-
-        @Override
-        public void restore(StateReader in) {
-            BoxedRow.read(in).forEach(key -> BoxedRow.read(in).forEach(row -> add(key, row)));
-            given = result();
-        }
-
-        @Override
-        public long footprint() {
-            return bytes;
-        }
-    }
-
-    private final CompiledRank compiledRank;
-    private final SortedStateMap<BoxedRow, RankedPartition> partitions;
-    private final Set<BoxedRow> changed = new TreeSet<>();
-
-    ContinuousRank(CompiledRank compiledRank) {
-        this.compiledRank = compiledRank;
-        List<Type> keyTypes =
-                compiledRank.rank.partitionBy().stream().map(Expression::type).toList();
-        partitions = new SortedStateMap<>(SortedStateMap.KeyCodec.rows(keyTypes), key -> new RankedPartition());
-    }
-
-    /** Puts the partition's keys and then the sort keys after the row's own columns. */
-    @Override
-    public Batch prepare(int input, Batch rows) {
-        return rows.plus(Evaluator.evaluateAll(compiledRank.partitionBy, rows))
-                .plus(Evaluator.evaluateAll(compiledRank.orderBy, rows));
+    ContinuousRank(CompiledRank rank) {
+        this.rank = rank;
+        rows = new CompetingRows(rank);
+        keys = new KeySlots(rank.partitionTypes);
     }
 
     @Override
-    public void change(int input, Batch prepared, int from, int to, OutputBuffer out) {
-        int width = compiledRank.inputTypes.size();
-        int sortKeys = width + compiledRank.partitionBy.size();
-        for (int index = from; index < to; index++) {
-            BoxedRow all = BoxedRow.of(prepared.columns(), index);
-            BoxedRow partition = all.slice(width, sortKeys);
-            if (prepared.isRetraction(index)) {
-                partitions.at(partition).remove(all.slice(sortKeys, all.size()), all.slice(0, width));
-            } else {
-                partitions.at(partition).add(all.slice(sortKeys, all.size()), all.slice(0, width));
+    public void apply(InstantBatch changes, Output out) {
+        if (changes.rows(0).isEmpty()) {
+            return;
+        }
+        var arriving = new ArrivingRankRows(changes.rows(0));
+        var results = new RankResults(changes, out);
+        for (int instant = 0; instant < changes.size(); instant++) {
+            arriving.takeUpTo(changes.end(0, instant));
+            if (!changed.isEmpty()) {
+                settle(instant, results);
             }
-            changed.add(partition);
+        }
+        results.flush();
+        rows.freeRetracted();
+        if (keys.isDueToForget()) {
+            spill();
         }
     }
 
-    @Override
-    public void settle(OutputBuffer out) {
-        for (BoxedRow key : changed) {
-            RankedPartition partition = partitions.at(key);
-            List<BoxedRow> result = partition.result();
-            if (!result.equals(partition.given)) {
-                partition.given.forEach(out::retract);
-                result.forEach(out::insert);
-                partition.given = result;
-            }
-            if (partition.ties.isEmpty()) {
-                partitions.remove(key);
+    private void settle(int instant, RankResults results) {
+        changed.sort((one, other) -> rank.partitionOrder.compare(rows.store, one.slot, rows.store, other.slot));
+        for (ChangedPartition each : changed) {
+            int[] before = each.partition.leading();
+            each.partition.rerank();
+            if (!giveSameResult(before, each.partition.leading())) {
+                results.add(before, instant, true);
+                results.add(each.partition.leading(), instant, false);
             }
         }
         changed.clear();
     }
 
+    private boolean giveSameResult(int[] before, int[] after) {
+        long skipped = rank.numbersTiesAlike() ? 0 : rank.offset;
+        if (before.length != after.length) {
+            return Math.max(before.length, after.length) <= skipped;
+        }
+        int place = (int) Math.min(skipped, before.length);
+        while (place < before.length
+                && (before[place] == after[place] || rows.store.equal(before[place], rows.store, after[place]))) {
+            place++;
+        }
+        return place == before.length;
+    }
+
+    /** It forgets the partitions that have no row. */
     @Override
-    public List<Stateful> parts() {
-        return List.of(partitions);
+    public void spill() {
+        for (int key = 0; key < partitions.length; key++) {
+            RankedPartition partition = partitions[key];
+            partitions[key] = partition == null || partition.isEmpty() ? null : partition;
+        }
+        keys.retain(key -> partitions[key] != null);
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        int[] slots = rows.standing();
+        int[] byArrival = RowSorter.byTime(
+                Arrays.stream(slots).mapToLong(rows.store::time).toArray());
+        Arrays.setAll(byArrival, place -> slots[byArrival[place]]);
+        out.writeBatch(Batch.at(0, inputColumns(byArrival), slots.length));
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        Batch standing = in.version() < SpillRules.STATE_VERSION ? readVersion1(in) : in.readBatch();
+        if (!standing.isEmpty()) {
+            new ArrivingRankRows(standing).takeUpTo(standing.size());
+            changed.forEach(each -> each.partition.rerank());
+            changed.clear();
+        }
+    }
+
+    /** It has, for each partition, its key, its distinct sort keys, and the rows with each of those. */
+    private Batch readVersion1(StateReader in) {
+        var standing = new BatchBuilder(rank.inputTypes);
+        for (int left = in.readInt(); left > 0; left--) {
+            var unusedKey = readRows(in);
+            for (int ties = readRows(in).size(); ties > 0; ties--) {
+                standing.addAll(readRows(in));
+            }
+        }
+        return standing.build();
+    }
+
+    private static Batch readRows(StateReader in) {
+        int size = in.readInt();
+        return Batch.at(0, in.readColumns(), size);
+    }
+
+    @Override
+    public long footprint() {
+        return rows.footprint()
+                + (long) HEAP_BYTES_PER_ROW * rows.places.length
+                + keys.footprint()
+                + (long) BYTES_PER_PARTITION * keys.bound();
+    }
+
+    private List<Column> inputColumns(int[] slots) {
+        var columns = new ArrayList<Column>(rank.inputTypes.size());
+        for (int column = 0; column < rank.inputTypes.size(); column++) {
+            columns.add(rows.store.column(column, slots));
+        }
+        return columns;
+    }
+
+    /** At least one row, with all that is computed for them at once. */
+    private final class ArrivingRankRows {
+        private final Batch batch;
+        private final RowStore keyed;
+        private final int[] keyNumbers;
+        private final long[] prefixes;
+        private int next;
+
+        ArrivingRankRows(Batch given) {
+            batch = given.plus(Evaluator.evaluateAll(rank.computedKeys, given));
+            var numbers = new long[batch.size()];
+            for (int row = 0; row < numbers.length; row++) {
+                numbers[row] = arrivals++;
+            }
+            keyed = RowStore.of(new Batch(batch.columns(), numbers));
+            keyNumbers = keys.add(batch.columns(rank.partitionColumns), batch.size());
+            prefixes = rank.keyedOrder.lastingPrefixes(batch.columns(), batch.size());
+            if (keys.bound() > partitions.length) {
+                partitions = Arrays.copyOf(partitions, Math.max(keys.bound(), 2 * partitions.length));
+            }
+        }
+
+        void takeUpTo(int end) {
+            for (; next < end; next++) {
+                if (partitions[keyNumbers[next]] == null) {
+                    partitions[keyNumbers[next]] = new RankedPartition(rows);
+                }
+                RankedPartition partition = requireNonNull(partitions[keyNumbers[next]]);
+                boolean retraction = batch.isRetraction(next);
+                int slot = retraction ? rows.retract(keyed, next) : rows.add(keyed, next, prefixes[next]);
+                if (retraction ? partition.retract(slot) : partition.insert(slot)) {
+                    changed.add(new ChangedPartition(partition, slot));
+                }
+            }
+        }
+    }
+
+    /** Gathers results into batches. */
+    private final class RankResults {
+        private final InstantBatch changes;
+        private final Output out;
+        private final IntDeque slots = new IntDeque();
+        private final IntDeque instants = new IntDeque();
+        private long[] numbers = {};
+        private boolean[] retractions = {};
+
+        RankResults(InstantBatch changes, Output out) {
+            this.changes = changes;
+            this.out = out;
+        }
+
+        void add(int[] leading, int instant, boolean retraction) {
+            RankCounter counter = rows.newCounter();
+            for (int slot : leading) {
+                if (counter.next(slot) && !counter.isSkipped()) {
+                    add(slot, counter.number(), instant, retraction);
+                }
+            }
+        }
+
+        private void add(int slot, long number, int instant, boolean retraction) {
+            if (slots.size() == numbers.length) {
+                numbers = Arrays.copyOf(numbers, Math.max(Byte.SIZE, 2 * numbers.length));
+                retractions = Arrays.copyOf(retractions, numbers.length);
+            }
+            numbers[slots.size()] = number;
+            retractions[slots.size()] = retraction;
+            slots.add(slot);
+            instants.add(instant);
+            if (slots.size() == RESULTS_PER_BATCH) {
+                flush();
+            }
+        }
+
+        void flush() {
+            if (!slots.isEmpty()) {
+                out.emit(changes.results(
+                        rank.resultColumns(inputColumns(slots.toArray()), Arrays.copyOf(numbers, slots.size())),
+                        instants.toArray(),
+                        Arrays.copyOf(retractions, slots.size())));
+                slots.clear();
+                instants.clear();
+            }
+        }
     }
 }

@@ -20,6 +20,18 @@ import weir.operators.relational.RelationalOperatorFactory;
 
 /** Runs {@link Rank}. */
 public final class RankKind implements OperatorKind {
+    private static final String LAST_NUMBER = "last_number";
+
+    /** A step that may leave out the rows with a higher number than this. */
+    public static Plan upTo(Plan step, long number) {
+        return step.withParameters(step.parameters().with(LAST_NUMBER, number));
+    }
+
+    /** The highest number that a step must give. */
+    public static long lastNumber(Plan step) {
+        return step.parameters().find(LAST_NUMBER, Long.class).orElse(Long.MAX_VALUE);
+    }
+
     @Override
     public Description describe() {
         return Description.of(Rank.KIND, "The rows in order, perhaps numbered, and perhaps only the first.");
@@ -28,7 +40,7 @@ public final class RankKind implements OperatorKind {
     @Override
     public Operator create(Plan step, OperatorContext context) {
         Rank rank = Rank.of(step);
-        var compiledRank = new CompiledRank(rank, context);
+        var compiledRank = new CompiledRank(step, context);
         return new RelationalOperatorFactory(step, rank.bounds())
                 .host(
                         rank.extent(),
@@ -65,6 +77,7 @@ public final class RankKind implements OperatorKind {
                 ExplainText.listed("by", rank.orderBy()),
                 ExplainText.listed("for each", rank.partitionBy()),
                 number == null ? "" : number.numbering().name().toLowerCase(Locale.ROOT) + " as " + number.column(),
+                lastNumber(step) == Long.MAX_VALUE ? "" : "up to " + lastNumber(step),
                 rank.offset() == 0 ? "" : "offset " + rank.offset(),
                 rank.limit() == null ? "" : "limit " + rank.limit(),
                 ExplainText.of(rank.extent()));

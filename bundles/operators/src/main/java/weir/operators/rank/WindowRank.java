@@ -1,12 +1,10 @@
 package weir.operators.rank;
 
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
-import weir.api.data.LongColumn;
-import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.operator.Output;
 import weir.operators.relational.WindowBounds;
@@ -15,79 +13,129 @@ import weir.support.keys.KeyIndex;
 import weir.support.keys.RowSorter;
 import weir.support.rows.CompositeState;
 import weir.support.rows.RowBuffer;
+import weir.support.slots.IntDeque;
+import weir.support.slots.RowStore;
 
-/** Sorts the rows of one window. Under a limit, it sheds from time to time the rows that can no longer make it. */
+/**
+ * Sorts the rows of one window. Under a limit, it sheds from time to time the rows that can no longer make it, and from then on takes
+ * none that is worse than all those of a full partition.
+ */
 final class WindowRank implements WindowComputation, CompositeState {
     private static final int LEAST_WORTH_SORTING = 4096;
 
-    private record RankedRows(Batch rows, long[] numbers) {}
+    /** @param lastRows for each partition that has rows beyond the limits, the last that is within them, and else none */
+    private record RankedRows(Batch rows, long[] numbers, KeyIndex partitions, int[] lastRows) {}
 
-    private final CompiledRank compiledRank;
+    /** What a row must match or beat: the sort keys of each full partition's last row. */
+    private record RankThresholds(KeyIndex partitions, RowStore keys, int[] lastRows) {}
+
+    private final CompiledRank rank;
     private RowBuffer rowBuffer;
     private long sortAt = LEAST_WORTH_SORTING;
+    private @Nullable RankThresholds thresholds;
 
-    WindowRank(CompiledRank compiledRank) {
-        this.compiledRank = compiledRank;
-        rowBuffer = new RowBuffer(compiledRank.inputTypes);
+    WindowRank(CompiledRank rank) {
+        this.rank = rank;
+        rowBuffer = new RowBuffer(rank.inputTypes);
     }
 
     @Override
     public void add(int input, Batch rows) {
-        rowBuffer.add(rows);
-        if (compiledRank.depth < rowBuffer.size() && rowBuffer.size() >= sortAt) {
-            Batch candidates = ranked(true).rows;
-            rowBuffer = new RowBuffer(compiledRank.inputTypes);
-            rowBuffer.add(candidates);
+        rowBuffer.add(thresholds == null ? rows : contenders(rows, thresholds));
+        if (rank.mayCut(rowBuffer.size()) && rowBuffer.size() >= sortAt) {
+            RankedRows ranked = ranked(true);
+            rowBuffer = new RowBuffer(rank.inputTypes);
+            rowBuffer.add(ranked.rows);
             sortAt = 2L * rowBuffer.size() + LEAST_WORTH_SORTING;
+            thresholds = ranked.rows.isEmpty()
+                    ? null
+                    : new RankThresholds(ranked.partitions, RowStore.of(sortKeys(ranked.rows)), ranked.lastRows);
         }
+    }
+
+    private Batch contenders(Batch rows, RankThresholds known) {
+        int[] partitions = known.partitions.find(Evaluator.evaluateAll(rank.partitionBy, rows), rows.size());
+        RowStore keys = RowStore.of(sortKeys(rows));
+        var kept = new IntDeque();
+        for (int row = 0; row < partitions.length; row++) {
+            int last = partitions[row] == KeyIndex.ABSENT ? RowStore.NONE : known.lastRows[partitions[row]];
+            if (last == RowStore.NONE || rank.keyOrder.compare(keys, row, known.keys, last) <= 0) {
+                kept.add(row);
+            }
+        }
+        return kept.size() == rows.size() ? rows : rows.take(kept.toArray());
     }
 
     @Override
     public void finish(WindowBounds frame, Output out) {
         if (rowBuffer.size() > 0) {
             RankedRows ranked = ranked(false);
-            Batch rows = ranked.rows;
-            out.emit(
-                    compiledRank.rank.number() == null
-                            ? rows
-                            : rows.plus(List.of(new LongColumn(Type.BIGINT, ranked.numbers, null))));
+            out.emit(ranked.rows.with(rank.resultColumns(ranked.rows.columns(), ranked.numbers)));
         }
     }
 
-    /** @param withSkipped whether the rows that the offset leaves out are wanted too */
+    /**
+     * The partitions come in order of first sight.
+     *
+     * @param withSkipped whether the rows that the offset leaves out are wanted too
+     */
     private RankedRows ranked(boolean withSkipped) {
         Batch rows = rowBuffer.rows();
-        int[] partitions = partitionsOf(rows);
-        List<Column> keys = Evaluator.evaluateAll(compiledRank.orderBy, rows);
-        int[] order = RowSorter.by(
-                rows.size(),
-                (one, other) -> partitions[one] == partitions[other]
-                        ? compiledRank.compare(keys, one, other)
-                        : Integer.compare(partitions[one], partitions[other]));
-        IntStream.Builder kept = IntStream.builder();
-        LongStream.Builder numbers = LongStream.builder();
-        CompiledRank.RankCounter counter = compiledRank.new RankCounter();
-        for (int place = 0; place < order.length; place++) {
-            boolean continues = place > 0 && partitions[order[place]] == partitions[order[place - 1]];
-            counter = continues ? counter : compiledRank.new RankCounter();
-            if (!counter.isFull()
-                    && (counter.next(continues && compiledRank.compare(keys, order[place], order[place - 1]) == 0)
-                            || withSkipped)) {
-                kept.add(order[place]);
-                numbers.add(counter.number());
+        var index = new KeyIndex(rank.partitionTypes);
+        int[] partitions = index.add(Evaluator.evaluateAll(rank.partitionBy, rows), rows.size());
+        List<Column> columns = sortKeys(rows).columns();
+        RowStore keys = RowStore.of(rows.with(columns));
+        int[] order = RowSorter.byPrefixes(
+                rank.keyOrder.prefixes(columns, rows.size()),
+                (one, other) -> rank.keyOrder.compare(keys, one, keys, other));
+        int[] ends = new int[index.size()];
+        order = grouped(order, partitions, ends);
+        var numbers = new long[order.length];
+        var lastRows = new int[ends.length];
+        int kept = 0;
+        for (int partition = 0; partition < ends.length; partition++) {
+            var counter = new RankCounter(rank, rank.keyOrder, keys);
+            int place = partition == 0 ? 0 : ends[partition - 1];
+            for (; place < ends[partition] && counter.next(order[place]); place++) {
+                if (withSkipped || !counter.isSkipped()) {
+                    numbers[kept] = counter.number();
+                    order[kept++] = order[place];
+                }
             }
+            lastRows[partition] = place < ends[partition] ? kept - 1 : RowStore.NONE;
         }
-        return new RankedRows(rows.take(kept.build().toArray()), numbers.build().toArray());
+        return new RankedRows(rows.take(Arrays.copyOf(order, kept)), Arrays.copyOf(numbers, kept), index, lastRows);
     }
 
-    /** Each row's partition, numbered in order of first sight. */
-    private int[] partitionsOf(Batch rows) {
-        List<Column> keys = Evaluator.evaluateAll(compiledRank.partitionBy, rows);
-        return new KeyIndex(keys.stream().map(Column::type).toList()).add(keys, rows.size());
+    /** The rows by partition, and otherwise as they were. It fills in where each partition ends. */
+    private static int[] grouped(int[] order, int[] partitions, int[] ends) {
+        for (int partition : partitions) {
+            ends[partition]++;
+        }
+        for (int partition = 0, start = 0; partition < ends.length; partition++) {
+            int size = ends[partition];
+            ends[partition] = start;
+            start += size;
+        }
+        var grouped = new int[order.length];
+        for (int row : order) {
+            grouped[ends[partitions[row]]++] = row;
+        }
+        return grouped;
+    }
+
+    private Batch sortKeys(Batch rows) {
+        return rows.with(Evaluator.evaluateAll(rank.orderBy, rows));
     }
 
     @Override
     public List<RowBuffer> parts() {
         return List.of(rowBuffer);
+    }
+
+    @Override
+    public long footprint() {
+        return rowBuffer.footprint()
+                + (thresholds == null ? 0 : thresholds.partitions.footprint() + thresholds.keys.footprint());
     }
 }

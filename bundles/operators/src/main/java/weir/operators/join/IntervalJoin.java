@@ -1,13 +1,16 @@
 package weir.operators.join;
 
+import static weir.operators.join.pairs.CompiledJoinCondition.LEFT;
+import static weir.operators.join.pairs.CompiledJoinCondition.RIGHT;
+
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Join;
 import weir.api.algebra.JoinInterval;
 import weir.api.data.Batch;
-import weir.api.data.Column;
+import weir.api.data.LongColumn;
 import weir.api.data.Schema;
-import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
@@ -16,31 +19,35 @@ import weir.api.operator.Output;
 import weir.api.state.StateReader;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
+import weir.operators.join.pairs.CompiledJoinCondition;
+import weir.operators.join.pairs.PairBuffer;
 import weir.operators.relational.WindowBounds;
 import weir.operators.state.SpillRules;
-import weir.support.rows.BoxedRow;
 import weir.support.rows.CompositeState;
 import weir.support.rows.EventTimeQueue;
 import weir.support.rows.LatestEventTime;
-import weir.support.rows.OutputBuffer;
 import weir.support.rows.RowBuffer;
+import weir.support.slots.RowStore;
 
 /**
  * A symmetric hash join of two streams whose matches lie close in time. It takes the rows of each instant once the watermark has
- * passed it, the left's first, and forgets a row at its deadline. One that is kept unmatched is given then.
+ * passed it, the left's first, and forgets a row at its deadline. One that is kept unmatched is given then. A row meets only those within
+ * its interval: the earlier ones are gone, and a key's rows are in order of time.
  */
 final class IntervalJoin implements Operator, CompositeState {
     private final CompiledJoinCondition condition;
-    private final List<Type> pairTypes;
-    private final List<IntervalJoinSide> sides;
+    private final IntervalJoinSide left;
+    private final IntervalJoinSide right;
+    private final ExpiringJoinRows held;
 
-    private final class IntervalJoinSide {
+    private static final class IntervalJoinSide {
         final int number;
         final JoinInterval.Limit limit;
         final List<Evaluator> deadlines;
         final EventTimeQueue waiting;
-        final IntervalJoinBuffer held;
-        final BoxedRow absent;
+
+        /** Whether a row can match one of the other side that is taken after it. */
+        final boolean matchesLater;
 
         IntervalJoinSide(int number, JoinInterval.Limit limit, Schema schema, OperatorContext context) {
             this.number = number;
@@ -48,80 +55,87 @@ final class IntervalJoin implements Operator, CompositeState {
             deadlines = context.compile(
                     limit.deadlines().stream().map(JoinInterval.Deadline::time).toList(), schema);
             waiting = new EventTimeQueue(schema.types());
-            held = new IntervalJoinBuffer(
-                    number == CompiledJoinCondition.LEFT ? "left rows" : "right rows",
-                    condition.keyTypes,
-                    schema.types(),
-                    context);
-            absent = condition.absent(number, WindowBounds.NONE);
+            matchesLater = limit.after() > 0 || (limit.after() == 0 && number == LEFT);
         }
 
-        IntervalJoinSide other() {
-            return sides.get(CompiledJoinCondition.other(number));
+        /** The latest event time of a match for a row of some time, whatever its values. */
+        long latestMatch(long time) {
+            return limit.after() == EventTime.END ? EventTime.END : EventTime.plus(time, limit.after());
         }
 
-        BoxedRow pair(BoxedRow mine, BoxedRow theirs) {
-            return number == CompiledJoinCondition.LEFT ? mine.plus(theirs) : theirs.plus(mine);
-        }
-
-        /** The last instant at which a match can come for a row of some time, whatever its values. */
-        long latestDeadline(long time) {
-            return limit.after() == EventTime.END ? EventTime.END : EventTime.plus(time, limit.longestWait());
+        /** The same for each of some rows, with their values. */
+        long[] latestMatches(Batch rows) {
+            var latest = new long[rows.size()];
+            for (int row = 0; row < latest.length; row++) {
+                latest[row] = latestMatch(rows.times()[row]);
+            }
+            for (int index = 0; !rows.isEmpty() && index < deadlines.size(); index++) {
+                var times = (LongColumn) deadlines.get(index).evaluate(rows);
+                long plus = limit.deadlines().get(index).plus();
+                for (int row = 0; row < latest.length; row++) {
+                    long own = times.isNull(row) ? EventTime.BEGINNING : EventTime.plus(times.get(row), plus);
+                    latest[row] = Math.min(latest[row], Math.min(own, EventTime.LIMIT));
+                }
+            }
+            return latest;
         }
     }
 
-    /** The rows of one side that the watermark has passed. */
+    /** Rows of one side in order of time, with all that is computed for them at once. */
     private final class DueRows {
-        final IntervalJoinSide side;
-        final Batch rows;
-        final List<Column> keys;
-        final List<Column> deadlines;
+        final int side;
+        final long[] times;
+        final Batch keys;
+        final boolean @Nullable [] nullKeys;
+        final long[] latestMatches;
+        final RowStore rows;
+        final boolean meetsOthers;
+        final boolean isHeld;
         int next;
 
-        DueRows(IntervalJoinSide side, long watermark) {
-            this.side = side;
-            rows = side.waiting.takeBefore(watermark);
-            keys = rows.isEmpty() ? List.of() : condition.keysOf(side.number, rows);
-            deadlines = rows.isEmpty() ? List.of() : Evaluator.evaluateAll(side.deadlines, rows);
-        }
-
-        boolean hasNext() {
-            return next < rows.size();
+        DueRows(IntervalJoinSide own, Batch batch, long[] latestMatches) {
+            side = own.number;
+            times = batch.times();
+            keys = batch.with(batch.isEmpty() ? List.of() : condition.keysOf(side, batch));
+            nullKeys = CompiledJoinCondition.nullKeys(keys.columns());
+            this.latestMatches = latestMatches;
+            var deadlines = new long[times.length];
+            for (int row = 0; row < deadlines.length; row++) {
+                deadlines[row] = Math.max(times[row], latestMatches[row]);
+            }
+            rows = held.arriving(side, batch, deadlines);
+            meetsOthers = (side == LEFT ? right : left).matchesLater;
+            isHeld = own.matchesLater || condition.keeps(side);
         }
 
         long time() {
-            return hasNext() ? rows.times()[next] : EventTime.END;
+            return next < times.length ? times[next] : EventTime.END;
         }
 
-        long deadline() {
-            long deadline = side.latestDeadline(time());
-            for (int index = 0; index < deadlines.size(); index++) {
-                long own = deadlines.get(index).value(next) instanceof Long given
-                        ? EventTime.plus(
-                                given, side.limit.deadlines().get(index).plus())
-                        : time();
-                deadline = Math.min(deadline, Math.max(time(), Math.min(own, EventTime.LIMIT)));
+        void joinNext(PairBuffer pairs) {
+            int row = next++;
+            int slot = held.put(side, rows, row);
+            if (meetsOthers && (nullKeys == null || !nullKeys[row])) {
+                held.pair(side, row, slot, times[row], latestMatches[row], pairs);
             }
-            return deadline;
+            if (isHeld) {
+                held.hold(side, row, slot);
+            } else {
+                held.rows[side].discard(slot);
+            }
         }
     }
 
     IntervalJoin(Join join, JoinInterval interval, CompiledJoinCondition condition, OperatorContext context) {
         this.condition = condition;
-        pairTypes = join.left().schema().plus(join.right().schema()).types();
-        sides = List.of(
-                new IntervalJoinSide(
-                        CompiledJoinCondition.LEFT, interval.left(), join.left().schema(), context),
-                new IntervalJoinSide(
-                        CompiledJoinCondition.RIGHT,
-                        interval.right(),
-                        join.right().schema(),
-                        context));
+        left = new IntervalJoinSide(LEFT, interval.left(), join.left().schema(), context);
+        right = new IntervalJoinSide(RIGHT, interval.right(), join.right().schema(), context);
+        held = new ExpiringJoinRows(condition, context);
     }
 
     @Override
     public void accept(int input, Batch rows, Output out) {
-        sides.get(input).waiting.add(rows);
+        (input == LEFT ? left : right).waiting.add(rows);
     }
 
     @Override
@@ -131,67 +145,37 @@ final class IntervalJoin implements Operator, CompositeState {
 
     @Override
     public long advance(long watermark, Output out) {
-        if (sides.stream()
-                .noneMatch(side -> Math.min(side.waiting.firstTime(), side.held.firstDeadline()) < watermark)) {
+        if (Math.min(held.firstDeadline(), Math.min(left.waiting.firstTime(), right.waiting.firstTime()))
+                >= watermark) {
             return watermark;
         }
-        var outputBuffer = new OutputBuffer(pairTypes, out);
-        var left = new DueRows(sides.get(CompiledJoinCondition.LEFT), watermark);
-        var right = new DueRows(sides.get(CompiledJoinCondition.RIGHT), watermark);
-        sides.forEach(side -> side.held.fetch(List.of(left.keys, right.keys)));
-        while (left.hasNext() || right.hasNext()) {
-            DueRows first = left.time() <= right.time() ? left : right;
-            expireBefore(first.time(), outputBuffer);
-            insertNext(first, outputBuffer);
+        DueRows lefts = due(left, watermark);
+        DueRows rights = due(right, watermark);
+        int count = lefts.times.length + rights.times.length;
+        var pairs = new PairBuffer(condition, held.rows, WindowBounds.NONE, PairBuffer.Unmatched.FINAL, 2 * count, out);
+        held.fetch(List.of(lefts.keys, rights.keys));
+        for (int taken = 0; taken < count; taken++) {
+            DueRows first = lefts.time() <= rights.time() ? lefts : rights;
+            held.expireBefore(first.time(), pairs);
+            first.joinNext(pairs);
         }
         if (watermark == EventTime.END) {
-            sides.forEach(side -> side.held.beginToEnd());
+            held.finish(pairs);
+        } else {
+            held.expireBefore(watermark, pairs);
+            held.flush(pairs);
         }
-        expireBefore(watermark, outputBuffer);
-        outputBuffer.flush();
         return watermark;
     }
 
-    private void insertNext(DueRows due, OutputBuffer out) {
-        IntervalJoinSide mine = due.side;
-        BoxedRow key = BoxedRow.of(due.keys, due.next);
-        BoxedRow row = BoxedRow.of(due.rows.columns(), due.next);
-        List<IntervalJoinBuffer.BufferedRow> candidates = mine.other().held.withKey(key);
-        List<BoxedRow> pairs = candidates.stream()
-                .map(bufferedRow -> mine.pair(row, bufferedRow.row))
-                .toList();
-        CompiledJoinCondition.MatchingPairs matches = condition.test(pairs, due.time(), false);
-        out.at(due.time());
-        for (int match : matches.places()) {
-            mine.other().held.noteMatch(candidates.get(match));
-            if (matches.isGiven(match)) {
-                out.insert(pairs.get(match));
-            }
-        }
-        mine.held.add(key, row, due.deadline(), matches.places().length > 0);
-        due.next++;
-    }
-
-    private void expireBefore(long time, OutputBuffer out) {
-        for (IntervalJoinSide side = firstToExpire(); side.held.firstDeadline() < time; side = firstToExpire()) {
-            IntervalJoinBuffer.BufferedRow expired = side.held.removeFirst();
-            if (!expired.isMatched() && condition.keeps(side.number)) {
-                out.at(expired.deadline);
-                out.insert(side.pair(expired.row, side.other().absent));
-            }
-        }
-    }
-
-    private IntervalJoinSide firstToExpire() {
-        IntervalJoinSide left = sides.get(CompiledJoinCondition.LEFT);
-        return left.held.firstDeadline() <= left.other().held.firstDeadline() ? left : left.other();
+    private DueRows due(IntervalJoinSide side, long watermark) {
+        Batch rows = side.waiting.takeBefore(watermark);
+        return new DueRows(side, rows, side.latestMatches(rows));
     }
 
     @Override
     public long heldRows() {
-        return sides.stream()
-                .mapToLong(side -> side.waiting.size() + side.held.size())
-                .sum();
+        return left.waiting.size() + right.waiting.size() + held.size();
     }
 
     @Override
@@ -208,29 +192,38 @@ final class IntervalJoin implements Operator, CompositeState {
         }
     }
 
-    /** Version 1 is that of an inner {@link SymmetricHashJoin} run by instant. It has no event times, but none is after its last instant. */
+    /** Version 1 is that of an inner {@link ContinuousJoin} run by instant. It has no event times, but none is after its last instant. */
     private void restoreStanding(StateReader in) {
-        var standing = new SymmetricHashJoin(condition, WindowBounds.NONE);
+        new RowBuffer(List.of()).restore(in);
+        Batch leftRows =
+                ContinuousJoin.SavedJoinSide.read(in, condition.types(LEFT)).rows();
+        Batch rightRows =
+                ContinuousJoin.SavedJoinSide.read(in, condition.types(RIGHT)).rows();
         var horizon = new LatestEventTime();
         var lastInstant = new LatestEventTime();
-        CompositeState.of(List.of(
-                        new RowBuffer(List.of()),
-                        standing,
-                        sides.get(0).waiting,
-                        sides.get(1).waiting,
-                        horizon,
-                        lastInstant))
+        CompositeState.of(List.of(left.waiting, right.waiting, horizon, lastInstant))
                 .restore(in);
-        for (IntervalJoinSide side : sides) {
-            long deadline = side.latestDeadline(lastInstant.get());
-            standing.forEachRow(side.number, (key, row) -> side.held.add(key, row, deadline, true));
+        DueRows lefts = standing(left, leftRows, lastInstant.get());
+        DueRows rights = standing(right, rightRows, lastInstant.get());
+        held.fetch(List.of(lefts.keys, rights.keys));
+        for (DueRows side : List.of(lefts, rights)) {
+            for (int row = 0; row < side.times.length; row++) {
+                int slot = held.put(side.side, side.rows, row);
+                held.rows[side.side].matches()[slot] = 1;
+                held.hold(side.side, row, slot);
+            }
         }
+    }
+
+    /** Each row is taken to be early enough for any match, and waits as long as one of the last instant would. */
+    private DueRows standing(IntervalJoinSide side, Batch rows, long lastInstant) {
+        var latest = new long[rows.size()];
+        Arrays.fill(latest, side.latestMatch(lastInstant));
+        return new DueRows(side, Batch.at(EventTime.BEGINNING, rows.columns(), rows.size()), latest);
     }
 
     @Override
     public List<Stateful> parts() {
-        return sides.stream()
-                .flatMap(side -> Stream.<Stateful>of(side.waiting, side.held))
-                .toList();
+        return List.of(left.waiting, right.waiting, held);
     }
 }

@@ -15,6 +15,8 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.property.PropertyLookup;
+import weir.operators.join.pairs.CompiledJoinCondition;
+import weir.operators.join.pairs.JoinCondition;
 import weir.operators.plan.ExplainText;
 import weir.operators.plan.GroupingSteps;
 import weir.operators.relational.RelationalOperatorFactory;
@@ -58,7 +60,7 @@ public final class JoinKind implements OperatorKind {
                         extent,
                         context,
                         () -> new WindowHashJoin(joinCondition, SpillableRows.stateIn(context)),
-                        frame -> new SymmetricHashJoin(joinCondition, frame));
+                        frame -> new ContinuousJoin(joinCondition, frame));
     }
 
     @Override

@@ -10,6 +10,7 @@ import weir.api.operator.Refresh;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
+import weir.operators.join.pairs.CompiledJoinCondition;
 import weir.operators.relational.WindowBounds;
 import weir.support.rows.LatestEventTime;
 import weir.support.rows.RowBuffer;
@@ -95,7 +96,12 @@ final class LookupJoin implements Operator {
         if (waiting != null) {
             waiting.save(out);
         }
-        out.writeBooleans(hashed == null ? new boolean[0] : hashed.matched());
+        int[] matches = hashed == null ? new int[0] : hashed.matches();
+        var matched = new boolean[matches.length];
+        for (int row = 0; row < matched.length; row++) {
+            matched[row] = matches[row] > 0;
+        }
+        out.writeBooleans(matched);
     }
 
     @Override
@@ -106,8 +112,8 @@ final class LookupJoin implements Operator {
             waiting.restore(in);
         }
         boolean[] matched = in.readBooleans();
-        if (matched.length > 0) {
-            System.arraycopy(matched, 0, hashed().matched(), 0, matched.length);
+        for (int row = 0; row < matched.length; row++) {
+            hashed().matches()[row] = matched[row] ? 1 : 0;
         }
     }
 

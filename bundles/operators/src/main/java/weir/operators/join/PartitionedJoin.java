@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -14,6 +13,8 @@ import weir.api.data.LongColumn;
 import weir.api.data.Type;
 import weir.api.operator.Output;
 import weir.api.state.KeyedState;
+import weir.operators.join.pairs.CompiledJoinCondition;
+import weir.operators.join.pairs.FixedJoinRows;
 import weir.operators.relational.WindowBounds;
 import weir.operators.state.SpillableRows;
 import weir.support.keys.KeyIndex;
@@ -69,13 +70,9 @@ final class PartitionedJoin {
         if (condition.keeps(CompiledJoinCondition.RIGHT)) {
             for (Batch rows : numbered(right)) {
                 long[] numbers = numbersOf(rows);
-                int[] alone = IntStream.range(0, rows.size())
-                        .filter(row -> !matched.get(Math.toIntExact(numbers[row])))
-                        .toArray();
-                out.emit(condition.unmatched(
-                        CompiledJoinCondition.RIGHT,
-                        Batch.at(window.time(), withoutNumbers(rows).take(alone).columns(), alone.length),
-                        window));
+                var some = new FixedJoinRows(withoutNumbers(rows).columns(), rows.size());
+                Arrays.setAll(some.matches(), row -> matched.get(Math.toIntExact(numbers[row])) ? 1 : 0);
+                JoinHashTable.giveUnmatched(condition, CompiledJoinCondition.RIGHT, some, window, window.time(), out);
             }
         }
     }
@@ -152,7 +149,7 @@ final class PartitionedJoin {
         boolean fit = fit(candidates, state);
         if (!fit && left.size() > 1) {
             divide(left, candidates, tableBytes(candidates));
-        } else if (fit || (condition.rest != null && condition.keeps(CompiledJoinCondition.LEFT))) {
+        } else if (fit || (condition.hasRest() && condition.keeps(CompiledJoinCondition.LEFT))) {
             probe(left, candidates.load().rows());
         } else {
             // They have one key, and so are in order already.
@@ -167,9 +164,9 @@ final class PartitionedJoin {
         var hashed = new JoinHashTable(condition, CompiledJoinCondition.RIGHT, right, window, false);
         left.forEach(rows -> hashed.probe(Batch.at(window.time(), rows.columns(), rows.size()), out));
         long[] numbers = numbersOf(inOrder);
-        boolean[] found = hashed.matched();
+        int[] found = hashed.matches();
         for (int row = 0; row < found.length; row++) {
-            if (found[row]) {
+            if (found[row] > 0) {
                 matched.set(Math.toIntExact(numbers[row]));
             }
         }
@@ -220,10 +217,9 @@ final class PartitionedJoin {
         /** A key with a NULL equals none, so its row is left out. */
         void addByKey(Batch rows, List<Column> keys) {
             int[] buckets = KeyPartitioner.of(all.size(), keys, rows.size());
-            List<boolean[]> nulls =
-                    keys.stream().map(Column::nulls).filter(Objects::nonNull).toList();
+            boolean[] nulls = CompiledJoinCondition.nullKeys(keys);
             int[] kept = IntStream.range(0, rows.size())
-                    .filter(row -> nulls.isEmpty() || nulls.stream().noneMatch(mask -> mask[row]))
+                    .filter(row -> nulls == null || !nulls[row])
                     .toArray();
             add(rows, kept, IntStream.of(kept).map(row -> buckets[row]).toArray());
         }

@@ -4,6 +4,7 @@ import java.util.List;
 import weir.api.data.Batch;
 import weir.api.operator.Output;
 import weir.api.state.KeyedState;
+import weir.operators.join.pairs.CompiledJoinCondition;
 import weir.operators.relational.WindowBounds;
 import weir.operators.relational.WindowComputation;
 import weir.operators.state.SpillableRows;

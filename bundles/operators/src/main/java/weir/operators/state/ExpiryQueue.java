@@ -3,7 +3,7 @@ package weir.operators.state;
 import java.util.Arrays;
 
 /** Ids by expiry and then by rank. Those that are added in that order take constant time, in a list, and the others go into a binary heap. */
-final class ExpiryQueue {
+public final class ExpiryQueue {
     /** An item is an expiry, a rank and an id. Every place below is that of an item's first word. */
     private static final int WORDS = 3;
 
@@ -14,27 +14,27 @@ final class ExpiryQueue {
     private int heapEnd;
     private boolean heapIsFirst;
 
-    int size() {
+    public int size() {
         return (listEnd - listStart + heapEnd) / WORDS;
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return listStart == listEnd && heapEnd == 0;
     }
 
-    long firstExpiry() {
+    public long firstExpiry() {
         return first(0);
     }
 
-    long firstRank() {
+    public long firstRank() {
         return first(1);
     }
 
-    int firstId() {
+    public int firstId() {
         return (int) first(2);
     }
 
-    void add(long expiry, long rank, int id) {
+    public void add(long expiry, long rank, int id) {
         if (listStart == listEnd || !isBefore(expiry, rank, list, listEnd - WORDS)) {
             append(expiry, rank, id);
         } else {
@@ -43,7 +43,7 @@ final class ExpiryQueue {
         findFirst();
     }
 
-    void removeFirst() {
+    public void removeFirst() {
         if (heapIsFirst) {
             pop();
         } else {
@@ -56,7 +56,7 @@ final class ExpiryQueue {
         findFirst();
     }
 
-    long footprint() {
+    public long footprint() {
         return ((long) list.length + heap.length) * Long.BYTES;
     }
 

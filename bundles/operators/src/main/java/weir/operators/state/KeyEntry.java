@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 
-/** What an {@link ExpiringIndex} holds for one key. The index alone changes these fields. */
+/** What a {@link SpillableIndex} holds for one key. The index alone changes these fields. */
 public abstract class KeyEntry {
     /** The number of its key. */
     int id;
@@ -38,6 +38,14 @@ public abstract class KeyEntry {
 
     /** It has been spilled, and frees what it holds elsewhere in the heap. It is not used again. */
     protected abstract void release();
+
+    /** It is about to be written. One whose expiry is not kept up all along now calls {@link #expireAt}. */
+    protected void findExpiry() {}
+
+    protected final void expireAt(long time, long place) {
+        expiry = time;
+        rank = place;
+    }
 
     final ExpiryPosition position() {
         return new ExpiryPosition(expiry, rank);

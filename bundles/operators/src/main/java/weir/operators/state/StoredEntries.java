@@ -26,7 +26,7 @@ import weir.api.state.StateWriter;
 import weir.support.keys.RowSorter;
 
 /**
- * The entries of an {@link ExpiringIndex} in keyed state. They lie in the order in which they expire, so that expiring them is a scan, and a
+ * The entries of a {@link SpillableIndex} in keyed state. They lie in the order in which they expire, so that expiring them is a scan, and a
  * second state tells each key's position.
  */
 final class StoredEntries {

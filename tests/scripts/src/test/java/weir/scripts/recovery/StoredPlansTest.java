@@ -15,7 +15,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 import weir.api.algebra.Join;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Type;
 import weir.api.operator.Operator;
+import weir.api.operator.Output;
+import weir.api.plan.Plan;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.api.syntax.Script;
 import weir.kit.SimulatedSavepoint;
 import weir.kit.Workbench;
@@ -58,12 +65,11 @@ class StoredPlansTest {
                     !kind.describe().name().equals(Join.KIND)
                             ? kind
                             : new WrappedKind(kind, (step, context) -> {
-                                Operator join = kind.create(
-                                        versions.isEmpty()
-                                                ? step.withParameters(
-                                                        step.parameters().with(Join.INTERVAL, null))
-                                                : step,
-                                        context);
+                                Plan standing =
+                                        step.withParameters(step.parameters().with(Join.INTERVAL, null));
+                                Operator join = versions.isEmpty()
+                                        ? new Version1Join(kind.create(standing, context))
+                                        : kind.create(step, context);
                                 versions.add(join.stateVersion());
                                 return join;
                             }));
@@ -72,6 +78,60 @@ class StoredPlansTest {
                     .isNotEmpty()
                     .containsExactlyInAnyOrderElementsOf(expected);
             assertThat(versions).startsWith(1, 2);
+        }
+    }
+
+    /** A join at each instant that saves as version 1 did. Its key is its second column. */
+    private record Version1Join(Operator join) implements Operator {
+        @Override
+        public void accept(int input, Batch rows, Output out) {
+            join.accept(input, rows, out);
+        }
+
+        @Override
+        public long advance(long watermark, Output out) {
+            return join.advance(watermark, out);
+        }
+
+        @Override
+        public void save(StateWriter out) {
+            var today = new StateWriter();
+            join.save(today);
+            var in = new StateReader(today.toBytes(), join.stateVersion());
+            out.writeBatch(in.readBatch());
+            saveSide(in.readBatch(), in.readInts(), out);
+            saveSide(in.readBatch(), in.readInts(), out);
+            var waiting = List.of(in.readBatch(), in.readBatch());
+            waiting.forEach(out::writeBatch);
+            while (!in.isAtEnd()) {
+                out.writeLong(in.readLong());
+            }
+        }
+
+        @Override
+        public void restore(StateReader in) {
+            throw new AssertionError("only the first join is of version 1");
+        }
+
+        @Override
+        public long footprint() {
+            return join.footprint();
+        }
+
+        private static void saveSide(Batch rows, int[] matches, StateWriter out) {
+            Map<Object, List<Integer>> byKey =
+                    IntStream.range(0, rows.size()).boxed().collect(Collectors.groupingBy(rows.column(1)::value));
+            out.writeInt(byKey.size());
+            out.writeColumns(List.of(Column.of(Type.BIGINT, List.copyOf(byKey.keySet()))));
+            for (List<Integer> ofKey : byKey.values()) {
+                out.writeInt(ofKey.size());
+                out.writeColumns(
+                        rows.take(ofKey.stream().mapToInt(row -> row).toArray()).columns());
+                for (int row : ofKey) {
+                    out.writeLong(1);
+                    out.writeLong(matches[row]);
+                }
+            }
         }
     }
 }

@@ -1,9 +1,6 @@
-package weir.operators.join;
+package weir.operators.join.pairs;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -20,15 +17,12 @@ import weir.api.function.Evaluator;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
 import weir.api.problem.RunException;
-import weir.api.syntax.JoinType;
-import weir.operators.relational.WindowBounds;
-import weir.support.rows.BoxedRow;
 
 /** A join's condition, compiled as keys that must be equal and a rest that is tested on each pair. */
-final class CompiledJoinCondition {
-    static final int LEFT = 0;
-    static final int RIGHT = 1;
-    static final int INSTANTS = 2;
+public final class CompiledJoinCondition {
+    public static final int LEFT = 0;
+    public static final int RIGHT = 1;
+    public static final int INSTANTS = 2;
 
     /**
      * The places of the pairs that match, in their order. One for which the condition has no answer is set aside. It is among them, so that
@@ -40,30 +34,40 @@ final class CompiledJoinCondition {
         boolean isGiven(int place) {
             return !unanswered.get(place);
         }
+
+        int[] given() {
+            return unanswered.isEmpty()
+                    ? places
+                    : IntStream.of(places).filter(this::isGiven).toArray();
+        }
     }
 
-    final List<Type> keyTypes;
+    public final List<Type> keyTypes;
     /** It takes the columns of {@link #readByRest} alone, the left ones first. */
-    final @Nullable Evaluator rest;
+    private final @Nullable Evaluator rest;
 
     private final List<int[]> readByRest;
 
-    private final JoinType type;
+    private final boolean[] keeps;
     private final OperatorContext context;
     private final Schema pairColumns;
-    private final List<Type> pairTypes;
+    private final List<int[]> allColumns;
     private final List<Schema> schemas;
+    private final List<List<Type>> types;
     private final List<List<Evaluator>> keys;
     private final List<int[]> bounds;
 
-    CompiledJoinCondition(Join join, OperatorContext context) {
-        type = join.type();
+    public CompiledJoinCondition(Join join, OperatorContext context) {
+        keeps = new boolean[] {join.type().keepsLeft(), join.type().keepsRight()};
         Schema left = join.left().schema();
         Schema right = join.right().schema();
         schemas = List.of(left, right);
+        types = List.of(left.types(), right.types());
         this.context = context;
         pairColumns = left.plus(right);
-        pairTypes = pairColumns.types();
+        allColumns = schemas.stream()
+                .map(schema -> IntStream.range(0, schema.size()).toArray())
+                .toList();
         JoinCondition condition = JoinCondition.of(join);
         List<Expression> others = condition.rest();
         keyTypes = condition.leftKeys().stream().map(Expression::type).toList();
@@ -83,35 +87,35 @@ final class CompiledJoinCondition {
                 .toList();
     }
 
-    static int other(int side) {
+    public static int other(int side) {
         return 1 - side;
     }
 
-    List<Type> types(int side) {
-        return schemas.get(side).types();
+    public List<Type> types(int side) {
+        return types.get(side);
     }
 
     /** Whether the side's rows are given even without a match. */
-    boolean keeps(int side) {
-        return side == LEFT ? type.keepsLeft() : type.keepsRight();
+    public boolean keeps(int side) {
+        return keeps[side];
+    }
+
+    public boolean hasRest() {
+        return rest != null;
+    }
+
+    public int[] allColumns(int side) {
+        return allColumns.get(side);
     }
 
     /** Those of a side's columns that the rest of the condition reads. */
-    List<Column> readByRest(int side, List<Column> columns) {
-        return IntStream.of(readByRest.get(side)).mapToObj(columns::get).toList();
+    int[] readByRest(int side) {
+        return readByRest.get(side);
     }
 
-    /** Tests the pairs that a row makes as it comes or, if it is a retraction, leaves. */
-    MatchingPairs test(List<BoxedRow> pairs, long time, boolean retraction) {
-        if (rest == null || pairs.isEmpty()) {
-            return new MatchingPairs(IntStream.range(0, pairs.size()).toArray(), MatchingPairs.ALL_ANSWERED);
-        }
-        Batch rows = Batch.at(time, BoxedRow.toColumns(pairTypes, pairs), pairs.size());
-        return test(rows.with(readByRest(rows.columns())), () -> {
-            var signs = new boolean[pairs.size()];
-            Arrays.fill(signs, retraction);
-            return new Batch(rows.columns(), rows.times(), signs);
-        });
+    /** Those that hold its window's bounds. */
+    int[] bounds(int side) {
+        return bounds.get(side);
     }
 
     /**
@@ -123,8 +127,8 @@ final class CompiledJoinCondition {
             return new MatchingPairs(meeting(read), MatchingPairs.ALL_ANSWERED);
         } catch (RunException inSomePair) {
             Batch pairs = whole.get();
-            int[] answered = context.setAsideFailing(
-                    pairs, pairColumns, piece -> meeting(piece.with(readByRest(piece.columns()))));
+            int[] answered =
+                    context.setAsideFailing(pairs, pairColumns, piece -> meeting(piece.with(readByRest(piece))));
             var unanswered = new BitSet();
             unanswered.set(0, read.size());
             IntStream.of(answered).forEach(unanswered::clear);
@@ -137,33 +141,35 @@ final class CompiledJoinCondition {
     }
 
     private int[] meeting(Batch read) {
-        return ((BooleanColumn) Objects.requireNonNull(rest).evaluate(read)).trueRows();
+        return read.isEmpty()
+                ? new int[0]
+                : ((BooleanColumn) Objects.requireNonNull(rest).evaluate(read)).trueRows();
     }
 
-    private List<Column> readByRest(List<Column> pairs) {
+    private List<Column> readByRest(Batch pairs) {
         int width = schemas.get(LEFT).size();
-        var read = new ArrayList<>(readByRest(LEFT, pairs));
-        read.addAll(readByRest(RIGHT, pairs.subList(width, pairs.size())));
-        return read;
+        return pairs.columns(IntStream.concat(
+                        IntStream.of(readByRest(LEFT)),
+                        IntStream.of(readByRest(RIGHT)).map(column -> width + column))
+                .toArray());
     }
 
-    List<Column> keysOf(int side, Batch rows) {
+    public List<Column> keysOf(int side, Batch rows) {
         return Evaluator.evaluateAll(keys.get(side), rows);
     }
 
-    /** What stands for a side where it has no match: NULLs, but for its window's bounds. */
-    BoxedRow absent(int side, WindowBounds frame) {
-        return BoxedRow.ofNulls(schemas.get(side).size()).with(bounds.get(side), frame.bounds());
-    }
-
-    /** Rows of a side that have no match, as an outer join gives them. */
-    Batch unmatched(int side, Batch rows, WindowBounds window) {
-        List<BoxedRow> others = Collections.nCopies(rows.size(), absent(other(side), window));
-        return beside(side, rows, BoxedRow.toColumns(types(other(side)), others));
-    }
-
-    /** One side's rows with the other's columns, in the join's order. */
-    static Batch beside(int side, Batch rows, List<Column> others) {
-        return side == LEFT ? rows.plus(others) : rows.with(others).plus(rows.columns());
+    /** Which rows have a NULL in their key, and so match none. Null if there is no such row. */
+    public static boolean @Nullable [] nullKeys(List<Column> keys) {
+        boolean[] any = null;
+        for (Column key : keys) {
+            boolean[] nulls = key.nulls();
+            if (nulls != null) {
+                any = any == null ? new boolean[nulls.length] : any;
+                for (int row = 0; row < nulls.length; row++) {
+                    any[row] |= nulls[row];
+                }
+            }
+        }
+        return any;
     }
 }

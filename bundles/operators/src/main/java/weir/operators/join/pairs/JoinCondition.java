@@ -1,4 +1,4 @@
-package weir.operators.join;
+package weir.operators.join.pairs;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -7,8 +7,8 @@ import weir.api.data.Schema;
 import weir.api.plan.Expression;
 
 /** A join's condition, as keys of either side that must be equal, and the rest. */
-record JoinCondition(List<Expression> leftKeys, List<Expression> rightKeys, List<Expression> rest) {
-    static JoinCondition of(Join join) {
+public record JoinCondition(List<Expression> leftKeys, List<Expression> rightKeys, List<Expression> rest) {
+    public static JoinCondition of(Join join) {
         Schema left = join.left().schema();
         Schema right = join.right().schema();
         var condition = new JoinCondition(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());

@@ -70,12 +70,30 @@ public final class RowStore {
         var types = new ArrayList<Type>(rows.columns().size());
         rows.columns().forEach(column -> types.add(column.type()));
         var store = new RowStore(types);
-        store.reserve(rows.size());
-        store.putLongs(0, rows.times());
-        for (int column = 0; column < types.size(); column++) {
-            store.put(store.places[column], rows.column(column));
+        var slots = new int[rows.size()];
+        for (int row = 0; row < slots.length; row++) {
+            slots[row] = row;
         }
+        store.setAll(slots, rows);
         return store;
+    }
+
+    /** Copies each row of a batch, and its time, into the slot that is given for it. */
+    public void setAll(int[] slots, Batch rows) {
+        int highest = NONE;
+        for (int slot : slots) {
+            highest = Math.max(highest, slot);
+        }
+        makeRoomFor(highest);
+        putLongs(0, slots, rows.times());
+        for (int word = firstNullWord; hasNulls && word < width; word++) {
+            for (int slot : slots) {
+                words[slot * width + word] = 0;
+            }
+        }
+        for (int column = 0; column < places.length; column++) {
+            put(places[column], slots, rows.column(column));
+        }
     }
 
     /** Copies a row and its time into a slot. */
@@ -205,21 +223,35 @@ public final class RowStore {
     }
 
     public List<Column> columns(int[] slots) {
+        boolean mayBeNull = hasNulls || hasNone(slots);
         var columns = new ArrayList<Column>(types.size());
         for (int column = 0; column < types.size(); column++) {
-            columns.add(column(column, slots));
+            columns.add(column(column, slots, mayBeNull));
         }
         return columns;
     }
 
     public Column column(int column, int[] slots) {
+        return column(column, slots, hasNulls || hasNone(slots));
+    }
+
+    private static boolean hasNone(int[] slots) {
+        int signs = 0;
+        for (int slot : slots) {
+            signs |= slot;
+        }
+        return signs < 0;
+    }
+
+    private Column column(int column, int[] slots, boolean mayBeNull) {
         int place = places[column];
         Type type = types.get(column);
+        boolean[] nulls = mayBeNull && type != Type.STRING ? nulls(place, slots) : null;
         return switch (type) {
             case STRING -> StringColumn.plain(texts(place, slots));
-            case BIGINT, TIMESTAMP -> new LongColumn(type, longs(place, slots), nulls(place, slots));
-            case DOUBLE -> new DoubleColumn(doubles(place, slots), nulls(place, slots));
-            case BOOLEAN -> new BooleanColumn(booleans(place, slots), nulls(place, slots));
+            case BIGINT, TIMESTAMP -> new LongColumn(type, longs(place, slots), nulls);
+            case DOUBLE -> new DoubleColumn(doubles(place, slots), nulls);
+            case BOOLEAN -> new BooleanColumn(booleans(place, slots), nulls);
         };
     }
 
@@ -245,38 +277,38 @@ public final class RowStore {
         strings = Arrays.copyOf(strings, Math.multiplyExact(slots, stringWidth));
     }
 
-    private void put(int place, Column column) {
+    private void put(int place, int[] slots, Column column) {
         int rows = column.size();
         if (column instanceof StringColumn texts) {
             for (int row = 0; row < rows; row++) {
-                strings[row * stringWidth + place] = texts.get(row);
+                strings[slots[row] * stringWidth + place] = texts.get(row);
             }
             return;
         }
         if (column instanceof LongColumn longs) {
-            putLongs(place, longs.values());
+            putLongs(place, slots, longs.values());
         } else if (column instanceof DoubleColumn doubles) {
             for (int row = 0; row < rows; row++) {
-                words[row * width + place] = Double.doubleToRawLongBits(doubles.get(row));
+                words[slots[row] * width + place] = Double.doubleToRawLongBits(doubles.get(row));
             }
         } else {
             for (int row = 0; row < rows; row++) {
-                words[row * width + place] = ((BooleanColumn) column).get(row) ? 1 : 0;
+                words[slots[row] * width + place] = ((BooleanColumn) column).get(row) ? 1 : 0;
             }
         }
         boolean[] nulls = column.nulls();
         for (int row = 0; nulls != null && row < rows; row++) {
             if (nulls[row]) {
-                words[row * width + place] = 0;
-                words[row * width + firstNullWord + place / Long.SIZE] |= 1L << place;
+                words[slots[row] * width + place] = 0;
+                words[slots[row] * width + firstNullWord + place / Long.SIZE] |= 1L << place;
                 hasNulls = true;
             }
         }
     }
 
-    private void putLongs(int place, long[] values) {
+    private void putLongs(int place, int[] slots, long[] values) {
         for (int row = 0; row < values.length; row++) {
-            words[row * width + place] = values[row];
+            words[slots[row] * width + place] = values[row];
         }
     }
 

@@ -16,7 +16,6 @@ import weir.api.time.EventTime;
 import weir.api.window.RowWindow;
 import weir.operators.state.ExpiringIndex;
 import weir.operators.state.SpillRules;
-import weir.support.slots.RowStore;
 
 /**
  * Shows a row window's policy each row and each expiry, in order of time.
@@ -55,15 +54,14 @@ final class RowWindowOperator implements Operator {
     @Override
     public void accept(int input, Batch batch, Output out) {
         output.sendTo(out);
-        RowStore arriving = arrive(rows.widen(batch));
+        int[] slots = arrive(rows.widen(batch));
         long[] times = batch.times();
         for (int row = 0; row < times.length; row++) {
             expireUpTo(times[row]);
             WindowPartition partition = partitionOf(row);
-            int slot = rows.add(arriving, row);
-            partition.add(slot);
+            partition.add(slots[row]);
             output.now = times[row];
-            output.entered(slot);
+            output.entered(slots[row]);
             policy.entered(partition);
             reschedule(partition);
         }
@@ -81,9 +79,10 @@ final class RowWindowOperator implements Operator {
         return watermark;
     }
 
-    private RowStore arrive(Batch widened) {
+    /** Gives the slots of the rows. */
+    private int[] arrive(Batch widened) {
         partitions.fetch(List.of(widened.with(rows.keysOf(widened.columns()))));
-        return rows.arrive(widened);
+        return rows.add(widened);
     }
 
     /** Of one of the rows that arrived last. */
@@ -179,12 +178,12 @@ final class RowWindowOperator implements Operator {
 
     /** @param widened the rows of some partitions, one after the other in the order in which they began */
     private void restore(Batch widened, int[] sizes, long[] counts) {
-        RowStore arriving = arrive(widened);
+        int[] slots = arrive(widened);
         int row = 0;
         for (int index = 0; index < sizes.length; index++) {
             WindowPartition partition = partitionOf(row);
             for (int end = row + sizes[index]; row < end; row++) {
-                partition.add(rows.add(arriving, row));
+                partition.add(slots[row]);
             }
             partition.count = counts[index];
             reschedule(partition);

@@ -13,16 +13,16 @@ import weir.api.data.Type;
 import weir.api.operator.Output;
 import weir.support.slots.IntDeque;
 
-/** Notes the slots of the rows that a row window gives, and gathers them into batches. */
+/**
+ * Notes the slots of the rows that a row window gives, and gathers them into batches. Such a slot may be freed at once, so this must be flushed
+ * before any more rows are stored.
+ */
 final class RowWindowOutput {
     private static final int BATCH_ROWS = 4096;
     private static final int FIRST_CAPACITY = 16;
 
     private final WindowRowStore rows;
     private final boolean continuous;
-
-    /** The slots that can be freed once the rows so far have been gathered. */
-    private final IntDeque leaving = new IntDeque();
 
     private int[] slots = new int[FIRST_CAPACITY];
     private long[] times = new long[FIRST_CAPACITY];
@@ -61,16 +61,6 @@ final class RowWindowOutput {
         if (continuous) {
             add(slot, true);
         }
-        free(slot);
-    }
-
-    /** Frees a slot as soon as its row need not be gathered. */
-    void free(int slot) {
-        if (size == 0) {
-            rows.free(slot);
-        } else {
-            leaving.add(slot);
-        }
     }
 
     void stepped(IntDeque window, long start, long end) {
@@ -101,9 +91,6 @@ final class RowWindowOutput {
         var batch = new Batch(columns, Arrays.copyOf(times, size), retracts ? Arrays.copyOf(retractions, size) : null);
         size = 0;
         retracts = false;
-        while (!leaving.isEmpty()) {
-            rows.free(leaving.removeFirst());
-        }
         requireNonNull(out).emit(batch);
     }
 

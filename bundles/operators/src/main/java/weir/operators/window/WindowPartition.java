@@ -32,7 +32,7 @@ final class WindowPartition extends KeyEntry implements RowWindow.Contents {
     long count;
 
     private final Shared shared;
-    private final IntDeque slots = new IntDeque(2);
+    private final IntDeque slots = new IntDeque();
 
     /** Null unless outliers were evicted, and no other rows since. */
     private @Nullable WatchedExtremes extremes;
@@ -42,6 +42,7 @@ final class WindowPartition extends KeyEntry implements RowWindow.Contents {
     }
 
     static WindowPartition read(Shared shared, StateReader in) {
+        shared.output.flush();
         var partition = new WindowPartition(shared);
         for (int left = in.readInt(); left > 0; left--) {
             partition.slots.add(shared.rows.read(in));
@@ -62,7 +63,7 @@ final class WindowPartition extends KeyEntry implements RowWindow.Contents {
     @Override
     protected void release() {
         while (!slots.isEmpty()) {
-            shared.output.free(slots.removeFirst());
+            shared.rows.free(slots.removeFirst());
         }
     }
 
@@ -190,5 +191,6 @@ final class WindowPartition extends KeyEntry implements RowWindow.Contents {
     private void evict(int slot) {
         shared.heldRows--;
         shared.output.evicted(slot);
+        shared.rows.free(slot);
     }
 }

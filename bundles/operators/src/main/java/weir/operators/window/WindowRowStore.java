@@ -104,8 +104,8 @@ final class WindowRowStore {
         return keys;
     }
 
-    /** Gets ready to {@link #add} the rows of a widened batch, and gives them in the slots of their numbers. */
-    RowStore arrive(Batch rows) {
+    /** Holds the rows of a widened batch, and gives their slots. */
+    int[] add(Batch rows) {
         long length = 0;
         int stride = rows.size() / MEASURED_ROWS + 1;
         for (Column column : rows.columns()) {
@@ -116,14 +116,12 @@ final class WindowRowStore {
         }
         textLength = (textLength * slots.used() + length) / Math.max(1, slots.used() + rows.size());
         bytesPerRow = store.bytesPerSlot() + Integer.BYTES + (long) textLength;
-        return RowStore.of(rows);
-    }
-
-    /** Gives the row's slot. */
-    int add(RowStore source, int row) {
-        int slot = slots.allocate();
-        store.set(slot, source, row);
-        return slot;
+        var given = new int[rows.size()];
+        for (int row = 0; row < given.length; row++) {
+            given[row] = slots.allocate();
+        }
+        store.setAll(given, rows);
+        return given;
     }
 
     /** Gives the row's slot. */
@@ -192,7 +190,11 @@ final class WindowRowStore {
         RowStore before = store;
         store = new RowStore(types);
         slots = new SlotAllocator();
-        partitions.forEach(partition -> partition.moveRows(slot -> add(before, slot)));
+        partitions.forEach(partition -> partition.moveRows(slot -> {
+            int fresh = slots.allocate();
+            store.set(fresh, before, slot);
+            return fresh;
+        }));
     }
 
     /** An estimate of the heap that a row takes. */

@@ -39,7 +39,10 @@ public final class LatestWindow implements RowWindow {
 
     @Override
     public Policy policy(Parameters arguments) {
-        Expression condition = arguments.find(WHERE.name(), Expression.class).orElse(Expression.Literal.TRUE);
+        Expression condition = arguments.find(WHERE.name(), Expression.class).orElse(null);
+        if (condition == null) {
+            return contents -> contents.evictOldest(contents.size() - 1);
+        }
         return new RowValuePolicy(
                 condition,
                 (contents, met) -> contents.evictOldest(contents.size() - (Objects.equals(met, true) ? 1 : 0)));

@@ -12,9 +12,12 @@ import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.bind.Arguments;
 import weir.api.bind.PlanContext;
 import weir.api.data.Batch;
+import weir.api.data.Column;
 import weir.api.data.Field;
 import weir.api.data.LongColumn;
 import weir.api.data.Schema;
@@ -199,6 +202,47 @@ class SwapTest {
             live.push(3, "a", 4);
             assertThat(tail.next(2)).containsExactly("retract 201", "insert 205");
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"TUMBLE 10", "PARTITION BY tweak(v) SESSION 5"})
+    void stateOnDiskWaitsForAMissingFunctionAndGoesWhenItsQueryIsReplaced(String window, @TempDir Path spool)
+            throws Exception {
+        int keys = 5000;
+        List<Column> values = List.of(
+                Column.repeat(Type.STRING, "a", keys),
+                new LongColumn(Type.BIGINT, LongStream.range(0, keys).toArray(), null));
+        try (var live = new LiveSession(folder, Map.of("max_state", "400 KB", "spool_folder", spool.toString()))) {
+            var first = new TweakFunction(value -> value);
+            live.bench.install(first, "plain", 0);
+            Tail tail = live.start(LiveSession.PUSHED + "CREATE QUERY q AS SELECT tweak(v), COUNT(*) FROM s [" + window
+                    + "] GROUP BY tweak(v)");
+            pushAndAwait(live, tail, 1, values);
+            assertThat(spool).isNotEmptyDirectory();
+
+            live.bench.uninstall(first);
+            LiveSession.await(tail, Query.State.SUSPENDED);
+            live.bench.install(new TweakFunction(value -> value), "plain", 0);
+            pushAndAwait(live, tail, 3, values);
+            live.bench.install(new TweakFunction(value -> value), "loud", 5);
+            Tail.await("it had changed over", () -> tail.query().bundles().contains("loud"));
+            pushAndAwait(live, tail, 11, values);
+            assertThat(tail.next(keys))
+                    .isEqualTo(LongStream.range(0, keys)
+                            .mapToObj(key -> key + " 2")
+                            .toList());
+            assertThat(spool).isNotEmptyDirectory();
+
+            live.start("CREATE OR REPLACE QUERY q AS SELECT v FROM s");
+            Tail.await("the files had gone", () -> spool.toFile().list().length == 0);
+        }
+    }
+
+    private static void pushAndAwait(LiveSession live, Tail tail, long time, List<Column> values) throws Exception {
+        Column times = Column.repeat(Type.BIGINT, time, values.get(0).size());
+        live.session.inlet("s").push(List.of(times, values.get(0), values.get(1)));
+        live.advance(time + 1);
+        Tail.await("it had the rows", () -> tail.query().figures().watermark() == time + 1);
     }
 
     @Test

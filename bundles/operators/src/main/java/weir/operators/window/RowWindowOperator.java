@@ -41,7 +41,7 @@ final class RowWindowOperator implements Operator {
         this.policy = policy;
         continuous = window.shape() == WindowStep.Shape.CONTINUOUS;
         rows = new WindowRowStore(window.input().schema(), window.partitionBy(), policy.watched(), context);
-        output = new RowWindowOutput(rows, continuous);
+        output = new RowWindowOutput(rows, window);
         shared = new WindowPartition.Shared(rows, output);
         // The step after a continuous window holds its rows too, so spilling them here would gain nothing.
         partitions = new ExpiringIndex<>(

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import weir.api.algebra.WindowStep;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.LongColumn;
@@ -23,6 +24,7 @@ final class RowWindowOutput {
 
     private final WindowRowStore rows;
     private final boolean continuous;
+    private final List<Type> boundTypes;
 
     private int[] slots = new int[FIRST_CAPACITY];
     private long[] times = new long[FIRST_CAPACITY];
@@ -40,9 +42,10 @@ final class RowWindowOutput {
     /** How many steps there have been. */
     long steps;
 
-    RowWindowOutput(WindowRowStore rows, boolean continuous) {
+    RowWindowOutput(WindowRowStore rows, WindowStep window) {
         this.rows = rows;
-        this.continuous = continuous;
+        continuous = window.shape() == WindowStep.Shape.CONTINUOUS;
+        boundTypes = window.bounds().types();
         resize(FIRST_CAPACITY);
     }
 
@@ -83,8 +86,8 @@ final class RowWindowOutput {
         List<Column> held = rows.columns(Arrays.copyOf(slots, size));
         var columns = new ArrayList<>(rows.inputOf(held));
         if (!continuous) {
-            columns.add(new LongColumn(Type.TIMESTAMP, Arrays.copyOf(starts, size), null));
-            columns.add(new LongColumn(Type.TIMESTAMP, Arrays.copyOf(ends, size), null));
+            columns.add(new LongColumn(boundTypes.get(0), Arrays.copyOf(starts, size), null));
+            columns.add(new LongColumn(boundTypes.get(1), Arrays.copyOf(ends, size), null));
             columns.add(new LongColumn(Type.BIGINT, Arrays.copyOf(numbers, size), null));
             columns.addAll(rows.keysOf(held));
         }

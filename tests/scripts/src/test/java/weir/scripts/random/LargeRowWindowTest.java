@@ -100,6 +100,14 @@ class LargeRowWindowTest {
                 .isEqualTo(expected);
     }
 
+    @Test
+    void theBoundsOfASessionOnLogicalTimeAreNumbers() {
+        rows.add(new KeyedValue(7, 1, 2L));
+
+        assertThat(run("SELECT window_start, window_end FROM s [SESSION 30]").csv())
+                .isEqualTo("window_start,window_end\n7,37\n");
+    }
+
     private static long endOf(List<KeyedValue> session) {
         return session.get(session.size() - 1).ts + 30;
     }

@@ -1,5 +1,15 @@
 package weir.scripts.recovery;
 
+import weir.api.data.Batch;
+import weir.api.operator.Operator;
+import weir.api.operator.Output;
+import weir.api.time.EventTime;
+import weir.api.state.StateWriter;
+import weir.api.state.StateReader;
+import weir.kit.WrappedKind;
+import java.util.stream.LongStream;
+import org.junit.jupiter.params.provider.ValueSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -156,6 +166,68 @@ class ChangedOptimiserTest {
         assertThat(warnings.stream().noneMatch(warning -> warning.contains("the plan that it was saved with")))
                 .as("it took today's plan")
                 .isEqualTo(keepsIds);
+    }
+
+    /** Runs a stock filter or projection on each batch only when the next has come. */
+    private static final class OneBatchBehind implements Operator {
+        private final Operator stock;
+        private final List<Batch> held = new ArrayList<>();
+
+        OneBatchBehind(Operator stock) {
+            this.stock = stock;
+        }
+
+        @Override
+        public void accept(int input, Batch rows, Output out) {
+            release(out);
+            held.add(rows);
+        }
+
+        private void release(Output out) {
+            held.forEach(rows -> stock.accept(0, rows, out));
+            held.clear();
+        }
+
+        @Override
+        public long advance(long watermark, Output out) {
+            if (watermark == EventTime.END) {
+                release(out);
+            }
+            return held.stream()
+                    .flatMapToLong(rows -> LongStream.of(rows.times()))
+                    .reduce(watermark, Math::min);
+        }
+
+        @Override
+        public void save(StateWriter out) {
+            out.writeList(held, out::writeBatch);
+        }
+
+        @Override
+        public void restore(StateReader in) {
+            held.addAll(in.readList(in::readBatch));
+        }
+
+        @Override
+        public long footprint() {
+            return 0;
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {Filter.KIND, Project.KIND})
+    void aReplacementOfAStatelessStepKeepsItsState(String name) {
+        Workbench bench = StockWorkbench.STOCK.wrapping(kind -> kind.describe().name().equals(name)
+                ? new WrappedKind(kind, (step, context) -> new OneBatchBehind(kind.create(step, context)))
+                : kind);
+        Script script = overFile("SELECT k, SUM(w) AS total FROM (SELECT k, v * 2 AS w FROM s WHERE v > 1) AS d [TUMBLE 20 SECONDS] GROUP BY k");
+
+        SimulatedSavepoint saved = bench.stopDivided(script, SMALL_BATCHES, 3, 70);
+        Outcome rest = bench.resumeDivided(script, SMALL_BATCHES, saved, 1);
+
+        assertThat(Stream.concat(saved.rows().stream(), rest.rows().stream()))
+                .containsExactlyInAnyOrderElementsOf(
+                        StockWorkbench.STOCK.run(script, Map.of()).rows());
     }
 
     @Test

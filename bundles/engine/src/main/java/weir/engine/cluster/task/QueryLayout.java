@@ -1,5 +1,7 @@
 package weir.engine.cluster.task;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,8 +22,7 @@ record QueryLayout(PlannedQuery query, ClusterCompatibility cluster, ClusterLayo
         List<String> stageIds = IntStream.rangeClosed(0, layout.stages())
                 .mapToObj(stage -> query.name() + "/"
                         + StepId.nameOf(layout.stepsAt(location -> location.stage() == stage).stream()
-                                .flatMap(step ->
-                                        Stream.ofNullable(layout.stepIds().get(step)))
+                                .map(step -> requireNonNull(layout.stepIds().get(step)))
                                 .toList()))
                 .toList();
         SavedPlan plan =

@@ -80,7 +80,7 @@ final class PlanDigest {
                     .columns()
                     .forEach(
                             column -> columns.merge(column.name(), input.valueOf(column.expression()), String::concat));
-            return new Rows(input.origin, columns, input.conditions);
+            return withOptionalId(step, input, new Rows(input.origin, columns, input.conditions));
         }
         if (step.is(Filter.KIND) && step.equals(Filter.of(step).plan())) {
             Rows input = inputs.get(0);
@@ -88,7 +88,7 @@ final class PlanDigest {
             Filter.of(step).condition().conjuncts().stream()
                     .filter(condition -> !condition.equals(Expression.Literal.TRUE))
                     .forEach(condition -> conditions.add(input.valueOf(condition)));
-            return new Rows(input.origin, input.columns, conditions);
+            return withOptionalId(step, input, new Rows(input.origin, input.columns, conditions));
         }
         String digest = digestOf(List.of(
                 step.kind(),
@@ -97,11 +97,20 @@ final class PlanDigest {
                 step.own().names(),
                 step.own().types(),
                 inputs.stream().map(Rows::digest).toList()));
-        // Steps with one digest compute the same, so it does not matter which gets which number.
-        ids.put(step, new StepId(step.kind() + ":" + digest + ":" + repeats.merge(digest, 1, Integer::sum)));
+        name(step, step.kind(), digest);
         var columns = new LinkedHashMap<String, String>();
         step.schema().names().forEach(name -> columns.put(name, "column " + name));
         return new Rows(digest, columns, new TreeSet<>());
+    }
+
+    private Rows withOptionalId(Plan step, Rows input, Rows output) {
+        name(step, StepId.OPTIONAL + step.kind(), digestOf(List.of(step.kind(), input.digest(), output.digest())));
+        return output;
+    }
+
+    /** Steps with one digest compute the same, so it does not matter which gets which number. */
+    private void name(Plan step, String prefix, String digest) {
+        ids.put(step, new StepId(prefix + ":" + digest + ":" + repeats.merge(digest, 1, Integer::sum)));
     }
 
     /** The options of a source have no say, so that a password or a broker may change. */

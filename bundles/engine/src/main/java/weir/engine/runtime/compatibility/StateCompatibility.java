@@ -29,7 +29,7 @@ public final class StateCompatibility {
         var before = new PlanDigest(saved.plan());
         var now = new PlanDigest(today.plan());
         boolean sameSteps = before.ofResult().equals(now.ofResult())
-                && Set.copyOf(before.ids().values()).equals(Set.copyOf(now.ids().values()));
+                && StepId.required(before.ids().values()).equals(StepId.required(now.ids().values()));
         if (!saved.surroundings().equals(today.surroundings())
                 || !(sameSteps || saved.query().equals(today.query()))) {
             throw otherQueries();
@@ -49,9 +49,9 @@ public final class StateCompatibility {
         }
     }
 
-    /** Saved state must be that of just the steps which are to go on from it. */
+    /** Every saved state must have a step to go on from it, and every step that is not optional must have been saved. */
     public static void requireSameSteps(String query, Set<StepId> saved, Set<StepId> planned) {
-        if (!saved.equals(planned)) {
+        if (!planned.containsAll(saved) || !saved.containsAll(StepId.required(planned))) {
             throw new RunException("the saved state of " + query + " is that of other steps than its plan has;"
                     + " put back the query, the time zone and the shards that it had, or start anew in another folder");
         }

@@ -1,5 +1,8 @@
 package weir.engine.runtime.compatibility;
 
+import java.util.Set;
+import java.util.stream.Collectors;
+
 import java.util.Collection;
 import java.util.Map;
 import weir.api.plan.Plan;
@@ -9,14 +12,29 @@ import weir.api.plan.Plan;
  * step stands in a plan, and however the filters and projections before it are split, merged or ordered. It needs no plug-in.
  */
 public record StepId(String text) {
-    /** The ids of a plan's steps, each after its inputs. A plain filter or projection has no state, and so has none. */
+    /** How the id of a plain filter or projection begins. */
+    static final String OPTIONAL = "optional ";
+
+    /** The ids of a plan's steps, each after its inputs. */
     public static Map<Plan, StepId> ofSteps(Plan plan) {
         return new PlanDigest(plan).ids();
     }
 
-    /** One name for some steps together, in any order. */
+    /**
+     * Whether it names a plain filter or projection. An optimiser adds and removes those freely, and only a plug-in's replacement of one
+     * has state, so such a step is saved only while it holds some.
+     */
+    public boolean isOptional() {
+        return text.startsWith(OPTIONAL);
+    }
+
+    static Set<StepId> required(Collection<StepId> steps) {
+        return steps.stream().filter(id -> !id.isOptional()).collect(Collectors.toSet());
+    }
+
+    /** One name for some steps together, in any order. The optional ones have no say. */
     public static String nameOf(Collection<StepId> steps) {
-        return PlanDigest.digestOf(steps.stream().map(StepId::text).sorted().toList());
+        return PlanDigest.digestOf(required(steps).stream().map(StepId::text).sorted().toList());
     }
 
     @Override

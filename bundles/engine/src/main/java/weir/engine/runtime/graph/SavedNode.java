@@ -18,4 +18,8 @@ public record SavedNode(
         @Nullable SavedOperatorState state,
         @Nullable Supplier<SavedSubscription> subscription) {
     static final SavedNode FRESH = new SavedNode(EventTime.BEGINNING, EventTime.BEGINNING, null, null);
+
+    boolean holdsState() {
+        return state != null && !state.isEmpty();
+    }
 }

@@ -23,6 +23,12 @@ public record SavedSubgraph(Map<StepId, SavedNode> nodes) {
     /** That of a query which has not begun, or is over. */
     public static final SavedSubgraph NONE = new SavedSubgraph(Map.of());
 
+    /** It leaves out the optional steps that hold nothing. */
+    public SavedSubgraph {
+        nodes = new LinkedHashMap<>(nodes);
+        nodes.entrySet().removeIf(step -> step.getKey().isOptional() && !step.getValue().holdsState());
+    }
+
     /** The state of nodes that read no shared stream. */
     public static SavedSubgraph of(Collection<GraphNode> nodes, Map<Plan, StepId> ids) {
         var snapshot = new ConsistentSnapshot();
@@ -32,10 +38,7 @@ public record SavedSubgraph(Map<StepId, SavedNode> nodes) {
     static SavedSubgraph of(Collection<GraphNode> nodes, Map<Plan, StepId> ids, Function<GraphNode, SavedNode> save) {
         var saved = new LinkedHashMap<StepId, SavedNode>();
         for (GraphNode node : nodes) {
-            StepId id = ids.get(node.plan());
-            if (id != null) {
-                saved.put(id, save.apply(node));
-            }
+            saved.put(requireNonNull(ids.get(node.plan())), save.apply(node));
         }
         return new SavedSubgraph(saved);
     }
@@ -89,17 +92,17 @@ public record SavedSubgraph(Map<StepId, SavedNode> nodes) {
         StateCompatibility.requireSameSteps(
                 query,
                 nodes.keySet(),
-                steps.stream().flatMap(step -> Stream.ofNullable(ids.get(step))).collect(Collectors.toSet()));
+                steps.stream().map(step -> requireNonNull(ids.get(step))).collect(Collectors.toSet()));
     }
 
     SavedNode nodeOf(Plan step, Map<Plan, StepId> ids) {
         return requireNonNull(nodes.get(ids.get(step)));
     }
 
-    /** @param targets each after its inputs, and none yet opened. One with no id has no state, and is as far as its input */
+    /** @param targets each after its inputs, and none yet opened. One that was left out is as far as its input */
     public void restoreInto(Collection<GraphNode> targets, Map<Plan, StepId> ids) {
         for (GraphNode node : targets) {
-            if (ids.containsKey(node.plan())) {
+            if (nodes.containsKey(ids.get(node.plan()))) {
                 node.restore(nodeOf(node.plan(), ids));
             } else {
                 long watermark = ((OperatorNode) node).inputs().get(0).watermark();

@@ -1,5 +1,7 @@
 package weir.engine.runtime.migration;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -101,10 +103,7 @@ public final class Format1Checkpoint {
         Map<Plan, StepId> ids = StepId.ofSteps(plan);
         var named = new LinkedHashMap<StepId, SavedNode>();
         for (int index = 0; index < steps.size(); index++) {
-            StepId id = ids.get(steps.get(index));
-            if (id != null) {
-                named.put(id, nodes.get(index));
-            }
+            named.put(requireNonNull(ids.get(steps.get(index))), nodes.get(index));
         }
         return new SavedSubgraph(named);
     }

@@ -23,11 +23,11 @@ import weir.engine.runtime.store.HeapBudget;
 import weir.engine.runtime.store.SessionDataFolder;
 import weir.engine.runtime.task.TaskSupervisor;
 import weir.engine.session.LocalSession;
-import weir.engine.session.SharedServices;
+import weir.engine.session.EngineWideServices;
 
 /** The engine of this process, as plain Java: it needs no framework, only a whiteboard of plug-ins. */
 public final class LocalEngine implements Engine, AutoCloseable {
-    private final SharedServices services;
+    private final EngineWideServices services;
 
     /** Each with whoever opened it. */
     private final Map<LocalSession, Object> sessions = new ConcurrentHashMap<>();
@@ -41,7 +41,7 @@ public final class LocalEngine implements Engine, AutoCloseable {
 
     /** @param neighbours gives the resources in and below the folder of one in a bundle */
     LocalEngine(PluginWhiteboard whiteboard, Clock clock, Function<URL, List<URL>> neighbours) {
-        services = new SharedServices(whiteboard, new TaskSupervisor(), new HeapBudget(), clock, neighbours);
+        services = new EngineWideServices(whiteboard, new TaskSupervisor(), new HeapBudget(), clock, neighbours);
         whiteboard.watch(services.supervisor()::pluginsChanged);
     }
 

@@ -41,7 +41,7 @@ final class MqttReceiver implements Receiver {
             detector.connected(connection.isResumed(), mailbox);
             Future<int[]> subscription = connection.subscribe(filters.all());
             boolean subscribed = false;
-            var probe = new QueueProbe(connection);
+            var probe = new BrokerQueueProbe(connection);
             while (true) {
                 BrokerMessage message = connection.poll();
                 probe.polled(message == null ? 0 : takeBurst(message, connection, takesRetained, mailbox));

@@ -38,7 +38,7 @@ import weir.engine.runtime.task.RunningJob;
 
 /** A catalog, and the jobs that were prepared against it. */
 public final class LocalSession implements Session, SessionStatistics {
-    private final SharedServices engine;
+    private final EngineWideServices engine;
     private final Options fixedSettings;
     private final Consumer<Session> onClose;
     private final SharedSources shared = new SharedSources();
@@ -55,7 +55,7 @@ public final class LocalSession implements Session, SessionStatistics {
     private volatile boolean closed;
 
     public LocalSession(
-            SharedServices engine,
+            EngineWideServices engine,
             Options defaults,
             Options fixedSettings,
             Consumer<String> warnings,

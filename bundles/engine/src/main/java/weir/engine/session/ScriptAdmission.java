@@ -158,7 +158,7 @@ final class ScriptAdmission {
 
     private Job accept(SubmittedScript submittedScript, BoundScript whole, Catalog changed, WarningLimiter folded) {
         Script script = submittedScript.script();
-        var sinks = new SinkChanges(
+        var sinks = new SinkRedirections(
                 registry, whole, script.name(), new SinkRebinder(changed, submittedScript, environments.apply(folded)));
         BoundScript bound = sinks.rest();
         QueryConflicts.check(

@@ -38,16 +38,16 @@ final class CompositeTimeColumn {
     static Optional<DeclaredColumn> of(List<RawTextColumn> columns, ColumnNamer namer) {
         var timeColumn = new CompositeTimeColumn(columns, namer);
         boolean hasWholeTime = columns.stream()
-                .anyMatch(column -> column.textPattern() != ColumnTextPattern.DATE
+                .anyMatch(column -> column.textPattern() != ColumnContentKind.DATE
                         && column.typed().type() == Type.TIMESTAMP
                         && column.counts().size() > 1);
         return timeColumn
-                .first(ColumnTextPattern.DATE)
+                .first(ColumnContentKind.DATE)
                 .flatMap(timeColumn::withClock)
                 .or(() -> hasWholeTime
                         ? Optional.empty()
                         : timeColumn
-                                .first(ColumnTextPattern.DATE)
+                                .first(ColumnContentKind.DATE)
                                 .map(timeColumn::withHour)
                                 .orElseGet(() -> timeColumn.ofParts().or(timeColumn::ofCount)));
     }
@@ -59,7 +59,7 @@ final class CompositeTimeColumn {
     }
 
     private Optional<DeclaredColumn> withClock(RawTextColumn date) {
-        return first(ColumnTextPattern.CLOCK)
+        return first(ColumnContentKind.CLOCK)
                 .map(clock -> new DeclaredColumn(
                         namer.of("ts"),
                         Type.TIMESTAMP,
@@ -124,10 +124,10 @@ final class CompositeTimeColumn {
                             ? "DIV(%s, 1000)"
                             : column.mostly("[12]\\d{18}")
                                     ? "DIV(%s, 1000000)"
-                                    : column.textPattern() == ColumnTextPattern.NUMBER
+                                    : column.textPattern() == ColumnContentKind.NUMBER
                                                     && column.mostly("[345]\\d{4}([.,]\\d+)?")
                                             ? "1000 * CAST((%s - " + SERIAL_OF_1970 + ") * 86400 AS BIGINT)"
-                                            : column.textPattern() == ColumnTextPattern.NUMBER
+                                            : column.textPattern() == ColumnContentKind.NUMBER
                                                     ? "CAST(1000 * %s AS BIGINT)"
                                                     : null;
                     return Stream.ofNullable(millis)
@@ -140,7 +140,7 @@ final class CompositeTimeColumn {
                 .findFirst();
     }
 
-    private Optional<RawTextColumn> first(ColumnTextPattern textPattern) {
+    private Optional<RawTextColumn> first(ColumnContentKind textPattern) {
         return columns.stream()
                 .filter(column -> column.textPattern() == textPattern)
                 .max(Comparator.comparing(column -> column.counts().size() > 1));
@@ -148,7 +148,7 @@ final class CompositeTimeColumn {
 
     private static Optional<RawTextColumn> called(List<RawTextColumn> columns, TimePartColumn part) {
         return columns.stream()
-                .filter(column -> column.textPattern() == ColumnTextPattern.WHOLE
+                .filter(column -> column.textPattern() == ColumnContentKind.WHOLE
                         && column.header().matches("(?iu)" + part.headers))
                 .findFirst();
     }

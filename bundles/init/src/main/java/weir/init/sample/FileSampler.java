@@ -107,7 +107,7 @@ public final class FileSampler {
                 .collect(Collectors.partitioningBy(
                         column -> column.typed().type() == Type.STRING,
                         Collectors.flatMapping(
-                                column -> column.counts().keySet().stream().filter(ColumnTextPattern::isMarker),
+                                column -> column.counts().keySet().stream().filter(ColumnContentKind::isMarker),
                                 Collectors.toSet())));
         markers.addAll(requireNonNull(byText.get(false)));
         markers.removeAll(requireNonNull(byText.get(true)));
@@ -118,7 +118,7 @@ public final class FileSampler {
             return read(typed);
         } catch (RunException ambiguous) {
             Set<String> numbers = texts.stream()
-                    .filter(column -> column.textPattern() == ColumnTextPattern.NUMBER)
+                    .filter(column -> column.textPattern() == ColumnContentKind.NUMBER)
                     .map(column -> column.counts().keySet())
                     .filter(values -> values.stream().anyMatch(text -> text.matches("-?\\d{1,3}[.,]\\d{3}")))
                     .findFirst()
@@ -148,13 +148,13 @@ public final class FileSampler {
                         0, Math.min(given.size(), column.values().size()))
                 .filter(row -> column.values().isNull(row) && !given.isNull(row))
                 .mapToObj(row -> String.valueOf(given.value(row)))
-                .filter(text -> !markers.contains(text) && !ColumnTextPattern.isNull(text))
+                .filter(text -> !markers.contains(text) && !ColumnContentKind.isNull(text))
                 .collect(Collectors.toSet());
-        if (column.distinct() == 0 && !unread.stream().allMatch(ColumnTextPattern::isMarker)) {
+        if (column.distinct() == 0 && !unread.stream().allMatch(ColumnContentKind::isMarker)) {
             return column.declared().as(Type.STRING);
         }
-        boolean widens = column.type() == Type.BIGINT && unread.stream().anyMatch(ColumnTextPattern.NUMBER::fits);
-        if (!(widens ? unread.stream().allMatch(ColumnTextPattern.NUMBER::fits) : unread.isEmpty())) {
+        boolean widens = column.type() == Type.BIGINT && unread.stream().anyMatch(ColumnContentKind.NUMBER::fits);
+        if (!(widens ? unread.stream().allMatch(ColumnContentKind.NUMBER::fits) : unread.isEmpty())) {
             options.put("on_error", "null");
         }
         return widens ? column.declared().as(Type.DOUBLE) : column.declared();
@@ -163,7 +163,7 @@ public final class FileSampler {
     private static boolean hasLocalTimes(List<RawTextColumn> texts, boolean assembled) {
         return assembled
                 || texts.stream()
-                        .filter(column -> column.textPattern() == ColumnTextPattern.TIME)
+                        .filter(column -> column.textPattern() == ColumnContentKind.TIME)
                         .flatMap(column -> column.counts().keySet().stream().limit(1))
                         .anyMatch(time -> !time.matches(".*:.*(Z|UTC|GMT|[-+]\\d\\d(:?\\d\\d)?)"));
     }

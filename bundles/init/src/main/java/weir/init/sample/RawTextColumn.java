@@ -14,7 +14,7 @@ import weir.api.data.Type;
 import weir.api.syntax.CqlQuoting;
 
 /** A column that has been read as text. */
-record RawTextColumn(DeclaredColumn column, Map<String, Long> counts, ColumnTextPattern textPattern) {
+record RawTextColumn(DeclaredColumn column, Map<String, Long> counts, ColumnContentKind textPattern) {
     static final String TIME_WORDS = "t|ts|time|timestamp|date|datetime|epoch|millis|at|zeit|datum|fecha|tick|ticks";
     private static final Pattern DAY_AND_MONTH =
             Pattern.compile("(\\d{1,2})([-/])(\\d{1,2})\\2(\\d{4}|\\d\\d)(?!\\d)(.*)");
@@ -30,7 +30,7 @@ record RawTextColumn(DeclaredColumn column, Map<String, Long> counts, ColumnText
                 counts.merge(text, 1L, Long::sum);
             }
         }
-        return new RawTextColumn(column, counts, ColumnTextPattern.of(counts));
+        return new RawTextColumn(column, counts, ColumnContentKind.of(counts));
     }
 
     String header() {
@@ -81,14 +81,14 @@ record RawTextColumn(DeclaredColumn column, Map<String, Long> counts, ColumnText
         boolean isLabel = column.isCalled("id|eui|serial|code|imei|zip|plz")
                 || (counts.keySet().stream().anyMatch(text -> text.matches("0\\d+|\\d{19,}"))
                         && !CompositeTimeColumn.isCalendarPart(column));
-        return isLabel ? column : column.as(textPattern == ColumnTextPattern.WHOLE ? Type.BIGINT : Type.DOUBLE);
+        return isLabel ? column : column.as(textPattern == ColumnContentKind.WHOLE ? Type.BIGINT : Type.DOUBLE);
     }
 
     boolean mostly(String pattern) {
         return counts.keySet().stream()
                         .filter(Pattern.compile(pattern).asMatchPredicate())
                         .count()
-                > (1 - ColumnTextPattern.MOST_FLAWS) * counts.size();
+                > (1 - ColumnContentKind.MOST_FLAWS) * counts.size();
     }
 
     /**

@@ -30,7 +30,7 @@ final class CaseSplitter {
     private static final int MOST_WORK = 100_000;
 
     private final Set<String> variables;
-    private final QuestionSlots slots;
+    private final ProbabilityQuestionInputs slots;
     private int work;
 
     /** What an expression is in some worlds. Exactly one of its cases applies in each world. */
@@ -48,7 +48,7 @@ final class CaseSplitter {
         }
     }
 
-    CaseSplitter(Set<String> variables, QuestionSlots slots) {
+    CaseSplitter(Set<String> variables, ProbabilityQuestionInputs slots) {
         this.variables = variables;
         this.slots = slots;
     }

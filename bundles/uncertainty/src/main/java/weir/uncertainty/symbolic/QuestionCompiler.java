@@ -46,7 +46,7 @@ public final class QuestionCompiler {
     /** A reading of a number, in the worlds in which a condition is true. */
     public Expression read(ProbabilityFunction probabilityFunction, Expression value, Expression given) {
         requireKnown(List.of(value, given));
-        var slots = new QuestionSlots();
+        var slots = new ProbabilityQuestionInputs();
         var cases = new CaseSplitter(variables.keySet(), slots);
         return ask(probabilityFunction, cases.of(value), cases.is(true, given), slots);
     }
@@ -54,7 +54,7 @@ public final class QuestionCompiler {
     /** The most likely value, of any type. */
     public Expression mode(Expression value, Expression given) {
         requireKnown(List.of(value, given));
-        var slots = new QuestionSlots();
+        var slots = new ProbabilityQuestionInputs();
         var cases = new CaseSplitter(variables.keySet(), slots);
         List<CaseSplitter.ExpressionCase> outcomes = cases.of(value);
         WorldCondition exists = cases.is(true, given);
@@ -75,7 +75,7 @@ public final class QuestionCompiler {
             ProbabilityFunction probabilityFunction,
             List<CaseSplitter.ExpressionCase> cases,
             WorldCondition given,
-            QuestionSlots slots) {
+            ProbabilityQuestionInputs slots) {
         List<ProbabilityQuestion.ConditionalValue> conditionalValues = cases.stream()
                 .map(each -> new ProbabilityQuestion.ConditionalValue(each.guard(), slots.linear(each.value())))
                 .toList();

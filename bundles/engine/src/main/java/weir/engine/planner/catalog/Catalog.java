@@ -50,7 +50,7 @@ public final class Catalog {
     private Options settings;
 
     /** What has made the settings what they are. */
-    private List<SourcedStatement<Statement.Setting>> sets = List.of();
+    private List<StatementWithOrigin<Statement.Setting>> sets = List.of();
 
     /** @param defaults the settings that hold until a script sets others */
     public Catalog(Options defaults) {
@@ -62,9 +62,9 @@ public final class Catalog {
     public record CatalogEntry(
             String kind,
             Name name,
-            SourcedStatement<?> written,
-            List<SourcedStatement<Statement.Declare>> declarations) {
-        public CatalogEntry with(List<SourcedStatement<Statement.Declare>> others) {
+            StatementWithOrigin<?> written,
+            List<StatementWithOrigin<Statement.Declare>> declarations) {
+        public CatalogEntry with(List<StatementWithOrigin<Statement.Declare>> others) {
             return new CatalogEntry(kind, name, written, List.copyOf(others));
         }
 
@@ -125,7 +125,7 @@ public final class Catalog {
                             options == null ? "" : plugins.bundleOf(ExtensionPoint.TRANSPORT, transport),
                             definition.countsTicks(),
                             definition.declarations.stream()
-                                    .map(SourcedStatement::statement)
+                                    .map(StatementWithOrigin::statement)
                                     .toList());
                 })
                 .toList();
@@ -149,7 +149,7 @@ public final class Catalog {
     public List<String> leafColumns(String relation, PluginSnapshot plugins) {
         return find(relation).stream()
                 .flatMap(definition -> definition.declarations().stream())
-                .map(SourcedStatement::statement)
+                .map(StatementWithOrigin::statement)
                 .filter(declare -> plugins.find(
                                 ExtensionPoint.DECLARATION, declare.kind().text())
                         .filter(DeclarationKind::namesLeaves)
@@ -216,10 +216,10 @@ public final class Catalog {
     }
 
     /** Declares again on a definition what {@link #withdraw} gave for it. */
-    public void redeclare(String name, List<SourcedStatement<Statement.Declare>> orphans) {
+    public void redeclare(String name, List<StatementWithOrigin<Statement.Declare>> orphans) {
         find(name).ifPresent(definition -> {
             var all = new ArrayList<>(definition.declarations);
-            for (SourcedStatement<Statement.Declare> orphan : orphans) {
+            for (StatementWithOrigin<Statement.Declare> orphan : orphans) {
                 if (orphan.statement().replace() || RelationResolver.isShedding(orphan)) {
                     all.removeIf(earlier -> earlier.statement()
                             .kind()
@@ -232,10 +232,10 @@ public final class Catalog {
     }
 
     /** Takes out what a script defined and declared. It gives, by key, what others had declared on those definitions. */
-    public Map<String, List<SourcedStatement<Statement.Declare>>> withdraw(String script) {
-        var orphans = new HashMap<String, List<SourcedStatement<Statement.Declare>>>();
+    public Map<String, List<StatementWithOrigin<Statement.Declare>>> withdraw(String script) {
+        var orphans = new HashMap<String, List<StatementWithOrigin<Statement.Declare>>>();
         for (CatalogEntry definition : definitions()) {
-            List<SourcedStatement<Statement.Declare>> others = definition.declarations.stream()
+            List<StatementWithOrigin<Statement.Declare>> others = definition.declarations.stream()
                     .filter(declared -> !declared.script().equals(script))
                     .toList();
             if (definition.written.script().equals(script)) {
@@ -270,7 +270,7 @@ public final class Catalog {
     /** Forgets that a script which comes again was isolated, and all those of which nothing is left. */
     public void pruneIsolated(SubmittedScript coming) {
         isolated.remove(coming);
-        isolated.keySet().retainAll(written().map(SourcedStatement::from).collect(Collectors.toSet()));
+        isolated.keySet().retainAll(written().map(StatementWithOrigin::from).collect(Collectors.toSet()));
     }
 
     public Options defaults() {
@@ -282,7 +282,7 @@ public final class Catalog {
     }
 
     /** That of a query's statement. */
-    public QueryEnvironment environmentAt(SourcedStatement<?> query, QueryEnvironment base) {
+    public QueryEnvironment environmentAt(StatementWithOrigin<?> query, QueryEnvironment base) {
         ScriptSettings own = isolated.get(query.from());
         return own == null ? base.under(settings) : own.at(query.index(), base);
     }
@@ -294,7 +294,7 @@ public final class Catalog {
      * @param readers the environment of the statement that uses it
      */
     public QueryEnvironment environmentOf(
-            SourcedStatement<?> written, @Nullable SubmittedScript reader, QueryEnvironment readers) {
+            StatementWithOrigin<?> written, @Nullable SubmittedScript reader, QueryEnvironment readers) {
         if (written.from().equals(reader)) {
             return readers;
         }
@@ -312,12 +312,12 @@ public final class Catalog {
     }
 
     /** Carries out a SET. An earlier one of the same key is forgotten, unless another's value may have been made from it. */
-    public void set(SourcedStatement<Statement.Setting> set, QueryEnvironment base) {
+    public void set(StatementWithOrigin<Statement.Setting> set, QueryEnvironment base) {
         Options.Entry entry = set.statement().entry();
         Options filled = OptionVariables.fill(Options.NONE.with(entry), base.under(settings));
         EngineSettings.check(filled, base.plugins());
         settings = settings.with(filled.entries().get(0));
-        List<SourcedStatement<Statement.Setting>> all = new ArrayList<>(sets);
+        List<StatementWithOrigin<Statement.Setting>> all = new ArrayList<>(sets);
         all.add(set);
         if (all.stream()
                 .noneMatch(each ->
@@ -328,15 +328,15 @@ public final class Catalog {
         sets = all;
     }
 
-    public List<SourcedStatement<Statement.Setting>> sets() {
+    public List<StatementWithOrigin<Statement.Setting>> sets() {
         return sets;
     }
 
     /** All the statements that it stands on. */
-    public Stream<SourcedStatement<?>> written() {
-        return Stream.<SourcedStatement<?>>concat(
+    public Stream<StatementWithOrigin<?>> written() {
+        return Stream.<StatementWithOrigin<?>>concat(
                 definitions.values().stream()
-                        .flatMap(definition -> Stream.<SourcedStatement<?>>concat(
+                        .flatMap(definition -> Stream.<StatementWithOrigin<?>>concat(
                                 Stream.of(definition.written), definition.declarations.stream())),
                 sets.stream());
     }

@@ -18,10 +18,10 @@ import weir.engine.planner.select.SelectBinder;
 
 /** What a query was planned from: its statement, and the definitions and settings as they were then. */
 public final class QueryDefinition {
-    private final SourcedStatement<Statement.CreateQuery> written;
+    private final StatementWithOrigin<Statement.CreateQuery> written;
     private final Catalog definitions;
 
-    public QueryDefinition(SourcedStatement<Statement.CreateQuery> written, Catalog definitions) {
+    public QueryDefinition(StatementWithOrigin<Statement.CreateQuery> written, Catalog definitions) {
         this.written = written;
         this.definitions = definitions;
     }
@@ -72,7 +72,7 @@ public final class QueryDefinition {
         }
     }
 
-    public SourcedStatement<Statement.CreateQuery> written() {
+    public StatementWithOrigin<Statement.CreateQuery> written() {
         return written;
     }
 

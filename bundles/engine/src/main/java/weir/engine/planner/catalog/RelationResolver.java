@@ -113,7 +113,7 @@ public final class RelationResolver implements RelationNames {
         return own;
     }
 
-    public static boolean isShedding(SourcedStatement<Statement.Declare> written) {
+    public static boolean isShedding(StatementWithOrigin<Statement.Declare> written) {
         return written.statement().kind().is(SheddingDeclarationKind.NAME);
     }
 
@@ -201,7 +201,7 @@ public final class RelationResolver implements RelationNames {
         }
         BoundRelation relation = undeclared;
         // Shedding comes last, since it reads the columns that the others add.
-        for (SourcedStatement<Statement.Declare> written : definition.declarations().stream()
+        for (StatementWithOrigin<Statement.Declare> written : definition.declarations().stream()
                 .sorted(Comparator.comparing(RelationResolver::isShedding))
                 .toList()) {
             Statement.Declare declare = written.statement();

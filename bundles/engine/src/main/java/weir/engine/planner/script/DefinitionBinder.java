@@ -16,7 +16,7 @@ import weir.api.syntax.Statement;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.OptionVariables;
 import weir.engine.planner.catalog.RelationResolver;
-import weir.engine.planner.catalog.SourcedStatement;
+import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plugins.EngineSettings;
@@ -86,7 +86,7 @@ final class DefinitionBinder {
                 .isPresent();
     }
 
-    void set(SourcedStatement<Statement.Setting> set) {
+    void set(StatementWithOrigin<Statement.Setting> set) {
         Options.Entry entry = set.statement().entry();
         List<String> known = EngineSettings.known(base.plugins()).stream()
                 .map(Parameter::name)
@@ -104,7 +104,7 @@ final class DefinitionBinder {
         resolver = new RelationResolver(catalog, script, environment, broken);
     }
 
-    void define(String kind, Name name, boolean replace, SourcedStatement<?> written) {
+    void define(String kind, Name name, boolean replace, StatementWithOrigin<?> written) {
         Optional<Catalog.CatalogEntry> earlier = catalog.find(name.text());
         if (earlier.isPresent() && !(replace && earlier.get().kind().equals(kind))) {
             throw new ScriptException(
@@ -122,7 +122,7 @@ final class DefinitionBinder {
                 earlier.map(Catalog.CatalogEntry::declarations).orElse(List.of())));
     }
 
-    void declare(SourcedStatement<Statement.Declare> written) {
+    void declare(StatementWithOrigin<Statement.Declare> written) {
         Statement.Declare declare = written.statement();
         Catalog.CatalogEntry definition = declaredOn(declare.relation(), declare.replace());
         var declarations =
@@ -133,7 +133,7 @@ final class DefinitionBinder {
 
     void undeclare(Statement.Undeclare undeclare) {
         Catalog.CatalogEntry definition = declaredOn(undeclare.relation(), true);
-        List<SourcedStatement<Statement.Declare>> left = without(definition, undeclare.kind());
+        List<StatementWithOrigin<Statement.Declare>> left = without(definition, undeclare.kind());
         if (left.size() == definition.declarations().size() && !undeclare.ifExists()) {
             environment.plugins().named(ExtensionPoint.DECLARATION, undeclare.kind());
             throw new ScriptException(
@@ -163,7 +163,7 @@ final class DefinitionBinder {
         return catalog.find(relation.text()).orElseThrow();
     }
 
-    private static List<SourcedStatement<Statement.Declare>> without(Catalog.CatalogEntry definition, Name kind) {
+    private static List<StatementWithOrigin<Statement.Declare>> without(Catalog.CatalogEntry definition, Name kind) {
         return definition.declarations().stream()
                 .filter(written -> !written.statement().kind().is(kind.text()))
                 .toList();

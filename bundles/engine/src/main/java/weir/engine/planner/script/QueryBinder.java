@@ -19,7 +19,7 @@ import weir.api.syntax.Script;
 import weir.api.syntax.Statement;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.QueryDefinition;
-import weir.engine.planner.catalog.SourcedStatement;
+import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.QueryDeclarations;
@@ -56,7 +56,7 @@ final class QueryBinder {
         catalog.queriesOf(script.name()).forEach(this::drop);
     }
 
-    void plan(SourcedStatement<Statement.CreateQuery> written) {
+    void plan(StatementWithOrigin<Statement.CreateQuery> written) {
         Statement.CreateQuery query = written.statement();
         Name given = query.name();
         String name = given != null ? given.text() : nameFor(query.sink());

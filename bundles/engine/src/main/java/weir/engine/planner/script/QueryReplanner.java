@@ -19,7 +19,7 @@ import weir.api.syntax.Statement;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.catalog.RelationResolver;
-import weir.engine.planner.catalog.SourcedStatement;
+import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.expression.BindingContext;
 import weir.engine.planner.plan.PlannedQuery;
@@ -91,8 +91,8 @@ public final class QueryReplanner {
 
     /** Tells whether a plan may differ for it. Of the declarations that are dropped, queries follow shedding alone. */
     private boolean revise(Catalog revised, SubmittedScript script, QueryEnvironment environment) {
-        Predicate<SourcedStatement<Statement.Declare>> sheds = RelationResolver::isShedding;
-        Predicate<SourcedStatement<Statement.Declare>> isFollowed = sheds.negate()
+        Predicate<StatementWithOrigin<Statement.Declare>> sheds = RelationResolver::isShedding;
+        Predicate<StatementWithOrigin<Statement.Declare>> isFollowed = sheds.negate()
                 .and(written -> cause != ReplanCause.OVERLOAD
                         && environment
                                 .plugins()
@@ -103,11 +103,11 @@ public final class QueryReplanner {
                                 .isPresent());
         boolean mayDiffer = false;
         for (Catalog.CatalogEntry then : revised.definitions()) {
-            List<SourcedStatement<Statement.Declare>> now = catalog.find(
+            List<StatementWithOrigin<Statement.Declare>> now = catalog.find(
                             then.name().text())
                     .map(Catalog.CatalogEntry::declarations)
                     .orElse(then.declarations());
-            List<SourcedStatement<Statement.Declare>> followed =
+            List<StatementWithOrigin<Statement.Declare>> followed =
                     now.stream().filter(isFollowed).toList();
             Catalog.CatalogEntry next = then.with(replaced(
                     followed.isEmpty() ? then.declarations() : replaced(then.declarations(), isFollowed, followed),

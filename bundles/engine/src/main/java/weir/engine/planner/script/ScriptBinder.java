@@ -10,7 +10,7 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
 import weir.engine.planner.catalog.Catalog;
-import weir.engine.planner.catalog.SourcedStatement;
+import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.QueryEnvironment;
@@ -44,7 +44,7 @@ public final class ScriptBinder {
     /** Binds the script, isolated, in the place of the last one of its name. What others declared on that one's relations is put back afterwards. */
     public BoundScript rebind() {
         queries.replaceLastVersion();
-        Map<String, List<SourcedStatement<Statement.Declare>>> orphans =
+        Map<String, List<StatementWithOrigin<Statement.Declare>>> orphans =
                 catalog.withdraw(script.script().name());
         carryOutAll(true);
         orphans.forEach(catalog::redeclare);
@@ -68,7 +68,7 @@ public final class ScriptBinder {
             List<Statement> statements = definitions.begin(isolated);
             for (int index = 0; index < statements.size(); index++) {
                 try {
-                    carryOut(new SourcedStatement<>(statements.get(index), script, index));
+                    carryOut(new StatementWithOrigin<>(statements.get(index), script, index));
                 } catch (ScriptException wrong) {
                     problems.addAll(wrong.problems());
                 }
@@ -88,7 +88,7 @@ public final class ScriptBinder {
         }
     }
 
-    private void carryOut(SourcedStatement<?> written) {
+    private void carryOut(StatementWithOrigin<?> written) {
         Statement statement = written.statement();
         if (statement instanceof Statement.Setting) {
             definitions.set(written.as(Statement.Setting.class));
@@ -111,7 +111,7 @@ public final class ScriptBinder {
         }
     }
 
-    private void declare(SourcedStatement<Statement.Declare> written) {
+    private void declare(StatementWithOrigin<Statement.Declare> written) {
         Statement.Declare declare = written.statement();
         QueryEnvironment environment = definitions.environment();
         declares = true;

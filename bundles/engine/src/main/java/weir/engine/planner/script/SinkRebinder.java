@@ -7,7 +7,7 @@ import weir.api.syntax.Statement;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.OptionVariables;
 import weir.engine.planner.catalog.QueryDefinition;
-import weir.engine.planner.catalog.SourcedStatement;
+import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plan.PlannedQuery;
@@ -47,7 +47,7 @@ public final class SinkRebinder {
         revised.put(now);
         revised.isolateAsIn(catalog, script);
         List<Options.Entry> options = now.options().orElseThrow().entries();
-        for (SourcedStatement<Statement.Setting> set : catalog.sets()) {
+        for (StatementWithOrigin<Statement.Setting> set : catalog.sets()) {
             String key = set.statement().entry().key();
             if (!revised.sets().contains(set)
                     && options.stream().anyMatch(option -> OptionVariables.isUsedIn(option.value(), key))) {

@@ -20,7 +20,7 @@ import weir.api.syntax.Statement;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.OptionVariables;
 import weir.engine.planner.catalog.QueryDefinition;
-import weir.engine.planner.catalog.SourcedStatement;
+import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.endpoint.SourceDefinition;
@@ -48,10 +48,10 @@ final class CatalogReader {
 
     /** A catalog as it is stored. Which of its scripts are isolated comes at the very end. */
     private record UnboundCatalog(
-            List<SourcedStatement<Statement.Setting>> sets, List<Catalog.CatalogEntry> definitions) {}
+            List<StatementWithOrigin<Statement.Setting>> sets, List<Catalog.CatalogEntry> definitions) {}
 
     private record UnboundQuery(
-            SourcedStatement<Statement.CreateQuery> written,
+            StatementWithOrigin<Statement.CreateQuery> written,
             UnboundCatalog catalog,
             String zone,
             String name,
@@ -106,7 +106,7 @@ final class CatalogReader {
 
     private Catalog.CatalogEntry readDefinition() {
         String kind = in.readString();
-        SourcedStatement<?> written = readWritten();
+        StatementWithOrigin<?> written = readWritten();
         return new Catalog.CatalogEntry(
                 kind,
                 nameIn(written.statement()),
@@ -165,7 +165,7 @@ final class CatalogReader {
     private static void learnSecretsOfDeclarations(
             Catalog catalog, SubmittedScript reader, QueryEnvironment environment) {
         for (Catalog.CatalogEntry definition : catalog.definitions()) {
-            for (SourcedStatement<Statement.Declare> declared : definition.declarations()) {
+            for (StatementWithOrigin<Statement.Declare> declared : definition.declarations()) {
                 try {
                     var unused = OptionVariables.fill(
                             declared.statement().options(), catalog.environmentOf(declared, reader, environment));
@@ -190,10 +190,10 @@ final class CatalogReader {
         return scripts.get(number);
     }
 
-    private SourcedStatement<?> readWritten() {
+    private StatementWithOrigin<?> readWritten() {
         ParsedScript parsed = readScript();
         int index = in.readInt();
-        return new SourcedStatement<>(parsed.statements.get(index), parsed.submittedScript, index);
+        return new StatementWithOrigin<>(parsed.statements.get(index), parsed.submittedScript, index);
     }
 
     private String readPath() {

@@ -12,7 +12,7 @@ import weir.api.plugin.Options;
 import weir.api.state.StateWriter;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.QueryDefinition;
-import weir.engine.planner.catalog.SourcedStatement;
+import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.plan.PlannedQuery;
@@ -39,10 +39,10 @@ final class CatalogWriter {
         return out.toBytes();
     }
 
-    private void writeIsolated(Catalog catalog, Stream<SourcedStatement<?>> query) {
+    private void writeIsolated(Catalog catalog, Stream<StatementWithOrigin<?>> query) {
         out.writeList(
                 Stream.concat(catalog.written(), query)
-                        .map(SourcedStatement::from)
+                        .map(StatementWithOrigin::from)
                         .distinct()
                         .filter(catalog::isIsolated)
                         .toList(),
@@ -72,7 +72,7 @@ final class CatalogWriter {
         out.writeBoolean(query.revises());
     }
 
-    private void write(SourcedStatement<?> written) {
+    private void write(StatementWithOrigin<?> written) {
         write(written.from());
         out.writeInt(written.index());
     }

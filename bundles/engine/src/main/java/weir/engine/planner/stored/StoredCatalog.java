@@ -8,7 +8,7 @@ import weir.api.plugin.Options;
 import weir.api.state.StateReader;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.QueryDefinition;
-import weir.engine.planner.catalog.SourcedStatement;
+import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.expression.FormerWindowEdges;
 import weir.engine.planner.plan.PlannedQuery;
@@ -55,7 +55,7 @@ public record StoredCatalog(Catalog catalog, List<StoredPlan> queries) {
     /** The scripts that are deployed, or of which anything is left, each once. */
     public List<SubmittedScript> scripts() {
         return Stream.of(
-                        catalog.written().map(SourcedStatement::from),
+                        catalog.written().map(StatementWithOrigin::from),
                         queries.stream().map(plan -> plan.queryDefinition.submittedScript()),
                         catalog.deployed().stream())
                 .flatMap(Function.identity())

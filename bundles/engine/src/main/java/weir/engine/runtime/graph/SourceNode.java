@@ -30,7 +30,7 @@ import weir.engine.runtime.intake.OrderedInput;
 import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.load.InputLoadGauge;
 import weir.engine.runtime.load.SheddingMonitor;
-import weir.engine.runtime.load.StreamLoad;
+import weir.engine.runtime.load.StreamSheddingState;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.StoredBytes;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
@@ -76,7 +76,7 @@ public final class SourceNode extends GraphNode {
         if (orderedInput instanceof StreamSubscription subscription) {
             gauge = subscription.gauge();
         } else {
-            gauge = new InputLoadGauge(new StreamLoad(orderedInput.reading()::countShed), false);
+            gauge = new InputLoadGauge(new StreamSheddingState(orderedInput.reading()::countShed), false);
             gauge.join(InputLoadGauge.BacklogStatus.NONE);
         }
     }

@@ -13,7 +13,7 @@ public final class InputLoadGauge {
     private static final int FEWEST_ROWS = 8;
     private static final double MEMORY_NANOS = 3e8;
 
-    private final StreamLoad stream;
+    private final StreamSheddingState stream;
     private final boolean live;
     private final LastSecondStats rows = new LastSecondStats();
     private final LastSecondStats latencies = new LastSecondStats();
@@ -50,7 +50,7 @@ public final class InputLoadGauge {
         }
     }
 
-    public InputLoadGauge(StreamLoad stream, boolean live) {
+    public InputLoadGauge(StreamSheddingState stream, boolean live) {
         this.stream = stream;
         this.live = live;
     }
@@ -72,7 +72,7 @@ public final class InputLoadGauge {
         stream.leave(this);
     }
 
-    public StreamLoad stream() {
+    public StreamSheddingState stream() {
         return stream;
     }
 

@@ -37,7 +37,7 @@ import weir.engine.runtime.output.QueryOutputs;
 import weir.engine.runtime.store.StoredBytes;
 
 /** A query from its start to its end. Once it has started, other threads only ask: its own thread changes its state, unless that one hangs. */
-public final class RunningQuery extends DescribedQuery implements NodeConsumer {
+public final class RunningQuery extends PlanBackedQuery implements NodeConsumer {
     private final long id;
     private final RuntimeEnvironment environment;
     private final CompletableFuture<Boolean> over = new CompletableFuture<>();

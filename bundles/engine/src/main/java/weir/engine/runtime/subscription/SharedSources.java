@@ -21,7 +21,7 @@ import weir.api.time.EventTime;
 import weir.engine.planner.expression.TimeZoneOverride;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.load.StreamLoad;
+import weir.engine.runtime.load.StreamSheddingState;
 import weir.engine.runtime.source.OpenSource;
 import weir.support.rows.BoxedRow;
 
@@ -142,13 +142,13 @@ public final class SharedSources {
 
     /** Has running queries change their plans. A stream that gains a shedder sheds no row until all of them have. */
     public <T> T whilePlansChange(Supplier<T> change) {
-        List<StreamLoad> loads =
+        List<StreamSheddingState> loads =
                 publishers.values().stream().map(StreamPublisher::load).toList();
-        loads.forEach(StreamLoad::hold);
+        loads.forEach(StreamSheddingState::hold);
         try {
             return change.get();
         } finally {
-            loads.forEach(StreamLoad::release);
+            loads.forEach(StreamSheddingState::release);
         }
     }
 

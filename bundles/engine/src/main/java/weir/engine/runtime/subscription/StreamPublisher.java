@@ -18,7 +18,7 @@ import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.OrderedInput;
 import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.live.ReceivedMessage;
-import weir.engine.runtime.load.StreamLoad;
+import weir.engine.runtime.load.StreamSheddingState;
 import weir.engine.runtime.source.OpenSource;
 import weir.engine.runtime.store.CheckpointNotReadyException;
 import weir.engine.runtime.store.SessionDataFolder;
@@ -48,7 +48,7 @@ final class StreamPublisher {
     private final Scan scan;
     private final RuntimeEnvironment environment;
     private final OrderedInput orderedInput;
-    private final StreamLoad load;
+    private final StreamSheddingState load;
     private final StreamLog log;
     private final StreamSubscribers subscribers = new StreamSubscribers();
     private final ReentrantLock lock = new ReentrantLock();
@@ -80,7 +80,7 @@ final class StreamPublisher {
                 .dataFolder()
                 .ifPresent(dataFolder -> dataFolder.attachments().use(id));
         orderedInput = OrderedInput.of(scan, environment.withJournal(id));
-        load = new StreamLoad(orderedInput.reading()::countShed);
+        load = new StreamSheddingState(orderedInput.reading()::countShed);
         log = new StreamLog(scan, environment.newLog(BacklogEntry.CODEC), progress);
         over = progress.watermark() == EventTime.END;
     }
@@ -190,7 +190,7 @@ final class StreamPublisher {
         return scan;
     }
 
-    StreamLoad load() {
+    StreamSheddingState load() {
         return load;
     }
 

@@ -39,7 +39,7 @@ class QualityOfServiceTest {
 
     @Test
     void aQuerysFiguresTellWhatItsShedderHasCostAndWhetherThatWillDo() {
-        var gauge = new InputLoadGauge(new StreamLoad(losses -> {}), false);
+        var gauge = new InputLoadGauge(new StreamSheddingState(losses -> {}), false);
         var shedder = new SheddingMonitor(gauge, new ShedRowCounter(), InputLoadGauge.NO_LIMIT, false);
         var load = new QueryLoad(
                 QueryDeclarations.NONE.with(QualityOfService.KIND, options("at_least", "0.8")),

@@ -21,7 +21,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.Span;
 
-class StreamLoadTest {
+class StreamSheddingStateTest {
     private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
 
     private final List<Long> counted = new ArrayList<>();
@@ -30,7 +30,7 @@ class StreamLoadTest {
     void theFirstQueryToReachARowDecidesForAllAndTheRowIsCountedOnce() {
         var random = new Random(1);
         var decided = new HashMap<Long, Double>();
-        StreamLoad load = withReader();
+        StreamSheddingState load = withReader();
         for (int piece = 0; piece < 300; piece++) {
             long first = random.nextInt(9000);
             long[] numbers =
@@ -64,7 +64,7 @@ class StreamLoadTest {
 
     @Test
     void aNewShedderBeginsWithTheRowsThatNoReaderHasHad() {
-        StreamLoad load = withReader();
+        StreamSheddingState load = withReader();
         var ahead = new InputLoadGauge(load, true);
         ahead.join(InputLoadGauge.BacklogStatus.NONE);
         ahead.moveTo(2);
@@ -85,7 +85,7 @@ class StreamLoadTest {
 
     @Test
     void aSharedShedderRelievesTheReaderWhoseBacklogIsFullest() {
-        StreamLoad load = withReader();
+        StreamSheddingState load = withReader();
         var slow = new InputLoadGauge(load, true);
         slow.expect(SECOND, true, true);
         slow.join(new InputLoadGauge.BacklogStatus() {
@@ -103,13 +103,13 @@ class StreamLoadTest {
     }
 
     /** One whose reader is still at the start, so that no decision is forgotten. */
-    private StreamLoad withReader() {
-        var load = new StreamLoad(losses -> losses.forEach(loss -> counted.add(loss.position())));
+    private StreamSheddingState withReader() {
+        var load = new StreamSheddingState(losses -> losses.forEach(loss -> counted.add(loss.position())));
         new InputLoadGauge(load, true).join(InputLoadGauge.BacklogStatus.NONE);
         return load;
     }
 
-    private static double[] agree(StreamLoad load, long[] numbers, double[] chances) {
+    private static double[] agree(StreamSheddingState load, long[] numbers, double[] chances) {
         load.agree(
                 numbers,
                 numbers,

@@ -13,7 +13,7 @@ import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.planner.plan.PlannedQuery;
 
 /** The part of a query that its plan alone answers. */
-public abstract class DescribedQuery implements Query {
+public abstract class PlanBackedQuery implements Query {
     /** The plan that it runs by now. */
     public abstract PlannedQuery planned();
 

@@ -13,7 +13,7 @@ import weir.engine.runtime.task.TaskSupervisor;
  *
  * @param neighbours gives the resources in and below the folder of one in a bundle
  */
-public record SharedServices(
+public record EngineWideServices(
         PluginWhiteboard whiteboard,
         TaskSupervisor supervisor,
         HeapBudget heap,

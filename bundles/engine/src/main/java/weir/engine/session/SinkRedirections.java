@@ -26,7 +26,7 @@ import weir.engine.runtime.task.RunningJob;
  * Where one script sends the results of the live queries that were there before it. A query of which only the sink changes runs on. One
  * that is replaced leaves its results to its successor. No checkpoint may be taken between the first change and the last.
  */
-final class SinkChanges {
+final class SinkRedirections {
     private static final Duration CATCHING_UP = Duration.ofSeconds(3);
     private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
@@ -46,7 +46,7 @@ final class SinkChanges {
     private final Map<QueryRegistry.RegisteredQuery, PlannedQuery> successors = new LinkedHashMap<>();
 
     /** It changes nothing yet. */
-    SinkChanges(QueryRegistry registry, BoundScript bound, String script, SinkRebinder rebinder) {
+    SinkRedirections(QueryRegistry registry, BoundScript bound, String script, SinkRebinder rebinder) {
         this.registry = registry;
         List<QueryRegistry.RegisteredQuery> writing = registry.entries().stream()
                 .filter(entry -> entry.definition() != null
@@ -117,7 +117,7 @@ final class SinkChanges {
         while (System.nanoTime() - deadline < 0
                 && successors.keySet().stream()
                         .map(QueryRegistry.RegisteredQuery::query)
-                        .anyMatch(SinkChanges::isCatchingUp)) {
+                        .anyMatch(SinkRedirections::isCatchingUp)) {
             LockSupport.parkNanos(LOOK_NANOS);
         }
         started.forEach((entry, query) -> {

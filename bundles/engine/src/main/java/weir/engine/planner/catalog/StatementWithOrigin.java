@@ -8,7 +8,7 @@ import weir.api.syntax.Statement;
  *
  * @param index among its script's statements, from 0
  */
-public record SourcedStatement<S extends Statement>(S statement, SubmittedScript from, int index) {
+public record StatementWithOrigin<S extends Statement>(S statement, SubmittedScript from, int index) {
     public String script() {
         return from.script().name();
     }
@@ -17,7 +17,7 @@ public record SourcedStatement<S extends Statement>(S statement, SubmittedScript
         return from.script().folder();
     }
 
-    public <T extends Statement> SourcedStatement<T> as(Class<T> kind) {
-        return new SourcedStatement<>(kind.cast(statement), from, index);
+    public <T extends Statement> StatementWithOrigin<T> as(Class<T> kind) {
+        return new StatementWithOrigin<>(kind.cast(statement), from, index);
     }
 }

@@ -15,7 +15,7 @@ import weir.api.time.EventTime;
  * One stream as all its readers see it. Each has its own steps that choose, on its own thread, and they meet here, so that a row
  * is shed for all or for none, and is counted once.
  */
-public final class StreamLoad {
+public final class StreamSheddingState {
     private final List<InputLoadGauge> gauges = new CopyOnWriteArrayList<>();
     private final SheddingDecisions decisions = new SheddingDecisions();
     private final Consumer<List<Loss>> tally;
@@ -24,7 +24,7 @@ public final class StreamLoad {
     private volatile int pagesAtLastSweep;
 
     /** @param tally counts the rows that are shed. Each is made into a loss only if it is looked at */
-    public StreamLoad(Consumer<List<Loss>> tally) {
+    public StreamSheddingState(Consumer<List<Loss>> tally) {
         this.tally = tally;
     }
 

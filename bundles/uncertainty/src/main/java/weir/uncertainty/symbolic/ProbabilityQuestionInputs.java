@@ -13,7 +13,7 @@ import weir.uncertainty.worlds.LinearValue;
 import weir.uncertainty.worlds.WorldCondition;
 
 /** Numbers the variables and the certain expressions that one question needs of a row. */
-final class QuestionSlots {
+final class ProbabilityQuestionInputs {
     private final List<String> variables = new ArrayList<>();
     private final List<Expression> numbers = new ArrayList<>();
     private final Map<LinearValue, AffineExpression> origins = new HashMap<>();

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Finds a moment at which the broker has nothing queued for one connection. A lull shows that, but a busy stream has none. So it also
  * makes a round trip once all has been acknowledged: a broker with a queue sends its next message ahead of the answer.
  */
-final class QueueProbe {
+final class BrokerQueueProbe {
     /** So many polls in a row that bring nothing are a lull. */
     private static final int LULL = 10;
     /** A broker that reads its queue from disk may answer ahead of it once. */
@@ -24,7 +24,7 @@ final class QueueProbe {
     private long acknowledgedBeforeTrip;
     private long tripStart = System.nanoTime() - PAUSE_NANOS;
 
-    QueueProbe(MqttConnection connection) {
+    BrokerQueueProbe(MqttConnection connection) {
         this.connection = connection;
     }
 

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** What a column's texts look like. The reader has the last word. */
-enum ColumnTextPattern {
+enum ColumnContentKind {
     CLOCK("\\d{1,2}:\\d\\d(:\\d\\d([.,]\\d+)?)?( ?[AaPp][Mm])?"),
     DATE(
             "\\d{1,4}([-/.])\\d{1,2}\\1\\d{1,4}|\\d{1,2}[-. ]+\\p{L}{3,9}[-. ]+\\d{2,4}|\\p{L}{3,9}\\.? \\d{1,2},? \\d{4}"),
@@ -28,17 +28,17 @@ enum ColumnTextPattern {
 
     private final Pattern pattern;
 
-    ColumnTextPattern(String pattern) {
+    ColumnContentKind(String pattern) {
         this.pattern = Pattern.compile(pattern);
     }
 
     /** @param counts how often each text comes */
-    static ColumnTextPattern of(Map<String, Long> counts) {
+    static ColumnContentKind of(Map<String, Long> counts) {
         List<Map.Entry<String, Long>> values = counts.entrySet().stream()
                 .filter(text -> !isNull(text.getKey()) && !isMarker(text.getKey()))
                 .toList();
         long all = values.stream().mapToLong(Map.Entry::getValue).sum();
-        for (ColumnTextPattern textPattern : values()) {
+        for (ColumnContentKind textPattern : values()) {
             long others = values.stream()
                     .filter(text -> !textPattern.fits(text.getKey()))
                     .mapToLong(Map.Entry::getValue)

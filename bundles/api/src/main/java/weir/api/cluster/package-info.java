@@ -3,7 +3,7 @@
  * bytes. The host places the tasks, carries the messages, and takes checkpoints that are consistent across all of them.
  */
 @Export
-@Version("1.0.0")
+@Version("2.0.0")
 @NullMarked
 package weir.api.cluster;
 

@@ -66,6 +66,10 @@ public final class EngineSettings {
     public static final Parameter SCHEDULER = Parameter.withDefault(
             "scheduler", Parameter.Kind.TEXT, "utility", "the policy that says which query gets the next turn");
 
+    /** Scripts of version 1.0 may set it, and its data folders keep those scripts. */
+    private static final Parameter SHARDS =
+            Parameter.withDefault("shards", Parameter.Kind.INTEGER, "1", "has no effect");
+
     private static final int LARGEST_BATCH = 1 << 20;
     private static final List<Parameter> OWN = List.of(
             TIME_ZONE,
@@ -81,7 +85,8 @@ public final class EngineSettings {
             SCHEDULER,
             CHECKPOINT_INTERVAL,
             SPOOL_MEMORY,
-            SPOOL_FOLDER);
+            SPOOL_FOLDER,
+            SHARDS);
 
     private EngineSettings() {}
 

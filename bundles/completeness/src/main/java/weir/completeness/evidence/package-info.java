@@ -1,6 +1,6 @@
 /** The extension point for kinds of evidence. */
 @Export
-@Version("1.1.0")
+@Version("2.0.0")
 @NullMarked
 package weir.completeness.evidence;
 

@@ -22,8 +22,8 @@ import weir.engine.planner.plugins.PluginWhiteboard;
 import weir.engine.runtime.store.HeapBudget;
 import weir.engine.runtime.store.SessionDataFolder;
 import weir.engine.runtime.task.TaskSupervisor;
-import weir.engine.session.LocalSession;
 import weir.engine.session.EngineWideServices;
+import weir.engine.session.LocalSession;
 
 /** The engine of this process, as plain Java: it needs no framework, only a whiteboard of plug-ins. */
 public final class LocalEngine implements Engine, AutoCloseable {

@@ -1,15 +1,5 @@
 package weir.scripts.recovery;
 
-import weir.api.data.Batch;
-import weir.api.operator.Operator;
-import weir.api.operator.Output;
-import weir.api.time.EventTime;
-import weir.api.state.StateWriter;
-import weir.api.state.StateReader;
-import weir.kit.WrappedKind;
-import java.util.stream.LongStream;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -23,26 +13,35 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Project;
 import weir.api.algebra.Scan;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
+import weir.api.data.Batch;
 import weir.api.engine.Query;
+import weir.api.operator.Operator;
+import weir.api.operator.Output;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.api.syntax.Script;
+import weir.api.time.EventTime;
 import weir.kit.Outcome;
 import weir.kit.SimulatedSavepoint;
 import weir.kit.Tail;
 import weir.kit.Workbench;
+import weir.kit.WrappedKind;
 import weir.scripts.StockWorkbench;
 
 /** State is saved under one optimiser and opened under another. The oracle is a run that nothing disturbs. */
@@ -217,10 +216,12 @@ class ChangedOptimiserTest {
     @ParameterizedTest
     @ValueSource(strings = {Filter.KIND, Project.KIND})
     void aReplacementOfAStatelessStepKeepsItsState(String name) {
-        Workbench bench = StockWorkbench.STOCK.wrapping(kind -> kind.describe().name().equals(name)
-                ? new WrappedKind(kind, (step, context) -> new OneBatchBehind(kind.create(step, context)))
-                : kind);
-        Script script = overFile("SELECT k, SUM(w) AS total FROM (SELECT k, v * 2 AS w FROM s WHERE v > 1) AS d [TUMBLE 20 SECONDS] GROUP BY k");
+        Workbench bench =
+                StockWorkbench.STOCK.wrapping(kind -> kind.describe().name().equals(name)
+                        ? new WrappedKind(kind, (step, context) -> new OneBatchBehind(kind.create(step, context)))
+                        : kind);
+        Script script = overFile(
+                "SELECT k, SUM(w) AS total FROM (SELECT k, v * 2 AS w FROM s WHERE v > 1) AS d [TUMBLE 20 SECONDS] GROUP BY k");
 
         SimulatedSavepoint saved = bench.stopDivided(script, SMALL_BATCHES, 3, 70);
         Outcome rest = bench.resumeDivided(script, SMALL_BATCHES, saved, 1);

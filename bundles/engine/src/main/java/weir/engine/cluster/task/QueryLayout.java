@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
 import weir.engine.cluster.layout.ClusterLayout;

@@ -29,7 +29,8 @@ public final class StateCompatibility {
         var before = new PlanDigest(saved.plan());
         var now = new PlanDigest(today.plan());
         boolean sameSteps = before.ofResult().equals(now.ofResult())
-                && StepId.required(before.ids().values()).equals(StepId.required(now.ids().values()));
+                && StepId.required(before.ids().values())
+                        .equals(StepId.required(now.ids().values()));
         if (!saved.surroundings().equals(today.surroundings())
                 || !(sameSteps || saved.query().equals(today.query()))) {
             throw otherQueries();

@@ -1,10 +1,9 @@
 package weir.engine.runtime.compatibility;
 
-import java.util.Set;
-import java.util.stream.Collectors;
-
 import java.util.Collection;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import weir.api.plan.Plan;
 
 /**
@@ -34,7 +33,8 @@ public record StepId(String text) {
 
     /** One name for some steps together, in any order. The optional ones have no say. */
     public static String nameOf(Collection<StepId> steps) {
-        return PlanDigest.digestOf(required(steps).stream().map(StepId::text).sorted().toList());
+        return PlanDigest.digestOf(
+                required(steps).stream().map(StepId::text).sorted().toList());
     }
 
     @Override

@@ -26,7 +26,8 @@ public record SavedSubgraph(Map<StepId, SavedNode> nodes) {
     /** It leaves out the optional steps that hold nothing. */
     public SavedSubgraph {
         nodes = new LinkedHashMap<>(nodes);
-        nodes.entrySet().removeIf(step -> step.getKey().isOptional() && !step.getValue().holdsState());
+        nodes.entrySet()
+                .removeIf(step -> step.getKey().isOptional() && !step.getValue().holdsState());
     }
 
     /** The state of nodes that read no shared stream. */

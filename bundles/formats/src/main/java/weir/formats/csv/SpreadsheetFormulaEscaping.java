@@ -10,7 +10,8 @@ public final class SpreadsheetFormulaEscaping {
     private SpreadsheetFormulaEscaping() {}
 
     public static String escape(String text) {
-        return isFormula(text) ? "'" + text : text;
+        // Letters come after all that can start one.
+        return !text.isEmpty() && text.charAt(0) <= '@' && isFormula(text) ? "'" + text : text;
     }
 
     static String unescape(String cell) {

@@ -56,11 +56,11 @@ record TableCell(String text, String style) {
         }
         var decimal = new BigDecimal(exact);
         if (Math.abs(number) >= 1) {
-            return ValueFormatter.of(
+            return DoubleFormatter.text(
                     decimal.setScale(DIGITS, RoundingMode.HALF_EVEN).doubleValue());
         }
         double near = decimal.round(new MathContext(DIGITS)).doubleValue();
-        return ValueFormatter.of(Math.abs(near) == 1 ? Math.copySign(0.999999, number) : near);
+        return DoubleFormatter.text(Math.abs(near) == 1 ? Math.copySign(0.999999, number) : near);
     }
 
     private static int width(int point) {

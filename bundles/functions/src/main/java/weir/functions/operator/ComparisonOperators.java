@@ -120,21 +120,21 @@ public enum ComparisonOperators {
         switch (this) {
             case EQUAL, UNEQUAL -> {
                 for (int row = 0; row < size; row++) {
-                    verdicts[row] = left[row] == right[row];
+                    verdicts[row] = (left[row] == right[row]) ^ negated;
                 }
             }
             case LESS, AT_LEAST -> {
                 for (int row = 0; row < size; row++) {
-                    verdicts[row] = left[row] < right[row];
+                    verdicts[row] = (left[row] < right[row]) ^ negated;
                 }
             }
             case AT_MOST, GREATER -> {
                 for (int row = 0; row < size; row++) {
-                    verdicts[row] = left[row] <= right[row];
+                    verdicts[row] = (left[row] <= right[row]) ^ negated;
                 }
             }
         }
-        return negated ? LogicalOperators.not(verdicts) : verdicts;
+        return verdicts;
     }
 
     /** A NaN fails each of these three tests, which makes it greater than the bound. */
@@ -143,21 +143,21 @@ public enum ComparisonOperators {
         switch (this) {
             case EQUAL, UNEQUAL -> {
                 for (int row = 0; row < numbers.length; row++) {
-                    verdicts[row] = numbers[row] == bound;
+                    verdicts[row] = (numbers[row] == bound) ^ negated;
                 }
             }
             case LESS, AT_LEAST -> {
                 for (int row = 0; row < numbers.length; row++) {
-                    verdicts[row] = numbers[row] < bound;
+                    verdicts[row] = (numbers[row] < bound) ^ negated;
                 }
             }
             case AT_MOST, GREATER -> {
                 for (int row = 0; row < numbers.length; row++) {
-                    verdicts[row] = numbers[row] <= bound;
+                    verdicts[row] = (numbers[row] <= bound) ^ negated;
                 }
             }
         }
-        return negated ? LogicalOperators.not(verdicts) : verdicts;
+        return verdicts;
     }
 
     private boolean holds(int order) {

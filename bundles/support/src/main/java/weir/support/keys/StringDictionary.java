@@ -7,17 +7,18 @@ import weir.api.data.StringColumn;
 /** Numbers strings from 0 in order of first sight, by open addressing. A coded column costs one look-up for each code. */
 final class StringDictionary {
     private static final int GOLDEN_RATIO = 0x9E3779B9;
-    private static final int CACHED_SLOTS = 1 << 16;
+
+    /** Up to this many slots stay in the cache, so a table that small is kept sparse, and few keys lie beyond their second slot. */
+    private static final int CACHED_SLOTS = 1 << 15;
 
     /** A table by code is made once the rows seen are at least this fraction of the dictionary, so that it pays. */
     private static final int ENTRIES_PER_ROW = 8;
 
+    /** Each is a key's hash, above its id plus one. Zero marks a free slot. */
+    private long[] slots = new long[8];
+
+    /** By id plus one. */
     private @Nullable String[] keys = new String[8];
-    private int[] ids = new int[8];
-    private int[] hashes = new int[8];
-    /** What was read of a large table only to have it in the cache. It is kept so that the compiler does not leave that out. */
-    @SuppressWarnings("UnusedVariable")
-    private int fetched;
 
     private int nullId = KeyIndex.ABSENT;
     private int size;
@@ -50,43 +51,50 @@ final class StringDictionary {
 
     void expect(int count) {
         int length = Integer.highestOneBit(Math.min(count, 1 << 26)) * 4;
-        if (length > keys.length) {
+        length *= length < CACHED_SLOTS ? 2 : 1;
+        if (length > slots.length) {
             resize(length);
+        }
+        if (count >= keys.length) {
+            keys = Arrays.copyOf(keys, count + 1);
         }
     }
 
     /**
-     * In short passes, so that many reads wait for memory at once: the hashes, then the texts that sit as the very same object in
-     * their first or second slot, and then the rest.
+     * In short passes with no branch to guess, so that many reads wait for memory at once: the hashes; the first or second slot that has
+     * each; and whether that slot's key is the very same object. The rest are then looked up one by one.
      */
-    @SuppressWarnings("ReferenceEquality")
     private int[] ofTexts(@Nullable String[] texts, boolean adding) {
         var found = new int[texts.length];
         for (int row = 0; row < texts.length; row++) {
             String text = texts[row];
             found[row] = text == null ? 0 : text.hashCode();
         }
-        @Nullable String[] table = keys;
-        int[] tableIds = ids;
-        int shift = Integer.numberOfLeadingZeros(table.length - 1);
-        int missing = 0;
-        for (int row = 0; table.length > CACHED_SLOTS && row < texts.length; row++) {
+        long[] table = slots;
+        int mask = table.length - 1;
+        int shift = Integer.numberOfLeadingZeros(mask);
+        for (int row = 0; row < found.length; row++) {
             int slot = (found[row] * GOLDEN_RATIO) >>> shift;
-            fetched += tableIds[slot] + hashes[slot] + (table[slot] == null ? 0 : 1);
+            long first = table[slot & mask];
+            long second = table[(slot + 1) & mask];
+            long firstMatches = (((first >>> Integer.SIZE) ^ Integer.toUnsignedLong(found[row])) - 1) >> (Long.SIZE - 1);
+            found[row] = (int) (second ^ ((first ^ second) & firstMatches));
         }
-        for (int row = 0; row < texts.length; row++) {
-            String text = texts[row];
-            int first = (found[row] * GOLDEN_RATIO) >>> shift;
-            int slot = table[first] == text ? first : (first + 1) & (table.length - 1);
-            found[row] = table[slot] == text && text != null ? tableIds[slot] : KeyIndex.ABSENT;
-            missing |= found[row];
-        }
-        for (int row = 0; missing < 0 && row < texts.length; row++) {
-            if (found[row] == KeyIndex.ABSENT) {
-                found[row] = idOf(texts[row], adding);
-            }
+        for (int row = nextUnknown(texts, found, 0); row < found.length; row = nextUnknown(texts, found, row + 1)) {
+            found[row] = idOf(texts[row], adding);
         }
         return found;
+    }
+
+    /** Turns the guesses into ids, up to the first that may be wrong. */
+    @SuppressWarnings("ReferenceEquality")
+    private int nextUnknown(@Nullable String[] texts, int[] guesses, int from) {
+        @Nullable String[] known = keys;
+        int row = from;
+        for (; row < guesses.length && known[guesses[row]] == texts[row] && guesses[row] != 0; row++) {
+            guesses[row]--;
+        }
+        return row;
     }
 
     private int[] byRows(StringColumn column, boolean adding) {
@@ -133,58 +141,61 @@ final class StringDictionary {
     private int idOf(@Nullable String key, boolean adding) {
         if (key == null) {
             if (nullId == KeyIndex.ABSENT && adding) {
-                nullId = size++;
+                nullId = number(null);
             }
             return nullId;
         }
         int hash = key.hashCode();
-        int mask = keys.length - 1;
-        for (int slot = firstSlot(hash); ; slot = (slot + 1) & mask) {
-            String found = keys[slot];
-            if (found == key) {
-                return ids[slot];
+        int slot = firstSlot(hash);
+        for (; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
+            int place = (int) slots[slot];
+            if (hashIn(slots[slot]) == hash && keys[place] == key) {
+                return place - 1;
             }
-            if (found != null && hashes[slot] == hash && found.equals(key)) {
+            if (hashIn(slots[slot]) == hash && key.equals(keys[place])) {
                 // The object that has just come is the likelier to come again.
-                keys[slot] = key;
-                return ids[slot];
-            }
-            if (found == null) {
-                return adding ? insert(key, hash, slot) : KeyIndex.ABSENT;
+                keys[place] = key;
+                return place - 1;
             }
         }
+        return adding ? insert(key, hash, slot) : KeyIndex.ABSENT;
+    }
+
+    private static int hashIn(long slot) {
+        return (int) (slot >>> Integer.SIZE);
     }
 
     private int firstSlot(int hash) {
-        return (hash * GOLDEN_RATIO) >>> Integer.numberOfLeadingZeros(keys.length - 1);
+        return (hash * GOLDEN_RATIO) >>> Integer.numberOfLeadingZeros(slots.length - 1);
     }
 
     private int insert(String key, int hash, int slot) {
-        keys[slot] = key;
-        hashes[slot] = hash;
-        ids[slot] = size++;
-        if (size * 2 > keys.length) {
-            resize(2 * keys.length);
+        int id = number(key);
+        slots[slot] = (long) hash << Integer.SIZE | (id + 1);
+        if (size > slots.length / (slots.length < CACHED_SLOTS ? 4 : 2)) {
+            resize(2 * slots.length);
         }
-        return size - 1;
+        return id;
+    }
+
+    private int number(@Nullable String key) {
+        if (size + 1 == keys.length) {
+            keys = Arrays.copyOf(keys, 2 * keys.length);
+        }
+        keys[size + 1] = key;
+        return size++;
     }
 
     private void resize(int length) {
-        @Nullable String[] oldKeys = keys;
-        int[] oldIds = ids;
-        int[] oldHashes = hashes;
-        keys = new String[length];
-        ids = new int[length];
-        hashes = new int[length];
-        for (int old = 0; old < oldKeys.length; old++) {
-            if (oldKeys[old] != null) {
-                int slot = firstSlot(oldHashes[old]);
-                while (keys[slot] != null) {
+        long[] old = slots;
+        slots = new long[length];
+        for (long entry : old) {
+            if (entry != 0) {
+                int slot = firstSlot(hashIn(entry));
+                while (slots[slot] != 0) {
                     slot = (slot + 1) & (length - 1);
                 }
-                keys[slot] = oldKeys[old];
-                ids[slot] = oldIds[old];
-                hashes[slot] = oldHashes[old];
+                slots[slot] = entry;
             }
         }
     }

@@ -90,8 +90,13 @@ public final class WeirDriver implements EngineDriver {
         });
     }
 
-    private static Inlet[] inlets(Workload workload, Job job) {
-        return workload.streams().stream().map(job::inlet).toArray(Inlet[]::new);
+    /** Like Esper, it is told that time starts at 0. It would else take the first rows for those of a clock that was never set. */
+    private static Inlet[] inlets(Workload workload, Job job) throws InterruptedException {
+        Inlet[] inlets = workload.streams().stream().map(job::inlet).toArray(Inlet[]::new);
+        for (Inlet inlet : inlets) {
+            inlet.advance(-workload.slack());
+        }
+        return inlets;
     }
 
     private static void end(Inlet[] inlets) throws InterruptedException {

@@ -1,5 +1,7 @@
 package weir.engine.runtime.push;
 
+import java.util.concurrent.locks.LockSupport;
+
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
@@ -27,6 +29,13 @@ final class PushSource implements Source, Inlet, BufferingSource {
     private static final int FREED_AT_ONCE = 16;
 
     private static final long PATIENCE_MILLIS = 20;
+
+    /**
+     * While rows come faster than they are read, the reader sleeps until this long after its last read. It then takes many at once, and the
+     * pusher need neither wake it nor share its memory with it.
+     */
+    private static final long GATHERING_NANOS = 40_000;
+
     private static final int SMALLEST_TRAY = 4;
     private static final int LARGEST_TRAY = 4096;
 
@@ -55,6 +64,7 @@ final class PushSource implements Source, Inlet, BufferingSource {
 
     private @Nullable QueuedPush head;
     private int freed;
+    private long gatherUntil = System.nanoTime();
     private long given;
     private long lastArrival;
 
@@ -206,6 +216,9 @@ final class PushSource implements Source, Inlet, BufferingSource {
     }
 
     private @Nullable Records take(PushedRowBuffer rowBuffer, long opened) {
+        if (rowBuffer.equals(open)) {
+            LockSupport.parkNanos(gatherUntil - System.nanoTime());
+        }
         if (!rowBuffer.hasRows()) {
             resting = true;
             // A row that came just now has woken nobody.
@@ -214,8 +227,11 @@ final class PushSource implements Source, Inlet, BufferingSource {
             }
         }
         lastArrival = rowBuffer.isBegun() && trayArrival - opened > 0 ? trayArrival : opened;
-        trayArrival = System.nanoTime();
-        return records(rowBuffer.take());
+        long now = System.nanoTime();
+        trayArrival = now;
+        Records rows = records(rowBuffer.take());
+        gatherUntil = rows.size() > 1 ? now + GATHERING_NANOS : now;
+        return rows;
     }
 
     private Records records(List<Column> columns) {

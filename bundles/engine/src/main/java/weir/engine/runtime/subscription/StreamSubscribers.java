@@ -23,14 +23,21 @@ final class StreamSubscribers {
 
     /** Onlookers do not count. */
     int readers() {
-        return (int) subscriptions.stream()
-                .filter(subscription -> !subscription.looksOn())
-                .count();
+        int readers = 0;
+        for (StreamSubscription subscription : subscriptions) {
+            readers += subscription.looksOn() ? 0 : 1;
+        }
+        return readers;
     }
 
     /** Whether a reader that goes on has a full backlog, so that the source must wait. */
     boolean isFull() {
-        return subscriptions.stream().anyMatch(StreamSubscription::pushesBack);
+        for (StreamSubscription subscription : subscriptions) {
+            if (subscription.pushesBack()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Why none of its readers can store its results, or else the empty text. */
@@ -64,7 +71,15 @@ final class StreamSubscribers {
 
     /** Wakes one that will read for all, and a second in case that one is busy. */
     void wakeToRead() {
-        subscriptions.stream().filter(StreamSubscription::isReading).limit(2).forEach(StreamSubscription::wake);
+        int woken = 0;
+        for (StreamSubscription subscription : subscriptions) {
+            if (subscription.isReading()) {
+                subscription.wake();
+                if (++woken == 2) {
+                    return;
+                }
+            }
+        }
     }
 
     void wakeAll() {

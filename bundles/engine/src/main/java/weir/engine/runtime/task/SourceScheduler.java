@@ -140,12 +140,12 @@ final class SourceScheduler {
     /** All the readers of a stream share the work of looking for what comes unannounced, such as the time. */
     private void rest() {
         graph.idle(false);
-        long sharers = subscriptions.stream()
-                .mapToLong(StreamSubscription::readers)
-                .min()
-                .orElse(1);
         if (!awaitNews(LULL_MILLIS)) {
             graph.idle(true);
+            long sharers = subscriptions.stream()
+                    .mapToLong(StreamSubscription::readers)
+                    .min()
+                    .orElse(1);
             awaitNews(Math.min(LONGEST_LULL_MILLIS, LULL_MILLIS * (sharers - 1)));
         }
     }

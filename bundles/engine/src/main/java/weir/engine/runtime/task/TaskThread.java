@@ -226,10 +226,12 @@ public final class TaskThread {
 
     /** Whether it reads nothing for a reason that may last. Any thread may ask. */
     private boolean standsStill() {
-        return graph.isSuspended()
-                || queries.stream()
-                        .filter(RunningQuery::isRunning)
-                        .allMatch(query -> query.isPaused() || query.awaitsSink());
+        for (RunningQuery query : queries) {
+            if (query.isRunning() && !query.isPaused() && !query.awaitsSink()) {
+                return graph.isSuspended();
+            }
+        }
+        return true;
     }
 
     private void run() {

@@ -144,11 +144,12 @@ public final class Parameters {
         if (value instanceof List<?> list) {
             return list.stream().map(Parameters::plain).toList();
         }
-        if (PLAIN.stream().noneMatch(type -> type.isInstance(value))) {
-            throw new IllegalArgumentException(
-                    "a plan cannot hold a " + value.getClass().getName());
+        for (Class<?> type : PLAIN) {
+            if (type.isInstance(value)) {
+                return value;
+            }
         }
-        return value;
+        throw new IllegalArgumentException("a plan cannot hold a " + value.getClass().getName());
     }
 
     @Override

@@ -39,11 +39,11 @@ public final class Plan {
         this.inputs = List.copyOf(inputs);
         this.carriedInputs = carriedInputs;
         this.own = own;
-        this.schema = inputs.stream()
-                .limit(carriedInputs)
-                .map(Plan::schema)
-                .reduce(Schema.EMPTY, Schema::plus)
-                .plus(own);
+        Schema carried = Schema.EMPTY;
+        for (int input = 0; input < Math.min(carriedInputs, inputs.size()); input++) {
+            carried = carried.plus(inputs.get(input).schema);
+        }
+        this.schema = carriedInputs == 0 ? own : carried.plus(own);
         this.hash = Objects.hash(kind, parameters, this.inputs, carriedInputs, own.names());
     }
 

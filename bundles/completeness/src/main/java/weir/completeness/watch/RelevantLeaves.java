@@ -47,6 +47,9 @@ final class RelevantLeaves {
             return new int[0];
         }
         int[] candidates = index.leaves().copy(key);
+        if (fixed.size() == condition.conjuncts().size() && fixed.values().stream().allMatch(RelevantLeaves::equalsItsKeyAlone)) {
+            return roster.tree().highest(candidates);
+        }
         int[] meeting = meeting(condition, roster.leaves(candidates));
         return roster.tree()
                 .highest(IntStream.of(meeting).map(row -> candidates[row]).toArray());
@@ -70,6 +73,11 @@ final class RelevantLeaves {
         return IntStream.range(0, leaves.size())
                 .filter(row -> met.stream().allMatch(test -> ((BooleanColumn) test).isTrue(row)))
                 .toArray();
+    }
+
+    /** As a key, NULL and NaN equal themselves. */
+    private static boolean equalsItsKeyAlone(Expression.Literal constant) {
+        return constant.value() != null && constant.type() != Type.DOUBLE;
     }
 
     /** The columns that must equal a constant. */

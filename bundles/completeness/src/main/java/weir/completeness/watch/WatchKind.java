@@ -44,7 +44,7 @@ public final class WatchKind implements OperatorKind {
 
     @Override
     public Plan plan(Arguments arguments, PlanContext context) {
-        WatchedQueries watched = WatchedQueries.of(arguments.relations(), context);
+        WatchedQueries watched = WatchedQueryFinder.find(arguments.relations(), context);
         List<Type> times = watched.ledgerInputs().stream()
                 .map(account -> RosterHierarchy.timeType(account.stream()))
                 .distinct()

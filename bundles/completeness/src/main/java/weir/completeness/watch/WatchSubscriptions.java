@@ -62,7 +62,7 @@ final class WatchSubscriptions {
                 query -> query == 0
                         ? 0
                         : firstParts[query - 1]
-                                + queries.get(query - 1).conditions().size());
+                                + queries.get(query - 1).partCount());
         var ofParts = new PackedIntLists.ListsBuilder();
         for (int account = 0; account < streams.size(); account++) {
             StreamSubscribers stream = streams.get(account);
@@ -167,7 +167,7 @@ final class WatchSubscriptions {
                     taker.take(
                             query,
                             part(query, part),
-                            queries.get(query).conditions().get(part));
+                            queries.get(query).condition(part));
                 }
             }
         }

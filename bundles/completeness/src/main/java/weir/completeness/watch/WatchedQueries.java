@@ -1,5 +1,13 @@
 package weir.completeness.watch;
 
+import weir.api.data.Type;
+
+import java.util.Map;
+import java.util.IdentityHashMap;
+import weir.api.syntax.Name;
+import weir.api.problem.Place;
+import weir.support.script.TemplatedPlan;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,35 +29,44 @@ import weir.completeness.scope.ScopeTimeRule;
 import weir.completeness.scope.ScopeWithInputs;
 
 /**
- * The queries of a watch, as a plan holds them. Queries that differ only in their leaves share a shape.
+ * The queries of a watch, as a plan holds them. Queries that differ only in their leaves share a shape, and those that differ only in constants a template.
  *
  * @param shapes scopes whose parts choose all leaves
  */
-record WatchedQueries(List<LedgerInputs> ledgerInputs, List<LabelScope> shapes, List<WatchedQuery> queries) {
-    /** @param conditions for each part of its shape, what a leaf must meet */
-    record WatchedQuery(String name, int shape, List<Expression> conditions) {}
+record WatchedQueries(List<LedgerInputs> ledgerInputs, List<LabelScope> shapes, List<QueryTemplate> templates, List<WatchedQuery> queries) {
+    private static final String CONSTANT = "$constant";
 
-    /** @throws ScriptException for a query whose results do not come by windows of time */
-    static WatchedQueries of(List<Operand> selects, PlanContext context) {
-        var inputIndex = new LedgerInputIndex();
-        var shapes = new LinkedHashMap<LabelScope, Integer>();
-        var queries = new ArrayList<WatchedQuery>();
-        for (Operand select : selects) {
-            LabelScope scope = ScopeAnalyzer.ofAllRows(
-                    select.plan(), inputIndex, context, select.name().place());
-            if (windowOf(scope).isEmpty()) {
-                throw new ScriptException(
-                        select.name().place(),
-                        "a watch speaks of windows, so all that a query reads of streams must step through the same ones; give each stream a window such as [TUMBLE 1 MINUTE]");
-            }
-            queries.add(new WatchedQuery(
-                    select.name().text(),
-                    shapes.computeIfAbsent(shapeOf(scope), unused -> shapes.size()),
-                    scope.parts()
-                            .map(part -> Expression.allOf(part.leaves().certain()))
-                            .toList()));
+    /**
+     * What some queries have in common.
+     *
+     * @param conditions for each part of the shape, what a leaf must meet. They read a query's constants as columns, which no rewrite folds
+     */
+    record QueryTemplate(int number, int shape, List<Expression> conditions, int constantCount) {}
+
+    record WatchedQuery(String name, QueryTemplate template, List<Object> constants) {
+        int shape() {
+            return template.shape;
         }
-        return new WatchedQueries(inputIndex.all(), List.copyOf(shapes.keySet()), queries);
+
+        int partCount() {
+            return template.conditions.size();
+        }
+
+        /** What a leaf of one part must meet. */
+        Expression condition(int part) {
+            return fill(template.conditions.get(part), constants);
+        }
+    }
+
+    /** What stands for a query's constant in the conditions of its template. */
+    static Expression constant(int number, Type type) {
+        return new Expression.Reference(CONSTANT + number, type);
+    }
+
+    static Expression fill(Expression condition, List<Object> constants) {
+        return condition.transform(part -> part instanceof Expression.Reference column && column.name().startsWith(CONSTANT)
+                ? TemplatedPlan.literal(constants.get(Integer.parseInt(column.name().substring(CONSTANT.length()))), column.type())
+                : part);
     }
 
     /** The window by which a scope's results come, if there is one. */
@@ -61,49 +78,47 @@ record WatchedQueries(List<LedgerInputs> ledgerInputs, List<LabelScope> shapes, 
         return windows.size() == 1 ? windows.get(0) : Optional.empty();
     }
 
-    /** How far rows read back shows only in the rows, so a watch takes it to be all the way. */
-    private static LabelScope shapeOf(LabelScope scope) {
-        return scope.mapParts(part -> new LabelScope.StreamScope(
-                part.account(),
-                RowSelector.pinning(List.of()),
-                part.from(),
-                part.to(),
-                part.rules().stream()
-                        .map(rule -> rule.kind() == ScopeTimeRule.SpanChange.LOOKBACK ? ScopeTimeRule.EVER : rule)
-                        .toList()));
-    }
-
     static WatchedQueries of(Plan step) {
         ScopeWithInputs scopeWithInputs = ScopeWithInputs.of(step, 0);
         List<LabelScope> shapes = scopeWithInputs.scope().scopes();
-        List<String> names = step.parameters().list("names", String.class);
-        List<Long> numbers = step.parameters().list("shapes", Long.class);
-        List<Expression> conditions = step.parameters().list("conditions", Expression.class);
+        Parameters parameters = step.parameters();
         int[] partCounts =
                 shapes.stream().mapToInt(shape -> (int) shape.parts().count()).toArray();
-        var queries = new ArrayList<WatchedQuery>(names.size());
-        for (int query = 0, first = 0; query < names.size(); query++) {
-            int shape = Math.toIntExact(numbers.get(query));
-            queries.add(
-                    new WatchedQuery(names.get(query), shape, conditions.subList(first, first + partCounts[shape])));
-            first += partCounts[shape];
+        List<Expression> conditions = parameters.list("conditions", Expression.class);
+        List<Long> constantCounts = parameters.list("constant_counts", Long.class);
+        var templates = new ArrayList<QueryTemplate>();
+        int first = 0;
+        for (long shape : parameters.list("shapes", Long.class)) {
+            int end = first + partCounts[(int) shape];
+            templates.add(new QueryTemplate(
+                    templates.size(), (int) shape, conditions.subList(first, end), Math.toIntExact(constantCounts.get(templates.size()))));
+            first = end;
         }
-        return new WatchedQueries(scopeWithInputs.ledgerInputs(), shapes, queries);
+        List<String> names = parameters.list("names", String.class);
+        List<Object> constants = parameters.list("constants", Object.class);
+        var queries = new ArrayList<WatchedQuery>(names.size());
+        first = 0;
+        for (long number : parameters.list("templates", Long.class)) {
+            QueryTemplate template = templates.get((int) number);
+            int end = first + template.constantCount;
+            queries.add(new WatchedQuery(names.get(queries.size()), template, constants.subList(first, end)));
+            first = end;
+        }
+        return new WatchedQueries(scopeWithInputs.ledgerInputs(), shapes, templates, queries);
     }
 
     Plan plan(String kind, Schema schema) {
         var scopeWithInputs = new ScopeWithInputs(new LabelScope.UnionScope(shapes), ledgerInputs, List.of());
+        var constants = new ArrayList<Object>();
+        queries.forEach(query -> constants.addAll(query.constants));
         Parameters parameters = scopeWithInputs
                 .parameters()
+                .with("shapes", templates.stream().map(template -> (long) template.shape).toList())
+                .with("conditions", templates.stream().flatMap(template -> template.conditions.stream()).toList())
+                .with("constant_counts", templates.stream().map(template -> (long) template.constantCount).toList())
                 .with("names", queries.stream().map(WatchedQuery::name).toList())
-                .with(
-                        "shapes",
-                        queries.stream().map(query -> (long) query.shape).toList())
-                .with(
-                        "conditions",
-                        queries.stream()
-                                .flatMap(query -> query.conditions.stream())
-                                .toList());
+                .with("templates", queries.stream().map(query -> (long) query.template.number).toList())
+                .with("constants", constants);
         return Plan.making(kind, parameters, scopeWithInputs.inputs(), schema);
     }
 }

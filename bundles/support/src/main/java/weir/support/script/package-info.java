@@ -1,4 +1,4 @@
-/** What parsers share: places in a script's text, the values of its options, and how deeply it nests. */
+/** What parsers and planners share: places in a script's text, the values of its options, how deeply it nests, and selects that differ only in constants. */
 @Export
 @Version("0.1.0")
 @NullMarked

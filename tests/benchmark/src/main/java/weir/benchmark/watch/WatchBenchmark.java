@@ -93,7 +93,7 @@ public final class WatchBenchmark implements Callable<Integer> {
         var scenario = new WatchScenario(branching, joins, period, warmUp + 15_000 / period, named);
         ScenarioPlayer.NoticeDelays result = new ScenarioPlayer(scenario).run(engine, warmUp, true);
         print(
-                "| %,d | %d | %,d | %s | %s | %,d | %.0f |",
+                "| %,d | %d | %,d | %s | %s | %,d | %.1f |",
                 scenario.entities,
                 joins,
                 period,

@@ -86,6 +86,43 @@ class WatchTest {
     }
 
     @Test
+    void queriesThatDifferOnlyInConstantsGetTheNoticesThatEachWouldAlone() {
+        List<String> forms = List.of(
+                "SELECT * FROM a [TUMBLE 10 ms] WHERE k = '%s' AND v > %3$d",
+                "SELECT * FROM a [TUMBLE 10 ms] WHERE k IN ('%s', '%s') OR NOT LENGTH(k) <= %d",
+                "SELECT * FROM a [TUMBLE 10 ms] WHERE ts < '1970-01-01 00:00:00.0%3$d5' AND k <> '%1$s'",
+                "SELECT * FROM (SELECT k, 'x' AS own FROM a) [TUMBLE 10 ms] WHERE own = '%s' AND k >= '%s'",
+                "SELECT l.k FROM a [TUMBLE 10 ms] l JOIN a [TUMBLE 10 ms] r ON l.v = r.v AND l.k = '%s' WHERE r.k = '%s'",
+                "SELECT * FROM (SELECT v FROM a WHERE k = '%s' UNION ALL SELECT v FROM a WHERE k = '%s' UNION ALL SELECT v FROM a) [TUMBLE 10 ms]",
+                "SELECT * FROM a [TUMBLE 1%3$d ms] WHERE k = '%1$s' /* AND k = '%2$s' */");
+        List<String> logical = List.of(
+                "SELECT * FROM scans [TUMBLE 10] WHERE ts >= %3$d5 AND bus = %3$d",
+                "SELECT * FROM scans [TUMBLE 10] WHERE line = 'l%3$d'");
+        SeededTrials.run(4, (seed, report) -> {
+            var choices = new SeededChoices(seed);
+            boolean large = seed % 4 == 0;
+            String declarations = large ? largeFleet(choices) : GeneratedFleet.random("a", choices).declareArrived(folder);
+            var similar = new TreeMap<String, String>();
+            var unlike = new TreeMap<String, String>();
+            for (String form : large ? logical : forms) {
+                for (int copy = 0; copy < 8; copy++) {
+                    String select = form.formatted(choices.of("x", "y", "z", "w"), choices.of("x", "y", "it''s"), choices.from(0, 4));
+                    String name = "q%03d".formatted(similar.size());
+                    similar.put(name, select);
+                    unlike.put(name, select + " -- " + name);
+                }
+            }
+            report.append(declarations);
+
+            List<List<Object>> notices = StockWorkbench.STOCK.run(watching(declarations, similar), Map.of()).rows();
+
+            assertThat(notices)
+                    .isNotEmpty()
+                    .isEqualTo(StockWorkbench.STOCK.run(watching(declarations, unlike), Map.of()).rows());
+        });
+    }
+
+    @Test
     void soTheyAreAcrossClockChanges() {
         var selects = new TreeMap<String, String>();
         for (String window :

@@ -33,6 +33,7 @@ public final class WatchBinder {
     private final Catalog catalog;
     private final QueryEnvironment environment;
     private final RelationResolver resolver;
+    private final SelectTemplates templates = new SelectTemplates();
 
     /** @param catalog gains the query's name */
     public WatchBinder(Catalog catalog, QueryEnvironment base) {
@@ -48,7 +49,12 @@ public final class WatchBinder {
         List<Operand> bound = new AbstractList<>() {
             @Override
             public Operand get(int index) {
-                return bind(entries.get(index).getKey(), entries.get(index).getValue());
+                String name = entries.get(index).getKey();
+                String text = entries.get(index).getValue();
+                return templates
+                        .find(text, other -> bind(name, other).plan())
+                        .map(shared -> new Operand(new Name(name, new Place(name, 1, 1, "")), shared.plan(), false))
+                        .orElseGet(() -> bind(name, text));
             }
 
             @Override

@@ -48,7 +48,7 @@ public final class CompletenessLibrary implements Library {
         plugins.addAll(List.of(
                 new HierarchyDeclaration(),
                 new EvidenceDeclaration(kinds),
-                new AddLabels(),
+                new AddLabels(kinds),
                 new RosterKind(),
                 new ShiftStatementsKind(),
                 new DropDamagedRowsKind(),

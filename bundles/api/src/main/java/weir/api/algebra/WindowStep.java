@@ -21,7 +21,7 @@ import weir.api.property.TemporalForm;
  *
  * @param bounds the added columns, which together tell one window from another: its start and end, and for {@link
  *     Shape#STEPPED} also a number that rises with each window, and its partition's keys. None for a continuous window
- * @param earlyBy for EMIT CHANGES, how far short of its end the watermark is when a timed window first gives its rows.
+ * @param earlyBy for an early result, how far short of its end the watermark is when a timed window first gives its rows.
  *     Those that come later follow at once
  */
 public record WindowStep(
@@ -52,6 +52,11 @@ public record WindowStep(
                 parameters.list("partition_by", Expression.class),
                 plan.own(),
                 parameters.find("early_by", Long.class).orElse(null));
+    }
+
+    /** The same, giving its rows no earlier than this. One that is not early stays as it is. */
+    public WindowStep earlyByAtMost(long most) {
+        return earlyBy == null ? this : new WindowStep(input, window, shape, partitionBy, bounds, Math.min(earlyBy, most));
     }
 
     public Plan plan() {

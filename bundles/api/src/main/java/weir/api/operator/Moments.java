@@ -19,6 +19,9 @@ public interface Moments {
     /** The watermark of the step's inputs after one of these moments. */
     long watermarkAfter(int moment);
 
+    /** The last watermark that the step has been told of, also before it was restored. It may be asked for in any call. */
+    long watermark();
+
     /** States that the step's own watermark after one of these moments was no later than this. */
     void holdBack(int moment, long watermark);
 }

@@ -1,5 +1,8 @@
 package weir.completeness.evaluation;
 
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -41,9 +44,6 @@ public final class ScopeEvaluator implements Stateful {
     /** So many leaves are looked at more quickly than kept up with. */
     private static final int FEW_LEAVES = 2;
 
-    /** The leaves that one part has for some values of its pins. */
-    public record LeafGroup(int part, BoxedRow pinned) {}
-
     private final LabelScope scope;
     private final String looksBackBy;
     private final Schema result;
@@ -59,6 +59,9 @@ public final class ScopeEvaluator implements Stateful {
     private final List<LabelScope.StreamScope> parts;
     private final List<TimeRuleEvaluator> evaluators;
     private final List<int[]> pinnedColumns;
+    private final List<String> scopeNames;
+    /** For each part, the places of its pins among those names. */
+    private final List<int[]> pinsInKey;
 
     /** For each of the scope's parts, its place among the distinct ones. */
     private final int[] placesOfParts;
@@ -94,6 +97,14 @@ public final class ScopeEvaluator implements Stateful {
                 .toList();
         sliding = ledgers.each().stream().map(SlidingCoverages::new).toList();
         hasWholePart = evaluators.stream().anyMatch(TimeRuleEvaluator::isWhole);
+        scopeNames = Stream.concat(
+                        parts.stream().flatMap(part -> part.leaves().pins().stream().map(Assignment::name)),
+                        trackers.stream().flatMap(tracker -> tracker.pinned().stream()))
+                .distinct()
+                .toList();
+        pinsInKey = parts.stream()
+                .map(part -> part.leaves().pins().stream().mapToInt(pin -> scopeNames.indexOf(pin.name())).toArray())
+                .toList();
         placesOfParts = scope.parts().mapToInt(parts::indexOf).toArray();
     }
 
@@ -216,30 +227,7 @@ public final class ScopeEvaluator implements Stateful {
         };
     }
 
-    public ScopeCoverage judge(BoxedRow row, long time, boolean early) {
-        return judge(alone(row, time), time, early).apply(0);
-    }
-
-    /**
-     * Whether every leaf behind a row of an open window is proved. It stops at the first that is not, and goes on from there next time,
-     * so a large group costs little for each piece of news.
-     *
-     * @param laggards for each of the row's groups, the place of that leaf
-     */
-    public boolean isProved(BoxedRow row, long time, int[] laggards) {
-        List<ScopeRegion> regions = new ResultBatch(alone(row, time), true, false).regions(0, time);
-        return IntStream.range(0, regions.size()).allMatch(part -> {
-            OptionalInt laggard = regions.get(part).unprovedFrom(laggards[part]);
-            laggards[part] = laggard.orElse(0);
-            return laggard.isEmpty();
-        });
-    }
-
-    private Batch alone(BoxedRow row, long time) {
-        return Batch.at(time, BoxedRow.toColumns(result.types(), List.of(row)), 1);
-    }
-
-    private ScopeCoverage coverageOf(List<ScopeRegion> regions) {
+    public ScopeCoverage coverageOf(List<ScopeRegion> regions) {
         for (int part = 0; part < regions.size(); part++) {
             if (regions.get(part).isCostly()) {
                 return coverages.computeIfAbsent(regions, first -> new ScopeCoverage(scope, regions, placesOfParts));
@@ -248,32 +236,43 @@ public final class ScopeEvaluator implements Stateful {
         return new ScopeCoverage(scope, regions, placesOfParts);
     }
 
-    public List<LeafGroup> groupsOf(BoxedRow row) {
-        return IntStream.range(0, parts.size())
-                .mapToObj(part -> new LeafGroup(part, row.select(pinnedColumns.get(part))))
-                .toList();
+    /** The columns of a result row that its scope depends on. */
+    public int[] scopeColumns() {
+        return result.indexesOf(scopeNames);
     }
 
-    /** The groups of which there has been news since the last call, unless that could be any. */
-    public Optional<Set<LeafGroup>> takeNews() {
-        var news = new HashSet<LeafGroup>();
+    /**
+     * The scope of one row, which stays the same until there is {@linkplain #takeNewsOfAll news of all} or a new leaf.
+     *
+     * @param key its values of the {@link #scopeColumns}
+     * @param early whether its window is still open, so that a statement may have overtaken its rows
+     */
+    public List<ScopeRegion> regionsOf(BoxedRow key, long time, boolean early) {
+        ResultRow row = names -> key.select(names.stream().mapToInt(scopeNames::indexOf).toArray());
+        var regions = new ArrayList<ScopeRegion>(parts.size());
+        for (int part = 0; part < parts.size(); part++) {
+            SelectedLeaves selected = selectedLeaves(part);
+            int[] own = selected.leavesOf(selected.find(key.select(pinsInKey.get(part))));
+            Span span = spanOf(part, time, row);
+            regions.add(new ScopeRegion(ledgerOf(part), own, span, early, failuresOf(part, span, time)));
+        }
+        return regions;
+    }
+
+    private ScopeRegion.@Nullable FailedRowRange failuresOf(int part, Span span, long time) {
+        FailedRowIndex lacking = failed.get(parts.get(part).account());
+        return lacking.isEmpty() ? null : new ScopeRegion.FailedRowRange(lacking, Math.max(span.end(), time + 1));
+    }
+
+    /** Whether any scope may have changed since the last call, by something of which the ledgers know nothing. */
+    boolean takeNewsOfAll() {
         boolean any = !trackers.isEmpty() || hasNewFailure;
         hasNewFailure = false;
-        for (int account = 0; account < ledgers.each().size(); account++) {
-            ChangedLeaves changedLeaves =
-                    ledgers.each().get(account).evidenceStore().changedLeaves();
-            any |= changedLeaves.isAll();
-            for (int leaf : changedLeaves.take()) {
-                for (int part = 0; part < parts.size() && !any; part++) {
-                    if (parts.get(part).account() == account) {
-                        Optional<BoxedRow> group = selectedLeaves(part).groupOf(leaf);
-                        any = group.isEmpty();
-                        news.add(new LeafGroup(part, group.orElse(BoxedRow.EMPTY)));
-                    }
-                }
-            }
-        }
-        return any ? Optional.empty() : Optional.of(news);
+        return any;
+    }
+
+    public List<EvidenceLedger> ledgers() {
+        return ledgers.each();
     }
 
     /** The values of a part's pins that have a scope at a time, whatever the evidence. */
@@ -388,13 +387,12 @@ public final class ScopeEvaluator implements Stateful {
             int ledger = parts.get(part).account();
             Span span = spanOf(part, time, this);
             int[] own = leavesOf(part);
-            FailedRowIndex lacking = failed.get(ledger);
             return new ScopeRegion(
                     ledger(ledger),
                     own,
                     span,
                     early,
-                    lacking.isEmpty() ? null : new ScopeRegion.FailedRowRange(lacking, Math.max(span.end(), time + 1)),
+                    failuresOf(part, span, time),
                     slides
                                     && own.length > FEW_LEAVES
                                     && span.start() < span.end()

@@ -39,25 +39,13 @@ public record ScopeRegion(
         return find(leaf, false);
     }
 
-    private LeafEvidence find(int leaf, boolean estimating) {
+    LeafEvidence find(int leaf, boolean estimating) {
         LeafEvidence evidence = ledger.evidenceStore().find(leaf, span, early, estimating);
         if (failures != null && span.start() < failures.before) {
             failures.rows.removeFrom(
                     evidence, ledger.evidenceStore().roster(), leaf, new Span(span.start(), failures.before));
         }
         return evidence;
-    }
-
-    /** The place of a leaf that has a gap, looking from a place on and around. */
-    OptionalInt unprovedFrom(int place) {
-        var gaps = new IntervalSet();
-        return IntStream.range(place, place + leaves.length)
-                .map(index -> index % leaves.length)
-                .filter(index -> {
-                    find(leaves[index]).gapsInto(gaps);
-                    return !gaps.isEmpty();
-                })
-                .findFirst();
     }
 
     /** How much of it is vouched for, with no estimate of the missing rows. */

@@ -1,5 +1,9 @@
 package weir.completeness.evaluation;
 
+import java.util.Map;
+import java.util.HashMap;
+import weir.api.data.Type;
+
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -29,7 +33,12 @@ final class SelectedLeaves {
     private final List<Evaluator> conditions;
     private final @Nullable List<Evaluator> shared;
     private final List<Evaluator> laterConditions;
+    private final List<Type> pinTypes;
     private final KeyIndex groups;
+
+    /** The groups that single rows have asked for. */
+    private final Map<BoxedRow, Integer> byPins = new HashMap<>();
+
     private final KeyIndex partitions;
     private int[] groupOfLeaf = {};
     private int[] partitionOfLeaf = {};
@@ -47,7 +56,8 @@ final class SelectedLeaves {
         conditions = NullOnErrorEvaluator.compile(selector.conditions(), columns, context);
         shared = keys == null ? null : NullOnErrorEvaluator.compile(keys, columns, context);
         laterConditions = NullOnErrorEvaluator.compile(selector.laterConditions(), columns, context);
-        groups = new KeyIndex(pinned.stream().map(Expression::type).toList());
+        pinTypes = pinned.stream().map(Expression::type).toList();
+        groups = new KeyIndex(pinTypes);
         partitions = new KeyIndex(Stream.ofNullable(keys)
                 .flatMap(List::stream)
                 .map(Expression::type)
@@ -65,18 +75,26 @@ final class SelectedLeaves {
         return groups.find(pinned, rows);
     }
 
+    /** The same for one row. */
+    int find(BoxedRow pinned) {
+        update();
+        Integer known = byPins.get(pinned);
+        if (known != null) {
+            return known;
+        }
+        int group = groups.find(BoxedRow.toColumns(pinTypes, List.of(pinned)), 1)[0];
+        if (group != KeyIndex.ABSENT) {
+            byPins.put(pinned, group);
+        }
+        return group;
+    }
+
     BoxedRow pinsOf(int group) {
         return BoxedRow.of(groups.keys(new int[] {group}), 0);
     }
 
     int[] leavesOf(int group) {
         return group == KeyIndex.ABSENT ? NO_LEAVES : leavesOfGroup[group];
-    }
-
-    /** The pins of the one group that a leaf can belong to, unless rows compete. */
-    Optional<BoxedRow> groupOf(int leaf) {
-        update();
-        return shared == null ? Optional.of(pinsOf(groupOfLeaf[leaf])) : Optional.empty();
     }
 
     private void update() {

@@ -1,5 +1,7 @@
 package weir.completeness.evidence;
 
+import weir.api.time.EventTime;
+
 import org.osgi.annotation.versioning.ConsumerType;
 import weir.api.bind.Declaration;
 import weir.api.bind.PlanContext;
@@ -22,6 +24,14 @@ public interface EvidenceKind extends Plugin {
 
     /** A collector that has seen nothing yet. */
     EvidenceCollector collector(Parameters bound, EvidenceContext evidenceContext);
+
+    /**
+     * How far past the stream's latest row its collectors can {@linkplain EvidenceOutput#vouch vouch}, or {@link EventTime#END} for no bound.
+     * With a bound, {@code EMIT WHEN COMPLETE} is faster.
+     */
+    default long reachPastLatestRow(Parameters bound) {
+        return EventTime.END;
+    }
 
     /**
      * Whether its collectors go by each leaf's own rows alone, hear no statements, and never {@linkplain EvidenceOutput#vouchForSending vouch

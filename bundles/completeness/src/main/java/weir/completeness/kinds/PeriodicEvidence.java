@@ -1,5 +1,7 @@
 package weir.completeness.kinds;
 
+import weir.api.time.EventTime;
+
 import java.util.List;
 import java.util.Optional;
 import weir.api.algebra.Scan;
@@ -60,6 +62,11 @@ final class PeriodicEvidence implements EvidenceKind {
     /** With any more, a missed beat could pass for jitter. */
     static boolean allows(long period, long tolerance) {
         return 3.0 * tolerance < period;
+    }
+
+    @Override
+    public long reachPastLatestRow(Parameters bound) {
+        return bound.flag(AT_END) ? 0 : bound.find(PERIOD, Long.class).orElse(EventTime.END);
     }
 
     @Override

@@ -44,6 +44,11 @@ final class SequenceEvidence implements EvidenceKind {
     }
 
     @Override
+    public long reachPastLatestRow(Parameters bound) {
+        return 0;
+    }
+
+    @Override
     public EvidenceCollector collector(Parameters bound, EvidenceContext evidenceContext) {
         return new SequenceEvidenceCollector(bound, evidenceContext);
     }

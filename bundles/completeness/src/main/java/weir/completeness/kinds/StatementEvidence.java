@@ -1,5 +1,7 @@
 package weir.completeness.kinds;
 
+import weir.api.time.EventTime;
+
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -102,6 +104,11 @@ public final class StatementEvidence implements EvidenceKind {
                                 "ragged statements",
                                 from.name().place() + ": " + source.name()
                                         + " is ragged, so a statement that was cut short would vouch for ever; leave that option out"));
+    }
+
+    @Override
+    public long reachPastLatestRow(Parameters bound) {
+        return bound.flag(ROW_COUNT) ? EventTime.END : 0;
     }
 
     @Override

@@ -1,42 +1,66 @@
 package weir.completeness.label;
 
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.NavigableSet;
-import java.util.TreeSet;
+import java.util.function.Consumer;
 import weir.api.data.Batch;
 import weir.api.data.Type;
+import weir.api.operator.Moments;
 import weir.api.operator.Output;
 import weir.api.plan.Plan;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.completeness.evaluation.ScopeCoverage;
 import weir.completeness.evaluation.ScopeEvaluator;
+import weir.completeness.evaluation.ScopeWatcher;
+import weir.completeness.label.LabelKind.LabelTiming;
+import weir.completeness.label.OpenWindowRows.EqualRows;
+import weir.completeness.label.OpenWindowRows.RowsOfScope;
 import weir.support.rows.BoxedRow;
-import weir.support.rows.OutputBuffer;
-import weir.support.rows.RowBuffer;
+import weir.support.rows.MomentQueue;
 
 /**
- * Labels rows whose windows are still open. News of a leaf marks the rows that rest on it, and only those are judged
- * again. It either revises what it gave, or holds each row back until it is complete and then gives it for good.
+ * Labels rows whose windows are still open, moment by moment. It either revises what it gave, or holds each row back until it is complete
+ * and then gives it for good. While no row waits for evidence, it goes straight to the next moment at which one comes or a window closes.
  */
 final class EarlyLabelOperator extends ScopeEvaluatingOperator {
     private final List<LabelFunction> functions;
-    private final LabelKind.LabelTiming timing;
-    private final List<Type> inputTypes;
-    private final List<Type> types;
+    private final LabelTiming timing;
+    private final Moments moments;
+    private final MomentQueue arrived;
+    private final DeferredEvidence evidence;
     private final OpenWindowRows open;
-    private RowBuffer arrived;
+    private final ScopeWatcher<RowsOfScope> watcher;
+    private final LabelledRowBuffer results;
+    private final Consumer<RowsOfScope> onNews = this::markStale;
+
+    /** The rows that have changed, or whose labels may have. */
+    private final List<EqualRows> stale = new ArrayList<>();
+
+    /** Whether a row that was given for good has been retracted at this moment. */
+    private boolean hasReplaced;
+
+    private int moment;
 
     EarlyLabelOperator(
-            Plan step, ScopeEvaluator evaluator, List<LabelFunction> functions, LabelKind.LabelTiming timing) {
+            Plan step, ScopeEvaluator evaluator, List<LabelFunction> functions, LabelTiming timing, Moments moments) {
         super(evaluator, 1);
         this.functions = functions;
         this.timing = timing;
-        inputTypes = step.input().schema().types();
-        types = step.schema().types();
-        open = new OpenWindowRows(step, evaluator);
-        arrived = new RowBuffer(inputTypes);
+        this.moments = moments;
+        List<Type> inputTypes = step.input().schema().types();
+        arrived = new MomentQueue(inputTypes);
+        evidence = new DeferredEvidence(evaluator, step.inputs().subList(1, step.inputs().size()));
+        open = new OpenWindowRows(step, evaluator.scopeColumns());
+        watcher = new ScopeWatcher<>(evaluator, detailOf(timing.revises() ? functions : List.of()));
+        results = new LabelledRowBuffer(inputTypes, step.own().types());
+    }
+
+    private static ScopeWatcher.Detail detailOf(List<LabelFunction> shown) {
+        if (shown.stream().allMatch(LabelFunction.COMPLETENESS::equals)) {
+            return ScopeWatcher.Detail.STATUS;
+        }
+        return shown.stream().allMatch(LabelFunction::addsUp) ? ScopeWatcher.Detail.AMOUNTS : ScopeWatcher.Detail.TIMES;
     }
 
     @Override
@@ -45,121 +69,205 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
     }
 
     @Override
+    void takeEvidence(int input, Batch rows) {
+        evidence.add(input, rows);
+    }
+
+    @Override
     public long advance(long watermark, Output out) {
+        Batch rows = arrived.takeAsOne();
+        evidence.begin();
+        OpenWindowRows.EntryFinder finder = open.new EntryFinder(rows);
+        int row = 0;
+        long own;
+        moment = moments.first();
+        while (true) {
+            for (; row < rows.size() && rows.moment(row) <= moment; row++) {
+                change(finder.at(row), rows.isRetraction(row));
+            }
+            evidence.handOver(moment);
+            own = settle(moments.watermarkAfter(moment), out);
+            moments.holdBack(moment, own);
+            if (moment == moments.last()) {
+                break;
+            }
+            int nextRows = row < rows.size() ? rows.moment(row) : moments.last();
+            do {
+                moment++;
+            } while (moment < nextRows && canSkip());
+        }
+        if (own != EventTime.BEGINNING && own != EventTime.END) {
+            evaluator.forgetBefore(own);
+        }
+        results.flush(out);
+        return own;
+    }
+
+    private boolean canSkip() {
+        return watcher.isIdle() && stale.isEmpty() && moments.watermarkAfter(moment) <= open.firstTime();
+    }
+
+    private void change(EqualRows entry, boolean retraction) {
+        entry.copies += retraction ? -1 : 1;
+        hasReplaced |= entry.given > entry.copies && !timing.revises();
+        markStale(entry);
+    }
+
+    private void markStale(EqualRows entry) {
+        if (!entry.stale) {
+            entry.stale = true;
+            stale.add(entry);
+        }
+    }
+
+    private void markStale(RowsOfScope scope) {
+        scope.labels = null;
+        for (int index = 0; index < scope.entries.size(); index++) {
+            markStale(scope.entries.get(index));
+        }
+    }
+
+    /** Gives what follows from the present moment, and then its own watermark. */
+    private long settle(long watermark, Output out) {
         if (watermark == EventTime.BEGINNING) {
             return watermark;
         }
-        var outputBuffer = new OutputBuffer(types, out);
-        NavigableSet<OpenWindowRows.EqualRows> stale = applyArrived();
-        for (long time = open.firstTime();
-                time != EventTime.END && evaluator.isReady(time, watermark);
-                time = open.firstTime()) {
-            evaluator.readFor(time);
-            List<OpenWindowRows.EqualRows> closing = open.of(time);
-            settle(closing, true, outputBuffer);
-            closing.forEach(stale::remove);
-            closing.forEach(open::remove);
+        if (hasReplaced) {
+            passOnReleases();
+        }
+        while (open.firstTime() != EventTime.END && evaluator.isReady(open.firstTime(), watermark)) {
+            close(open.firstTime(), out);
         }
         long next = Math.min(open.firstTime(), watermark);
         if (next != EventTime.END) {
             evaluator.readFor(next);
-            evaluator
-                    .takeNews()
-                    .ifPresentOrElse(
-                            groups -> groups.forEach(group -> stale.addAll(open.restingOn(group))),
-                            () -> stale.addAll(open.all()));
-            settle(stale, false, outputBuffer);
-            stale.stream().filter(entry -> entry.copies == 0).forEach(open::remove);
-            evaluator.forgetBefore(next);
+            if (timing != LabelTiming.AT_CLOSE && !watcher.takeNews(onNews)) {
+                open.scopes().forEach(scope -> {
+                    scope.watch = null;
+                    markStale(scope);
+                });
+            }
         }
-        outputBuffer.flush();
+        if (!stale.isEmpty()) {
+            settleStale(out);
+        }
         return next;
     }
 
-    private NavigableSet<OpenWindowRows.EqualRows> applyArrived() {
-        var changed = new TreeSet<>(OpenWindowRows.EqualRows.IN_ORDER);
-        if (arrived.size() > 0) {
-            Batch rows = arrived.rows();
-            arrived = new RowBuffer(inputTypes);
-            for (int row = 0; row < rows.size(); row++) {
-                OpenWindowRows.EqualRows entry = open.at(rows.times()[row], BoxedRow.of(rows.columns(), row));
-                entry.copies += rows.isRetraction(row) ? -1 : 1;
-                changed.add(entry);
-            }
-        }
-        return changed;
-    }
-
-    private void settle(Collection<OpenWindowRows.EqualRows> entries, boolean closing, OutputBuffer out) {
-        if (!timing.revises()) {
-            passOnReleases(entries);
-        }
-        for (OpenWindowRows.EqualRows entry : entries) {
-            out.at(entry.time);
-            if (timing.revises()) {
-                revise(entry, closing, out);
-            } else if (entry.given < entry.copies && (closing || timing == LabelKind.LabelTiming.WHEN_COMPLETE)) {
-                release(entry, closing, out);
-            }
-        }
-    }
-
-    private void revise(OpenWindowRows.EqualRows entry, boolean closing, OutputBuffer out) {
-        BoxedRow labels = entry.labels;
-        if (entry.copies > 0) {
-            ScopeCoverage coverage = evaluator.judge(entry.row, entry.time, false);
-            labels = LabelFunction.valuesOf(
-                    functions, coverage, !closing && timing == LabelKind.LabelTiming.REVISED_WARILY);
-            if (closing) {
-                coverage.giveOut();
-            }
-        }
-        for (long kept = labels.equals(entry.labels) ? entry.copies : 0; entry.given > kept; entry.given--) {
-            out.retract(entry.row.plus(entry.labels));
-        }
-        entry.labels = labels;
-        giveRest(entry, out);
-    }
-
-    private void release(OpenWindowRows.EqualRows entry, boolean closing, OutputBuffer out) {
-        if (!closing && !evaluator.isProved(entry.row, entry.time, entry.laggards)) {
-            return;
-        }
-        ScopeCoverage coverage = evaluator.judge(entry.row, entry.time, !closing);
-        if (closing || coverage.share().isComplete()) {
-            coverage.giveOut();
-            entry.labels = LabelFunction.valuesOf(functions, coverage);
-            giveRest(entry, out);
-        }
-    }
-
-    private static void giveRest(OpenWindowRows.EqualRows entry, OutputBuffer out) {
-        for (; entry.given < entry.copies; entry.given++) {
-            out.insert(entry.row.plus(entry.labels));
-        }
-    }
-
     /** A repeat or a stranger can change a row that has been given for good. The one that replaces it counts as given. */
-    private void passOnReleases(Collection<OpenWindowRows.EqualRows> entries) {
-        for (OpenWindowRows.EqualRows replaced : entries) {
+    private void passOnReleases() {
+        hasReplaced = false;
+        stale.sort(EqualRows.IN_ORDER);
+        for (EqualRows replaced : stale) {
             for (; replaced.given > replaced.copies; replaced.given--) {
-                entries.stream()
-                        .filter(entry -> entry.given < entry.copies
-                                && entry.time == replaced.time
-                                && entry.groups.equals(replaced.groups))
-                        .findFirst()
+                replaced.scope.entries.stream()
+                        .filter(entry -> entry.stale && entry.given < entry.copies)
+                        .min(EqualRows.IN_ORDER)
                         .ifPresent(entry -> entry.given++);
             }
         }
     }
 
+    private void close(long time, Output out) {
+        evaluator.readFor(time);
+        List<EqualRows> entries = open.of(time);
+        forget(time);
+        for (EqualRows entry : entries) {
+            entry.stale = false;
+            RowsOfScope scope = entry.scope;
+            if (scope.labels == null && entry.copies > (timing.revises() ? 0 : entry.given)) {
+                ScopeCoverage coverage = evaluator.coverageOf(evaluator.regionsOf(scope.key, time, false));
+                coverage.giveOut();
+                scope.labels = LabelFunction.valuesOf(functions, coverage);
+            }
+            give(entry, out);
+        }
+        stale.removeIf(entry -> !entry.stale);
+    }
+
+    private void forget(long time) {
+        for (RowsOfScope scope : open.close(time)) {
+            stopWatching(scope);
+            scope.labels = null;
+        }
+    }
+
+    private void settleStale(Output out) {
+        stale.sort(EqualRows.IN_ORDER);
+        for (int index = 0; index < stale.size(); index++) {
+            EqualRows entry = stale.get(index);
+            if (entry.scope.labels == null && timing.revises() && entry.copies > 0) {
+                revise(entry.scope);
+            } else if (entry.scope.labels == null && timing == LabelTiming.WHEN_COMPLETE && entry.given < entry.copies) {
+                prove(entry.scope);
+            }
+            give(entry, out);
+        }
+        for (int index = 0; index < stale.size(); index++) {
+            EqualRows entry = stale.get(index);
+            entry.stale = false;
+            // A proof is not watched once its rows are out, so it holds for this moment alone.
+            entry.scope.labels = entry.scope.watch == null ? null : entry.scope.labels;
+            if (entry.copies == 0 && !open.remove(entry)) {
+                forget(entry.time());
+            }
+        }
+        stale.clear();
+    }
+
+    private void revise(RowsOfScope scope) {
+        ScopeCoverage coverage = evaluator.coverageOf(watchOf(scope).regions());
+        scope.labels = LabelFunction.valuesOf(functions, coverage, timing == LabelTiming.REVISED_WARILY);
+    }
+
+    private void prove(RowsOfScope scope) {
+        ScopeWatcher.ScopeWatch<RowsOfScope> watch = watchOf(scope);
+        if (watch.hasGaps()) {
+            return;
+        }
+        ScopeCoverage coverage = evaluator.coverageOf(watch.regions());
+        if (coverage.share().isComplete()) {
+            coverage.giveOut();
+            scope.labels = LabelFunction.valuesOf(functions, coverage);
+            stopWatching(scope);
+        }
+    }
+
+    private ScopeWatcher.ScopeWatch<RowsOfScope> watchOf(RowsOfScope scope) {
+        if (scope.watch == null) {
+            scope.watch = watcher.watch(scope, evaluator.regionsOf(scope.key, scope.time(), !timing.revises()));
+        }
+        return scope.watch;
+    }
+
+    private void stopWatching(RowsOfScope scope) {
+        if (scope.watch != null) {
+            watcher.stop(scope.watch);
+            scope.watch = null;
+        }
+    }
+
+    /** Brings what has been given of some rows up to date. Nothing is inserted while their scope has no labels. */
+    private void give(EqualRows entry, Output out) {
+        BoxedRow labels = entry.scope.labels;
+        if (timing.revises()) {
+            for (long kept = entry.labels.equals(labels) ? entry.copies : 0; entry.given > kept; entry.given--) {
+                results.add(entry, true, moment, out);
+            }
+        }
+        for (; labels != null && entry.given < entry.copies; entry.given++) {
+            entry.labels = labels;
+            results.add(entry, false, moment, out);
+        }
+    }
+
     @Override
-    public long deadline() {
-        return EVERY_ROW;
+    public long footprint() {
+        return super.footprint() + watcher.footprint();
     }
 
     @Override
     public List<Stateful> parts() {
-        return List.of(evaluator, open, arrived);
+        return List.of(evaluator, open, arrived, evidence);
     }
 }

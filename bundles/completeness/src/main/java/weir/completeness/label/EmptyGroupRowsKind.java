@@ -1,5 +1,9 @@
 package weir.completeness.label;
 
+import weir.api.operator.MomentHandling;
+import weir.api.operator.Moments;
+import weir.api.data.Batch;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
@@ -117,6 +121,15 @@ public final class EmptyGroupRowsKind implements OperatorKind {
     }
 
     @Override
+    public MomentHandling momentHandling(Plan step) {
+        if (step.parameters().integer(EARLY_BY) != 0) {
+            return MomentHandling.READ;
+        }
+        var part = (LabelScope.StreamScope) ScopeWithInputs.of(step, 0).scope();
+        return part.rules().get(0).window() == null ? MomentHandling.UNKNOWN : MomentHandling.BY_WATERMARK;
+    }
+
+    @Override
     public String explain(Plan step) {
         return "for the empty groups of "
                 + ScopeWithInputs.of(step, 0).ledgerInputs().get(0).stream().name();
@@ -138,8 +151,11 @@ public final class EmptyGroupRowsKind implements OperatorKind {
         /** The ends of the windows that have been opened, and all between. */
         private final IntervalSet opened = new IntervalSet();
 
-        /** The watermark at which the next window is opened, once that is known. */
-        private long nextDue = EVERY_ROW;
+        private final Moments moments;
+        private final DeferredEvidence evidence;
+
+        /** The next window to be opened, once that is known. */
+        private @Nullable Span next;
 
         EmptyGroupRowsOperator(
                 Plan step, ScopeWithInputs scopeWithInputs, ScopeEvaluator evaluator, OperatorContext context) {
@@ -147,6 +163,8 @@ public final class EmptyGroupRowsKind implements OperatorKind {
             var part = (LabelScope.StreamScope) scopeWithInputs.scope();
             whole = evaluator.ledger(scopeWithInputs.ledgerInputs().size() - 1);
             types = step.schema().types();
+            moments = context.moments();
+            evidence = new DeferredEvidence(evaluator, step.inputs());
             live = !whole.account().stream().finite();
             earlyBy = step.parameters().integer(EARLY_BY);
             allowed = new Span(part.from(), part.to());
@@ -162,14 +180,59 @@ public final class EmptyGroupRowsKind implements OperatorKind {
         }
 
         @Override
+        void takeEvidence(int input, Batch rows) {
+            if (earlyBy == 0) {
+                super.takeEvidence(input, rows);
+            } else {
+                evidence.add(input, rows);
+            }
+        }
+
+        @Override
         public long advance(long watermark, Output out) {
+            var buffer = new OutputBuffer(types, out);
+            long own = earlyBy == 0 ? openDue(watermark, buffer) : openByMoments(buffer);
+            buffer.flush();
+            return own;
+        }
+
+        /** Looks only at the moments at which a window can open: the next one, or one before the first row so far. */
+        private long openByMoments(OutputBuffer out) {
+            evidence.begin();
+            Batch feed = evidence.feedOf(0);
+            long firstRow = whole.firstRow();
+            long lastRow = whole.lastRow();
+            long own = EventTime.BEGINNING;
+            for (int moment = moments.first(), row = 0; moment <= moments.last(); moment++) {
+                boolean due = moment == moments.last();
+                for (; row < feed.size() && feed.moment(row) <= moment; row++) {
+                    due |= feed.times()[row] < firstRow;
+                    firstRow = Math.min(firstRow, feed.times()[row]);
+                    lastRow = Math.max(lastRow, feed.times()[row]);
+                }
+                long watermark = moments.watermarkAfter(moment);
+                if (due || next == null || isDue(next, Math.max(lastRow, watermark), watermark)) {
+                    evidence.handOver(moment);
+                    out.atMoment(moment);
+                    own = openDue(watermark, out);
+                }
+            }
+            return own;
+        }
+
+        private boolean isDue(Span window, long lastStart, long watermark) {
+            return window.start() <= lastStart
+                    && window.start() < allowed.end()
+                    && window.end() <= EventTime.plus(watermark, earlyBy);
+        }
+
+        private long openDue(long watermark, OutputBuffer outputBuffer) {
             if (watermark == EventTime.BEGINNING) {
                 return watermark;
             }
             evaluator.ledgerOf(0).evidenceStore().keepQuiet();
             readRows();
             Optional<Span> rows = whole.rowSpan();
-            var outputBuffer = new OutputBuffer(types, out);
             long own = watermark;
             if (slicing == null) {
                 own = rows.map(span -> span.end() - 1).orElse(EventTime.BEGINNING);
@@ -179,7 +242,6 @@ public final class EmptyGroupRowsKind implements OperatorKind {
             } else if (rows.isPresent()) {
                 openWindows(slicing, rows.get(), watermark, outputBuffer);
             }
-            outputBuffer.flush();
             return Math.min(own, watermark);
         }
 
@@ -206,13 +268,12 @@ public final class EmptyGroupRowsKind implements OperatorKind {
 
         private void openWindows(Slicing edges, Span rows, long watermark, OutputBuffer out) {
             long lastStart = watermark == EventTime.END ? rows.end() - 1 : Math.max(rows.end() - 1, watermark);
-            long lastEnd = EventTime.plus(watermark, earlyBy);
             Span window = edges.windowEndingAfter(Math.max(rows.start(), allowed.start()));
             long firstEnd = window.end();
             long reached = Math.min(Math.min(watermark, lastStart), allowed.end());
             long lastRowBefore = EventTime.END;
             boolean mayLeap = live;
-            while (window.start() <= lastStart && window.start() < allowed.end() && window.end() <= lastEnd) {
+            while (isDue(window, lastStart, watermark)) {
                 if (opened.covers(window.end(), window.end() + 1)) {
                     opened.add(firstEnd, window.end());
                     window = edges.windowEndingAfter(opened.end(opened.size() - 1) - 1);
@@ -235,7 +296,7 @@ public final class EmptyGroupRowsKind implements OperatorKind {
                     window = edges.windowEndingAfter(window.end());
                 }
             }
-            nextDue = window.end();
+            next = window;
             if (watermark != EventTime.END) {
                 evaluator.forgetBefore(watermark);
             }
@@ -249,12 +310,15 @@ public final class EmptyGroupRowsKind implements OperatorKind {
         /** A live stream is cut at each window's end, so that a leap in its time is told from many rows. */
         @Override
         public long deadline() {
-            return earlyBy != 0 ? EVERY_ROW : live && slicing != null ? nextDue : EventTime.END;
+            if (earlyBy != 0 || !live || slicing == null) {
+                return EventTime.END;
+            }
+            return next == null ? moments.watermark() + 1 : next.end();
         }
 
         @Override
         public List<Stateful> parts() {
-            return List.of(evaluator, opened);
+            return List.of(evaluator, opened, evidence);
         }
     }
 }

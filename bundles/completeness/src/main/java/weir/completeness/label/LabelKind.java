@@ -1,5 +1,7 @@
 package weir.completeness.label;
 
+import weir.api.operator.MomentHandling;
+
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -83,14 +85,14 @@ public final class LabelKind implements OperatorKind {
                 kinds,
                 context);
         List<LabelFunction> functions = functionsOf(step);
-        LabelTiming timing = LabelTiming.valueOf(step.parameters().text("mode"));
+        LabelTiming timing = timingOf(step);
         return timing == LabelTiming.FINAL
                 ? new FinalLabelOperator(step, context, evaluator, (coverage, columns) -> {
                     for (int index = 0; index < columns.length; index++) {
                         functions.get(index).addTo(columns[index], coverage);
                     }
                 })
-                : new EarlyLabelOperator(step, evaluator, functions, timing);
+                : new EarlyLabelOperator(step, evaluator, functions, timing, context.moments());
     }
 
     @Override
@@ -123,14 +125,19 @@ public final class LabelKind implements OperatorKind {
 
     @Override
     public Sharding sharding(Plan step, PropertyLookup lookup) {
-        return LabelTiming.valueOf(step.parameters().text("mode")) == LabelTiming.FINAL
+        return timingOf(step) == LabelTiming.FINAL
                 ? LabelSharding.of(step, kinds, lookup)
                 : new Sharding.InStep();
     }
 
     @Override
+    public MomentHandling momentHandling(Plan step) {
+        return timingOf(step) == LabelTiming.FINAL ? MomentHandling.UNKNOWN : MomentHandling.READ;
+    }
+
+    @Override
     public String explain(Plan step) {
-        String when = switch (LabelTiming.valueOf(step.parameters().text("mode"))) {
+        String when = switch (timingOf(step)) {
             case FINAL -> "";
             case REVISED -> ", revised until each window closes";
             case REVISED_WARILY ->
@@ -150,6 +157,10 @@ public final class LabelKind implements OperatorKind {
     @Override
     public boolean growsWithoutBound(Plan step) {
         return ScopeWithInputs.of(step, 1).scope().reachesAllTheWayBack();
+    }
+
+    public static LabelTiming timingOf(Plan step) {
+        return LabelTiming.valueOf(step.parameters().text("mode"));
     }
 
     static List<LabelFunction> functionsOf(Plan step) {

@@ -24,12 +24,17 @@ abstract class ScopeEvaluatingOperator implements Operator, CompositeState {
     /** Takes rows of an input of its own. */
     void take(Batch rows) {}
 
+    /** @param input its number among the evaluator's */
+    void takeEvidence(int input, Batch rows) {
+        evaluator.accept(input, rows);
+    }
+
     @Override
     public final void accept(int input, Batch rows, Output out) {
         if (input < ownInputs) {
             take(rows);
         } else {
-            evaluator.accept(input - ownInputs, rows);
+            takeEvidence(input - ownInputs, rows);
         }
     }
 
@@ -59,7 +64,7 @@ abstract class ScopeEvaluatingOperator implements Operator, CompositeState {
     }
 
     @Override
-    public final long footprint() {
+    public long footprint() {
         return CompositeState.super.footprint() + evaluator.failures().footprint();
     }
 

@@ -85,6 +85,16 @@ public final class EvidenceLedger implements Stateful {
         }
     }
 
+    /** Takes rows of its stream that count as having come only as they are released. All must be, before it takes more or is saved. */
+    public void withhold(Batch rows) {
+        pendingInput.withhold(rows);
+    }
+
+    /** Lets it read so many more of the rows that were withheld. */
+    public void release(int rows) {
+        pendingInput.release(rows);
+    }
+
     /** As {@link weir.api.operator.Operator#refresh}, for the roster's table or one of statements. After a roster's, there is a new {@link #evidenceStore}. */
     public Runnable refresh(int input, Refresh fresh) {
         if (table == null || input > 1) {

@@ -56,6 +56,14 @@ final class PendingInput implements Stateful {
         pendingRows.add(rows);
     }
 
+    void withhold(Batch rows) {
+        pendingRows.withhold(rows);
+    }
+
+    void release(int rows) {
+        pendingRows.release(rows);
+    }
+
     void add(Loss loss) {
         if (loss.reason() != Loss.Reason.DUPLICATE) {
             BoxedRow key =

@@ -40,6 +40,11 @@ interface PendingRows extends Stateful {
 
     void add(Batch rows);
 
+    /** Takes rows that count as having come only as they are released. All must be before any other comes, and before it is saved. */
+    void withhold(Batch rows);
+
+    void release(int rows);
+
     /** The watermark that the next row met, or {@link EventTime#END} if none waits. No row that is yet to be read is earlier. */
     long nextMark();
 
@@ -56,6 +61,7 @@ interface PendingRows extends Stateful {
         private final Deque<Batch> batches = new ArrayDeque<>();
         private int nextRow;
         private long heldRows;
+        private int withheld;
         private long latest = EventTime.BEGINNING;
 
         InOrder(List<Type> types, long slack) {
@@ -72,8 +78,19 @@ interface PendingRows extends Stateful {
         }
 
         @Override
+        public void withhold(Batch rows) {
+            add(rows);
+            withheld = rows.size();
+        }
+
+        @Override
+        public void release(int rows) {
+            withheld -= rows;
+        }
+
+        @Override
         public long nextMark() {
-            return batches.isEmpty() ? EventTime.END : EventTime.plus(latest, -slack);
+            return heldRows == withheld ? EventTime.END : EventTime.plus(latest, -slack);
         }
 
         @Override
@@ -90,10 +107,11 @@ interface PendingRows extends Stateful {
             long lastAllowed = EventTime.plus(cut, slack);
             int from = nextRow;
             int to = from;
+            long end = Math.min(times.length, from + heldRows - withheld);
             long reached = latest;
             do {
                 reached = Math.max(reached, times[to++]);
-            } while (to < times.length && reached < lastAllowed);
+            } while (to < end && reached < lastAllowed);
             nextRow = to;
             latest = reached;
             heldRows -= to - from;
@@ -127,6 +145,8 @@ interface PendingRows extends Stateful {
     final class WithOwnWatermarks implements PendingRows, CompositeState {
         private final int markColumn;
         private final EventTimeQueue byMark;
+        private Batch withheld = Batch.at(0, List.of(), 0);
+        private int released;
 
         WithOwnWatermarks(Schema schema) {
             markColumn = schema.indexOf(Scan.MARK);
@@ -136,6 +156,18 @@ interface PendingRows extends Stateful {
         @Override
         public void add(Batch rows) {
             byMark.add(exchanged(rows));
+        }
+
+        @Override
+        public void withhold(Batch rows) {
+            withheld = rows;
+            released = 0;
+        }
+
+        @Override
+        public void release(int rows) {
+            released += rows;
+            add(withheld.slice(released - rows, released));
         }
 
         @Override

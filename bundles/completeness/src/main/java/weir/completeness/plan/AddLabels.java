@@ -1,5 +1,7 @@
 package weir.completeness.plan;
 
+import weir.completeness.kinds.EvidenceKinds;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
@@ -43,6 +45,11 @@ import weir.completeness.watch.WatchKind;
 
 /** Puts a label step under each step that asks for one, and then takes out the declarations that nothing reads. */
 public final class AddLabels implements Rewrite {
+    private final EvidenceKinds kinds;
+
+    public AddLabels(EvidenceKinds kinds) {
+        this.kinds = kinds;
+    }
 
     @Override
     public Description describe() {
@@ -75,7 +82,7 @@ public final class AddLabels implements Rewrite {
     }
 
     /** @param covered the columns of the result that its labels cover */
-    private static Plan withLabels(Plan placed, Set<String> covered, PlanContext context) {
+    private Plan withLabels(Plan placed, Set<String> covered, PlanContext context) {
         Map<Plan, Set<String>> used = UsedColumns.bySteps(placed, covered, context);
         if (!PlanAs.isVersion1(context.settings())) {
             ContinuousLabelRewrite.requireFresh(placed, used, context);
@@ -91,7 +98,7 @@ public final class AddLabels implements Rewrite {
         }
         var usedNow = new HashMap<Plan, Set<String>>();
         labelled.forEach((before, now) -> usedNow.put(now, requireNonNull(used.get(before))));
-        return requireNonNull(labelled.get(placed))
+        Plan gated = requireNonNull(labelled.get(placed))
                 .transform(step -> LabelMarkers.gateOf(step)
                         .map(gate -> labelStep(
                                 step.input(),
@@ -102,6 +109,7 @@ public final class AddLabels implements Rewrite {
                                 true,
                                 context))
                         .orElse(step));
+        return PlanAs.isVersion1(context.settings()) ? gated : EarlyWindowOpening.delay(gated, kinds, context);
     }
 
     /** @param covered columns of the step's input */

@@ -93,7 +93,7 @@ final class WatchOperator implements Operator {
     public long deadline() {
         long nearest = EventTime.END;
         for (WatchedWindows watchedWindows : windows) {
-            nearest = Math.min(nearest, watchedWindows.deadline());
+            nearest = Math.min(nearest, watchedWindows.deadline(context.moments().watermark()));
         }
         return nearest;
     }

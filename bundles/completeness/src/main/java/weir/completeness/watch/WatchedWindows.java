@@ -5,7 +5,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
@@ -91,9 +90,9 @@ final class WatchedWindows implements Stateful {
                 opening, open.isEmpty() ? EventTime.END : open.get(0).span.end() - 1);
     }
 
-    /** On a live stream, the watermark at which the next window opens. Cutting there tells a leap in time from many rows. */
-    long deadline() {
-        return finite ? EventTime.END : coming == null ? Operator.EVERY_ROW : coming.start() - slack + 1;
+    /** On a live stream, the watermark at which the next window opens, or may. Cutting there tells a leap in time from many rows. */
+    long deadline(long watermark) {
+        return finite ? EventTime.END : coming == null ? watermark + 1 : coming.start() - slack + 1;
     }
 
     /** Leaves out the windows that a live stream's watermark has leapt over, if they are too many. */

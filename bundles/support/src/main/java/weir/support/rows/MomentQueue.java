@@ -73,6 +73,10 @@ public final class MomentQueue implements Stateful {
         return all;
     }
 
+    public Batch takeAsOne() {
+        return concat(types, takeAll());
+    }
+
     /** The rows as one batch. It has their moments, unless none has any. */
     public static Batch concat(List<Type> types, List<Batch> batches) {
         Batch all = RowBuffer.concat(types, batches);

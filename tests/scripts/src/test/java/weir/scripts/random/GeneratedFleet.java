@@ -269,7 +269,7 @@ record GeneratedFleet(
                         .map(leaf -> csv(ReferenceInput.groupOf(leaf.key), leaf.key, leaf.since, leaf.until))
                         .collect(joining("", "g,k,since,until\n", "")));
         return """
-                CREATE TABLE %1$s_fleet (g STRING, k STRING, since %2$s, until %2$s) WITH (path = '%1$s_fleet.csv');
+                CREATE TABLE %1$s_fleet (g STRING, k STRING, since %2$s%6$s) WITH (path = '%1$s_fleet.csv');
                 CREATE STREAM %1$s (ts %2$s, k STRING, v BIGINT, seq BIGINT) ORDER BY ts %3$s WITH (path = '%4$s.csv', on_error = '%5$s');
                 CREATE HIERARCHY ON %1$s (g, k) FROM %1$s_fleet;
                 """.formatted(
@@ -277,7 +277,8 @@ record GeneratedFleet(
                         "TIMESTAMP FORMAT 'epoch_ms'",
                         stated == null ? "" : "SLACK " + stated + " ms",
                         file,
-                        keepsSpoilt ? "null" : "drop");
+                        keepsSpoilt ? "null" : "drop",
+                        leaves.stream().allMatch(leaf -> leaf.until == null) ? "" : ", until TIMESTAMP FORMAT 'epoch_ms'");
     }
 
     private static String csv(Object... cells) {

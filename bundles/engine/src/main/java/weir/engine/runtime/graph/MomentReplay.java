@@ -228,6 +228,11 @@ final class MomentReplay implements Moments {
     }
 
     @Override
+    public long watermark() {
+        return node.told();
+    }
+
+    @Override
     public void holdBack(int moment, long watermark) {
         lower(moment, moment, Math.max(watermark, node.watermark()));
     }

@@ -50,7 +50,12 @@ public interface Accumulator extends Stateful {
         return false;
     }
 
-    /** Whether it has {@link #remove}. Its results must then not depend on the order of rows. */
+    /** Whether its results, but for their last digits, depend neither on the order of rows nor on their times. */
+    default boolean ignoresOrder() {
+        return false;
+    }
+
+    /** Whether it has {@link #remove}. It must then {@link #ignoresOrder ignore order}. */
     default boolean canRemove() {
         return false;
     }

@@ -79,6 +79,11 @@ final class DoubleSumAccumulator implements Accumulator {
     }
 
     @Override
+    public boolean ignoresOrder() {
+        return true;
+    }
+
+    @Override
     public void clear(int group) {
         ordinary.clear(group);
         if (huge != null) {

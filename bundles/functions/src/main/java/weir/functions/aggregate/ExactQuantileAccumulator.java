@@ -101,6 +101,11 @@ final class ExactQuantileAccumulator implements Accumulator {
     }
 
     @Override
+    public boolean ignoresOrder() {
+        return true;
+    }
+
+    @Override
     public void clear(int group) {
         capacity -= values[group].length;
         values[group] = NONE;

@@ -64,6 +64,11 @@ abstract class PackedAccumulator implements Accumulator {
     }
 
     @Override
+    public final boolean ignoresOrder() {
+        return true;
+    }
+
+    @Override
     public final void clear(int group) {
         System.arraycopy(empty, 0, words, group * empty.length, empty.length);
     }

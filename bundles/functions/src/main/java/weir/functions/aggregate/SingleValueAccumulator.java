@@ -105,6 +105,11 @@ final class SingleValueAccumulator implements Accumulator {
     }
 
     @Override
+    public boolean ignoresOrder() {
+        return rule == KeepRule.LEAST || rule == KeepRule.GREATEST;
+    }
+
+    @Override
     public void clear(int group) {
         characters -= length(values.column(), group);
         values.setNull(group);

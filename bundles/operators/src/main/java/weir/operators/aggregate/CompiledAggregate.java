@@ -1,5 +1,10 @@
 package weir.operators.aggregate;
 
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import weir.api.data.Field;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -48,6 +53,9 @@ final class CompiledAggregate {
     /** Over a whole input, the key that is the event time, which its groups then keep; or -1. */
     final int timeKey;
 
+    /** The input's columns that tell the rows of one group apart, or that a measure reads. */
+    final int[] groupedColumns;
+
     private final List<Evaluator> keys;
     private final List<CompiledCall> measures;
     private final int[] allMeasures;
@@ -73,6 +81,7 @@ final class CompiledAggregate {
         boundTypes = aggregate.bounds().types();
         measureTypes = aggregate.measures().stream().map(AggregateCall::type).toList();
         inputTypes = input.types();
+        groupedColumns = groupedColumns(aggregate, input, step.parameters().has(AggregateKind.TIMED_BY));
         timeKey = IntStream.range(0, keyValues.size())
                 .filter(key -> aggregate.extent() == RowGrouping.WHOLE
                         && context.properties(step)
@@ -94,6 +103,18 @@ final class CompiledAggregate {
                 .find(AggregateKind.TIMED_BY, String.class)
                 .map(input::indexOf)
                 .orElse(-1);
+    }
+
+    private static int[] groupedColumns(Aggregate aggregate, Schema input, boolean all) {
+        Set<String> measured = Expression.columnsOf(aggregate.measures().stream()
+                        .flatMap(measure -> Stream.concat(measure.arguments().stream(), Stream.ofNullable(measure.filter()))))
+                .collect(Collectors.toSet());
+        return input.indexesOf(input.fields().stream()
+                .filter(field -> all
+                        || measured.contains(field.name())
+                        || aggregate.keys().stream().noneMatch(key -> key.expression().equals(Expression.Reference.to(field))))
+                .map(Field::name)
+                .toList());
     }
 
     private static CompiledCall compile(AggregateCall measure, Schema input, OperatorContext context) {

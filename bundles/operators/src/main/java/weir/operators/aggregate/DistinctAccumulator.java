@@ -27,7 +27,7 @@ import weir.support.slots.SlotLists;
 final class DistinctAccumulator implements Accumulator {
     private final Accumulator plain;
 
-    /** Each group's different arguments, with the time at which they first came, and then the group's number. */
+    /** Each group's different arguments, with the time at which they first came. */
     private final RowStore seen;
 
     private final RowIndex index;
@@ -38,9 +38,7 @@ final class DistinctAccumulator implements Accumulator {
 
     DistinctAccumulator(Accumulator plain, List<Type> types) {
         this.plain = plain;
-        var withGroup = new ArrayList<>(types);
-        withGroup.add(Type.BIGINT);
-        seen = new RowStore(withGroup);
+        seen = new RowStore(types);
         index = new RowIndex(seen);
     }
 
@@ -64,14 +62,14 @@ final class DistinctAccumulator implements Accumulator {
 
     /** Gives the rows that are new to their groups. */
     private int[] see(int[] groups, Batch arguments, IntToLongFunction copiesOfRow) {
-        RowStore rows = withGroups(groups, arguments);
+        RowStore rows = RowStore.of(arguments);
         var fresh = new IntDeque();
         for (int row = 0; row < groups.length; row++) {
-            int slot = index.oldest(rows, row);
+            int slot = index.oldest(groups[row], rows, row);
             if (slot == NONE) {
                 slot = allocator.allocate();
                 seen.set(slot, rows, row);
-                index.add(slot);
+                index.add(groups[row], slot);
                 byGroup.add(groups[row], slot);
                 copies = slot < copies.length ? copies : Arrays.copyOf(copies, 2 * slot + 1);
                 copies[slot] = 0;
@@ -89,10 +87,10 @@ final class DistinctAccumulator implements Accumulator {
 
     @Override
     public void remove(int[] groups, Batch arguments) {
-        RowStore rows = withGroups(groups, arguments);
+        RowStore rows = RowStore.of(arguments);
         var last = new IntDeque();
         for (int row = 0; row < groups.length; row++) {
-            int slot = index.oldest(rows, row);
+            int slot = index.oldest(groups[row], rows, row);
             if (slot == NONE) {
                 throw IncrementalComputation.neverInserted();
             }
@@ -114,7 +112,7 @@ final class DistinctAccumulator implements Accumulator {
         if (slots.length > 0) {
             addCopies(
                     repeat(group, slots.length),
-                    withoutGroups(other.seen.rows(slots)),
+                    other.seen.rows(slots),
                     row -> other.copies[slots[row]]);
         }
     }
@@ -128,7 +126,7 @@ final class DistinctAccumulator implements Accumulator {
     }
 
     private void forget(int group, int slot) {
-        index.removeOldest(seen, slot);
+        index.removeOldest(group, seen, slot);
         byGroup.remove(group, slot);
         allocator.free(slot);
     }
@@ -142,9 +140,16 @@ final class DistinctAccumulator implements Accumulator {
     public void save(StateWriter out) {
         plain.save(out);
         out.writeInt(reserved);
-        int[] slots = IntStream.range(0, reserved)
-                .flatMap(group -> IntStream.of(byGroup.toArray(group)))
-                .toArray();
+        var groups = new IntDeque();
+        var held = new IntDeque();
+        for (int group = 0; group < reserved; group++) {
+            for (int slot : byGroup.toArray(group)) {
+                groups.add(group);
+                held.add(slot);
+            }
+        }
+        int[] slots = held.toArray();
+        out.writeInts(groups.toArray());
         out.writeBatch(seen.rows(slots));
         out.writeLongs(IntStream.of(slots).mapToLong(slot -> copies[slot]).toArray());
     }
@@ -161,13 +166,10 @@ final class DistinctAccumulator implements Accumulator {
             }
             return;
         }
+        int[] groups = in.readInts();
         Batch rows = in.readBatch();
         long[] saved = in.readLongs();
-        var groups = (LongColumn) rows.column(rows.columns().size() - 1);
-        see(
-                Arrays.stream(groups.values()).mapToInt(group -> (int) group).toArray(),
-                withoutGroups(rows),
-                row -> saved[row]);
+        see(groups, rows, row -> saved[row]);
     }
 
     @Override
@@ -177,16 +179,6 @@ final class DistinctAccumulator implements Accumulator {
                 + index.footprint()
                 + byGroup.footprint()
                 + (long) copies.length * Long.BYTES;
-    }
-
-    private static RowStore withGroups(int[] groups, Batch arguments) {
-        var numbers = new long[groups.length];
-        Arrays.setAll(numbers, row -> groups[row]);
-        return RowStore.of(arguments.plus(List.of(new LongColumn(Type.BIGINT, numbers, null))));
-    }
-
-    private static Batch withoutGroups(Batch rows) {
-        return rows.with(rows.columns().subList(0, rows.columns().size() - 1));
     }
 
     private static int[] repeat(int group, int rows) {

@@ -1,5 +1,11 @@
 package weir.operators.aggregate;
 
+import java.util.ArrayList;
+import java.util.stream.IntStream;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Type;
+
 import weir.api.function.Accumulator;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
@@ -12,19 +18,21 @@ final class SlidingMeasures implements RunningMeasures {
     private static final int[] NO_RESULTS = {};
 
     private final GroupAccumulators accumulators;
+    private final CompiledAggregate aggregate;
     private final boolean fixedSize;
     private final SlidingGroups groups;
 
     SlidingMeasures(GroupAccumulators accumulators) {
         this.accumulators = accumulators;
         fixedSize = accumulators.parts().get(0).hasFixedSize();
-        groups = new SlidingGroups(accumulators.aggregate().inputTypes, fixedSize);
+        aggregate = accumulators.aggregate();
+        groups = new SlidingGroups(IntStream.of(aggregate.groupedColumns).mapToObj(aggregate.inputTypes::get).toList(), fixedSize);
     }
 
     @Override
     public void apply(GroupChanges changes, MeasureResults results) {
         groups.reserve(changes.bound());
-        RowStore rows = RowStore.of(changes.rows());
+        RowStore rows = RowStore.of(changes.rows().with(changes.rows().columns(aggregate.groupedColumns)));
         int[] ends = changes.resultEnds();
         var slots = new int[ends.length];
         var positions = new int[ends.length];
@@ -54,7 +62,7 @@ final class SlidingMeasures implements RunningMeasures {
         MergePlan plan = groups.plan();
         accumulators.reserve(plan.slotBound());
         int[] loaded = plan.loadedSlots();
-        accumulators.add(loaded, plan.rowsOf(loaded));
+        accumulators.add(loaded, widened(plan.rowsOf(loaded)));
         int[] steps = plan.steps();
         int[] emptying = plan.finish();
         for (int part = 0; part < accumulators.parts().size(); part++) {
@@ -73,6 +81,17 @@ final class SlidingMeasures implements RunningMeasures {
         }
     }
 
+    /** With NULLs in the place of the keys that are not held, which no measure reads. */
+    private Batch widened(Batch held) {
+        var columns = new ArrayList<Column>();
+        int next = 0;
+        for (Type type : aggregate.inputTypes) {
+            boolean isHeld = next < aggregate.groupedColumns.length && aggregate.groupedColumns[next] == columns.size();
+            columns.add(isHeld ? held.column(next++) : Column.repeat(type, null, held.size()));
+        }
+        return held.with(columns);
+    }
+
     @Override
     public void retain(int[] kept) {
         groups.retain(kept);
@@ -86,7 +105,7 @@ final class SlidingMeasures implements RunningMeasures {
     @Override
     public void restore(StateReader in) {
         groups.restore(in);
-        runPlan(NO_RESULTS, NO_RESULTS, new MeasureResults(accumulators.aggregate().measureTypes, 0));
+        runPlan(NO_RESULTS, NO_RESULTS, new MeasureResults(aggregate.measureTypes, 0));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package weir.operators.optimiser;
 
+import weir.api.function.AggregateFunction;
+
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -64,7 +66,7 @@ public final class PruneColumns implements Rewrite {
     private static Set<String> readBy(Plan step, Set<String> needed, PlanContext context) {
         PlanProperties properties = context.properties(step);
         var columns = new HashSet<String>();
-        if (!properties.ignoresOtherColumns()) {
+        if (!properties.ignoresOtherColumns() && !ignoresOrder(step, context)) {
             step.inputs().forEach(input -> columns.addAll(input.schema().names()));
             return columns;
         }
@@ -73,6 +75,15 @@ public final class PruneColumns implements Rewrite {
             columns.addAll(step.own().names());
         }
         return properties.columnsRead(columns);
+    }
+
+    /** An aggregate that gets retractions tells rows apart by all their columns, unless it does not matter which of two has left. */
+    private static boolean ignoresOrder(Plan step, PlanContext context) {
+        return step.is(Aggregate.KIND)
+                && Aggregate.of(step).measures().stream()
+                        .allMatch(measure -> context.findPlugin(AggregateFunction.class, measure.function())
+                                .filter(function -> function.accumulator(measure.arguments(), measure.type()).ignoresOrder())
+                                .isPresent());
     }
 
     private static Plan withOnly(Plan step, Set<String> needed) {

@@ -25,6 +25,9 @@ final class MergeTree implements GroupRows {
         }
     }
 
+    /** No other tree that has rows has it. */
+    final int id;
+
     private final MergePlan plan;
     private final LeafNumbers leafNumbers;
 
@@ -39,6 +42,7 @@ final class MergeTree implements GroupRows {
 
     MergeTree(MergePlan plan, LeafNumbers leafNumbers, int leaves) {
         this.plan = plan;
+        id = plan.allocate();
         this.leafNumbers = leafNumbers;
         aggregates = new int[2 * leaves];
         merged = new int[leaves];
@@ -100,6 +104,11 @@ final class MergeTree implements GroupRows {
     /** It has no rows by then. */
     @Override
     public void release() {
+        plan.release(id);
+        releaseInnerNodes();
+    }
+
+    private void releaseInnerNodes() {
         for (int slot : merged) {
             if (slot != EMPTY) {
                 plan.release(slot);
@@ -132,7 +141,7 @@ final class MergeTree implements GroupRows {
 
     private void moveToFront() {
         int[] leaves = Arrays.copyOfRange(aggregates, merged.length, aggregates.length);
-        release();
+        releaseInnerNodes();
         merged = new int[leavesFor(size)];
         aggregates = new int[2 * merged.length];
         nextLeaf = 0;

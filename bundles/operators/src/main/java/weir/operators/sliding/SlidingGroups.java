@@ -66,8 +66,11 @@ public final class SlidingGroups implements Stateful {
         } else {
             rows = rows instanceof TwoStackQueue queue ? toTree(queue) : rows;
             groups[group] = rows;
-            int slot = rowsInTrees.removeOldest(source, row);
-            if (slot == RowStore.NONE || !(rows instanceof MergeTree tree)) {
+            if (!(rows instanceof MergeTree tree)) {
+                throw IncrementalComputation.neverInserted();
+            }
+            int slot = rowsInTrees.removeOldest(tree.id, source, row);
+            if (slot == RowStore.NONE) {
                 throw IncrementalComputation.neverInserted();
             }
             tree.remove(slot);
@@ -160,8 +163,8 @@ public final class SlidingGroups implements Stateful {
     private void add(GroupRows rows, RowStore source, int row) {
         int slot = plan.load(source, row);
         rows.add(slot);
-        if (rows instanceof MergeTree) {
-            rowsInTrees.add(slot);
+        if (rows instanceof MergeTree tree) {
+            rowsInTrees.add(tree.id, slot);
         }
     }
 

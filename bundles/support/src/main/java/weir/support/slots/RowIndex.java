@@ -6,6 +6,8 @@ import java.util.Arrays;
 
 /** Finds slots of a {@link RowStore} by their values, as a retraction must. Of equal rows, the one that was added first is found first. */
 public final class RowIndex {
+    private static final int GOLDEN_RATIO = 0x9E3779B9;
+
     private final RowStore rows;
 
     /** By open addressing, for each distinct row: its hash, and below that its newest slot plus one. Zero is a free place. */
@@ -26,10 +28,15 @@ public final class RowIndex {
      * @return the newest slot that had an equal row, or {@link RowStore#NONE}
      */
     public int add(int slot) {
+        return add(0, slot);
+    }
+
+    /** The same within one of several sets, which any number names. A row is found only in its own. */
+    public int add(int set, int slot) {
         if (slot >= next.length) {
             next = Arrays.copyOf(next, Math.max(slot + 1, 2 * next.length));
         }
-        int hash = rows.hash(slot);
+        int hash = hash(set, rows, slot);
         int place = placeOf(hash, rows, slot);
         int newest = slotAt(place);
         table[place] = ((long) hash << Integer.SIZE) | (slot + 1);
@@ -47,13 +54,21 @@ public final class RowIndex {
 
     /** The oldest slot whose row equals one of any store, or {@link RowStore#NONE}. */
     public int oldest(RowStore other, int otherSlot) {
-        int newest = slotAt(placeOf(other.hash(otherSlot), other, otherSlot));
+        return oldest(0, other, otherSlot);
+    }
+
+    public int oldest(int set, RowStore other, int otherSlot) {
+        int newest = slotAt(placeOf(hash(set, other, otherSlot), other, otherSlot));
         return newest == NONE ? NONE : next[newest];
     }
 
     /** The same, which it then forgets. */
     public int removeOldest(RowStore other, int otherSlot) {
-        int place = placeOf(other.hash(otherSlot), other, otherSlot);
+        return removeOldest(0, other, otherSlot);
+    }
+
+    public int removeOldest(int set, RowStore other, int otherSlot) {
+        int place = placeOf(hash(set, other, otherSlot), other, otherSlot);
         int newest = slotAt(place);
         if (newest == NONE) {
             return NONE;
@@ -70,6 +85,11 @@ public final class RowIndex {
     /** The heap that it holds, in bytes. */
     public long footprint() {
         return (long) table.length * Long.BYTES + (long) next.length * Integer.BYTES;
+    }
+
+    /** The factor is odd, so equal rows of two sets never have one hash. */
+    private static int hash(int set, RowStore store, int slot) {
+        return store.hash(slot) + set * GOLDEN_RATIO;
     }
 
     private int slotAt(int place) {

@@ -40,7 +40,7 @@ public final class RowStore {
     private final int width;
     private final int stringWidth;
     private long[] words = {};
-    private @Nullable String[] strings = {};
+    private final PagedStrings strings = new PagedStrings();
     private int capacity;
     private boolean hasNulls;
 
@@ -103,7 +103,7 @@ public final class RowStore {
             words[slot * width + word] = source.words[sourceSlot * width + word];
         }
         for (int place = 0; place < stringWidth; place++) {
-            strings[slot * stringWidth + place] = source.strings[sourceSlot * stringWidth + place];
+            strings.set(slot * stringWidth + place, source.strings.get(sourceSlot * stringWidth + place));
         }
         hasNulls |= source.hasNulls;
     }
@@ -118,7 +118,7 @@ public final class RowStore {
             return null;
         }
         return switch (types.get(column)) {
-            case STRING -> strings[slot * stringWidth + places[column]];
+            case STRING -> strings.get(slot * stringWidth + places[column]);
             case BIGINT, TIMESTAMP -> longValue(slot, column);
             case DOUBLE -> doubleValue(slot, column);
             case BOOLEAN -> longValue(slot, column) != 0;
@@ -128,7 +128,7 @@ public final class RowStore {
     public boolean isNull(int slot, int column) {
         int place = places[column];
         if (slot == NONE || isText[column]) {
-            return slot == NONE || strings[slot * stringWidth + place] == null;
+            return slot == NONE || strings.get(slot * stringWidth + place) == null;
         }
         return hasNulls && (word(slot, firstNullWord + place / Long.SIZE) & (1L << place)) != 0;
     }
@@ -148,7 +148,7 @@ public final class RowStore {
             out.writeLong(words[slot * width + word]);
         }
         for (int place = 0; place < stringWidth; place++) {
-            String text = strings[slot * stringWidth + place];
+            String text = strings.get(slot * stringWidth + place);
             out.writeBoolean(text != null);
             if (text != null) {
                 out.writeString(text);
@@ -164,7 +164,7 @@ public final class RowStore {
             hasNulls |= word >= firstNullWord && words[slot * width + word] != 0;
         }
         for (int place = 0; place < stringWidth; place++) {
-            strings[slot * stringWidth + place] = in.readBoolean() ? in.readString() : null;
+            strings.set(slot * stringWidth + place, in.readBoolean() ? in.readString() : null);
         }
     }
 
@@ -172,8 +172,8 @@ public final class RowStore {
     public int compare(int slot, int column, RowStore other, int otherSlot) {
         int place = places[column];
         if (isText[column]) {
-            String mine = strings[slot * stringWidth + place];
-            String theirs = other.strings[otherSlot * stringWidth + place];
+            String mine = strings.get(slot * stringWidth + place);
+            String theirs = other.strings.get(otherSlot * stringWidth + place);
             return mine == null || theirs == null
                     ? Boolean.compare(mine == null, theirs == null)
                     : mine.compareTo(theirs);
@@ -192,12 +192,12 @@ public final class RowStore {
         for (int word = 1; word < width; word++) {
             long mine = words[slot * width + word];
             long theirs = other.words[otherSlot * width + word];
-            if (mine != theirs && !(isDouble[word] && canonical(mine) == canonical(theirs))) {
+            if (mine != theirs && !(isDouble[word] && areEqualDoubles(mine, theirs))) {
                 return false;
             }
         }
         for (int place = 0; place < stringWidth; place++) {
-            if (!Objects.equals(strings[slot * stringWidth + place], other.strings[otherSlot * stringWidth + place])) {
+            if (!Objects.equals(strings.get(slot * stringWidth + place), other.strings.get(otherSlot * stringWidth + place))) {
                 return false;
             }
         }
@@ -212,7 +212,7 @@ public final class RowStore {
             hash = mix(hash, isDouble[word] ? canonical(value) : value);
         }
         for (int place = 0; place < stringWidth; place++) {
-            hash = mix(hash, Objects.hashCode(strings[slot * stringWidth + place]));
+            hash = mix(hash, Objects.hashCode(strings.get(slot * stringWidth + place)));
         }
         return (int) (mix(hash, 0) >>> Integer.SIZE);
     }
@@ -257,7 +257,7 @@ public final class RowStore {
 
     /** An estimate of the heap that it holds, in bytes. */
     public long footprint() {
-        return (long) words.length * Long.BYTES + (long) strings.length * STRING_BYTES;
+        return (long) words.length * Long.BYTES + (long) strings.capacity() * STRING_BYTES;
     }
 
     /** The part of the footprint that one slot takes. */
@@ -274,14 +274,14 @@ public final class RowStore {
     private void reserve(int slots) {
         capacity = slots;
         words = Arrays.copyOf(words, Math.multiplyExact(slots, width));
-        strings = Arrays.copyOf(strings, Math.multiplyExact(slots, stringWidth));
+        strings.reserve(Math.multiplyExact(slots, stringWidth));
     }
 
     private void put(int place, int[] slots, Column column) {
         int rows = column.size();
         if (column instanceof StringColumn texts) {
             for (int row = 0; row < rows; row++) {
-                strings[slots[row] * stringWidth + place] = texts.get(row);
+                strings.set(slots[row] * stringWidth + place, texts.get(row));
             }
             return;
         }
@@ -343,7 +343,7 @@ public final class RowStore {
     private @Nullable String[] texts(int place, int[] slots) {
         var values = new @Nullable String[slots.length];
         for (int row = 0; row < slots.length; row++) {
-            values[row] = slots[row] == NONE ? null : strings[slots[row] * stringWidth + place];
+            values[row] = slots[row] == NONE ? null : strings.get(slots[row] * stringWidth + place);
         }
         return values;
     }
@@ -358,6 +358,12 @@ public final class RowStore {
             }
         }
         return nulls;
+    }
+
+    private static boolean areEqualDoubles(long bits, long otherBits) {
+        double one = Double.longBitsToDouble(bits);
+        double other = Double.longBitsToDouble(otherBits);
+        return one == other || (Double.isNaN(one) && Double.isNaN(other));
     }
 
     /** Adding zero turns -0 into 0, and every NaN gets the same bits. */

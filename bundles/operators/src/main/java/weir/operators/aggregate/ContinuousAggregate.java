@@ -64,10 +64,7 @@ final class ContinuousAggregate implements IncrementalComputation {
         }
         int[] groups = groupsOf(ROWS, rows);
         GivenResults.Updates updates = count(changes, groups);
-        var ends = new int[updates.instants().length];
-        for (int update = 0; update < ends.length; update++) {
-            ends[update] = changes.end(ROWS, updates.instants()[update]);
-        }
+        int[] ends = updates.ends();
         var results = new MeasureResults(aggregate.measureTypes, ends.length);
         var changed = new RunningMeasures.GroupChanges(rows, groups, index.size(), updates.groups(), ends);
         measures.forEach(some -> some.apply(changed, results));
@@ -110,7 +107,11 @@ final class ContinuousAggregate implements IncrementalComputation {
         long lasting = aggregate.alwaysHasRow() ? OPENED : 0;
         var changed = new int[groups.length + opened.length];
         var instantOf = new int[changed.length];
+        var ends = new int[changed.length];
         var stands = new boolean[changed.length];
+        if (changed.length > 1) {
+            keyOrder.prepare(groups, opened);
+        }
         int count = 0;
         int row = 0;
         int opening = 0;
@@ -125,18 +126,14 @@ final class ContinuousAggregate implements IncrementalComputation {
                 count = note(opened[opening], changed, count);
                 resize(opened[opening], sizes[opened[opening]] | OPENED);
             }
+            keyOrder.sort(changed, first, count);
             for (int update = first; update < count; update++) {
+                ends[update] = row;
                 instantOf[update] = instant;
                 stands[update] = sizes[changed[update]] != 0;
             }
         }
-        int[] updateInstants = Arrays.copyOf(instantOf, count);
-        int[] order = keyOrder.of(Arrays.copyOf(changed, count), updateInstants);
-        var sortedStands = new boolean[count];
-        for (int update = 0; update < count; update++) {
-            sortedStands[update] = stands[order[update]];
-        }
-        return new GivenResults.Updates(SignedRows.take(changed, order), updateInstants, sortedStands);
+        return new GivenResults.Updates(Arrays.copyOf(changed, count), instantOf, Arrays.copyOf(ends, count), stands);
     }
 
     private int note(int group, int[] changed, int count) {
@@ -235,7 +232,7 @@ final class ContinuousAggregate implements IncrementalComputation {
         int givenRows = in.readInt();
         List<Column> last = in.readColumns();
         if (givenRows > 0) {
-            given.keep(group, RowStore.of(Batch.at(0, last, 1)), 0);
+            given.keep(new int[] {group}, last);
         }
     }
 

@@ -24,9 +24,10 @@ final class GivenResults implements Stateful {
     /**
      * The groups that have changed, instant by instant.
      *
+     * @param ends how many of the rows of the batch have come by then
      * @param stands whether the group then has a row
      */
-    record Updates(int[] groups, int[] instants, boolean[] stands) {}
+    record Updates(int[] groups, int[] instants, int[] ends, boolean[] stands) {}
 
     private final RowStore measures;
     private final SlotAllocator allocator = new SlotAllocator();
@@ -47,44 +48,60 @@ final class GivenResults implements Stateful {
     /** @param leading the columns before the measures, for some groups */
     Batch replace(Updates updates, List<Column> results, InstantBatch changes, Function<int[], List<Column>> leading) {
         int[] groups = updates.groups;
-        RowStore fresh = RowStore.of(new Batch(results, new long[groups.length]));
+        int[] fresh = hold(results, groups.length);
         var rowSlots = new int[2 * groups.length];
-        var rowUpdates = new int[rowSlots.length];
+        var rowGroups = new int[rowSlots.length];
+        var rowInstants = new int[rowSlots.length];
         var retractions = new boolean[rowSlots.length];
-        var replaced = new IntDeque(groups.length);
         int count = 0;
         for (int update = 0; update < groups.length; update++) {
-            int before = slots[groups[update]];
-            if (before != NONE) {
-                if (updates.stands[update] && measures.equal(before, fresh, update)) {
-                    continue;
-                }
-                replaced.add(before);
-                slots[groups[update]] = NONE;
+            int group = groups[update];
+            int before = slots[group];
+            int after = updates.stands[update] ? fresh[update] : NONE;
+            boolean same = before != NONE && after != NONE && measures.equal(before, measures, after);
+            if (same || after == NONE) {
+                allocator.free(fresh[update]);
+            }
+            if (!same && before != NONE) {
+                allocator.free(before);
                 retractions[count] = true;
                 rowSlots[count] = before;
-                rowUpdates[count++] = update;
+                rowGroups[count] = group;
+                rowInstants[count++] = updates.instants[update];
             }
-            if (updates.stands[update]) {
-                rowSlots[count] = keep(groups[update], fresh, update);
-                rowUpdates[count++] = update;
+            if (!same && after != NONE) {
+                rowSlots[count] = after;
+                rowGroups[count] = group;
+                rowInstants[count++] = updates.instants[update];
             }
+            slots[group] = same ? before : after;
         }
-        int[] given = Arrays.copyOf(rowUpdates, count);
-        var columns = new ArrayList<>(leading.apply(SignedRows.take(groups, given)));
-        columns.addAll(measures.columns(Arrays.copyOf(rowSlots, count)));
-        while (!replaced.isEmpty()) {
-            allocator.free(replaced.removeFirst());
-        }
-        return changes.results(columns, SignedRows.take(updates.instants, given), Arrays.copyOf(retractions, count));
+        var columns = new ArrayList<>(leading.apply(fit(rowGroups, count)));
+        columns.addAll(measures.columns(fit(rowSlots, count)));
+        return changes.results(
+                columns, fit(rowInstants, count), count == retractions.length ? retractions : Arrays.copyOf(retractions, count));
     }
 
-    /** Notes a row of a store as given for a group that has none. */
-    int keep(int group, RowStore source, int row) {
-        int slot = allocator.allocate();
-        measures.set(slot, source, row);
-        slots[group] = slot;
-        return slot;
+    /** Notes rows as given for groups that have none. */
+    void keep(int[] groups, List<Column> rows) {
+        int[] held = hold(rows, groups.length);
+        for (int row = 0; row < groups.length; row++) {
+            slots[groups[row]] = held[row];
+        }
+    }
+
+    /** A slot that is freed keeps its row until this is next called. */
+    private int[] hold(List<Column> rows, int count) {
+        var held = new int[count];
+        for (int row = 0; row < count; row++) {
+            held[row] = allocator.allocate();
+        }
+        measures.setAll(held, new Batch(rows, new long[count]));
+        return held;
+    }
+
+    private static int[] fit(int[] values, int count) {
+        return count == values.length ? values : Arrays.copyOf(values, count);
     }
 
     /** Gives these groups the numbers from 0. No other has a row. */
@@ -104,11 +121,7 @@ final class GivenResults implements Stateful {
     /** The groups have been reserved. */
     @Override
     public void restore(StateReader in) {
-        int[] groups = in.readInts();
-        RowStore saved = RowStore.of(new Batch(in.readColumns(), new long[groups.length]));
-        for (int row = 0; row < groups.length; row++) {
-            keep(groups[row], saved, row);
-        }
+        keep(in.readInts(), in.readColumns());
     }
 
     @Override

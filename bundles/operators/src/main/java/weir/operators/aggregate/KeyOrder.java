@@ -1,76 +1,89 @@
 package weir.operators.aggregate;
 
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
-import weir.api.data.Column;
-import weir.api.data.LongColumn;
-import weir.api.data.Type;
+import weir.support.slots.IntDeque;
 import weir.support.keys.KeyIndex;
 import weir.support.keys.RowSorter;
 
-/** Puts the groups of each instant in the order of their keys. It ranks all keys once it has spent as much on comparing them. */
+/** Sorts groups by their keys. It ranks the keys of each batch, until it has spent as much on that as on ranking all keys. */
 final class KeyOrder {
+    private static final int FEW_GROUPS = 24;
+    private static final int UNRANKED = -1;
+
     private final KeyIndex index;
     private int[] ranks = {};
-    private long compared;
+
+    /** How many keys there were when all were last ranked, unless some have been ranked since. */
+    private int ranked;
+
+    private long spent;
 
     KeyOrder(KeyIndex index) {
         this.index = index;
     }
 
-    /** The places of the groups, sorted. The instants are in order, and no group comes twice in one. */
-    int[] of(int[] groups, int[] instants) {
-        var order = new int[groups.length];
-        boolean shareInstants = false;
-        for (int place = 1; place < order.length; place++) {
-            order[place] = place;
-            shareInstants |= instants[place] == instants[place - 1];
-        }
-        if (!shareInstants) {
-            return order;
+    /** Gets ready to sort any of these groups, which may repeat. */
+    void prepare(int[] groups, int[] more) {
+        if (ranked == index.size()) {
+            return;
         }
         if (ranks.length < index.size()) {
-            compared += groups.length;
-            if (compared < index.size()) {
-                return byKeys(groups, instants);
+            ranks = new int[Math.max(index.size(), 2 * ranks.length)];
+        }
+        spent += groups.length + more.length;
+        boolean all = spent >= index.size();
+        int[] chosen = all ? IntStream.range(0, index.size()).toArray() : distinct(groups, more);
+        int[] order = RowSorter.byColumns(index.keys(chosen), chosen.length);
+        for (int rank = 0; rank < order.length; rank++) {
+            ranks[chosen[order[rank]]] = rank;
+        }
+        ranked = all ? index.size() : 0;
+        spent = all ? 0 : spent;
+    }
+
+    void sort(int[] groups, int from, int to) {
+        if (to - from > FEW_GROUPS) {
+            sortMany(groups, from, to);
+            return;
+        }
+        for (int next = from + 1; next < to; next++) {
+            int group = groups[next];
+            int place = next;
+            for (; place > from && ranks[groups[place - 1]] > ranks[group]; place--) {
+                groups[place] = groups[place - 1];
             }
-            rankAll();
+            groups[place] = group;
         }
-        var ranked = new long[groups.length];
-        for (int place = 0; place < groups.length; place++) {
-            ranked[place] = ((long) ranks[groups[place]] << Integer.SIZE) | place;
-        }
-        for (int from = 0, to = 1; to <= groups.length; to++) {
-            if (to == groups.length || instants[to] != instants[from]) {
-                Arrays.sort(ranked, from, to);
-                from = to;
-            }
-        }
-        for (int place = 0; place < groups.length; place++) {
-            order[place] = (int) ranked[place];
-        }
-        return order;
     }
 
     long footprint() {
         return (long) ranks.length * Integer.BYTES;
     }
 
-    private void rankAll() {
-        int[] order = RowSorter.byColumns(index.keys(), index.size());
-        ranks = new int[order.length];
-        for (int rank = 0; rank < order.length; rank++) {
-            ranks[order[rank]] = rank;
+    private void sortMany(int[] groups, int from, int to) {
+        var byRank = new long[to - from];
+        for (int place = from; place < to; place++) {
+            byRank[place - from] = ((long) ranks[groups[place]] << Integer.SIZE) | groups[place];
         }
-        compared = 0;
+        Arrays.sort(byRank);
+        for (int place = from; place < to; place++) {
+            groups[place] = (int) byRank[place - from];
+        }
     }
 
-    private int[] byKeys(int[] groups, int[] instants) {
-        var columns = new ArrayList<Column>();
-        columns.add(new LongColumn(
-                Type.BIGINT, IntStream.of(instants).asLongStream().toArray(), null));
-        columns.addAll(index.keys(groups));
-        return RowSorter.byColumns(columns, groups.length);
+    /** The ranks are about to be set, and serve as marks till then. */
+    private int[] distinct(int[] groups, int[] more) {
+        var distinct = new IntDeque();
+        for (int[] some : List.of(groups, more)) {
+            for (int group : some) {
+                if (ranks[group] != UNRANKED) {
+                    ranks[group] = UNRANKED;
+                    distinct.add(group);
+                }
+            }
+        }
+        return distinct.toArray();
     }
 }

@@ -32,53 +32,52 @@ final class SlidingMeasures implements RunningMeasures {
     @Override
     public void apply(GroupChanges changes, MeasureResults results) {
         groups.reserve(changes.bound());
-        RowStore rows = RowStore.of(changes.rows().with(changes.rows().columns(aggregate.groupedColumns)));
+        Batch rows = changes.rows();
+        int[] placed = groups.plan().place(rows.with(rows.columns(aggregate.groupedColumns)));
+        int[] rowGroups = changes.groups();
         int[] ends = changes.resultEnds();
         var slots = new int[ends.length];
-        var positions = new int[ends.length];
+        var positions = new int[fixedSize ? 0 : ends.length];
         int row = 0;
-        for (int result = 0; result < ends.length; result++) {
-            for (; row < ends[result]; row++) {
-                change(changes, rows, row);
+        for (int result = 0; result <= ends.length; result++) {
+            for (int end = result < ends.length ? ends[result] : placed.length; row < end; row++) {
+                if (rows.isRetraction(row)) {
+                    groups.retract(rowGroups[row], placed[row]);
+                } else {
+                    groups.insert(rowGroups[row], placed[row]);
+                }
             }
-            slots[result] = groups.aggregate(changes.resultGroups()[result], result);
-            positions[result] = groups.plan().position();
-        }
-        for (; row < changes.groups().length; row++) {
-            change(changes, rows, row);
+            if (result < ends.length) {
+                slots[result] = groups.aggregate(changes.resultGroups()[result], result);
+            }
+            if (result < positions.length) {
+                positions[result] = groups.plan().position();
+            }
         }
         runPlan(slots, positions, results);
     }
 
-    private void change(GroupChanges changes, RowStore rows, int row) {
-        if (changes.rows().isRetraction(row)) {
-            groups.retract(changes.groups()[row], rows, row);
-        } else {
-            groups.insert(changes.groups()[row], rows, row);
-        }
-    }
-
+    /** @param positions where in the plan each result must be read, unless all can be at its end */
     private void runPlan(int[] slots, int[] positions, MeasureResults results) {
         MergePlan plan = groups.plan();
         accumulators.reserve(plan.slotBound());
         int[] loaded = plan.loadedSlots();
         accumulators.add(loaded, widened(plan.rowsOf(loaded)));
         int[] steps = plan.steps();
-        int[] emptying = plan.finish();
         for (int part = 0; part < accumulators.parts().size(); part++) {
             Accumulator accumulator = accumulators.parts().get(part);
             int measure = accumulators.measures()[part];
             int done = 0;
-            for (int result = 0; !fixedSize && result < slots.length; done = positions[result++]) {
+            for (int result = 0; result < positions.length; done = positions[result++]) {
                 accumulator.combine(steps, done, positions[result]);
                 results.add(measure, accumulator, new int[] {slots[result]});
             }
-            accumulator.combine(steps, done, steps.length);
+            accumulator.combine(steps, done, plan.position());
             if (fixedSize && slots.length > 0) {
                 results.add(measure, accumulator, slots);
             }
-            accumulator.combine(emptying, 0, emptying.length);
         }
+        plan.clear();
     }
 
     /** With NULLs in the place of the keys that are not held, which no measure reads. */

@@ -1,5 +1,14 @@
 package weir.operators.changes;
 
+import java.util.stream.Stream;
+import weir.api.property.PlanProperties;
+import weir.api.operator.Lineage;
+import weir.api.plan.Assignment;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.AggregateCall;
+import weir.api.algebra.Project;
+import weir.api.algebra.Filter;
+
 import java.util.List;
 import java.util.Locale;
 import weir.api.algebra.RelationChanges;
@@ -26,14 +35,27 @@ public final class ChangesKind implements OperatorKind {
     public Operator create(Plan step, OperatorContext context) {
         RelationChanges changes = RelationChanges.of(step);
         var factory = new RelationalOperatorFactory(step, List.of());
+        boolean net = isNet(changes.input(), changes.columns().names(), context);
         return switch (changes.extent()) {
             case STEP -> new WindowStepChanges(changes, context);
             case INSTANT ->
                 factory.byInstant(
-                        new ContinuousChanges(changes), 1 + changes.ticks().size());
-            case REVISED -> factory.revising(frame -> new ContinuousChanges(changes));
+                        new ContinuousChanges(changes, net), 1 + changes.ticks().size());
+            case REVISED -> factory.revising(frame -> new ContinuousChanges(changes, net));
             case WHOLE -> throw new IllegalArgumentException("a whole input has no changes");
         };
+    }
+
+    /** An aggregate retracts a group's row only when it changes. So its changes are net in any columns that include all of its own. */
+    private static boolean isNet(Plan step, List<String> columns, PropertyLookup lookup) {
+        PlanProperties properties = lookup.properties(step);
+        if (Lineage.of(properties) instanceof Aggregate aggregate) {
+            return aggregate.extent().keepsChanging()
+                    && Stream.concat(aggregate.keys().stream().map(Assignment::name), aggregate.measures().stream().map(AggregateCall::name))
+                            .allMatch(columns::contains);
+        }
+        return (Lineage.of(properties) instanceof Project || Lineage.of(properties) instanceof Filter)
+                && isNet(step.input(), columns.stream().flatMap(column -> properties.copyOf(0, column).stream()).toList(), lookup);
     }
 
     @Override

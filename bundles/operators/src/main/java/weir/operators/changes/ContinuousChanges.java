@@ -30,10 +30,11 @@ final class ContinuousChanges implements IncrementalComputation {
     private final SlotAllocator allocator = new SlotAllocator();
     private final SlotLists order = new SlotLists();
 
-    ContinuousChanges(RelationChanges changes) {
+    /** @param net whether no row of an instant can cancel another */
+    ContinuousChanges(RelationChanges changes, boolean net) {
         give = changes.give();
         Schema given = changes.columns().plus(changes.carried());
-        compared = changes.columns().size();
+        compared = net ? NetChanges.ALREADY_NET : changes.columns().size();
         columns = changes.input().schema().indexesOf(given.names());
         standing = new RowStore(given.types());
         index = new RowIndex(standing);

@@ -15,6 +15,9 @@ import weir.support.slots.RowStore;
 
 /** The net of each instant's insertions and retractions: a row that comes and goes again is neither added nor removed. */
 final class NetChanges {
+    /** In place of the number of compared columns: no row cancels another. */
+    static final int ALREADY_NET = -1;
+
     /** Among so few rows, comparing each with each is faster than hashing them. */
     private static final int FEW_ROWS = 12;
 
@@ -22,6 +25,7 @@ final class NetChanges {
 
     private final RelationChanges.Give give;
     private final Batch rows;
+    private final boolean mayCancel;
     private final RowStore compared;
     private final RowIndex retracted;
     private final boolean[] cancelled;
@@ -32,8 +36,8 @@ final class NetChanges {
     private NetChanges(RelationChanges.Give give, Batch rows, int comparedColumns) {
         this.give = give;
         this.rows = rows;
-        compared = RowStore.of(rows.with(
-                rows.retractions() == null ? List.of() : rows.columns().subList(0, comparedColumns)));
+        mayCancel = comparedColumns != ALREADY_NET && rows.retractions() != null;
+        compared = mayCancel ? RowStore.of(rows.with(rows.columns().subList(0, comparedColumns))) : new RowStore(List.of());
         retracted = new RowIndex(compared);
         cancelled = new boolean[rows.size()];
         given = new int[rows.size()];
@@ -54,7 +58,7 @@ final class NetChanges {
     }
 
     private void add(int instant, int from, int to) {
-        if (rows.retractions() != null) {
+        if (mayCancel) {
             if (to - from <= FEW_ROWS) {
                 cancelAmongFew(from, to);
             } else {

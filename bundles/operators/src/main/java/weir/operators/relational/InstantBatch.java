@@ -59,15 +59,21 @@ public final class InstantBatch {
     /** An instant for each key, with that as its time. */
     private static InstantBatch byKeys(List<Batch> rows, List<long[]> keys, int table) {
         long[] times = {};
+        var ends = new int[rows.size()][];
+        int merged = 0;
         for (int input = 0; input < rows.size(); input++) {
-            times = input == table ? times : union(times, keys.get(input));
+            if (input != table && !rows.get(input).isEmpty()) {
+                ends[input] = runEnds(keys.get(input));
+                long[] own = lastOfEachRun(keys.get(input), ends[input]);
+                times = merged++ == 0 ? own : union(times, own);
+            }
         }
-        var ends = new int[rows.size()][times.length];
         for (int input = 0; input < ends.length; input++) {
-            if (input == table) {
+            if (ends[input] == null) {
+                ends[input] = new int[times.length];
                 Arrays.fill(ends[input], rows.get(input).size());
-            } else {
-                findEnds(keys.get(input), times, ends[input]);
+            } else if (ends[input].length < times.length) {
+                ends[input] = endsAt(times, keys.get(input));
             }
         }
         return new InstantBatch(times, rows, ends, table);
@@ -132,31 +138,53 @@ public final class InstantBatch {
         return own;
     }
 
-    private static long[] union(long[] distinct, long[] sorted) {
-        var all = new long[distinct.length + sorted.length + 1];
-        int count = 0;
-        int next = 0;
-        long last = EventTime.BEGINNING;
-        for (long time : sorted) {
-            while (next < distinct.length && distinct[next] <= time) {
-                last = distinct[next++];
-                all[count++] = last;
-            }
-            all[count] = time;
-            count += time != last || count == 0 ? 1 : 0;
-            last = time;
+    /** Where each run of equal keys ends. There is at least one. */
+    private static int[] runEnds(long[] keys) {
+        var ends = new int[keys.length];
+        int run = 0;
+        for (int row = 1; row < keys.length; row++) {
+            ends[run] = row;
+            // Without a branch, which could not be foreseen.
+            long difference = keys[row] - keys[row - 1];
+            run += (int) ((difference | -difference) >>> (Long.SIZE - 1));
         }
-        System.arraycopy(distinct, next, all, count, distinct.length - next);
-        return Arrays.copyOf(all, count + distinct.length - next);
+        ends[run] = keys.length;
+        return Arrays.copyOf(ends, run + 1);
     }
 
-    private static void findEnds(long[] rowTimes, long[] times, int[] ends) {
+    private static long[] lastOfEachRun(long[] keys, int[] ends) {
+        var last = new long[ends.length];
+        for (int run = 0; run < ends.length; run++) {
+            last[run] = keys[ends[run] - 1];
+        }
+        return last;
+    }
+
+    /** Of two ascending lists without repeats. */
+    private static long[] union(long[] some, long[] others) {
+        var all = new long[some.length + others.length];
+        int count = 0;
+        int next = 0;
+        for (long time : others) {
+            while (next < some.length && some[next] < time) {
+                all[count++] = some[next++];
+            }
+            next += next < some.length && some[next] == time ? 1 : 0;
+            all[count++] = time;
+        }
+        System.arraycopy(some, next, all, count, some.length - next);
+        return Arrays.copyOf(all, count + some.length - next);
+    }
+
+    private static int[] endsAt(long[] times, long[] keys) {
+        var ends = new int[times.length];
         int row = 0;
         for (int instant = 0; instant < times.length; instant++) {
-            while (row < rowTimes.length && rowTimes[row] == times[instant]) {
+            while (row < keys.length && keys[row] == times[instant]) {
                 row++;
             }
             ends[instant] = row;
         }
+        return ends;
     }
 }

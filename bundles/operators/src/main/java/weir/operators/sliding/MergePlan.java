@@ -1,5 +1,6 @@
 package weir.operators.sliding;
 
+import java.util.Arrays;
 import java.util.List;
 import weir.api.data.Batch;
 import weir.api.data.Type;
@@ -13,17 +14,36 @@ public final class MergePlan {
     /** The slot that is always empty. */
     static final int EMPTY = 0;
 
+    /** Room for more steps than this is given up after a batch. */
+    private static final int MOST_STEPS_KEPT = 1 << 18;
+
     /** For each slot that was loaded, its row. */
     final RowStore rows;
 
     private final SlotAllocator slots = new SlotAllocator();
-    private IntDeque loaded = new IntDeque();
-    private IntDeque released = new IntDeque();
-    private IntDeque steps = new IntDeque();
+    private final IntDeque loaded = new IntDeque();
+    private final IntDeque released = new IntDeque();
+
+    /** Slots that serve every batch, which keeps them out from between the rows: for its retractions, and for its results. */
+    private int[] spares = {};
+
+    private int[] steps = {};
+    private int position;
 
     MergePlan(List<Type> types) {
         rows = new RowStore(types);
         var unused = slots.allocate();
+    }
+
+    /** Gives each row a slot. That of an insertion is to be loaded, and that of a retraction lasts for this batch. */
+    public int[] place(Batch changes) {
+        var placed = new int[changes.size()];
+        int retractions = 0;
+        for (int row = 0; row < placed.length; row++) {
+            placed[row] = changes.isRetraction(row) ? spare(retractions++) : allocateLoaded();
+        }
+        rows.setAll(placed, changes);
+        return placed;
     }
 
     /** Every slot is below this. */
@@ -31,7 +51,7 @@ public final class MergePlan {
         return slots.bound();
     }
 
-    /** The empty slots that must each be given a row before the first step. */
+    /** The empty slots that must each be given its row before the first step. */
     public int[] loadedSlots() {
         return loaded.toArray();
     }
@@ -40,27 +60,24 @@ public final class MergePlan {
         return rows.rows(loadedSlots);
     }
 
-    /** As {@link Accumulator#combine} takes them. */
+    /** As {@link Accumulator#combine} takes them, up to the {@link #position}. */
     public int[] steps() {
-        return steps.toArray();
+        return steps;
     }
 
-    /** The length of {@link #steps} so far. */
     public int position() {
-        return steps.size();
+        return position;
     }
 
-    /** Starts anew, and gives the steps that empty the slots which were released. They are to be done before the next batch. */
-    public int[] finish() {
-        var emptying = new int[Accumulator.STEP_LENGTH * released.size()];
-        for (int index = 0; index < released.size(); index++) {
-            emptying[Accumulator.STEP_LENGTH * index] = released.get(index);
-            slots.free(released.get(index));
+    /** Starts anew, once all its work has been done. */
+    public void clear() {
+        while (!released.isEmpty()) {
+            slots.free(released.removeFirst());
         }
-        loaded = new IntDeque(loaded.size());
-        released = new IntDeque(released.size());
-        steps = new IntDeque(steps.size());
-        return emptying;
+        released.clear();
+        loaded.clear();
+        position = 0;
+        steps = steps.length > MOST_STEPS_KEPT ? new int[0] : steps;
     }
 
     /** An empty slot. */
@@ -68,21 +85,45 @@ public final class MergePlan {
         return slots.allocate();
     }
 
-    /** A slot with the aggregate of one row. */
-    int load(RowStore source, int row) {
-        int slot = slots.allocate();
-        rows.set(slot, source, row);
-        loaded.add(slot);
-        return slot;
+    int spare(int number) {
+        if (number >= spares.length) {
+            int known = spares.length;
+            spares = Arrays.copyOf(spares, Math.max(number + 1, 2 * known));
+            for (int spare = known; spare < spares.length; spare++) {
+                spares[spare] = slots.allocate();
+            }
+        }
+        return spares[number];
     }
 
-    /** The slot stays as it is to the end of the batch. */
+    /** A new slot with the row of another, and with the aggregate of that row alone. */
+    int reload(int slot) {
+        int fresh = allocateLoaded();
+        rows.set(fresh, rows, slot);
+        return fresh;
+    }
+
+    /** Empties a slot, which is not used again in this batch. */
     void release(int slot) {
+        combine(slot, EMPTY, EMPTY);
         released.add(slot);
     }
 
     /** Makes a slot the merge of two. It may be the earlier of them. */
     void combine(int target, int earlier, int later) {
-        steps.add(target, earlier, later);
+        int at = position;
+        if (at == steps.length) {
+            steps = Arrays.copyOf(steps, Math.max(Accumulator.STEP_LENGTH, 2 * at));
+        }
+        steps[at] = target;
+        steps[at + 1] = earlier;
+        steps[at + 2] = later;
+        position = at + Accumulator.STEP_LENGTH;
+    }
+
+    private int allocateLoaded() {
+        int slot = slots.allocate();
+        loaded.add(slot);
+        return slot;
     }
 }

@@ -9,7 +9,7 @@ import weir.support.slots.IntDeque;
  * Rows that leave in any order, at a logarithmic number of merges each. They are the leaves of a binary tree, and each node merges its two
  * children, which are at twice its number and the next.
  */
-final class MergeTree implements GroupRows {
+final class MergeTree {
     private static final int ROOT = 1;
     private static final int STALE = -1;
 
@@ -32,10 +32,10 @@ final class MergeTree implements GroupRows {
     private final LeafNumbers leafNumbers;
 
     /** For each node, the slot with its aggregate. A node with an empty child has that of the other. */
-    private int[] aggregates;
+    private final int[] aggregates;
 
     /** For each inner node, the slot that it merges into, if it has needed one. */
-    private int[] merged;
+    private final int[] merged;
 
     private int nextLeaf;
     private int size;
@@ -53,11 +53,8 @@ final class MergeTree implements GroupRows {
         return 4 * Integer.highestOneBit(Math.max(1, rows));
     }
 
-    @Override
-    public void add(int slot) {
-        if (nextLeaf == merged.length) {
-            moveToFront();
-        }
+    /** It must not be full. */
+    void add(int slot) {
         leafNumbers.set(slot, nextLeaf);
         set(nextLeaf++, slot);
         size++;
@@ -74,41 +71,46 @@ final class MergeTree implements GroupRows {
         size--;
     }
 
-    @Override
-    public int size() {
-        return size;
+    boolean isEmpty() {
+        return size == 0;
     }
 
-    @Override
-    public int aggregate(int spare) {
-        int root = refresh(ROOT);
-        if (spare == EMPTY) {
-            return root;
-        }
-        plan.combine(spare, root, EMPTY);
-        return spare;
+    /** Whether every leaf has had a row. */
+    boolean isFull() {
+        return nextLeaf == leaves();
     }
 
-    @Override
-    public void describe(IntDeque slots, IntDeque shape) {
-        shape.add(-merged.length);
+    int leaves() {
+        return merged.length;
+    }
+
+    int nextLeaf() {
+        return nextLeaf;
+    }
+
+    int leafOf(int slot) {
+        return leafNumbers.bySlot[slot];
+    }
+
+    /** The slot that holds the aggregate of all its rows at this point of the plan. */
+    int aggregate() {
+        return refresh(ROOT);
+    }
+
+    /** The slots of its rows, oldest first. */
+    IntDeque rows() {
+        var rows = new IntDeque(size + 1);
         for (int leaf = 0; leaf < nextLeaf; leaf++) {
-            if (aggregates[merged.length + leaf] != EMPTY) {
-                slots.add(aggregates[merged.length + leaf]);
-                shape.add(leaf);
+            if (aggregates[leaves() + leaf] != EMPTY) {
+                rows.add(aggregates[leaves() + leaf]);
             }
         }
-        shape.add(nextLeaf);
+        return rows;
     }
 
-    /** It has no rows by then. */
-    @Override
-    public void release() {
+    /** Gives back all its slots but those of its rows. */
+    void release() {
         plan.release(id);
-        releaseInnerNodes();
-    }
-
-    private void releaseInnerNodes() {
         for (int slot : merged) {
             if (slot != EMPTY) {
                 plan.release(slot);
@@ -137,19 +139,5 @@ final class MergeTree implements GroupRows {
             }
         }
         return aggregates[node];
-    }
-
-    private void moveToFront() {
-        int[] leaves = Arrays.copyOfRange(aggregates, merged.length, aggregates.length);
-        releaseInnerNodes();
-        merged = new int[leavesFor(size)];
-        aggregates = new int[2 * merged.length];
-        nextLeaf = 0;
-        size = 0;
-        for (int slot : leaves) {
-            if (slot != EMPTY) {
-                add(slot);
-            }
-        }
     }
 }

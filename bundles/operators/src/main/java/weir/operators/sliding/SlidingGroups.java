@@ -15,27 +15,27 @@ import weir.support.slots.RowIndex;
 import weir.support.slots.RowStore;
 
 /**
- * Plans the merges for numbered groups whose rows come and go. A group is a queue until a row leaves it out of turn, and from then on a
- * tree. Aggregates that grow with their rows are always in trees, since a queue would hold each row many times.
+ * Plans the merges for numbered groups whose rows come and go. Which are merged with which depends on a group's own changes alone.
+ *
+ * <p>A group is a queue until a row leaves it out of turn, and then a tree until that is full. Aggregates that grow with their rows are
+ * always in trees, since a queue would hold each row many times.
  */
 public final class SlidingGroups implements Stateful {
-    private static final int BYTES_PER_GROUP = 96;
+    private static final int BYTES_PER_GROUP = 20;
     private static final int BYTES_PER_SLOT = 16;
 
     private final MergePlan plan;
     private final boolean fixedSize;
+    private final TwoStackQueues queues;
     private final RowIndex rowsInTrees;
     private final MergeTree.LeafNumbers leafNumbers = new MergeTree.LeafNumbers();
-
-    /** Slots for the results of a batch. They serve every batch, which keeps them out from between the rows. */
-    private final IntDeque spare = new IntDeque();
-
-    private @Nullable GroupRows[] groups = {};
+    private @Nullable MergeTree[] trees = {};
 
     /** @param fixedSize whether the size of an aggregate is independent of its rows */
     public SlidingGroups(List<Type> rowTypes, boolean fixedSize) {
         this.fixedSize = fixedSize;
         plan = new MergePlan(rowTypes);
+        queues = new TwoStackQueues(plan);
         rowsInTrees = new RowIndex(plan.rows);
     }
 
@@ -44,40 +44,28 @@ public final class SlidingGroups implements Stateful {
     }
 
     public void reserve(int count) {
-        if (count > groups.length) {
-            groups = Arrays.copyOf(groups, Math.max(count, 2 * groups.length));
+        if (count > trees.length) {
+            trees = Arrays.copyOf(trees, Math.max(count, 2 * trees.length));
+            queues.resize(trees.length);
         }
     }
 
-    public void insert(int group, RowStore source, int row) {
-        GroupRows rows = groups[group];
-        if (rows == null) {
-            rows = fixedSize ? new TwoStackQueue(plan) : new MergeTree(plan, leafNumbers, MergeTree.leavesFor(0));
-            groups[group] = rows;
-        }
-        add(rows, source, row);
-    }
-
-    /** Takes out the oldest row that is equal to the given one. */
-    public void retract(int group, RowStore source, int row) {
-        GroupRows rows = groups[group];
-        if (rows instanceof TwoStackQueue queue && plan.rows.equal(queue.slot(0), source, row)) {
-            queue.removeOldest();
+    /** @param slot where the plan has placed the row */
+    public void insert(int group, int slot) {
+        if (fixedSize && trees[group] == null) {
+            queues.add(group, slot);
         } else {
-            rows = rows instanceof TwoStackQueue queue ? toTree(queue) : rows;
-            groups[group] = rows;
-            if (!(rows instanceof MergeTree tree)) {
-                throw IncrementalComputation.neverInserted();
-            }
-            int slot = rowsInTrees.removeOldest(tree.id, source, row);
-            if (slot == RowStore.NONE) {
-                throw IncrementalComputation.neverInserted();
-            }
-            tree.remove(slot);
+            insertInTree(group, slot);
         }
-        if (rows.size() == 0) {
-            rows.release();
-            groups[group] = null;
+    }
+
+    /** Takes out the oldest row that is equal to the one in a slot. */
+    public void retract(int group, int slot) {
+        int oldest = queues.oldest(group);
+        if (oldest != EMPTY && plan.rows.equal(oldest, plan.rows, slot)) {
+            queues.removeOldest(group);
+        } else {
+            retractFromTree(group, slot);
         }
     }
 
@@ -87,20 +75,93 @@ public final class SlidingGroups implements Stateful {
      * @param result how many were asked for before in this batch
      */
     public int aggregate(int group, int result) {
-        while (fixedSize && spare.size() <= result) {
-            spare.add(plan.allocate());
+        MergeTree tree = trees[group];
+        if (!fixedSize) {
+            return tree == null ? EMPTY : tree.aggregate();
         }
-        GroupRows rows = groups[group];
-        return rows == null ? EMPTY : rows.aggregate(fixedSize ? spare.get(result) : EMPTY);
+        int spare = plan.spare(result);
+        if (tree == null) {
+            queues.aggregate(group, spare);
+        } else {
+            plan.combine(spare, tree.aggregate(), EMPTY);
+        }
+        return spare;
     }
 
     /** Gives these groups the numbers from 0. All others are empty. */
     public void retain(int[] kept) {
-        @Nullable GroupRows[] before = groups;
-        groups = new GroupRows[kept.length];
+        @Nullable MergeTree[] before = trees;
+        trees = new MergeTree[kept.length];
         for (int group = 0; group < kept.length; group++) {
-            groups[group] = before[kept[group]];
+            trees[group] = before[kept[group]];
         }
+        queues.retain(kept);
+    }
+
+    private void insertInTree(int group, int slot) {
+        MergeTree tree = trees[group];
+        if (tree != null && !tree.isFull()) {
+            add(tree, slot);
+            return;
+        }
+        IntDeque rows = tree == null ? new IntDeque() : removeTree(group, tree);
+        rows.add(slot);
+        if (fixedSize) {
+            while (!rows.isEmpty()) {
+                queues.add(group, rows.removeFirst());
+            }
+        } else {
+            newTree(group, rows);
+        }
+    }
+
+    private void retractFromTree(int group, int retraction) {
+        MergeTree tree = trees[group];
+        if (tree == null) {
+            // A queue's slots may hold more than their own rows.
+            IntDeque rows = queues.rows(group);
+            for (int index = 0; index < rows.size(); index++) {
+                rows.set(index, plan.reload(rows.get(index)));
+            }
+            if (!rows.isEmpty()) {
+                queues.clear(group);
+            }
+            tree = newTree(group, rows);
+        }
+        int slot = rowsInTrees.removeOldest(tree.id, plan.rows, retraction);
+        if (slot == RowStore.NONE) {
+            throw IncrementalComputation.neverInserted();
+        }
+        tree.remove(slot);
+        if (tree.isEmpty()) {
+            tree.release();
+            trees[group] = null;
+        }
+    }
+
+    private MergeTree newTree(int group, IntDeque rows) {
+        var tree = new MergeTree(plan, leafNumbers, MergeTree.leavesFor(rows.size()));
+        for (int index = 0; index < rows.size(); index++) {
+            add(tree, rows.get(index));
+        }
+        trees[group] = tree;
+        return tree;
+    }
+
+    /** Gives its rows, oldest first. */
+    private IntDeque removeTree(int group, MergeTree tree) {
+        IntDeque rows = tree.rows();
+        for (int index = 0; index < rows.size(); index++) {
+            rowsInTrees.removeOldest(tree.id, plan.rows, rows.get(index));
+        }
+        tree.release();
+        trees[group] = null;
+        return rows;
+    }
+
+    private void add(MergeTree tree, int slot) {
+        tree.add(slot);
+        rowsInTrees.add(tree.id, slot);
     }
 
     /** The shapes are saved too, since they decide how sums are rounded. */
@@ -108,12 +169,23 @@ public final class SlidingGroups implements Stateful {
     public void save(StateWriter out) {
         var slots = new IntDeque();
         var shapes = new IntDeque();
-        for (int group = 0; group < groups.length; group++) {
-            GroupRows rows = groups[group];
-            if (rows != null) {
-                shapes.add(group);
-                shapes.add(rows.size());
-                rows.describe(slots, shapes);
+        for (int group = 0; group < trees.length; group++) {
+            MergeTree tree = trees[group];
+            IntDeque rows = tree == null ? queues.rows(group) : tree.rows();
+            if (rows.isEmpty()) {
+                continue;
+            }
+            shapes.add(group);
+            shapes.add(rows.size());
+            shapes.add(tree == null ? queues.olderRows(group) : -tree.leaves());
+            while (!rows.isEmpty()) {
+                if (tree != null) {
+                    shapes.add(tree.leafOf(rows.get(0)));
+                }
+                slots.add(rows.removeFirst());
+            }
+            if (tree != null) {
+                shapes.add(tree.nextLeaf());
             }
         }
         out.writeBatch(plan.rows.rows(slots.toArray()));
@@ -123,7 +195,7 @@ public final class SlidingGroups implements Stateful {
     /** It leaves a plan that makes the aggregates again. */
     @Override
     public void restore(StateReader in) {
-        RowStore saved = RowStore.of(in.readBatch());
+        int[] slots = plan.place(in.readBatch());
         int[] shapes = in.readInts();
         int row = 0;
         for (int next = 0; next < shapes.length; ) {
@@ -132,22 +204,20 @@ public final class SlidingGroups implements Stateful {
             int shape = shapes[next++];
             reserve(group + 1);
             if (shape >= 0) {
-                var queue = new TwoStackQueue(plan);
                 for (int added = 1; added <= size; added++) {
-                    add(queue, saved, row++);
+                    queues.add(group, slots[row++]);
                     if (added == shape) {
-                        queue.makeAllOlder();
+                        queues.makeAllOlder(group);
                     }
                 }
-                groups[group] = queue;
             } else {
                 var tree = new MergeTree(plan, leafNumbers, -shape);
                 for (int added = 0; added < size; added++) {
                     tree.skipTo(shapes[next++]);
-                    add(tree, saved, row++);
+                    add(tree, slots[row++]);
                 }
                 tree.skipTo(shapes[next++]);
-                groups[group] = tree;
+                trees[group] = tree;
             }
         }
     }
@@ -156,25 +226,7 @@ public final class SlidingGroups implements Stateful {
     public long footprint() {
         return plan.rows.footprint()
                 + rowsInTrees.footprint()
-                + (long) groups.length * BYTES_PER_GROUP
+                + (long) trees.length * BYTES_PER_GROUP
                 + (long) plan.slotBound() * BYTES_PER_SLOT;
-    }
-
-    private void add(GroupRows rows, RowStore source, int row) {
-        int slot = plan.load(source, row);
-        rows.add(slot);
-        if (rows instanceof MergeTree tree) {
-            rowsInTrees.add(tree.id, slot);
-        }
-    }
-
-    /** A queue's slots may hold more than their own rows, so these are loaded again. */
-    private MergeTree toTree(TwoStackQueue queue) {
-        var tree = new MergeTree(plan, leafNumbers, MergeTree.leavesFor(queue.size()));
-        for (int index = 0; index < queue.size(); index++) {
-            add(tree, plan.rows, queue.slot(index));
-        }
-        queue.release();
-        return tree;
     }
 }

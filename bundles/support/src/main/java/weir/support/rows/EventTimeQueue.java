@@ -1,5 +1,7 @@
 package weir.support.rows;
 
+import weir.api.data.BatchBuilder;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -74,18 +76,42 @@ public final class EventTimeQueue implements Stateful {
             due.add(remainders.remove());
         }
         due.sort(Comparator.comparingLong(remainder -> remainder.arrival));
-        var parts = new ArrayList<Batch>();
-        for (SortedRemainder remainder : due) {
-            int end = EventTime.firstAtOrAfter(remainder.rows.times(), remainder.next, time);
-            parts.add(remainder.rows.slice(remainder.next, end));
-            remainder.next = end;
-            if (end < remainder.rows.size()) {
+        var ends = new int[due.size()];
+        int rows = 0;
+        for (int part = 0; part < ends.length; part++) {
+            ends[part] = EventTime.firstAtOrAfter(due.get(part).rows.times(), due.get(part).next, time);
+            rows += ends[part] - due.get(part).next;
+        }
+        Batch taken;
+        if (ends.length == 1) {
+            taken = due.get(0).rows.slice(due.get(0).next, ends[0]);
+        } else {
+            var all = new BatchBuilder(types, rows);
+            for (int part = 0; part < ends.length; part++) {
+                all.addAll(due.get(part).rows, due.get(part).next, ends[part]);
+            }
+            taken = all.build();
+            taken = followOneAnother(due, ends) ? taken : RowBuffer.byTime(taken);
+        }
+        for (int part = 0; part < ends.length; part++) {
+            SortedRemainder remainder = due.get(part);
+            remainder.next = ends[part];
+            if (remainder.next < remainder.rows.size()) {
                 remainders.add(remainder);
             } else {
-                heldRows -= end;
+                heldRows -= remainder.next;
             }
         }
-        return RowBuffer.byTime(RowBuffer.concat(types, parts));
+        return taken;
+    }
+
+    private static boolean followOneAnother(List<SortedRemainder> due, int[] ends) {
+        for (int part = 1; part < ends.length; part++) {
+            if (due.get(part).firstTime() < due.get(part - 1).rows.times()[ends[part - 1] - 1]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override

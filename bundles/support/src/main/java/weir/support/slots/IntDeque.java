@@ -39,16 +39,6 @@ public final class IntDeque {
         values[end++] = value;
     }
 
-    public void add(int one, int two, int three) {
-        while (end + 3 > values.length) {
-            values = Arrays.copyOf(values, 2 * values.length);
-        }
-        values[end] = one;
-        values[end + 1] = two;
-        values[end + 2] = three;
-        end += 3;
-    }
-
     public void addFirst(int value) {
         if (first == 0) {
             int gap = end / 2 + 1;

@@ -31,17 +31,23 @@ class WrittenValuesTest {
     private final Random random = new Random(1);
 
     private static List<String> cells(FakeEndpoint endpoint, List<?> values) {
-        return endpoint.write(values.stream().map(List::of).toList()).lines().skip(1).toList();
+        return endpoint.write(values.stream().map(List::of).toList())
+                .lines()
+                .skip(1)
+                .toList();
     }
 
     @Test
     void aDoubleHasTheShortestDigitsThatReadBack() {
         DoubleStream anyBits = random.longs(TRIALS).mapToDouble(Double::longBitsToDouble);
         DoubleStream anySize = random.doubles(TRIALS, -5, 16).map(power -> Math.pow(10, power));
-        DoubleStream fewDigits = random.ints(TRIALS, -99_999, 99_999).mapToDouble(n -> n / Math.pow(10, random.nextInt(10)));
+        DoubleStream fewDigits =
+                random.ints(TRIALS, -99_999, 99_999).mapToDouble(n -> n / Math.pow(10, random.nextInt(10)));
         DoubleStream fewBits = random.longs(TRIALS, 0, 1L << 53)
                 .mapToDouble(bits -> Math.scalb((double) (bits >> random.nextInt(53)), -random.nextInt(30)));
-        DoubleStream powers = IntStream.range(-70, 70).boxed().flatMapToDouble(n -> DoubleStream.of(Math.pow(2, n), Double.parseDouble("1e" + n)));
+        DoubleStream powers = IntStream.range(-70, 70)
+                .boxed()
+                .flatMapToDouble(n -> DoubleStream.of(Math.pow(2, n), Double.parseDouble("1e" + n)));
         List<Double> numbers = Stream.of(anyBits, anySize, fewDigits, fewBits, powers)
                 .flatMapToDouble(some -> some)
                 .flatMap(number -> DoubleStream.of(Math.nextDown(number), number, Math.nextUp(number)))
@@ -58,14 +64,21 @@ class WrittenValuesTest {
                     .isEqualTo(
                             exponent >= -4 && exponent < 15
                                     ? shortest.toPlainString()
-                                    : "%se%+03d".formatted(shortest.scaleByPowerOfTen(-exponent).toPlainString(), exponent));
+                                    : "%se%+03d"
+                                            .formatted(
+                                                    shortest.scaleByPowerOfTen(-exponent)
+                                                            .toPlainString(),
+                                                    exponent));
         }
     }
 
     @Test
     void aWholeNumberHasItsDigits() {
         List<Long> numbers = LongStream.concat(
-                        LongStream.iterate(1, power -> power * 10).limit(19).flatMap(power -> LongStream.of(power, power - 1, -power, Long.MIN_VALUE, Long.MAX_VALUE)),
+                        LongStream.iterate(1, power -> power * 10)
+                                .limit(19)
+                                .flatMap(power ->
+                                        LongStream.of(power, power - 1, -power, Long.MIN_VALUE, Long.MAX_VALUE)),
                         random.longs(TRIALS).map(number -> number >> random.nextInt(Long.SIZE)))
                 .boxed()
                 .toList();
@@ -83,24 +96,34 @@ class WrittenValuesTest {
             long somewhere = random.nextLong() >> random.nextInt(10, 26);
             var change = zone.getRules().nextTransition(Instant.ofEpochMilli(somewhere));
             long around = change == null ? somewhere : change.getInstant().toEpochMilli();
-            random.longs(20, -40, 40).forEach(step -> times.add(around + step * (long) Math.pow(10, random.nextInt(8))));
+            random.longs(20, -40, 40)
+                    .forEach(step -> times.add(around + step * (long) Math.pow(10, random.nextInt(8))));
         }
 
         assertThat(cells(FakeEndpoint.csv("ts TIMESTAMP").set("time_zone", zoneName), times))
-                .isEqualTo(times.stream().map(time -> Timestamps.format(time, zone)).toList());
+                .isEqualTo(times.stream()
+                        .map(time -> Timestamps.format(time, zone))
+                        .toList());
     }
 
     private List<List<Object>> awkwardRows() {
-        List<String> pieces = List.of("a", "b7", ",", ";", ".", "\"", "\\", "\n", "\r", " ", "#", "\u0001", "é", "§", "😀");
+        List<String> pieces =
+                List.of("a", "b7", ",", ";", ".", "\"", "\\", "\n", "\r", " ", "#", "\u0001", "é", "§", "😀");
         return Stream.generate(() -> List.<Object>of(
-                        String.join("", random.ints(random.nextInt(5), 0, pieces.size()).mapToObj(pieces::get).toList()),
+                        String.join(
+                                "",
+                                random.ints(random.nextInt(5), 0, pieces.size())
+                                        .mapToObj(pieces::get)
+                                        .toList()),
                         random.nextInt(1000) + 0.5))
                 .limit(TRIALS / 2)
                 .toList();
     }
 
     private static List<List<String>> asTexts(List<List<Object>> rows) {
-        return rows.stream().map(row -> row.stream().map(String::valueOf).toList()).toList();
+        return rows.stream()
+                .map(row -> row.stream().map(String::valueOf).toList())
+                .toList();
     }
 
     @ParameterizedTest
@@ -113,8 +136,10 @@ class WrittenValuesTest {
                 .with("escape_formulas", "false")
                 .write(rows);
 
-        try (CsvReader<CsvRecord> reader = CsvReader.builder().fieldSeparator(separator).ofCsvRecord(written)) {
-            assertThat(reader.stream().skip(1).map(CsvRecord::getFields).toList()).isEqualTo(asTexts(rows));
+        try (CsvReader<CsvRecord> reader =
+                CsvReader.builder().fieldSeparator(separator).ofCsvRecord(written)) {
+            assertThat(reader.stream().skip(1).map(CsvRecord::getFields).toList())
+                    .isEqualTo(asTexts(rows));
         }
     }
 

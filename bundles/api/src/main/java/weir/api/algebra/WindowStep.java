@@ -56,7 +56,9 @@ public record WindowStep(
 
     /** The same, giving its rows no earlier than this. One that is not early stays as it is. */
     public WindowStep earlyByAtMost(long most) {
-        return earlyBy == null ? this : new WindowStep(input, window, shape, partitionBy, bounds, Math.min(earlyBy, most));
+        return earlyBy == null
+                ? this
+                : new WindowStep(input, window, shape, partitionBy, bounds, Math.min(earlyBy, most));
     }
 
     public Plan plan() {

@@ -149,7 +149,8 @@ public final class Parameters {
                 return value;
             }
         }
-        throw new IllegalArgumentException("a plan cannot hold a " + value.getClass().getName());
+        throw new IllegalArgumentException(
+                "a plan cannot hold a " + value.getClass().getName());
     }
 
     @Override

@@ -1,18 +1,14 @@
 package weir.completeness.evaluation;
 
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Schema;
 import weir.api.operator.Loss;
@@ -26,7 +22,6 @@ import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.kinds.EvidenceKinds;
-import weir.completeness.ledger.ChangedLeaves;
 import weir.completeness.ledger.EvidenceLedger;
 import weir.completeness.ledger.EvidenceLedgers;
 import weir.completeness.ledger.LeafEvidenceStore;
@@ -98,12 +93,15 @@ public final class ScopeEvaluator implements Stateful {
         sliding = ledgers.each().stream().map(SlidingCoverages::new).toList();
         hasWholePart = evaluators.stream().anyMatch(TimeRuleEvaluator::isWhole);
         scopeNames = Stream.concat(
-                        parts.stream().flatMap(part -> part.leaves().pins().stream().map(Assignment::name)),
+                        parts.stream()
+                                .flatMap(part -> part.leaves().pins().stream().map(Assignment::name)),
                         trackers.stream().flatMap(tracker -> tracker.pinned().stream()))
                 .distinct()
                 .toList();
         pinsInKey = parts.stream()
-                .map(part -> part.leaves().pins().stream().mapToInt(pin -> scopeNames.indexOf(pin.name())).toArray())
+                .map(part -> part.leaves().pins().stream()
+                        .mapToInt(pin -> scopeNames.indexOf(pin.name()))
+                        .toArray())
                 .toList();
         placesOfParts = scope.parts().mapToInt(parts::indexOf).toArray();
     }
@@ -248,7 +246,8 @@ public final class ScopeEvaluator implements Stateful {
      * @param early whether its window is still open, so that a statement may have overtaken its rows
      */
     public List<ScopeRegion> regionsOf(BoxedRow key, long time, boolean early) {
-        ResultRow row = names -> key.select(names.stream().mapToInt(scopeNames::indexOf).toArray());
+        ResultRow row =
+                names -> key.select(names.stream().mapToInt(scopeNames::indexOf).toArray());
         var regions = new ArrayList<ScopeRegion>(parts.size());
         for (int part = 0; part < parts.size(); part++) {
             SelectedLeaves selected = selectedLeaves(part);

@@ -1,13 +1,10 @@
 package weir.completeness.evaluation;
 
-import java.util.OptionalInt;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.ledger.EvidenceLedger;
 import weir.completeness.ledger.LeafEvidence;
-import weir.completeness.time.IntervalSet;
 
 /**
  * The leaves and the span that one part of a scope has for one result row.

@@ -120,7 +120,8 @@ public final class ScopeWatcher<T> {
     public ScopeWatch<T> watch(T scope, List<ScopeRegion> regions) {
         var watch = new ScopeWatch<>(scope, regions);
         for (ScopeRegion region : regions) {
-            RegionWatch<T> part = region.leaves().length > 1 ? shared.computeIfAbsent(region, this::start) : start(region);
+            RegionWatch<T> part =
+                    region.leaves().length > 1 ? shared.computeIfAbsent(region, this::start) : start(region);
             part.readers.add(watch);
             part.activeReaders++;
             watch.watches.add(part);

@@ -1,13 +1,10 @@
 package weir.completeness.evaluation;
 
-import java.util.Map;
-import java.util.HashMap;
-import weir.api.data.Type;
-
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +12,7 @@ import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
 import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Assignment;

@@ -1,13 +1,12 @@
 package weir.completeness.evidence;
 
-import weir.api.time.EventTime;
-
 import org.osgi.annotation.versioning.ConsumerType;
 import weir.api.bind.Declaration;
 import weir.api.bind.PlanContext;
 import weir.api.plan.Parameters;
 import weir.api.plugin.Plugin;
 import weir.api.problem.ScriptException;
+import weir.api.time.EventTime;
 
 /**
  * One way to know that no row is missing. Publish it as a service of this type. {@code CREATE COMPLETENESS ON s WITH

@@ -1,7 +1,5 @@
 package weir.completeness.kinds;
 
-import weir.api.time.EventTime;
-
 import java.util.List;
 import java.util.Optional;
 import weir.api.algebra.Scan;
@@ -12,6 +10,7 @@ import weir.api.plan.Parameters;
 import weir.api.plugin.Description;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
+import weir.api.time.EventTime;
 import weir.completeness.evidence.EvidenceCollector;
 import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.evidence.EvidenceKind;

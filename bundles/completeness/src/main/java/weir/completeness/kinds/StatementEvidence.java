@@ -1,7 +1,5 @@
 package weir.completeness.kinds;
 
-import weir.api.time.EventTime;
-
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,6 +17,7 @@ import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.problem.Warnings;
+import weir.api.time.EventTime;
 import weir.completeness.evidence.EvidenceCollector;
 import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.evidence.EvidenceKind;

@@ -50,7 +50,8 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
         this.moments = moments;
         List<Type> inputTypes = step.input().schema().types();
         arrived = new MomentQueue(inputTypes);
-        evidence = new DeferredEvidence(evaluator, step.inputs().subList(1, step.inputs().size()));
+        evidence = new DeferredEvidence(
+                evaluator, step.inputs().subList(1, step.inputs().size()));
         open = new OpenWindowRows(step, evaluator.scopeColumns());
         watcher = new ScopeWatcher<>(evaluator, detailOf(timing.revises() ? functions : List.of()));
         results = new LabelledRowBuffer(inputTypes, step.own().types());
@@ -198,7 +199,9 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
             EqualRows entry = stale.get(index);
             if (entry.scope.labels == null && timing.revises() && entry.copies > 0) {
                 revise(entry.scope);
-            } else if (entry.scope.labels == null && timing == LabelTiming.WHEN_COMPLETE && entry.given < entry.copies) {
+            } else if (entry.scope.labels == null
+                    && timing == LabelTiming.WHEN_COMPLETE
+                    && entry.given < entry.copies) {
                 prove(entry.scope);
             }
             give(entry, out);

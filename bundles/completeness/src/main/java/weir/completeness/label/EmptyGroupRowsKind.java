@@ -1,9 +1,5 @@
 package weir.completeness.label;
 
-import weir.api.operator.MomentHandling;
-import weir.api.operator.Moments;
-import weir.api.data.Batch;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
@@ -11,8 +7,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.WindowCall;
 import weir.api.algebra.WindowStep;
+import weir.api.data.Batch;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.operator.MomentHandling;
+import weir.api.operator.Moments;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;

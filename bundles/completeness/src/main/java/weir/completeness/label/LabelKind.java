@@ -1,12 +1,11 @@
 package weir.completeness.label;
 
-import weir.api.operator.MomentHandling;
-
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weir.api.data.Schema;
 import weir.api.operator.Lineage;
+import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -125,9 +124,7 @@ public final class LabelKind implements OperatorKind {
 
     @Override
     public Sharding sharding(Plan step, PropertyLookup lookup) {
-        return timingOf(step) == LabelTiming.FINAL
-                ? LabelSharding.of(step, kinds, lookup)
-                : new Sharding.InStep();
+        return timingOf(step) == LabelTiming.FINAL ? LabelSharding.of(step, kinds, lookup) : new Sharding.InStep();
     }
 
     @Override

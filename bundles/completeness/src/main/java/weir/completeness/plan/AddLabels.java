@@ -1,7 +1,5 @@
 package weir.completeness.plan;
 
-import weir.completeness.kinds.EvidenceKinds;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
@@ -32,6 +30,7 @@ import weir.api.property.PlanProperties;
 import weir.api.syntax.PlanAs;
 import weir.completeness.gaps.GapsKind;
 import weir.completeness.kinds.DeclaredEvidence;
+import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.label.EmptyGroupRowsKind;
 import weir.completeness.label.LabelFunction;
 import weir.completeness.label.LabelKind;

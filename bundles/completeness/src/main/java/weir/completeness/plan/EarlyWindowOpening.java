@@ -4,11 +4,11 @@ import java.util.OptionalLong;
 import weir.api.algebra.Project;
 import weir.api.algebra.Scan;
 import weir.api.algebra.WindowStep;
+import weir.api.bind.PlanContext;
 import weir.api.operator.Lineage;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
-import weir.api.bind.PlanContext;
 import weir.api.time.EventTime;
 import weir.completeness.kinds.DeclaredEvidence;
 import weir.completeness.kinds.EvidenceKinds;
@@ -57,7 +57,8 @@ final class EarlyWindowOpening {
 
     private static long reachPastWatermark(LedgerInputs ledger, EvidenceKinds kinds, PlanContext context) {
         RosterHierarchy hierarchy = ledger.hierarchy();
-        if (ledger.stream().isPartitioned() || (hierarchy != null && serviceMayEnd(hierarchy, ledger.stream(), context))) {
+        if (ledger.stream().isPartitioned()
+                || (hierarchy != null && serviceMayEnd(hierarchy, ledger.stream(), context))) {
             return NO_BOUND;
         }
         long reach = 0;

@@ -47,7 +47,8 @@ final class RelevantLeaves {
             return new int[0];
         }
         int[] candidates = index.leaves().copy(key);
-        if (fixed.size() == condition.conjuncts().size() && fixed.values().stream().allMatch(RelevantLeaves::equalsItsKeyAlone)) {
+        if (fixed.size() == condition.conjuncts().size()
+                && fixed.values().stream().allMatch(RelevantLeaves::equalsItsKeyAlone)) {
             return roster.tree().highest(candidates);
         }
         int[] meeting = meeting(condition, roster.leaves(candidates));

@@ -93,7 +93,8 @@ final class WatchOperator implements Operator {
     public long deadline() {
         long nearest = EventTime.END;
         for (WatchedWindows watchedWindows : windows) {
-            nearest = Math.min(nearest, watchedWindows.deadline(context.moments().watermark()));
+            nearest =
+                    Math.min(nearest, watchedWindows.deadline(context.moments().watermark()));
         }
         return nearest;
     }

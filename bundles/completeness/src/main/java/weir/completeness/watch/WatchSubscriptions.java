@@ -61,8 +61,7 @@ final class WatchSubscriptions {
                 firstParts,
                 query -> query == 0
                         ? 0
-                        : firstParts[query - 1]
-                                + queries.get(query - 1).partCount());
+                        : firstParts[query - 1] + queries.get(query - 1).partCount());
         var ofParts = new PackedIntLists.ListsBuilder();
         for (int account = 0; account < streams.size(); account++) {
             StreamSubscribers stream = streams.get(account);
@@ -164,10 +163,7 @@ final class WatchSubscriptions {
             int[] own = accounts[queries.get(query).shape()];
             for (int part = 0; part < own.length; part++) {
                 if (own[part] == account) {
-                    taker.take(
-                            query,
-                            part(query, part),
-                            queries.get(query).condition(part));
+                    taker.take(query, part(query, part), queries.get(query).condition(part));
                 }
             }
         }

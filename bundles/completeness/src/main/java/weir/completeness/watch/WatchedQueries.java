@@ -1,39 +1,30 @@
 package weir.completeness.watch;
 
-import weir.api.data.Type;
-
-import java.util.Map;
-import java.util.IdentityHashMap;
-import weir.api.syntax.Name;
-import weir.api.problem.Place;
-import weir.support.script.TemplatedPlan;
-
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import weir.api.algebra.WindowCall;
-import weir.api.bind.Operand;
-import weir.api.bind.PlanContext;
 import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.problem.ScriptException;
 import weir.completeness.ledger.LedgerInputs;
 import weir.completeness.scope.LabelScope;
-import weir.completeness.scope.LedgerInputIndex;
-import weir.completeness.scope.RowSelector;
-import weir.completeness.scope.ScopeAnalyzer;
 import weir.completeness.scope.ScopeTimeRule;
 import weir.completeness.scope.ScopeWithInputs;
+import weir.support.script.TemplatedPlan;
 
 /**
  * The queries of a watch, as a plan holds them. Queries that differ only in their leaves share a shape, and those that differ only in constants a template.
  *
  * @param shapes scopes whose parts choose all leaves
  */
-record WatchedQueries(List<LedgerInputs> ledgerInputs, List<LabelScope> shapes, List<QueryTemplate> templates, List<WatchedQuery> queries) {
+record WatchedQueries(
+        List<LedgerInputs> ledgerInputs,
+        List<LabelScope> shapes,
+        List<QueryTemplate> templates,
+        List<WatchedQuery> queries) {
     private static final String CONSTANT = "$constant";
 
     /**
@@ -64,8 +55,10 @@ record WatchedQueries(List<LedgerInputs> ledgerInputs, List<LabelScope> shapes, 
     }
 
     static Expression fill(Expression condition, List<Object> constants) {
-        return condition.transform(part -> part instanceof Expression.Reference column && column.name().startsWith(CONSTANT)
-                ? TemplatedPlan.literal(constants.get(Integer.parseInt(column.name().substring(CONSTANT.length()))), column.type())
+        return condition.transform(part -> part instanceof Expression.Reference column
+                        && column.name().startsWith(CONSTANT)
+                ? TemplatedPlan.literal(
+                        constants.get(Integer.parseInt(column.name().substring(CONSTANT.length()))), column.type())
                 : part);
     }
 
@@ -91,7 +84,10 @@ record WatchedQueries(List<LedgerInputs> ledgerInputs, List<LabelScope> shapes, 
         for (long shape : parameters.list("shapes", Long.class)) {
             int end = first + partCounts[(int) shape];
             templates.add(new QueryTemplate(
-                    templates.size(), (int) shape, conditions.subList(first, end), Math.toIntExact(constantCounts.get(templates.size()))));
+                    templates.size(),
+                    (int) shape,
+                    conditions.subList(first, end),
+                    Math.toIntExact(constantCounts.get(templates.size()))));
             first = end;
         }
         List<String> names = parameters.list("names", String.class);
@@ -113,11 +109,27 @@ record WatchedQueries(List<LedgerInputs> ledgerInputs, List<LabelScope> shapes, 
         queries.forEach(query -> constants.addAll(query.constants));
         Parameters parameters = scopeWithInputs
                 .parameters()
-                .with("shapes", templates.stream().map(template -> (long) template.shape).toList())
-                .with("conditions", templates.stream().flatMap(template -> template.conditions.stream()).toList())
-                .with("constant_counts", templates.stream().map(template -> (long) template.constantCount).toList())
+                .with(
+                        "shapes",
+                        templates.stream()
+                                .map(template -> (long) template.shape)
+                                .toList())
+                .with(
+                        "conditions",
+                        templates.stream()
+                                .flatMap(template -> template.conditions.stream())
+                                .toList())
+                .with(
+                        "constant_counts",
+                        templates.stream()
+                                .map(template -> (long) template.constantCount)
+                                .toList())
                 .with("names", queries.stream().map(WatchedQuery::name).toList())
-                .with("templates", queries.stream().map(query -> (long) query.template.number).toList())
+                .with(
+                        "templates",
+                        queries.stream()
+                                .map(query -> (long) query.template.number)
+                                .toList())
                 .with("constants", constants);
         return Plan.making(kind, parameters, scopeWithInputs.inputs(), schema);
     }

@@ -1,31 +1,27 @@
 package weir.formats.output;
 
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import java.nio.charset.StandardCharsets;
-import org.jspecify.annotations.Nullable;
-import weir.api.data.StringColumn;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.SerializedString;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
-import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
 import weir.api.data.DoubleColumn;
 import weir.api.data.Field;
-import weir.api.data.LongColumn;
 import weir.api.data.Schema;
+import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.io.Encoder;
 
@@ -70,7 +66,8 @@ public final class JsonEncoder implements Encoder {
         prefixes = new byte[keys.size()][];
         Arrays.setAll(
                 prefixes,
-                index -> ((index == 0 ? "\"" : ",\"") + new String(keys.get(index).asQuotedChars()) + "\":")
+                index -> ((index == 0 ? "\"" : ",\"")
+                                + new String(keys.get(index).asQuotedChars()) + "\":")
                         .getBytes(StandardCharsets.UTF_8));
     }
 

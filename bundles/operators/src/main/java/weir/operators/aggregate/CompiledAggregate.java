@@ -1,19 +1,17 @@
 package weir.operators.aggregate;
 
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import weir.api.data.Field;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.AggregateCall;
@@ -21,6 +19,7 @@ import weir.api.algebra.RowGrouping;
 import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
+import weir.api.data.Field;
 import weir.api.data.LongColumn;
 import weir.api.data.Schema;
 import weir.api.data.Type;
@@ -107,12 +106,14 @@ final class CompiledAggregate {
 
     private static int[] groupedColumns(Aggregate aggregate, Schema input, boolean all) {
         Set<String> measured = Expression.columnsOf(aggregate.measures().stream()
-                        .flatMap(measure -> Stream.concat(measure.arguments().stream(), Stream.ofNullable(measure.filter()))))
+                        .flatMap(measure ->
+                                Stream.concat(measure.arguments().stream(), Stream.ofNullable(measure.filter()))))
                 .collect(Collectors.toSet());
         return input.indexesOf(input.fields().stream()
                 .filter(field -> all
                         || measured.contains(field.name())
-                        || aggregate.keys().stream().noneMatch(key -> key.expression().equals(Expression.Reference.to(field))))
+                        || aggregate.keys().stream()
+                                .noneMatch(key -> key.expression().equals(Expression.Reference.to(field))))
                 .map(Field::name)
                 .toList());
     }

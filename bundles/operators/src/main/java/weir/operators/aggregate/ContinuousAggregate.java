@@ -16,7 +16,6 @@ import weir.operators.relational.InstantBatch;
 import weir.operators.relational.WindowBounds;
 import weir.operators.state.SpillRules;
 import weir.support.keys.KeyIndex;
-import weir.support.slots.RowStore;
 import weir.support.slots.SignedRows;
 
 /** Gives the changes of an aggregate at each instant or revision, in the order of their keys. */

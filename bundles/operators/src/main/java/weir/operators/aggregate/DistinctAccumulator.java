@@ -2,14 +2,12 @@ package weir.operators.aggregate;
 
 import static weir.support.slots.RowStore.NONE;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
-import weir.api.data.LongColumn;
 import weir.api.data.Type;
 import weir.api.function.Accumulator;
 import weir.api.state.StateReader;
@@ -110,10 +108,7 @@ final class DistinctAccumulator implements Accumulator {
         var other = (DistinctAccumulator) source;
         int[] slots = other.byGroup.toArray(sourceGroup);
         if (slots.length > 0) {
-            addCopies(
-                    repeat(group, slots.length),
-                    other.seen.rows(slots),
-                    row -> other.copies[slots[row]]);
+            addCopies(repeat(group, slots.length), other.seen.rows(slots), row -> other.copies[slots[row]]);
         }
     }
 

@@ -14,7 +14,6 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.operators.relational.InstantBatch;
-import weir.support.slots.IntDeque;
 import weir.support.slots.RowStore;
 import weir.support.slots.SignedRows;
 import weir.support.slots.SlotAllocator;
@@ -79,7 +78,9 @@ final class GivenResults implements Stateful {
         var columns = new ArrayList<>(leading.apply(fit(rowGroups, count)));
         columns.addAll(measures.columns(fit(rowSlots, count)));
         return changes.results(
-                columns, fit(rowInstants, count), count == retractions.length ? retractions : Arrays.copyOf(retractions, count));
+                columns,
+                fit(rowInstants, count),
+                count == retractions.length ? retractions : Arrays.copyOf(retractions, count));
     }
 
     /** Notes rows as given for groups that have none. */

@@ -3,9 +3,9 @@ package weir.operators.aggregate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import weir.support.slots.IntDeque;
 import weir.support.keys.KeyIndex;
 import weir.support.keys.RowSorter;
+import weir.support.slots.IntDeque;
 
 /** Sorts groups by their keys. It ranks the keys of each batch, until it has spent as much on that as on ranking all keys. */
 final class KeyOrder {

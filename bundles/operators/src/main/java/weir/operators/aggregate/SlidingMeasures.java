@@ -5,13 +5,11 @@ import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Type;
-
 import weir.api.function.Accumulator;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.operators.sliding.MergePlan;
 import weir.operators.sliding.SlidingGroups;
-import weir.support.slots.RowStore;
 
 /** Measures that keep their rows, and are merged anew from parts when one leaves. Either all their accumulators have a fixed size, or none. */
 final class SlidingMeasures implements RunningMeasures {
@@ -26,7 +24,11 @@ final class SlidingMeasures implements RunningMeasures {
         this.accumulators = accumulators;
         fixedSize = accumulators.parts().get(0).hasFixedSize();
         aggregate = accumulators.aggregate();
-        groups = new SlidingGroups(IntStream.of(aggregate.groupedColumns).mapToObj(aggregate.inputTypes::get).toList(), fixedSize);
+        groups = new SlidingGroups(
+                IntStream.of(aggregate.groupedColumns)
+                        .mapToObj(aggregate.inputTypes::get)
+                        .toList(),
+                fixedSize);
     }
 
     @Override

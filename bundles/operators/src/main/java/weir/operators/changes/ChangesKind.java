@@ -1,24 +1,23 @@
 package weir.operators.changes;
 
-import java.util.stream.Stream;
-import weir.api.property.PlanProperties;
-import weir.api.operator.Lineage;
-import weir.api.plan.Assignment;
-import weir.api.algebra.Aggregate;
-import weir.api.algebra.AggregateCall;
-import weir.api.algebra.Project;
-import weir.api.algebra.Filter;
-
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.AggregateCall;
+import weir.api.algebra.Filter;
+import weir.api.algebra.Project;
 import weir.api.algebra.RelationChanges;
+import weir.api.operator.Lineage;
 import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.operator.Sharding;
+import weir.api.plan.Assignment;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
+import weir.api.property.PlanProperties;
 import weir.api.property.PropertyLookup;
 import weir.operators.plan.ExplainText;
 import weir.operators.plan.GroupingSteps;
@@ -51,11 +50,18 @@ public final class ChangesKind implements OperatorKind {
         PlanProperties properties = lookup.properties(step);
         if (Lineage.of(properties) instanceof Aggregate aggregate) {
             return aggregate.extent().keepsChanging()
-                    && Stream.concat(aggregate.keys().stream().map(Assignment::name), aggregate.measures().stream().map(AggregateCall::name))
+                    && Stream.concat(
+                                    aggregate.keys().stream().map(Assignment::name),
+                                    aggregate.measures().stream().map(AggregateCall::name))
                             .allMatch(columns::contains);
         }
         return (Lineage.of(properties) instanceof Project || Lineage.of(properties) instanceof Filter)
-                && isNet(step.input(), columns.stream().flatMap(column -> properties.copyOf(0, column).stream()).toList(), lookup);
+                && isNet(
+                        step.input(),
+                        columns.stream()
+                                .flatMap(column -> properties.copyOf(0, column).stream())
+                                .toList(),
+                        lookup);
     }
 
     @Override

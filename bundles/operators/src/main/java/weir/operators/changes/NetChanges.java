@@ -37,7 +37,9 @@ final class NetChanges {
         this.give = give;
         this.rows = rows;
         mayCancel = comparedColumns != ALREADY_NET && rows.retractions() != null;
-        compared = mayCancel ? RowStore.of(rows.with(rows.columns().subList(0, comparedColumns))) : new RowStore(List.of());
+        compared = mayCancel
+                ? RowStore.of(rows.with(rows.columns().subList(0, comparedColumns)))
+                : new RowStore(List.of());
         retracted = new RowIndex(compared);
         cancelled = new boolean[rows.size()];
         given = new int[rows.size()];

@@ -53,6 +53,10 @@ final class ExpiringJoinRows implements Stateful {
     private long size;
     private boolean hasSpilled;
 
+    /** It is kept so that the compiler does not leave the reads out. */
+    @SuppressWarnings("UnusedVariable")
+    private long prefetched;
+
     ExpiringJoinRows(CompiledJoinCondition condition, OperatorContext context) {
         this.condition = condition;
         index = new SpillableIndex<>("rows by deadline", condition.keyTypes, context::keyedState, RowsOfKey::new);
@@ -72,6 +76,24 @@ final class ExpiringJoinRows implements Stateful {
     /** Gets ready for rows with these keys: a batch for each side, to whose rows the next methods refer. */
     void fetch(List<Batch> keys) {
         index.fetch(keys);
+    }
+
+    /**
+     * Reads what the keys of some rows hold. In such short loops the reads wait for memory all at once, and those of each row then need
+     * not.
+     */
+    void prefetch(int side, int from, int to) {
+        var keyLists = new int[to - from];
+        for (int row = from; row < to; row++) {
+            RowsOfKey key = index.get(side, row);
+            keyLists[row - from] = key == null ? 0 : key.list;
+        }
+        for (ChangingJoinRows held : rows) {
+            for (int list : keyLists) {
+                int first = held.byKey.first(list);
+                prefetched += first == NONE ? 0 : held.store.time(first) + held.byKey.next(list, first);
+            }
+        }
     }
 
     /** Copies a row into a slot, which must then be {@linkplain #hold held} or {@linkplain ChangingJoinRows#discard discarded}. */

@@ -35,6 +35,8 @@ import weir.support.slots.RowStore;
  * its interval: the earlier ones are gone, and a key's rows are in order of time.
  */
 final class IntervalJoin implements Operator, CompositeState {
+    private static final int PREFETCHED_ROWS = 128;
+
     private final CompiledJoinCondition condition;
     private final IntervalJoinSide left;
     private final IntervalJoinSide right;
@@ -114,6 +116,9 @@ final class IntervalJoin implements Operator, CompositeState {
 
         void joinNext(PairBuffer pairs) {
             int row = next++;
+            if (row % PREFETCHED_ROWS == 0) {
+                held.prefetch(side, row, Math.min(times.length, row + PREFETCHED_ROWS));
+            }
             int slot = held.put(side, rows, row);
             if (meetsOthers && (nullKeys == null || !nullKeys[row])) {
                 held.pair(side, row, slot, times[row], latestMatches[row], pairs);

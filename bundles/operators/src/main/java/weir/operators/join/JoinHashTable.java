@@ -1,11 +1,12 @@
 package weir.operators.join;
 
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import weir.api.data.Batch;
 import weir.api.data.Column;
+import weir.api.data.ColumnBuilder;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.operator.Output;
@@ -19,18 +20,20 @@ import weir.support.rows.RowBuffer;
 
 /** All the rows of one side of a join, found by key. */
 final class JoinHashTable {
-    private static final int NONE = -1;
-
     private final CompiledJoinCondition condition;
     private final int side;
     private final WindowBounds frame;
-    private final int size;
     private final FixedJoinRows own;
-
     private final KeyIndex index;
-    private final int[] firstOfKey;
-    private final int[] nextWithKey;
-    private boolean keysAreUnique = true;
+
+    /** The rows that have a key, by its id and then in their order. */
+    private final int[] rowsByKey;
+
+    /** Where the rows of an id start among those is at the place after it, so that {@link KeyIndex#ABSENT} has none. */
+    private final int[] starts;
+
+    /** Whether each row has a key of its own, whose id is then the row's number. */
+    private final boolean keysAreUnique;
 
     /** The ids of each column of keys. In a join of a stream with itself, the very same ones come to probe. */
     private final IdentityHashMap<Column, int[]> idsOfOwnKeys = new IdentityHashMap<>();
@@ -40,55 +43,74 @@ final class JoinHashTable {
         this.condition = condition;
         this.side = side;
         this.frame = frame;
-        size = rowBuffer.size();
+        int size = rowBuffer.size();
         List<Type> types = condition.types(side);
         List<Batch> batches = rowBuffer.batches();
         var all = new ArrayList<>(batches);
         if (condition.keeps(CompiledJoinCondition.other(side))) {
             all.add(FixedJoinRows.nullRow(types));
         }
-        List<Column> columns = RowBuffer.concat(types, all).columns().stream()
-                .map(column -> lasting && column instanceof StringColumn texts ? coded(texts) : column)
-                .toList();
-        own = new FixedJoinRows(columns, size);
+        var columns = new HashMap<Integer, Column>();
+        own = new FixedJoinRows(
+                wanted -> columns.computeIfAbsent(wanted, column -> concat(types.get(column), all, column, lasting)),
+                size);
         index = new KeyIndex(condition.keyTypes);
         index.expect(size);
-        nextWithKey = new int[size];
-        firstOfKey = new int[size];
-        chain(batches);
+        List<int[]> ids = batches.stream().map(this::addKeys).toList();
+        starts = new int[index.size() + 2];
+        rowsByKey = group(ids, size);
+        keysAreUnique = rowsByKey.length == size && index.size() == size;
     }
 
-    private static Column coded(StringColumn texts) {
+    private static Column concat(Type type, List<Batch> batches, int column, boolean lasting) {
+        var all = new ColumnBuilder(type, batches.stream().mapToInt(Batch::size).sum());
+        batches.forEach(rows -> all.addAll(rows.column(column), 0, rows.size()));
+        Column whole = all.build();
+        if (!lasting || type != Type.STRING) {
+            return whole;
+        }
         var distinct = new KeyIndex(List.of(Type.STRING));
-        int[] codes = distinct.add(List.of(texts), texts.size());
+        int[] codes = distinct.add(List.of(whole), whole.size());
         return StringColumn.coded(((StringColumn) distinct.keys().get(0)).entries(), codes);
     }
 
-    private void chain(List<Batch> batches) {
-        int[] ids = nextWithKey;
-        int from = 0;
-        for (Batch rows : batches) {
-            List<Column> keys = condition.keysOf(side, rows);
-            int[] added = index.add(keys, rows.size());
-            System.arraycopy(added, 0, ids, from, rows.size());
-            if (keys.size() == 1) {
-                idsOfOwnKeys.put(keys.get(0), added);
-            }
-            boolean[] nulls = CompiledJoinCondition.nullKeys(keys);
-            for (int row = 0; nulls != null && row < nulls.length; row++) {
-                ids[from + row] = nulls[row] ? NONE : ids[from + row];
-            }
-            from += rows.size();
+    /** A key with a NULL equals none, so its row gets no id. */
+    private int[] addKeys(Batch rows) {
+        List<Column> keys = condition.keysOf(side, rows);
+        int[] ids = index.add(keys, rows.size());
+        boolean[] nulls = CompiledJoinCondition.nullKeys(keys);
+        for (int row = 0; nulls != null && row < nulls.length; row++) {
+            ids[row] = nulls[row] ? KeyIndex.ABSENT : ids[row];
         }
-        Arrays.fill(firstOfKey, NONE);
-        for (int row = size - 1; row >= 0; row--) {
-            int id = ids[row];
-            if (id != NONE) {
-                nextWithKey[row] = firstOfKey[id];
-                firstOfKey[id] = row;
-                keysAreUnique &= nextWithKey[row] == NONE;
+        if (keys.size() == 1) {
+            idsOfOwnKeys.put(keys.get(0), ids);
+        }
+        return ids;
+    }
+
+    /** A counting sort, which fills in the starts. */
+    private int[] group(List<int[]> batches, int size) {
+        for (int[] ids : batches) {
+            for (int id : ids) {
+                starts[id + 1]++;
             }
         }
+        starts[0] = 0;
+        for (int place = 1; place < starts.length; place++) {
+            starts[place] += starts[place - 1];
+        }
+        var rows = new int[starts[starts.length - 1]];
+        int row = size;
+        for (int batch = batches.size() - 1; batch >= 0; batch--) {
+            int[] ids = batches.get(batch);
+            for (int place = ids.length - 1; place >= 0; place--) {
+                row--;
+                if (ids[place] != KeyIndex.ABSENT) {
+                    rows[--starts[ids[place] + 1]] = row;
+                }
+            }
+        }
+        return rows;
     }
 
     /** For each row, 1 if it has been matched. It is the array itself, so that it can be saved and restored. */
@@ -101,30 +123,42 @@ final class JoinHashTable {
         int probing = CompiledJoinCondition.other(side);
         List<Column> keys = condition.keysOf(probing, rows);
         int[] known = keys.size() == 1 ? idsOfOwnKeys.remove(keys.get(0)) : null;
-        int[] firsts = known != null ? known : index.find(keys, rows.size());
-        int lacking = 0;
-        for (int row = 0; row < firsts.length; row++) {
-            firsts[row] = firsts[row] == KeyIndex.ABSENT ? NONE : firstOfKey[firsts[row]];
-            lacking |= firsts[row];
-        }
-        if (lacking >= 0 && keysAreUnique && !condition.hasRest() && !condition.keeps(side)) {
-            List<Column> found = own.columns(condition.allColumns(side), firsts);
+        int[] ids = known != null ? known : index.find(keys, rows.size());
+        JoinRows[] sides = inOrder(side, own, new FixedJoinRows(rows::column, rows.size()));
+        if (keysAreUnique && !condition.hasRest() && !condition.keeps(side) && areAllFound(ids)) {
+            List<Column> found = condition.columns(side, own, ids, frame);
             out.emit(
                     probing == CompiledJoinCondition.LEFT
                             ? rows.plus(found)
                             : rows.with(found).plus(rows.columns()));
             return;
         }
-        JoinRows[] sides = inOrder(side, own, new FixedJoinRows(rows.columns(), rows.size()));
-        var pairs = new PairBuffer(condition, sides, frame, PairBuffer.Unmatched.FINAL, 2 * rows.size(), out);
+        // In so short a loop, these reads wait for memory all at once.
+        var from = new int[ids.length];
+        var to = new int[ids.length];
+        long count = condition.keeps(probing) ? ids.length : 0;
+        for (int row = 0; row < ids.length; row++) {
+            from[row] = starts[ids[row] + 1];
+            to[row] = starts[ids[row] + 2];
+            count += to[row] - from[row];
+        }
+        var pairs = new PairBuffer(condition, sides, frame, PairBuffer.Unmatched.FINAL, count, out);
         long[] times = rows.times();
-        for (int row = 0; row < firsts.length; row++) {
-            for (int match = firsts[row]; match != NONE; match = nextWithKey[match]) {
-                pairs.add(probing, row, match, times[row], rows.isRetraction(row));
+        for (int row = 0; row < ids.length; row++) {
+            for (int place = from[row]; place < to[row]; place++) {
+                pairs.add(probing, row, rowsByKey[place], times[row], rows.isRetraction(row));
             }
             pairs.addIfUnmatched(probing, row, times[row], rows.isRetraction(row));
         }
         pairs.flush();
+    }
+
+    private static boolean areAllFound(int[] ids) {
+        int lacking = 0;
+        for (int id : ids) {
+            lacking |= id;
+        }
+        return lacking >= 0;
     }
 
     /** Gives the rows that nothing matched, if the join keeps them. */
@@ -139,7 +173,7 @@ final class JoinHashTable {
             Batch absent = FixedJoinRows.nullRow(condition.types(CompiledJoinCondition.other(side)));
             var pairs = new PairBuffer(
                     condition,
-                    inOrder(side, rows, new FixedJoinRows(absent.columns(), 0)),
+                    inOrder(side, rows, new FixedJoinRows(absent::column, 0)),
                     window,
                     PairBuffer.Unmatched.FINAL,
                     rows.size(),

@@ -70,7 +70,7 @@ final class PartitionedJoin {
         if (condition.keeps(CompiledJoinCondition.RIGHT)) {
             for (Batch rows : numbered(right)) {
                 long[] numbers = numbersOf(rows);
-                var some = new FixedJoinRows(withoutNumbers(rows).columns(), rows.size());
+                var some = new FixedJoinRows(rows::column, rows.size());
                 Arrays.setAll(some.matches(), row -> matched.get(Math.toIntExact(numbers[row])) ? 1 : 0);
                 JoinHashTable.giveUnmatched(condition, CompiledJoinCondition.RIGHT, some, window, window.time(), out);
             }

@@ -1,7 +1,5 @@
 package weir.operators.optimiser;
 
-import weir.api.function.AggregateFunction;
-
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -14,6 +12,7 @@ import weir.api.algebra.Scan;
 import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
+import weir.api.function.AggregateFunction;
 import weir.api.operator.Lineage;
 import weir.api.plan.Assignment;
 import weir.api.plan.Plan;
@@ -82,7 +81,8 @@ public final class PruneColumns implements Rewrite {
         return step.is(Aggregate.KIND)
                 && Aggregate.of(step).measures().stream()
                         .allMatch(measure -> context.findPlugin(AggregateFunction.class, measure.function())
-                                .filter(function -> function.accumulator(measure.arguments(), measure.type()).ignoresOrder())
+                                .filter(function -> function.accumulator(measure.arguments(), measure.type())
+                                        .ignoresOrder())
                                 .isPresent());
     }
 

@@ -6,7 +6,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
-import weir.api.time.EventTime;
 
 /** The changes of one or more whole instants or revisions, in order. Within each, the inputs take their turns in {@link #inputOrder}. */
 public final class InstantBatch {

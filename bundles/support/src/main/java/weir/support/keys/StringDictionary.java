@@ -77,7 +77,8 @@ final class StringDictionary {
             int slot = (found[row] * GOLDEN_RATIO) >>> shift;
             long first = table[slot & mask];
             long second = table[(slot + 1) & mask];
-            long firstMatches = (((first >>> Integer.SIZE) ^ Integer.toUnsignedLong(found[row])) - 1) >> (Long.SIZE - 1);
+            long firstMatches =
+                    (((first >>> Integer.SIZE) ^ Integer.toUnsignedLong(found[row])) - 1) >> (Long.SIZE - 1);
             found[row] = (int) (second ^ ((first ^ second) & firstMatches));
         }
         for (int row = nextUnknown(texts, found, 0); row < found.length; row = nextUnknown(texts, found, row + 1)) {

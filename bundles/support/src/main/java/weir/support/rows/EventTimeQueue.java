@@ -1,12 +1,11 @@
 package weir.support.rows;
 
-import weir.api.data.BatchBuilder;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import weir.api.data.Batch;
+import weir.api.data.BatchBuilder;
 import weir.api.data.Type;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;

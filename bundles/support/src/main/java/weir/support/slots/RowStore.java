@@ -197,7 +197,8 @@ public final class RowStore {
             }
         }
         for (int place = 0; place < stringWidth; place++) {
-            if (!Objects.equals(strings.get(slot * stringWidth + place), other.strings.get(otherSlot * stringWidth + place))) {
+            if (!Objects.equals(
+                    strings.get(slot * stringWidth + place), other.strings.get(otherSlot * stringWidth + place))) {
                 return false;
             }
         }

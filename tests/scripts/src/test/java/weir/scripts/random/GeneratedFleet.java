@@ -273,12 +273,12 @@ record GeneratedFleet(
                 CREATE STREAM %1$s (ts %2$s, k STRING, v BIGINT, seq BIGINT) ORDER BY ts %3$s WITH (path = '%4$s.csv', on_error = '%5$s');
                 CREATE HIERARCHY ON %1$s (g, k) FROM %1$s_fleet;
                 """.formatted(
-                        name,
-                        "TIMESTAMP FORMAT 'epoch_ms'",
-                        stated == null ? "" : "SLACK " + stated + " ms",
-                        file,
-                        keepsSpoilt ? "null" : "drop",
-                        leaves.stream().allMatch(leaf -> leaf.until == null) ? "" : ", until TIMESTAMP FORMAT 'epoch_ms'");
+                name,
+                "TIMESTAMP FORMAT 'epoch_ms'",
+                stated == null ? "" : "SLACK " + stated + " ms",
+                file,
+                keepsSpoilt ? "null" : "drop",
+                leaves.stream().allMatch(leaf -> leaf.until == null) ? "" : ", until TIMESTAMP FORMAT 'epoch_ms'");
     }
 
     private static String csv(Object... cells) {

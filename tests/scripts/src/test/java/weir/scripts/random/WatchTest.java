@@ -101,12 +101,15 @@ class WatchTest {
         SeededTrials.run(4, (seed, report) -> {
             var choices = new SeededChoices(seed);
             boolean large = seed % 4 == 0;
-            String declarations = large ? largeFleet(choices) : GeneratedFleet.random("a", choices).declareArrived(folder);
+            String declarations = large
+                    ? largeFleet(choices)
+                    : GeneratedFleet.random("a", choices).declareArrived(folder);
             var similar = new TreeMap<String, String>();
             var unlike = new TreeMap<String, String>();
             for (String form : large ? logical : forms) {
                 for (int copy = 0; copy < 8; copy++) {
-                    String select = form.formatted(choices.of("x", "y", "z", "w"), choices.of("x", "y", "it''s"), choices.from(0, 4));
+                    String select = form.formatted(
+                            choices.of("x", "y", "z", "w"), choices.of("x", "y", "it''s"), choices.from(0, 4));
                     String name = "q%03d".formatted(similar.size());
                     similar.put(name, select);
                     unlike.put(name, select + " -- " + name);
@@ -114,11 +117,15 @@ class WatchTest {
             }
             report.append(declarations);
 
-            List<List<Object>> notices = StockWorkbench.STOCK.run(watching(declarations, similar), Map.of()).rows();
+            List<List<Object>> notices = StockWorkbench.STOCK
+                    .run(watching(declarations, similar), Map.of())
+                    .rows();
 
             assertThat(notices)
                     .isNotEmpty()
-                    .isEqualTo(StockWorkbench.STOCK.run(watching(declarations, unlike), Map.of()).rows());
+                    .isEqualTo(StockWorkbench.STOCK
+                            .run(watching(declarations, unlike), Map.of())
+                            .rows());
         });
     }
 

@@ -1,7 +1,5 @@
 package weir.engine.runtime.push;
 
-import java.util.concurrent.locks.LockSupport;
-
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
@@ -10,6 +8,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

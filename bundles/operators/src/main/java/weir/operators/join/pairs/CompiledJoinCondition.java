@@ -1,5 +1,7 @@
 package weir.operators.join.pairs;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
@@ -17,6 +19,7 @@ import weir.api.function.Evaluator;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
 import weir.api.problem.RunException;
+import weir.operators.relational.WindowBounds;
 
 /** A join's condition, compiled as keys that must be equal and a rest that is tested on each pair. */
 public final class CompiledJoinCondition {
@@ -56,6 +59,7 @@ public final class CompiledJoinCondition {
     private final List<List<Type>> types;
     private final List<List<Evaluator>> keys;
     private final List<int[]> bounds;
+    private final List<int[]> besideBounds;
 
     public CompiledJoinCondition(Join join, OperatorContext context) {
         keeps = new boolean[] {join.type().keepsLeft(), join.type().keepsRight()};
@@ -85,6 +89,11 @@ public final class CompiledJoinCondition {
                 .map(schema -> schema.indexesOf(
                         join.bounds().stream().filter(schema::has).toList()))
                 .toList();
+        besideBounds = schemas.stream()
+                .map(schema -> IntStream.range(0, schema.size())
+                        .filter(column -> !join.bounds().contains(schema.names().get(column)))
+                        .toArray())
+                .toList();
     }
 
     public static int other(int side) {
@@ -113,9 +122,23 @@ public final class CompiledJoinCondition {
         return readByRest.get(side);
     }
 
-    /** Those that hold its window's bounds. */
-    int[] bounds(int side) {
-        return bounds.get(side);
+    /** All the columns of a side's rows in some slots. It has its window's bounds even where it has no row. */
+    public List<Column> columns(int side, JoinRows rows, int[] slots, WindowBounds window) {
+        if (window.bounds().size() == 0) {
+            return new ArrayList<>(rows.columns(allColumns(side), slots));
+        }
+        var columns = new Column[types(side).size()];
+        int[] places = bounds.get(side);
+        for (int bound = 0; bound < places.length; bound++) {
+            columns[places[bound]] = Column.repeat(
+                    types(side).get(places[bound]), window.bounds().get(bound), slots.length);
+        }
+        int[] others = besideBounds.get(side);
+        List<Column> taken = rows.columns(others, slots);
+        for (int index = 0; index < others.length; index++) {
+            columns[others[index]] = taken.get(index);
+        }
+        return new ArrayList<>(Arrays.asList(columns));
     }
 
     /**

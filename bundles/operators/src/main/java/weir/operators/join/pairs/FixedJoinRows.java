@@ -2,6 +2,7 @@ package weir.operators.join.pairs;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Type;
@@ -9,12 +10,12 @@ import weir.support.slots.RowStore;
 
 /** Rows that are all there from the start, in their own columns. A row's slot is its number. */
 public final class FixedJoinRows implements JoinRows {
-    private final List<Column> columns;
+    private final IntFunction<Column> columns;
     private final int size;
     private int[] matches = {};
 
-    /** @param columns if {@link RowStore#NONE} will be read, they have a {@link #nullRow} after the others */
-    public FixedJoinRows(List<Column> columns, int size) {
+    /** @param columns by their numbers. If {@link RowStore#NONE} will be read, they have a {@link #nullRow} after the others */
+    public FixedJoinRows(IntFunction<Column> columns, int size) {
         this.columns = columns;
         this.size = size;
     }
@@ -42,7 +43,7 @@ public final class FixedJoinRows implements JoinRows {
         }
         var taken = new ArrayList<Column>(wanted.length);
         for (int index : wanted) {
-            Column column = columns.get(index);
+            Column column = columns.apply(index);
             taken.add(eachOnce && column.size() == size ? column : column.take(rows));
         }
         return taken;

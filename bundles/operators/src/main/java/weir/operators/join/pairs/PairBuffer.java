@@ -20,7 +20,7 @@ import weir.support.slots.IntDeque;
  * <p>A pair for which the condition has no answer is set aside. It counts as a match, so that its rows are not called unmatched.
  */
 public final class PairBuffer {
-    private static final int PAIRS_PER_BATCH = 4096;
+    private static final int PAIRS_PER_BATCH = 8192;
 
     /** What becomes of a row that was given as unmatched. */
     public enum Unmatched {
@@ -48,14 +48,14 @@ public final class PairBuffer {
             JoinRows[] sides,
             WindowBounds window,
             Unmatched unmatched,
-            int expected,
+            long expected,
             Output out) {
         this.condition = condition;
         this.sides = sides;
         this.window = window;
         this.unmatched = unmatched;
         this.out = out;
-        pending = new RowPairs(Math.min(PAIRS_PER_BATCH, expected));
+        pending = new RowPairs((int) Math.min(PAIRS_PER_BATCH, expected));
     }
 
     /** A side's row, as it comes or leaves, meets one of the other side. */
@@ -154,21 +154,8 @@ public final class PairBuffer {
     }
 
     private Batch gather(RowPairs pairs) {
-        List<Column> columns = gather(LEFT, pairs.left);
-        columns.addAll(gather(RIGHT, pairs.right));
+        List<Column> columns = condition.columns(LEFT, sides[LEFT], pairs.left, window);
+        columns.addAll(condition.columns(RIGHT, sides[RIGHT], pairs.right, window));
         return new Batch(columns, pairs.times, pairs.retractions());
-    }
-
-    /** A side has its window's bounds even where it has no row. */
-    private List<Column> gather(int side, int[] slots) {
-        var columns = new ArrayList<>(sides[side].columns(condition.allColumns(side), slots));
-        int[] bounds = condition.bounds(side);
-        for (int bound = 0; condition.keeps(other(side)) && bound < bounds.length; bound++) {
-            columns.set(
-                    bounds[bound],
-                    Column.repeat(
-                            columns.get(bounds[bound]).type(), window.bounds().get(bound), slots.length));
-        }
-        return columns;
     }
 }

@@ -47,14 +47,14 @@ final class DoubleFormatter {
         int binaryPlaces = FRACTION_BITS - Math.getExponent(size);
         long significand = (Double.doubleToRawLongBits(size) & ((1L << FRACTION_BITS) - 1)) | (1L << FRACTION_BITS);
         // 1233 / 4096 is the logarithm of 2.
-        int places = (binaryPlaces * 1233 >> 12) + 1;
+        int places = ((binaryPlaces * 1233) >> 12) + 1;
         // A unit is 2^shift, and the distance to a neighbour 5^places. That is odd, so no decimal lies just halfway.
         int shift = binaryPlaces - places;
         long spacing = POWERS_OF_FIVE[places];
         long low = significand * spacing;
         long units = Math.multiplyHigh(significand, spacing) << (Long.SIZE - shift) | low >>> shift;
         long remainder = low & ((1L << shift) - 1);
-        long decimals = units - (whole * spacing << places);
+        long decimals = units - ((whole * spacing) << places);
         long tens = decimals / 10;
         long aboveTen = ((decimals - tens * 10) << shift) + remainder;
         boolean roundsUp = 2 * ((10L << shift) - aboveTen) < spacing;

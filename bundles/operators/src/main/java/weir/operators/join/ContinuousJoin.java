@@ -91,7 +91,7 @@ final class ContinuousJoin implements IncrementalComputation {
                 sides,
                 window,
                 PairBuffer.Unmatched.REVISED,
-                2 * (changes.rows(LEFT).size() + changes.rows(RIGHT).size()),
+                2L * (changes.rows(LEFT).size() + changes.rows(RIGHT).size()),
                 out);
         var arriving = new ArrayList<ArrivingJoinRows>(2);
         for (int input : changes.inputOrder()) {

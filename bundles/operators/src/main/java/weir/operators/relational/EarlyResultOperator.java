@@ -58,7 +58,6 @@ final class EarlyResultOperator extends RelationalOperator {
         byInput.forEach(batches -> rows.add(MomentQueue.concat(factory.types(rows.size()), batches)));
         var revisions = InstantBatch.byMoment(
                 window.time(), withTable(rows, !open.view().containsKey(window)), factory.table());
-        revisions.resultTypes = factory.step().schema().types();
         open.at(window).apply(revisions, out);
     }
 

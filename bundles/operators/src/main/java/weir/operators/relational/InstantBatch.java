@@ -9,7 +9,6 @@ import weir.api.data.Column;
 
 /** The changes of one or more whole instants or revisions, in order. Within each, the inputs take their turns in {@link #inputOrder}. */
 public final class InstantBatch {
-    List<weir.api.data.Type> resultTypes = List.of();
     private final long[] times;
     private final List<Batch> rows;
     private final int[][] ends;
@@ -126,7 +125,7 @@ public final class InstantBatch {
         return new Batch(columns, resultTimes, retracts ? retractions : null).withMoments(momentsOf(instants));
     }
 
-    int @Nullable [] momentsOf(int[] instants) {
+    private int @Nullable [] momentsOf(int[] instants) {
         if (moments == null) {
             return null;
         }

@@ -44,7 +44,6 @@ final class PerInstantOperator extends RelationalOperator {
             waiting.forEach(queue -> due.add(queue.takeBefore(end)));
             var changes =
                     InstantBatch.byTime(withTable(due, lastInstant.get() == EventTime.BEGINNING), factory.table());
-            changes.resultTypes = factory.step().schema().types();
             lastInstant.see(changes.time(changes.size() - 1));
             computation.apply(changes, out);
         }

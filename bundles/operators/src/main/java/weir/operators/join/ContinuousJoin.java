@@ -92,7 +92,7 @@ final class ContinuousJoin implements IncrementalComputation {
                 window,
                 PairBuffer.Unmatched.REVISED,
                 2L * (changes.rows(LEFT).size() + changes.rows(RIGHT).size()),
-                out);
+                out).timedBy(changes.instants());
         var arriving = new ArrayList<ArrivingJoinRows>(2);
         for (int input : changes.inputOrder()) {
             if (input != INSTANTS && !changes.rows(input).isEmpty()) {
@@ -102,7 +102,7 @@ final class ContinuousJoin implements IncrementalComputation {
         for (int instant = 0; instant < changes.size(); instant++) {
             for (int turn = 0; turn < arriving.size(); turn++) {
                 ArrivingJoinRows rows = arriving.get(turn);
-                rows.joinUpTo(changes.end(rows.side, instant), changes.time(instant), pairs);
+                rows.joinUpTo(changes.end(rows.side, instant), instant, pairs);
             }
         }
         pairs.flush();
@@ -176,21 +176,21 @@ final class ContinuousJoin implements IncrementalComputation {
             rows = RowStore.of(batch.plus(List.of(new LongColumn(Type.BIGINT, numbers, null))));
         }
 
-        void joinUpTo(int end, long time, PairBuffer pairs) {
+        void joinUpTo(int end, int instant, PairBuffer pairs) {
             SlotLists others = sides[other(side)].byKey;
             for (int row = next; row < end; row++) {
                 int key = keyNumbers[row];
                 boolean retraction = batch.isRetraction(row);
                 int slot = retraction ? retract(row) : insert(row);
                 if (retraction) {
-                    pairs.addIfUnmatched(side, slot, time, true);
+                    pairs.addIfUnmatched(side, slot, instant, true);
                 }
                 int other = nullKeys != null && nullKeys[row] ? NONE : others.first(key);
                 for (; other != NONE; other = others.next(key, other)) {
-                    pairs.add(side, slot, other, time, retraction);
+                    pairs.add(side, slot, other, instant, retraction);
                 }
                 if (!retraction) {
-                    pairs.addIfUnmatched(side, slot, time, false);
+                    pairs.addIfUnmatched(side, slot, instant, false);
                 }
             }
             next = end;

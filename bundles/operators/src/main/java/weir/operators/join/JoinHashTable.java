@@ -142,13 +142,12 @@ final class JoinHashTable {
             to[row] = starts[ids[row] + 2];
             count += to[row] - from[row];
         }
-        var pairs = new PairBuffer(condition, sides, frame, PairBuffer.Unmatched.FINAL, count, out);
-        long[] times = rows.times();
+        var pairs = new PairBuffer(condition, sides, frame, PairBuffer.Unmatched.FINAL, count, out).timedBy(rows);
         for (int row = 0; row < ids.length; row++) {
             for (int place = from[row]; place < to[row]; place++) {
-                pairs.add(probing, row, rowsByKey[place], times[row], rows.isRetraction(row));
+                pairs.add(probing, row, rowsByKey[place], row, rows.isRetraction(row));
             }
-            pairs.addIfUnmatched(probing, row, times[row], rows.isRetraction(row));
+            pairs.addIfUnmatched(probing, row, row, rows.isRetraction(row));
         }
         pairs.flush();
     }

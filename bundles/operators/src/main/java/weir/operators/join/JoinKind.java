@@ -94,9 +94,10 @@ public final class JoinKind implements OperatorKind {
     @Override
     public MomentHandling momentHandling(Plan step) {
         Join join = Join.of(step);
-        return join.isLookup() && join.interval() == null
-                ? MomentHandling.CARRIED
-                : GroupingSteps.momentHandling(join.extent());
+        if (join.isLookup() && join.interval() == null) {
+            return join.keepsTable() ? MomentHandling.UNKNOWN : MomentHandling.CARRIED;
+        }
+        return GroupingSteps.momentHandling(join.extent());
     }
 
     @Override

@@ -114,6 +114,11 @@ public final class InstantBatch {
         return ends[input][instant];
     }
 
+    /** A row without columns for each instant, with its time and moment. */
+    public Batch instants() {
+        return new Batch(List.of(), times).withMoments(moments);
+    }
+
     /** Makes a batch of results, given the instant of each. */
     public Batch results(List<Column> columns, int[] instants, boolean[] retractions) {
         var resultTimes = new long[instants.length];

@@ -1,5 +1,6 @@
 package weir.scripts.random;
 
+import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -47,7 +48,7 @@ class EarlyResultTest {
         return single;
     }
 
-    String query(long seed, StringBuilder report) {
+    private String query(long seed, StringBuilder report) throws IOException {
         var choices = new SeededChoices(seed);
         List<GeneratedFleet> fleets = List.of(GeneratedFleet.random("a", choices), GeneratedFleet.random("b", choices));
         String labels = choices.of(
@@ -63,7 +64,7 @@ class EarlyResultTest {
                         .sql(labels)
                 : grouped(choices, labels);
         String text = GeneratedFleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder)) + select;
-        report.append(text);
+        report.append(SeededTrials.filesIn(folder)).append(text);
         return text;
     }
 

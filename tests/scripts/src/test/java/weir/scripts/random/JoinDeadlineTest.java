@@ -32,7 +32,7 @@ class JoinDeadlineTest {
     void itGivesWhatAllPairsWouldInTheHeapAndOnDisk() {
         SeededTrials.run(8, (seed, report) -> {
             var choices = new SeededChoices(seed);
-            JoinType type = JoinType.values()[(int) (seed % JoinType.values().length)];
+            JoinType type = List.of(JoinType.values()).get((int) (seed % JoinType.values().length));
             boolean keyed = !choices.oneIn(4);
             int least = choices.from(-60, 20);
             List<DatedRow> rows = write(choices, keyed ? 400 : 30);

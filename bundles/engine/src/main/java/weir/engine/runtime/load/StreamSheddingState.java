@@ -19,6 +19,10 @@ public final class StreamSheddingState {
     private final List<InputLoadGauge> gauges = new CopyOnWriteArrayList<>();
     private final SheddingDecisions decisions = new SheddingDecisions();
     private final Consumer<List<Loss>> tally;
+
+    /** Held so that rows are counted in the order in which they are shed. */
+    private final Object tallyOrder = new Object();
+
     private final AtomicInteger pins = new AtomicInteger();
     private volatile boolean held;
     private volatile int pagesAtLastSweep;
@@ -62,9 +66,11 @@ public final class StreamSheddingState {
      */
     public void agree(long[] numbers, long[] times, double[] chances, Function<int[], List<Loss>> losses) {
         var shed = new int[numbers.length];
-        int count = decisions.agree(numbers, times, chances, shed);
-        if (count > 0) {
-            tally.accept(losses.apply(Arrays.copyOf(shed, count)));
+        synchronized (tallyOrder) {
+            int count = decisions.agree(numbers, times, chances, shed);
+            if (count > 0) {
+                tally.accept(losses.apply(Arrays.copyOf(shed, count)));
+            }
         }
         if (decisions.pageCount() > pagesAtLastSweep) {
             long finished =

@@ -1,5 +1,6 @@
 package weir.operators.join.pairs;
 
+import org.jspecify.annotations.Nullable;
 import static weir.operators.join.pairs.CompiledJoinCondition.LEFT;
 import static weir.operators.join.pairs.CompiledJoinCondition.RIGHT;
 import static weir.operators.join.pairs.CompiledJoinCondition.other;
@@ -35,6 +36,7 @@ public final class PairBuffer {
     private final WindowBounds window;
     private final Unmatched unmatched;
     private final Output out;
+    private @Nullable Batch origins;
 
     /** A row that is to be given if it has no match by then is paired with none. */
     private RowPairs pending;
@@ -56,6 +58,12 @@ public final class PairBuffer {
         this.unmatched = unmatched;
         this.out = out;
         pending = new RowPairs((int) Math.min(PAIRS_PER_BATCH, expected));
+    }
+
+    /** From now on a pair is added with the number of one of these rows in place of a time, and gets that row's time and moment. */
+    public PairBuffer timedBy(Batch rows) {
+        origins = rows.with(List.of());
+        return this;
     }
 
     /** A side's row, as it comes or leaves, meets one of the other side. */
@@ -150,12 +158,24 @@ public final class PairBuffer {
     private CompiledJoinCondition.MatchingPairs test(RowPairs pairs) {
         var read = new ArrayList<>(sides[LEFT].columns(condition.readByRest(LEFT), pairs.left));
         read.addAll(sides[RIGHT].columns(condition.readByRest(RIGHT), pairs.right));
-        return condition.test(new Batch(read, pairs.times, pairs.retractions()), () -> gather(pairs));
+        return condition.test(rows(read, pairs), () -> gather(pairs));
     }
 
     private Batch gather(RowPairs pairs) {
         List<Column> columns = condition.columns(LEFT, sides[LEFT], pairs.left, window);
         columns.addAll(condition.columns(RIGHT, sides[RIGHT], pairs.right, window));
-        return new Batch(columns, pairs.times, pairs.retractions());
+        return rows(columns, pairs);
+    }
+
+    private Batch rows(List<Column> columns, RowPairs pairs) {
+        if (origins == null) {
+            return new Batch(columns, pairs.times, pairs.retractions());
+        }
+        var numbers = new int[pairs.size];
+        for (int pair = 0; pair < numbers.length; pair++) {
+            numbers[pair] = (int) pairs.times[pair];
+        }
+        Batch timed = origins.take(numbers);
+        return new Batch(columns, timed.times(), pairs.retractions()).withMoments(timed.moments());
     }
 }

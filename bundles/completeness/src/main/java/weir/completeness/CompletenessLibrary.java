@@ -23,6 +23,7 @@ import weir.completeness.ledger.DropDamagedRowsKind;
 import weir.completeness.ledger.ShiftStatementsKind;
 import weir.completeness.ledger.WatermarkColumnKind;
 import weir.completeness.plan.AddLabels;
+import weir.completeness.plan.DelayEarlyWindows;
 import weir.completeness.roster.HierarchyDeclaration;
 import weir.completeness.roster.LeavesKind;
 import weir.completeness.roster.RosterKind;
@@ -48,7 +49,8 @@ public final class CompletenessLibrary implements Library {
         plugins.addAll(List.of(
                 new HierarchyDeclaration(),
                 new EvidenceDeclaration(kinds),
-                new AddLabels(kinds),
+                new AddLabels(),
+                new DelayEarlyWindows(kinds),
                 new RosterKind(),
                 new ShiftStatementsKind(),
                 new DropDamagedRowsKind(),

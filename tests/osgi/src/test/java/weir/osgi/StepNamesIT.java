@@ -37,6 +37,7 @@ class StepNamesIT {
             Map.entry("AddLabels", "aggregate filter project rank"),
             Map.entry("AggregateWindowPath", "filter join project window"),
             Map.entry("ContinuousLabelRewrite", "project"),
+            Map.entry("DelayEarlyWindows", "window"),
             Map.entry("DropDamagedRowsKind", "scan"),
             Map.entry("ErrorPropagation", "project"),
             Map.entry("ExtendedStep", "aggregate changes project union"),
@@ -44,8 +45,9 @@ class StepNamesIT {
             Map.entry("KeepRowTimes", "aggregate"),
             Map.entry("LabelMarkers", "filter"),
             Map.entry("LabelPlacement", "aggregate changes filter join project rank union"),
+            Map.entry("LimitRanks", "filter project rank"),
             Map.entry("MergeProjections", "project"),
-            Map.entry("PlaceShedders", "choose scan"),
+            Map.entry("PlaceShedders", "scan"),
             Map.entry("PruneColumns", "aggregate project"),
             Map.entry("PushFilters", "filter join project scan window"),
             Map.entry("ShedEarly", "choose shed"),
@@ -69,6 +71,10 @@ class StepNamesIT {
     private static Map<String, Set<String>> foreignNamesTestedIn(Path bundle) throws IOException {
         var tested = new TreeMap<String, Set<String>>();
         var own = new HashSet<Object>();
+        if (bundle.getFileName().toString().startsWith("weir-shedders")) {
+            // It runs these, and the API spells them for the engine.
+            own.addAll(List.of("choose", "shed"));
+        }
         try (var jar = new JarFile(bundle.toFile())) {
             for (JarEntry entry : Collections.list(jar.entries())) {
                 if (entry.getName().matches("weir/.*\\.class")) {

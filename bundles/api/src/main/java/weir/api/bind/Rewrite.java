@@ -27,6 +27,14 @@ public interface Rewrite extends Plugin {
 
     Phase phase();
 
+    /**
+     * Whether some step keeps other state for it, and the plan would be right without it. A running query that is planned again then gets
+     * it only if it had it, so that its state still fits.
+     */
+    default boolean changesState() {
+        return false;
+    }
+
     /** The whole plan, changed or not, with the same schema. */
     Plan apply(Plan plan, PlanContext context);
 }

@@ -30,7 +30,6 @@ import weir.api.property.PlanProperties;
 import weir.api.syntax.PlanAs;
 import weir.completeness.gaps.GapsKind;
 import weir.completeness.kinds.DeclaredEvidence;
-import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.label.EmptyGroupRowsKind;
 import weir.completeness.label.LabelFunction;
 import weir.completeness.label.LabelKind;
@@ -44,12 +43,6 @@ import weir.completeness.watch.WatchKind;
 
 /** Puts a label step under each step that asks for one, and then takes out the declarations that nothing reads. */
 public final class AddLabels implements Rewrite {
-    private final EvidenceKinds kinds;
-
-    public AddLabels(EvidenceKinds kinds) {
-        this.kinds = kinds;
-    }
-
     @Override
     public Description describe() {
         return Description.of("add-labels", "Works out the scope of each result that asks about its completeness.");
@@ -81,7 +74,7 @@ public final class AddLabels implements Rewrite {
     }
 
     /** @param covered the columns of the result that its labels cover */
-    private Plan withLabels(Plan placed, Set<String> covered, PlanContext context) {
+    private static Plan withLabels(Plan placed, Set<String> covered, PlanContext context) {
         Map<Plan, Set<String>> used = UsedColumns.bySteps(placed, covered, context);
         if (!PlanAs.isVersion1(context.settings())) {
             ContinuousLabelRewrite.requireFresh(placed, used, context);
@@ -97,7 +90,7 @@ public final class AddLabels implements Rewrite {
         }
         var usedNow = new HashMap<Plan, Set<String>>();
         labelled.forEach((before, now) -> usedNow.put(now, requireNonNull(used.get(before))));
-        Plan gated = requireNonNull(labelled.get(placed))
+        return requireNonNull(labelled.get(placed))
                 .transform(step -> LabelMarkers.gateOf(step)
                         .map(gate -> labelStep(
                                 step.input(),
@@ -108,7 +101,6 @@ public final class AddLabels implements Rewrite {
                                 true,
                                 context))
                         .orElse(step));
-        return PlanAs.isVersion1(context.settings()) ? gated : EarlyWindowOpening.delay(gated, kinds, context);
     }
 
     /** @param covered columns of the step's input */

@@ -87,12 +87,13 @@ final class ContinuousJoin implements IncrementalComputation {
     @Override
     public void apply(InstantBatch changes, Output out) {
         var pairs = new PairBuffer(
-                condition,
-                sides,
-                window,
-                PairBuffer.Unmatched.REVISED,
-                2L * (changes.rows(LEFT).size() + changes.rows(RIGHT).size()),
-                out).timedBy(changes.instants());
+                        condition,
+                        sides,
+                        window,
+                        PairBuffer.Unmatched.REVISED,
+                        2L * (changes.rows(LEFT).size() + changes.rows(RIGHT).size()),
+                        out)
+                .timedBy(changes.instants());
         var arriving = new ArrayList<ArrivingJoinRows>(2);
         for (int input : changes.inputOrder()) {
             if (input != INSTANTS && !changes.rows(input).isEmpty()) {

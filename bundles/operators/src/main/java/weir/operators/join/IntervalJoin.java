@@ -157,7 +157,8 @@ final class IntervalJoin implements Operator, CompositeState {
         DueRows lefts = due(left, watermark);
         DueRows rights = due(right, watermark);
         int count = lefts.times.length + rights.times.length;
-        var pairs = new PairBuffer(condition, held.rows, WindowBounds.NONE, PairBuffer.Unmatched.FINAL, 2L * count, out);
+        var pairs =
+                new PairBuffer(condition, held.rows, WindowBounds.NONE, PairBuffer.Unmatched.FINAL, 2L * count, out);
         held.fetch(List.of(lefts.keys, rights.keys));
         for (int taken = 0; taken < count; taken++) {
             DueRows first = lefts.time() <= rights.time() ? lefts : rights;

@@ -24,6 +24,11 @@ public final class LimitRanks implements Rewrite {
     }
 
     @Override
+    public boolean changesState() {
+        return true;
+    }
+
+    @Override
     public Plan apply(Plan plan, PlanContext context) {
         var consumers = new StepConsumers(plan);
         return plan.transform(step -> {

@@ -24,9 +24,25 @@ import weir.api.property.PlanProperties;
  * whatever lies below a step that has not declared that it ignores other columns.
  */
 public final class PruneColumns implements Rewrite {
+    private final boolean underMovingAggregates;
+
+    /** @param underMovingAggregates whether it is the rewrite that also prunes below aggregates whose rows leave */
+    public PruneColumns(boolean underMovingAggregates) {
+        this.underMovingAggregates = underMovingAggregates;
+    }
+
     @Override
     public Description describe() {
-        return Description.of("prune-columns", "Leaves out the columns that nothing reads.");
+        return underMovingAggregates
+                ? Description.of(
+                        "prune-moving-columns",
+                        "Has a continuous window hold only the columns that its aggregate reads.")
+                : Description.of("prune-columns", "Leaves out the columns that nothing reads.");
+    }
+
+    @Override
+    public boolean changesState() {
+        return underMovingAggregates;
     }
 
     @Override
@@ -37,6 +53,9 @@ public final class PruneColumns implements Rewrite {
     @Override
     public Plan apply(Plan plan, PlanContext context) {
         List<Plan> inputsFirst = plan.steps();
+        if (underMovingAggregates && inputsFirst.stream().noneMatch(step -> isMovingInAnyOrder(step, context))) {
+            return plan;
+        }
         var needs = new HashMap<Plan, Set<String>>();
         needs.put(plan, Set.copyOf(plan.schema().names()));
         for (int index = inputsFirst.size() - 1; index >= 0; index--) {
@@ -62,10 +81,10 @@ public final class PruneColumns implements Rewrite {
     }
 
     /** The columns of its inputs that a step reads to give the needed ones, and those of its own that it cannot do without. */
-    private static Set<String> readBy(Plan step, Set<String> needed, PlanContext context) {
+    private Set<String> readBy(Plan step, Set<String> needed, PlanContext context) {
         PlanProperties properties = context.properties(step);
         var columns = new HashSet<String>();
-        if (!properties.ignoresOtherColumns() && !ignoresOrder(step, context)) {
+        if (!properties.ignoresOtherColumns() && !(underMovingAggregates && isMovingInAnyOrder(step, context))) {
             step.inputs().forEach(input -> columns.addAll(input.schema().names()));
             return columns;
         }
@@ -77,8 +96,9 @@ public final class PruneColumns implements Rewrite {
     }
 
     /** An aggregate that gets retractions tells rows apart by all their columns, unless it does not matter which of two has left. */
-    private static boolean ignoresOrder(Plan step, PlanContext context) {
+    private static boolean isMovingInAnyOrder(Plan step, PlanContext context) {
         return step.is(Aggregate.KIND)
+                && !context.properties(step).ignoresOtherColumns()
                 && Aggregate.of(step).measures().stream()
                         .allMatch(measure -> context.findPlugin(AggregateFunction.class, measure.function())
                                 .filter(function -> function.accumulator(measure.arguments(), measure.type())

@@ -144,8 +144,8 @@ public final class SheddingDeclaration implements SheddingDeclarationKind {
     /** The stream, if a plan is no more than that with its declarations. */
     static Optional<Scan> streamUnder(Plan rows) {
         return declarations(rows)
-                .filter(step -> step.is(Scan.KIND))
-                .map(Scan::of)
+                .filter(step -> step.inputs().isEmpty())
+                .flatMap(source -> Scan.under(source).stream())
                 .filter(scan -> !scan.table())
                 .findFirst();
     }

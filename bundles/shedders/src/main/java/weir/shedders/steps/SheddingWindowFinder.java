@@ -15,6 +15,7 @@ import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
 import weir.api.load.Shedder;
 import weir.api.load.SheddingDeclarationKind;
+import weir.api.operator.Lineage;
 import weir.api.plan.Plan;
 import weir.api.time.TimeAmount;
 import weir.api.window.WindowKind;
@@ -31,9 +32,10 @@ final class SheddingWindowFinder {
 
         var lengths = new ArrayList<TimeAmount>();
         for (Plan step : plan.steps()) {
-            WindowCall window = step.is(WindowStep.KIND) && WindowStep.of(step).shape() == WindowStep.Shape.TIMED
-                    ? WindowStep.of(step).window()
-                    : step.is(Aggregate.KIND) ? Aggregate.of(step).slicedBy() : null;
+            Lineage lineage = Lineage.of(step, context);
+            WindowCall window = lineage instanceof WindowStep timed && timed.shape() == WindowStep.Shape.TIMED
+                    ? timed.window()
+                    : lineage instanceof Aggregate aggregate ? aggregate.slicedBy() : null;
             if (window != null
                     && context.findPlugin(WindowKind.class, window.name()).isPresent()) {
                 long length = WindowLookup.of(context).lengthOf(window);

@@ -61,7 +61,7 @@ final class PushedReadings implements DeviceReadings.ReadingConsumer {
         String script = "CREATE STREAM readings (ts TIMESTAMP, device STRING, site STRING, v DOUBLE) ORDER BY ts "
                 + LineRun.SLACK + " WITH (transport = 'push');" + arguments[3];
         try (EmbeddedWeir weir = EmbeddedWeir.start();
-                Session session = weir.engine().open(Map.of(), System.err::println)) {
+                Session session = weir.engine().open(Map.of(), warning -> System.err.println(warning))) {
             Job job = session.prepare(new Script("line.cql", script, Path.of("")));
             System.out.println("header");
             job.queries().get(0).subscribe(rows -> System.out.print("\n".repeat(rows.size())));

@@ -249,9 +249,8 @@ class StoredQueriesTest {
                 // That version kept the last value of a commit in memory, so the stored file lacks one for good.
                 List<String> found = literals(now.get(file));
                 assertThat(literals(text)).containsSubsequence(found).hasSize(found.size() + 1);
-            } else if (file.equals("continuous.csv")) {
-                // That version merged a continuous window's rows in another order, which shows in the last digits of
-                // variances.
+            } else if (file.equals("continuous.csv") || file.equals("moving_laws.csv")) {
+                // That version merged a continuous window's rows in another order, which shows in last digits.
                 assertThat(rounded(now.get(file))).as(file).isEqualTo(rounded(text));
             } else {
                 assertThat(now.get(file)).as(file).isEqualTo(text);

@@ -41,6 +41,16 @@ public final class QueryPlanner {
         context = new BindingContext(environment);
     }
 
+    /** One whose plans can take over the state of a query that these rewrites have changed. */
+    public static QueryPlanner fitting(List<String> applied, QueryEnvironment environment) {
+        return new QueryPlanner(
+                environment,
+                environment.plugins().all(ExtensionPoint.REWRITE).stream()
+                        .filter(rewrite -> !rewrite.changesState()
+                                || applied.contains(rewrite.describe().name()))
+                        .toList());
+    }
+
     /** A plan after the first phase alone. */
     public Plan withColumns(Plan bound) {
         return run(Rewrite.Phase.ADD_COLUMNS, bound);

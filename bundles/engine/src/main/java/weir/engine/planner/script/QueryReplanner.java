@@ -135,7 +135,7 @@ public final class QueryReplanner {
                         revised.definitions(),
                         environment.settings().toMap()),
                 unused -> new RelationResolver(revised, definition.submittedScript(), environment, Set.of()));
-        QueryPlanner.OptimisedPlan optimisedPlan = new QueryPlanner(query.environment())
+        QueryPlanner.OptimisedPlan optimisedPlan = QueryPlanner.fitting(query.rewrites(), query.environment())
                 .plan(new SelectBinder(environment, resolver.under(own, query.name())).query(select), select.place());
         QueryDeclarationBinder.check(own, query.name(), optimisedPlan.plan(), environment);
         return new QueryPlanner.OptimisedPlan(

@@ -1,6 +1,5 @@
 package weir.operators.join.pairs;
 
-import org.jspecify.annotations.Nullable;
 import static weir.operators.join.pairs.CompiledJoinCondition.LEFT;
 import static weir.operators.join.pairs.CompiledJoinCondition.RIGHT;
 import static weir.operators.join.pairs.CompiledJoinCondition.other;
@@ -8,6 +7,7 @@ import static weir.support.slots.RowStore.NONE;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.operator.Output;

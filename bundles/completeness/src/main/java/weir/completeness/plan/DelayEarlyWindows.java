@@ -5,10 +5,12 @@ import weir.api.algebra.Project;
 import weir.api.algebra.Scan;
 import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
+import weir.api.bind.Rewrite;
 import weir.api.operator.Lineage;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
+import weir.api.plugin.Description;
 import weir.api.time.EventTime;
 import weir.completeness.kinds.DeclaredEvidence;
 import weir.completeness.kinds.EvidenceKinds;
@@ -21,20 +23,40 @@ import weir.completeness.scope.ScopeWithInputs;
  * Under EMIT WHEN COMPLETE, has each window give its rows only once the evidence could reach its end. Until then no result of it can be
  * released, so none need be revised. Where the plan does not tell when that is, a window gives each row as it comes.
  */
-final class EarlyWindowOpening {
+public final class DelayEarlyWindows implements Rewrite {
     private static final long NO_BOUND = EventTime.END;
 
-    private EarlyWindowOpening() {}
+    private final EvidenceKinds kinds;
 
-    static Plan delay(Plan plan, EvidenceKinds kinds, PlanContext context) {
+    public DelayEarlyWindows(EvidenceKinds kinds) {
+        this.kinds = kinds;
+    }
+
+    @Override
+    public Description describe() {
+        return Description.of("delay-early-windows", "Computes no early result before the evidence could prove it.");
+    }
+
+    @Override
+    public Phase phase() {
+        return Phase.ANNOTATE;
+    }
+
+    @Override
+    public boolean changesState() {
+        return true;
+    }
+
+    @Override
+    public Plan apply(Plan plan, PlanContext context) {
         OptionalLong earlyBy = plan.steps().stream()
                 .filter(step -> step.is(LabelKind.KIND))
                 .flatMapToLong(label -> earliestRelease(label, kinds, context).stream())
                 .max();
         return earlyBy.isEmpty()
                 ? plan
-                : plan.transform(step -> Lineage.of(step, context) instanceof WindowStep window
-                        ? window.earlyByAtMost(earlyBy.getAsLong()).plan()
+                : plan.transform(step -> step.is(WindowStep.KIND)
+                        ? WindowStep.of(step).earlyByAtMost(earlyBy.getAsLong()).plan()
                         : step);
     }
 

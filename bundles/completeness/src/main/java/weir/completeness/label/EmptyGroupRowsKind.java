@@ -73,6 +73,12 @@ public final class EmptyGroupRowsKind implements OperatorKind {
                 bounds.plus(keys));
     }
 
+    /** As {@link WindowStep#earlyByAtMost}. A group must not be opened before its window has given its rows. */
+    public static Plan earlyByAtMost(Plan step, long most) {
+        return step.withParameters(step.parameters()
+                .with(EARLY_BY, Math.min(most, step.parameters().integer(EARLY_BY))));
+    }
+
     @Override
     public Description describe() {
         return Description.of(KIND, "A row for each group of the roster in each window.")

@@ -14,6 +14,7 @@ import weir.api.plugin.Description;
 import weir.api.time.EventTime;
 import weir.completeness.kinds.DeclaredEvidence;
 import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.label.EmptyGroupRowsKind;
 import weir.completeness.label.LabelKind;
 import weir.completeness.ledger.LedgerInputs;
 import weir.completeness.roster.RosterHierarchy;
@@ -53,11 +54,16 @@ public final class DelayEarlyWindows implements Rewrite {
                 .filter(step -> step.is(LabelKind.KIND))
                 .flatMapToLong(label -> earliestRelease(label, kinds, context).stream())
                 .max();
-        return earlyBy.isEmpty()
-                ? plan
-                : plan.transform(step -> step.is(WindowStep.KIND)
-                        ? WindowStep.of(step).earlyByAtMost(earlyBy.getAsLong()).plan()
-                        : step);
+        return earlyBy.isEmpty() ? plan : plan.transform(step -> earlyByAtMost(step, earlyBy.getAsLong()));
+    }
+
+    private static Plan earlyByAtMost(Plan step, long most) {
+        if (step.is(EmptyGroupRowsKind.KIND)) {
+            return EmptyGroupRowsKind.earlyByAtMost(step, most);
+        }
+        return step.is(WindowStep.KIND)
+                ? WindowStep.of(step).earlyByAtMost(most).plan()
+                : step;
     }
 
     /** For a step that gives each row once, how far short of a window's end the watermark can be when it does. */

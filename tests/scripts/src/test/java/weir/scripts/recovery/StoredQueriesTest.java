@@ -249,7 +249,7 @@ class StoredQueriesTest {
                 // That version kept the last value of a commit in memory, so the stored file lacks one for good.
                 List<String> found = literals(now.get(file));
                 assertThat(literals(text)).containsSubsequence(found).hasSize(found.size() + 1);
-            } else if (file.equals("continuous.csv") || file.equals("moving_laws.csv")) {
+            } else if (file.equals("continuous.csv") || file.startsWith("moving_")) {
                 // That version merged a continuous window's rows in another order, which shows in last digits.
                 assertThat(rounded(now.get(file))).as(file).isEqualTo(rounded(text));
             } else {

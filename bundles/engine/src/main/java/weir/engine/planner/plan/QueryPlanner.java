@@ -13,6 +13,7 @@ import weir.api.plan.Plan;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
+import weir.api.syntax.PlanAs;
 import weir.engine.planner.expression.BindingContext;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.ExtensionPoint;
@@ -31,8 +32,13 @@ public final class QueryPlanner {
     /** A finished plan, the one that it was made from, and the names of the rewrites that changed it. */
     public record OptimisedPlan(Plan bound, Plan plan, List<String> rewrites) {}
 
+    /** Version 1.0 had no optional rewrite that changes state. */
     public QueryPlanner(QueryEnvironment environment) {
-        this(environment, environment.plugins().all(ExtensionPoint.REWRITE));
+        this(
+                environment,
+                PlanAs.isVersion1(environment.settings())
+                        ? rewritesFitting(List.of(), environment)
+                        : environment.plugins().all(ExtensionPoint.REWRITE));
     }
 
     /** @param rewrites in the order in which they take turns */
@@ -43,12 +49,14 @@ public final class QueryPlanner {
 
     /** One whose plans can take over the state of a query that these rewrites have changed. */
     public static QueryPlanner fitting(List<String> applied, QueryEnvironment environment) {
-        return new QueryPlanner(
-                environment,
-                environment.plugins().all(ExtensionPoint.REWRITE).stream()
-                        .filter(rewrite -> !rewrite.changesState()
-                                || applied.contains(rewrite.describe().name()))
-                        .toList());
+        return new QueryPlanner(environment, rewritesFitting(applied, environment));
+    }
+
+    private static List<Rewrite> rewritesFitting(List<String> applied, QueryEnvironment environment) {
+        return environment.plugins().all(ExtensionPoint.REWRITE).stream()
+                .filter(rewrite -> !rewrite.changesState()
+                        || applied.contains(rewrite.describe().name()))
+                .toList();
     }
 
     /** A plan after the first phase alone. */

@@ -65,7 +65,7 @@ final class PeriodicEvidence implements EvidenceKind {
 
     @Override
     public long reachPastLatestRow(Parameters bound) {
-        return bound.flag(AT_END) ? 0 : bound.find(PERIOD, Long.class).orElse(EventTime.END);
+        return bound.flag(AT_END) ? 1 : bound.find(PERIOD, Long.class).orElse(EventTime.END);
     }
 
     @Override

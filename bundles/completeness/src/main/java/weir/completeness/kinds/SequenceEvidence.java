@@ -45,7 +45,7 @@ final class SequenceEvidence implements EvidenceKind {
 
     @Override
     public long reachPastLatestRow(Parameters bound) {
-        return 0;
+        return 1;
     }
 
     @Override

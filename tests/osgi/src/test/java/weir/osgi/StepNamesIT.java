@@ -1,5 +1,6 @@
 package weir.osgi;
 
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;

@@ -1,6 +1,6 @@
 /** Functions and aggregates. The engine knows one columnar contract for each, and the simple forms are adapted to it. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package weir.api.function;
 

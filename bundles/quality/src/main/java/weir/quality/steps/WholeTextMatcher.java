@@ -19,7 +19,8 @@ public final class WholeTextMatcher {
     private byte[] byCode = {};
 
     public WholeTextMatcher(String regex) {
-        matcher = RegexMatcher.of(regex, Set.of());
+        // Greed has no say in whether a whole text matches, so this flag can only be Java's, and not RE2's.
+        matcher = RegexMatcher.of(regex, regex.contains("(?U") ? Set.of(RegexMatcher.Flag.UNICODE_CLASSES) : Set.of());
     }
 
     /** @throws RunException if that takes too long to tell */

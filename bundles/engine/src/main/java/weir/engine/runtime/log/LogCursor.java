@@ -1,5 +1,7 @@
 package weir.engine.runtime.log;
 
+import java.io.UncheckedIOException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +86,7 @@ public final class LogCursor<T> implements AutoCloseable {
         return log.decode(found.entry());
     }
 
-    /** The first whole entry of a segment that it has yet to pass. A file that cannot be read has none. */
+    /** The first whole entry of a segment that it has yet to pass. A file that is gone, or whose bytes cannot be read, has none. */
     private LogSegment.@Nullable Stored findNext(LogSegment holder) {
         if (!holder.equals(segment)) {
             segment = holder;
@@ -98,6 +100,10 @@ public final class LogCursor<T> implements AutoCloseable {
             }
             return found;
         } catch (IOException unreadable) {
+            // As with too many open files: its entries may be whole, and must not be passed.
+            if (unreadable instanceof FileNotFoundException && holder.mayExist()) {
+                throw new UncheckedIOException(unreadable);
+            }
             return null;
         }
     }

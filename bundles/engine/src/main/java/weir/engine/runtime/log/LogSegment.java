@@ -1,5 +1,6 @@
 package weir.engine.runtime.log;
 
+import java.nio.file.Files;
 import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedInputStream;
@@ -93,6 +94,10 @@ final class LogSegment {
 
     String name() {
         return path.getFileName().toString();
+    }
+
+    boolean mayExist() {
+        return !Files.notExists(path);
     }
 
     LogPosition start() {

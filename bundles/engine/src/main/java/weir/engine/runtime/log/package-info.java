@@ -1,6 +1,6 @@
 /**
- * The log: entries in order, in memory while they fit and in segment files beyond that, with readers that are positions in it. All rows that
- * the engine puts on disk outside a checkpoint go through it. It knows nothing of what its entries mean.
+ * The log: entries in order, in memory while they fit and in segment files beyond that, with readers that are positions in it. All input that
+ * the engine puts on disk outside a checkpoint goes through it. It knows nothing of what its entries mean.
  */
 @NullMarked
 package weir.engine.runtime.log;

@@ -33,7 +33,7 @@ final class KeyEncoding {
                 .get(0);
     }
 
-    /** StoredBytes after all keys with a prefix, and before those of the next namespace. */
+    /** Bytes after all keys with a prefix, and before those of the next namespace. */
     static byte[] end(byte[] prefix) {
         byte[] end = Arrays.copyOf(prefix, prefix.length + 1);
         end[prefix.length] = NULL + 1;

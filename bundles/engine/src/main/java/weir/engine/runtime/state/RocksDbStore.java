@@ -1,5 +1,6 @@
 package weir.engine.runtime.state;
 
+import java.util.concurrent.TimeUnit;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,6 +49,9 @@ final class RocksDbStore implements SortedStore {
     private static final double FILTER_SHARE_OF_WRITE_BUFFER = 0.02;
     private static final int RUNS_BEFORE_COMPACTION = 10;
 
+    private static boolean loaded;
+    private static long nextAttempt = System.nanoTime();
+
     private final StateFiles files;
     private final Path folder;
 
@@ -84,6 +88,19 @@ final class RocksDbStore implements SortedStore {
     /** @param tables what {@link #save} returned */
     static SortedStore restore(StateFiles files, StateReader in, List<String> tables) throws IOException {
         return new RocksDbStore(files, in, tables);
+    }
+
+    /** It has no library for some machines, and needs a temporary folder in which programs may run. A failure holds for a minute. */
+    static synchronized boolean canLoad() {
+        if (!loaded && System.nanoTime() - nextAttempt >= 0) {
+            try {
+                loadLibrary();
+                loaded = true;
+            } catch (IOException unavailable) {
+                nextAttempt = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
+            }
+        }
+        return loaded;
     }
 
     /** Left to itself, RocksDB would keep a copy of its library in the temporary folder, which a kill leaves there. */

@@ -6,7 +6,7 @@ import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 import weir.api.state.StateWriter;
 
-/** StoredBytes by bytes, in the unsigned order of the keys. A range includes its start, and not its end. */
+/** Bytes by bytes, in the unsigned order of the keys. A range includes its start, and not its end. */
 interface SortedStore {
     /** A null value removes its key. */
     void put(List<byte[]> keys, List<byte @Nullable []> values) throws IOException;

@@ -21,7 +21,7 @@ import weir.engine.runtime.store.StoredBytes;
 
 /**
  * All the keyed state of one step. It starts in the heap, moves to disk when memory is short or checkpoints would grow large, and comes back
- * when it is empty. It is synchronised so that no thread can free native memory that another is using.
+ * when it is empty. Where RocksDB does not load, it stays in the heap. It is synchronised so that no thread can free native memory that another is using.
  */
 public final class StateBackend {
     /** Less state than this is written whole in less time than it takes to make new files durable. */
@@ -101,7 +101,7 @@ public final class StateBackend {
 
     /** Has an operator save itself, and gives the state that goes with its bytes. It can be restored until the next save, or the close. */
     public synchronized KeyedSnapshot save(Stateful operator, StateWriter out) {
-        if (canSpill() && files().isDurable() && operator.footprint() + footprint() > LEAST_INCREMENTAL_BYTES) {
+        if (canSpill() && files().isDurable() && operator.footprint() + footprint() > LEAST_INCREMENTAL_BYTES && RocksDbStore.canLoad()) {
             onDisk(() -> operator.save(out));
         } else {
             operator.save(out);
@@ -206,7 +206,7 @@ public final class StateBackend {
     }
 
     private void moveToDisk() throws IOException {
-        if (canSpill() && store instanceof HeapStore heap) {
+        if (canSpill() && store instanceof HeapStore heap && RocksDbStore.canLoad()) {
             SortedStore disk = RocksDbStore.create(files());
             try {
                 heap.copyTo(disk);

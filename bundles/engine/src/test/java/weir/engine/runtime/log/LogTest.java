@@ -1,5 +1,7 @@
 package weir.engine.runtime.log;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static weir.engine.runtime.log.TextCodec.drain;
 
@@ -98,6 +100,21 @@ class LogTest {
         for (LogCursor<String> cursor : cursors) {
             assertThat(drain(cursor)).containsExactly("a", "lost 3", "c", "d");
         }
+    }
+
+    @Test
+    void aSegmentThatCannotBeOpenedForNowLosesNothing() throws IOException {
+        Log<String> log = log(NO_MEMORY);
+        LogCursor<String> cursor = log.readFrom(log.end());
+        append(log, "a", "b", "c");
+        Path segment = files().get(0);
+        byte[] bytes = Files.readAllBytes(segment);
+        Files.delete(segment);
+        Files.createDirectory(segment);
+        assertThatThrownBy(cursor::next).isInstanceOf(UncheckedIOException.class);
+        Files.delete(segment);
+        Files.write(segment, bytes);
+        assertThat(drain(cursor)).containsExactly("a", "b", "c");
     }
 
     @Test

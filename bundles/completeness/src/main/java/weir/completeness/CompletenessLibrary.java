@@ -20,7 +20,7 @@ import weir.completeness.label.MergedLabelKind;
 import weir.completeness.label.NonEmptySlicesKind;
 import weir.completeness.label.ShardEvidenceKind;
 import weir.completeness.ledger.DropDamagedRowsKind;
-import weir.completeness.ledger.ShiftStatementsKind;
+import weir.completeness.ledger.StatementTimeShiftKind;
 import weir.completeness.ledger.WatermarkColumnKind;
 import weir.completeness.plan.AddLabels;
 import weir.completeness.plan.DelayEarlyWindows;
@@ -52,7 +52,7 @@ public final class CompletenessLibrary implements Library {
                 new AddLabels(),
                 new DelayEarlyWindows(kinds),
                 new RosterKind(),
-                new ShiftStatementsKind(),
+                new StatementTimeShiftKind(),
                 new DropDamagedRowsKind(),
                 new WatermarkColumnKind(),
                 new LabelKind(kinds),

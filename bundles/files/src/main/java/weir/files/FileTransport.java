@@ -13,7 +13,7 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.time.TimeAmount;
-import weir.files.path.OpenFiles;
+import weir.files.path.FilesBeingRead;
 import weir.files.path.PathOption;
 import weir.files.read.FileDecoders;
 import weir.files.read.FileSource;
@@ -33,7 +33,7 @@ public final class FileTransport implements Transport {
             "1 minute",
             "how long a followed file that was renamed is still read after it last grew");
 
-    private final OpenFiles reading = new OpenFiles();
+    private final FilesBeingRead reading = new FilesBeingRead();
 
     @Override
     public Description describe() {

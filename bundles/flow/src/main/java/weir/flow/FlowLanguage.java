@@ -16,9 +16,9 @@ import weir.api.syntax.Language;
 import weir.api.syntax.Script;
 import weir.api.syntax.Statement;
 import weir.api.syntax.Term;
-import weir.flow.graph.FlowGraph;
+import weir.flow.graph.FlowScriptGraph;
 import weir.flow.text.FlowBox;
-import weir.flow.text.FlowText;
+import weir.flow.text.FlowScriptStatements;
 import weir.flow.text.TokenRange;
 
 /** Queries as graphs of named boxes. Its declarations and expressions are those of CQL, whose service parses them. */
@@ -40,12 +40,12 @@ public final class FlowLanguage implements Language {
 
     @Override
     public List<Statement> parse(Script script, Options settings) {
-        var text = new FlowText(script, cql, settings);
+        var text = new FlowScriptStatements(script, cql, settings);
         var problems = new ArrayList<Problem>();
         var declarations = new ArrayDeque<Statement>();
         attempt(problems, () -> declarations.addAll(cql.parse(text.declarations(), settings)));
 
-        var graph = new FlowGraph(
+        var graph = new FlowScriptGraph(
                 text.statements().stream()
                         .filter(TokenRange::isAssignment)
                         .map(TokenRange::name)
@@ -70,7 +70,7 @@ public final class FlowLanguage implements Language {
         return cql.parseExpression(text, start, settings);
     }
 
-    private void add(TokenRange assignment, FlowGraph graph) {
+    private void add(TokenRange assignment, FlowScriptGraph graph) {
         try {
             graph.add(FlowBox.read(assignment, cql, graph.settings()));
         } catch (ScriptException wrong) {

@@ -17,7 +17,7 @@ import weir.formats.chunk.ChunkOptions;
 import weir.formats.chunk.FastDigitParser;
 import weir.formats.csv.CsvLayoutDetector;
 import weir.formats.row.RowDecoder;
-import weir.formats.row.TextRows;
+import weir.formats.row.TextRowIterator;
 
 /** The fast path through a large file must give what the row-by-row reader gives: values, lines, flaws, warnings and errors. */
 class ChunkedReadingTest {
@@ -150,9 +150,11 @@ class ChunkedReadingTest {
         return outcome;
     }
 
-    private static TextRows counting(TextRows rows, AtomicLong advances) {
-        return (TextRows) Proxy.newProxyInstance(
-                TextRows.class.getClassLoader(), new Class<?>[] {TextRows.class}, (proxy, method, arguments) -> {
+    private static TextRowIterator counting(TextRowIterator rows, AtomicLong advances) {
+        return (TextRowIterator) Proxy.newProxyInstance(
+                TextRowIterator.class.getClassLoader(),
+                new Class<?>[] {TextRowIterator.class},
+                (proxy, method, arguments) -> {
                     advances.addAndGet(method.getName().equals("advance") ? 1 : 0);
                     try {
                         return method.invoke(rows, arguments);

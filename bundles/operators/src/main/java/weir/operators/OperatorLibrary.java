@@ -6,19 +6,19 @@ import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
 import weir.operators.aggregate.AggregateKind;
 import weir.operators.changes.ChangesKind;
-import weir.operators.changes.InsertionsKind;
-import weir.operators.changes.RetractionsKind;
+import weir.operators.changes.DropRetractionsKind;
+import weir.operators.changes.RestoreRetractionsKind;
 import weir.operators.join.JoinKind;
 import weir.operators.optimiser.FoldConstants;
 import weir.operators.optimiser.KeepRowTimes;
 import weir.operators.optimiser.LimitRanks;
 import weir.operators.optimiser.MergeProjections;
-import weir.operators.optimiser.OrderHistories;
 import weir.operators.optimiser.PruneColumns;
 import weir.operators.optimiser.PushFilters;
 import weir.operators.optimiser.ShedEarly;
 import weir.operators.optimiser.SkipReordering;
 import weir.operators.optimiser.SliceAggregates;
+import weir.operators.optimiser.SortHistoryInputs;
 import weir.operators.rank.RankKind;
 import weir.operators.simple.DroppedRowsKind;
 import weir.operators.simple.EventTimeColumnKind;
@@ -49,9 +49,9 @@ public final class OperatorLibrary implements Library {
                 new JoinKind(),
                 new RankKind(),
                 new ChangesKind(),
-                new InsertionsKind(),
-                new RetractionsKind(),
-                new OrderHistories(),
+                new DropRetractionsKind(),
+                new RestoreRetractionsKind(),
+                new SortHistoryInputs(),
                 new FoldConstants(),
                 new MergeProjections(),
                 new PruneColumns(false),

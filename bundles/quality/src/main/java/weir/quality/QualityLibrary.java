@@ -21,13 +21,13 @@ import weir.quality.plan.ErrorMacro;
 import weir.quality.plan.MetricsTableKind;
 import weir.quality.plan.QualityAnnotation;
 import weir.quality.plan.WorstReasonAggregate;
-import weir.quality.rules.RulesStep;
-import weir.quality.steps.AgeStep;
-import weir.quality.steps.ComputedStep;
-import weir.quality.steps.JumpStep;
-import weir.quality.steps.LookupStep;
-import weir.quality.steps.PatternStep;
-import weir.quality.steps.VariationStep;
+import weir.quality.rules.RulesMetricOperator;
+import weir.quality.steps.AgeMetricOperator;
+import weir.quality.steps.DeviceValueLookupOperator;
+import weir.quality.steps.ExpressionMetricOperator;
+import weir.quality.steps.JumpMetricOperator;
+import weir.quality.steps.RegexMetricOperator;
+import weir.quality.steps.StuckValueMetricOperator;
 
 /** Publishes the bundle's plug-ins, and keeps track of the kinds of metric that other bundles add. */
 @Component(service = Library.class)
@@ -56,13 +56,13 @@ public final class QualityLibrary implements Library {
                 new WorstReasonAggregate(),
                 new QualityAnnotation.QualityAnnotationKind(),
                 new MetricsTableKind(),
-                new ComputedStep(),
-                new VariationStep(),
-                new JumpStep(),
-                new AgeStep(),
-                new PatternStep(),
-                new LookupStep(),
-                new RulesStep(),
+                new ExpressionMetricOperator(),
+                new StuckValueMetricOperator(),
+                new JumpMetricOperator(),
+                new AgeMetricOperator(),
+                new RegexMetricOperator(),
+                new DeviceValueLookupOperator(),
+                new RulesMetricOperator(),
                 new DqvFormat());
     }
 

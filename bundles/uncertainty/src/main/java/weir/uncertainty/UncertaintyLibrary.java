@@ -12,7 +12,7 @@ import weir.uncertainty.functions.DeclaredDistribution;
 import weir.uncertainty.functions.DistributionSumAggregate;
 import weir.uncertainty.functions.MostLikelyValue;
 import weir.uncertainty.functions.ProbabilityFunction;
-import weir.uncertainty.functions.SingleMatchCheck;
+import weir.uncertainty.functions.UniqueJoinMatchCheck;
 import weir.uncertainty.plan.AddUncertainty;
 import weir.uncertainty.plan.UncertaintyMacro;
 
@@ -22,7 +22,7 @@ public final class UncertaintyLibrary implements Library {
     @Override
     public List<Plugin> plugins() {
         var plugins = new ArrayList<Plugin>(List.of(
-                new UncertaintyDeclaration(), new AddUncertainty(), SingleMatchCheck.CHECK, MostLikelyValue.PICK));
+                new UncertaintyDeclaration(), new AddUncertainty(), UniqueJoinMatchCheck.CHECK, MostLikelyValue.PICK));
         Collections.addAll(plugins, DistributionFunctions.values());
         Collections.addAll(plugins, UncertaintyMacro.values());
         Collections.addAll(plugins, DeclaredDistribution.values());

@@ -20,7 +20,7 @@ final class ExplainCommand extends ScriptCommand {
                 .map(clusterQueries ->
                         clusterQueries.stream().map(ClusterQuery::explain).collect(Collectors.joining("\n")))
                 .orElseGet(job::explain);
-        new ResultStream(console).print(plans.stripTrailing() + "\n");
+        new ErrorRecordingOutput(console).print(plans.stripTrailing() + "\n");
         return ExitCode.OK;
     }
 }

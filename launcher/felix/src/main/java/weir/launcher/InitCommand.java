@@ -42,7 +42,7 @@ final class InitCommand extends EngineCommand {
         EmbeddedWeir weir = start(distribution, Map.of());
         weir.install(distribution.bundlesOf("init"));
         weir.publish(Session.class, closedAtExit(weir.engine().open(settings, console::tell)));
-        var out = new PrintWriter(new ResultStream(console), true, StandardCharsets.UTF_8);
+        var out = new PrintWriter(new ErrorRecordingOutput(console), true, StandardCharsets.UTF_8);
         return weir.service(ToolProvider.class, "(tool=init)")
                 .run(
                         out,

@@ -110,7 +110,7 @@ final class RunCommand extends ScriptCommand {
             console.tell(script.name() + ": there is nothing to run, since the script has no query");
             return ExitCode.OK;
         }
-        var results = new ResultStream(console);
+        var results = new ErrorRecordingOutput(console);
         Query chosen = choose(job.queries());
         for (Query query : job.queries()) {
             if (query.sink().isEmpty()) {
@@ -182,7 +182,7 @@ final class RunCommand extends ScriptCommand {
         return queries.stream().map(Query::name).toList();
     }
 
-    private void print(Query query, ResultStream results) {
+    private void print(Query query, ErrorRecordingOutput results) {
         String chosen = format != null ? format : console.printsToTerminal() ? TABLE : "csv";
         boolean color = chosen.equalsIgnoreCase(TABLE) && console.printsInColor();
         query.print(chosen, color ? Map.of("color", "true") : Map.of(), results);

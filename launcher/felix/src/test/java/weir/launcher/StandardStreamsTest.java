@@ -27,7 +27,7 @@ class StandardStreamsTest {
     @Test
     void theStatusLineMakesWayForResultsAndNeverCutsIntoOne() {
         StandardStreams console = console("out", "err");
-        var results = new ResultStream(console);
+        var results = new ErrorRecordingOutput(console);
 
         console.showStatus("10%");
         results.print("half a ");

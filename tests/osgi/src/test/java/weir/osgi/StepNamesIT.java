@@ -1,12 +1,12 @@
 package weir.osgi;
 
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -41,7 +41,7 @@ class StepNamesIT {
             Map.entry("DelayEarlyWindows", "window"),
             Map.entry("DropDamagedRowsKind", "scan"),
             Map.entry("ErrorPropagation", "project"),
-            Map.entry("ExtendedStep", "aggregate changes project union"),
+            Map.entry("StepWithAddedColumns", "aggregate changes project union"),
             Map.entry("FoldConstants", "filter join project"),
             Map.entry("KeepRowTimes", "aggregate"),
             Map.entry("LabelMarkers", "filter"),

@@ -31,7 +31,7 @@ final class FaultScenario implements AutoCloseable {
     private final Path out;
     private final String table;
     private final FaultyFleet fleet;
-    private final IdCollector webhook = new IdCollector();
+    private final IdCollectingWebhook webhook = new IdCollectingWebhook();
     private final Map<String, Integer> versions = new HashMap<>();
     private final Map<String, String> scripts = new LinkedHashMap<>();
 

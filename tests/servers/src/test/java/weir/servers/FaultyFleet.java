@@ -34,7 +34,7 @@ final class FaultyFleet {
             body.append(row(
                     time,
                     luck == 0 ? "many" : luck == 1 ? "-1" : String.valueOf(luck),
-                    luck == 2 ? "not\\u0000fine" : luck == 3 ? IdCollector.TOO_LARGE : "fine"));
+                    luck == 2 ? "not\\u0000fine" : luck == 3 ? IdCollectingWebhook.TOO_LARGE : "fine"));
         }
         return body.toString();
     }

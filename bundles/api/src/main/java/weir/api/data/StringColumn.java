@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class StringColumn implements Column {
     private final @Nullable String[] entries;
     private final int @Nullable [] codes;
-    private @Nullable Numbering numbering;
+    private @Nullable TextNumbering numbering;
     private int searches;
     private @Nullable InvertedIndex invertedIndex;
 
@@ -21,7 +21,7 @@ public final class StringColumn implements Column {
      *
      * @param owner stands for whoever gave the numbers, by its identity
      */
-    public record Numbering(Object owner, int bound, int[] numbers) {}
+    public record TextNumbering(Object owner, int bound, int[] numbers) {}
 
     private StringColumn(@Nullable String[] entries, int @Nullable [] codes) {
         this.entries = entries;
@@ -133,12 +133,12 @@ public final class StringColumn implements Column {
     }
 
     /** The numbering that was last kept with this column. Any thread may see an older one, or none. */
-    public @Nullable Numbering numbering() {
+    public @Nullable TextNumbering numbering() {
         return numbering;
     }
 
     /** Keeps a numbering in the place of the last. It is for hash tables, and changes no value. */
-    public void keep(Numbering known) {
+    public void keep(TextNumbering known) {
         numbering = known;
     }
 }

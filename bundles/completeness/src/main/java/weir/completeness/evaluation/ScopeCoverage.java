@@ -74,7 +74,7 @@ public final class ScopeCoverage {
         }
         return summaries
                 .computeIfAbsent(vouched, unused -> {
-                    var summary = new CoverageText(vouched);
+                    var summary = new CoverageDescriber(vouched);
                     if (scope.hasUnknown()) {
                         summary.addUnknown();
                     }

@@ -18,11 +18,11 @@ import weir.api.operator.OperatorContext;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.completeness.ledger.LeafEvidenceStore;
-import weir.completeness.scope.RowSelector;
+import weir.completeness.scope.ScopeRowSelector;
 import weir.support.keys.KeyIndex;
 import weir.support.rows.BoxedRow;
 
-/** The leaves that a {@link RowSelector} picks, in groups by the values of its pins. It takes in strangers as they turn up. */
+/** The leaves that a {@link ScopeRowSelector} picks, in groups by the values of its pins. It takes in strangers as they turn up. */
 final class SelectedLeaves {
     private static final int[] NO_LEAVES = {};
 
@@ -44,7 +44,7 @@ final class SelectedLeaves {
     private final BitSet allowed = new BitSet();
     private int[][] leavesOfGroup = {};
 
-    SelectedLeaves(RowSelector selector, LeafEvidenceStore evidenceStore, OperatorContext context) {
+    SelectedLeaves(ScopeRowSelector selector, LeafEvidenceStore evidenceStore, OperatorContext context) {
         this.evidenceStore = evidenceStore;
         Schema columns = evidenceStore.roster().columns();
         List<Expression> pinned =

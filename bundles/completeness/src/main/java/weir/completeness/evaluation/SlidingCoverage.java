@@ -7,7 +7,7 @@ import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.ledger.LeafEvidence;
 import weir.completeness.roster.Roster;
-import weir.completeness.time.DueTimes;
+import weir.completeness.time.DueTimeHeap;
 import weir.completeness.time.IntervalSet;
 import weir.completeness.time.SparseIntSet;
 
@@ -35,9 +35,9 @@ final class SlidingCoverage {
     private final long[] sums = new long[TERMS];
 
     /** By place among the leaves, the latest start and end for which its terms hold. */
-    private final DueTimes starts;
+    private final DueTimeHeap starts;
 
-    private final DueTimes ends;
+    private final DueTimeHeap ends;
     private final SparseIntSet stale = new SparseIntSet();
     private final IntConsumer markStale = stale::add;
 
@@ -53,8 +53,8 @@ final class SlidingCoverage {
                 .reduce(EventTime.END, Math::min);
         this.leaves = leaves;
         terms = new long[TERMS * leaves.length];
-        starts = new DueTimes(leaves.length);
-        ends = new DueTimes(leaves.length);
+        starts = new DueTimeHeap(leaves.length);
+        ends = new DueTimeHeap(leaves.length);
     }
 
     /** Notes news of the leaf at a place. */

@@ -17,14 +17,14 @@ import weir.completeness.scope.TimePeriodExpression;
 
 /** Applies a part's time rules. */
 public final class TimeRuleEvaluator {
-    private static final Span NOTHING = PeriodSpans.NOTHING;
+    private static final Span NOTHING = PeriodBoundsFinder.NOTHING;
 
     private final LabelScope.StreamScope part;
     private final List<LookbackTracker> trackers;
     private final Map<ScopeTimeRule, Slicing> slicings = new HashMap<>();
     private final boolean whole;
     private final boolean readsTrackers;
-    private final List<PeriodSpans> periods;
+    private final List<PeriodBoundsFinder> periods;
 
     /** The look-backs of a result that speaks of periods, where its own cannot be told from the others. */
     private final List<ScopeTimeRule> readBackBy;
@@ -47,7 +47,7 @@ public final class TimeRuleEvaluator {
                         || rule.kind() == ScopeTimeRule.SpanChange.FIRST_INSTANT);
         periods = part.rules().stream()
                 .flatMap(rule -> rule.periods().stream())
-                .map(each -> new PeriodSpans(each, context))
+                .map(each -> new PeriodBoundsFinder(each, context))
                 .toList();
         boolean ofPeriods = part.rules().stream()
                 .flatMap(rule -> rule.periods().stream())
@@ -100,14 +100,14 @@ public final class TimeRuleEvaluator {
                     ? periods.get(index).own(span, row::valuesOf)
                     : Optional.empty();
             if (own.isPresent()) {
-                return PeriodSpans.isEmpty(own.get())
+                return PeriodBoundsFinder.isEmpty(own.get())
                         ? NOTHING
                         : follow(own.get(), part.rules().subList(1, part.rules().size()), row);
             }
             Span wide = periods.get(index).widened(span, row::valuesOf);
             span = wide.equals(span) ? span : follow(withWindowsInFull(wide), List.of(), row);
         }
-        return readBackBy.isEmpty() || PeriodSpans.isEmpty(span) ? span : follow(span, readBackBy, row);
+        return readBackBy.isEmpty() || PeriodBoundsFinder.isEmpty(span) ? span : follow(span, readBackBy, row);
     }
 
     private Span withWindowsInFull(Span rows) {

@@ -19,7 +19,7 @@ import weir.completeness.evidence.EvidenceCollector;
 import weir.completeness.ledger.ChangedLeaves;
 import weir.completeness.ledger.EvidenceLedger;
 import weir.completeness.ledger.LeafEvidenceStore;
-import weir.completeness.time.DueTimes;
+import weir.completeness.time.DueTimeHeap;
 import weir.completeness.time.IntervalSet;
 import weir.completeness.time.SparseIntSet;
 
@@ -55,7 +55,7 @@ final class OutageDetector implements Operator {
     private final long least;
     private final Type timeType;
     private final List<LeafOutageState> leaves = new ArrayList<>();
-    private final DueTimes agenda = new DueTimes(0);
+    private final DueTimeHeap agenda = new DueTimeHeap(0);
     private final SparseIntSet due = new SparseIntSet();
     private final IntConsumer markDue = due::add;
     private long now = EventTime.BEGINNING;

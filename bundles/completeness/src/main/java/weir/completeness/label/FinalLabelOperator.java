@@ -24,7 +24,7 @@ final class FinalLabelOperator extends ScopeEvaluatingOperator {
     private final List<Type> types;
     private final EventTimeQueue waiting;
     /** Null where no row can be retracted. */
-    private final @Nullable GivenLabels given;
+    private final @Nullable EmittedRowLabels given;
 
     FinalLabelOperator(Plan step, PropertyLookup lookup, ScopeEvaluator evaluator, LabelColumnBuilder builder) {
         super(evaluator, 1);
@@ -32,7 +32,7 @@ final class FinalLabelOperator extends ScopeEvaluatingOperator {
         types = step.own().types();
         List<Type> input = step.input().schema().types();
         waiting = new EventTimeQueue(input);
-        given = lookup.properties(step.input()).isRelation() ? new GivenLabels(input, types) : null;
+        given = lookup.properties(step.input()).isRelation() ? new EmittedRowLabels(input, types) : null;
     }
 
     @Override

@@ -39,7 +39,7 @@ public final class EvidenceLedger implements Stateful {
     private final LedgerInputs ledgerInputs;
     private final EvidenceKinds kinds;
     private final OperatorContext context;
-    private final PendingInput pendingInput;
+    private final UnreadLedgerInput pendingInput;
     private @Nullable RosterTable table;
     private final List<EvidenceInput> statements = new ArrayList<>();
     private @Nullable LeafEvidenceStore evidenceStore;
@@ -55,7 +55,7 @@ public final class EvidenceLedger implements Stateful {
         this.ledgerInputs = ledgerInputs;
         this.kinds = kinds;
         this.context = context;
-        pendingInput = new PendingInput(ledgerInputs);
+        pendingInput = new UnreadLedgerInput(ledgerInputs);
         RosterHierarchy hierarchy = ledgerInputs.hierarchy();
         table = hierarchy == null ? null : new RosterTable(hierarchy);
         for (int index = 0; index < ledgerInputs.evidence().size(); index++) {
@@ -178,7 +178,7 @@ public final class EvidenceLedger implements Stateful {
         long first = pendingInput.first();
         if (pendingInput.guesses().hasFreed()) {
             Batch freed = pendingInput.guesses().takeFreed();
-            read(PendingRows.RowRange.of(freed), Math.min(freed.times()[0], pendingInput.mark()));
+            read(UnreadLedgerRows.RowRange.of(freed), Math.min(freed.times()[0], pendingInput.mark()));
         }
         for (long mark = pendingInput.mark(); mark < cut; mark = pendingInput.mark()) {
             read(pendingInput.takeRows(cut), mark);
@@ -201,7 +201,7 @@ public final class EvidenceLedger implements Stateful {
     }
 
     @SuppressWarnings("ReferenceEquality") // The ranges of one batch share its object.
-    private void read(PendingRows.RowRange range, long mark) {
+    private void read(UnreadLedgerRows.RowRange range, long mark) {
         if (range.from() == range.to()) {
             return;
         }
@@ -215,7 +215,7 @@ public final class EvidenceLedger implements Stateful {
         }
     }
 
-    private void enter(PendingInput.PendingLoss loss) {
+    private void enter(UnreadLedgerInput.PendingLoss loss) {
         evidenceStore().lose(loss);
         if (onLoss != null && loss.reason() != Loss.Reason.RESOLVED) {
             onLoss.accept(evidenceStore().leavesThatMayLack(loss), loss.span());

@@ -39,7 +39,7 @@ public final class LeafEvidenceStore implements CompositeState {
     private final List<Type> keyTypes;
     private final VoidIntervals voids = new VoidIntervals();
     private final UnknownDeviceKeys strangers;
-    private final CollectorInput[] collectorInputs;
+    private final EvidenceCollectorFeed[] collectorInputs;
     private final CompleteLabelHistory promised;
     private final LeafEvidence leafEvidence = new LeafEvidence();
     private final ChangedLeaves changedLeaves = new ChangedLeaves();
@@ -55,9 +55,9 @@ public final class LeafEvidenceStore implements CompositeState {
         strangers = new UnknownDeviceKeys(keyTypes);
         promised = new CompleteLabelHistory(roster);
         collectorInputs = ledgerInputs.evidence().stream()
-                .map(evidence -> new CollectorInput(
+                .map(evidence -> new EvidenceCollectorFeed(
                         evidence, kinds.named(evidence.kind()), ledgerInputs, roster, voids, changedLeaves, context))
-                .toArray(CollectorInput[]::new);
+                .toArray(EvidenceCollectorFeed[]::new);
     }
 
     /** Leaves the warnings of strangers to another step. */
@@ -109,7 +109,7 @@ public final class LeafEvidenceStore implements CompositeState {
         IntPredicate isShed = row -> shed != null && shed.isTrue(row);
         RowReader evidence = allCount
                 ? evidenceReader(rows, leaves)
-                : CollectorInput.readingOnly(
+                : EvidenceCollectorFeed.readingOnly(
                         IntStream.range(0, leaves.length)
                                 .filter(row -> leaves[row] != Roster.STRANGER && !isShed.test(row))
                                 .toArray(),
@@ -190,7 +190,7 @@ public final class LeafEvidenceStore implements CompositeState {
         restore(new StateReader(state.toBytes(), 1));
     }
 
-    void lose(PendingInput.PendingLoss loss) {
+    void lose(UnreadLedgerInput.PendingLoss loss) {
         if (loss.reason() == Loss.Reason.MISSED) {
             voids.addMissed(loss.span());
             changedLeaves.addAll();
@@ -218,7 +218,7 @@ public final class LeafEvidenceStore implements CompositeState {
         }
     }
 
-    int[] leavesThatMayLack(PendingInput.PendingLoss loss) {
+    int[] leavesThatMayLack(UnreadLedgerInput.PendingLoss loss) {
         int[] named = loss.reason() == Loss.Reason.MISSED || loss.key().hasNull()
                 ? new int[0]
                 : roster.everWith(BoxedRow.toColumns(keyTypes, List.of(loss.key())));
@@ -246,7 +246,7 @@ public final class LeafEvidenceStore implements CompositeState {
         leafEvidence.reset(service, estimating);
         if (service.start() < service.end()) {
             leafEvidence.expected.add(service.start(), service.end());
-            for (CollectorInput collectorInput : collectorInputs) {
+            for (EvidenceCollectorFeed collectorInput : collectorInputs) {
                 collectorInput.collector.testify(leaf, service, leafEvidence);
             }
             if (!early && !leafEvidence.sent.isEmpty()) {
@@ -274,7 +274,7 @@ public final class LeafEvidenceStore implements CompositeState {
             return voided;
         }
         Optional<String> agreed = Optional.empty();
-        for (CollectorInput collectorInput : collectorInputs) {
+        for (EvidenceCollectorFeed collectorInput : collectorInputs) {
             Optional<String> cause = collectorInput.collector.explain(leaf, gap);
             if (cause.isEmpty() || (agreed.isPresent() && !agreed.equals(cause))) {
                 return NO_EVIDENCE;
@@ -330,7 +330,7 @@ public final class LeafEvidenceStore implements CompositeState {
 
     void forgetBefore(long time) {
         long needed = time;
-        for (CollectorInput collectorInput : collectorInputs) {
+        for (EvidenceCollectorFeed collectorInput : collectorInputs) {
             needed = Math.min(needed, collectorInput.collector.forgetBefore(time));
         }
         voids.forgetBefore(time, needed);

@@ -46,7 +46,7 @@ final class VoidIntervals implements CompositeState {
     /** What this query alone has not seen, of which no evidence can tell. */
     private final IntervalSet missed = new IntervalSet();
 
-    void add(int leaf, PendingInput.PendingLoss loss) {
+    void add(int leaf, UnreadLedgerInput.PendingLoss loss) {
         VoidTimes voidTimes = leaf == ANY_LEAF ? ofAll : ofLeaves.at(leaf);
         Span span = loss.span();
         if (loss.reason() == Loss.Reason.RESOLVED) {

@@ -36,9 +36,9 @@ import weir.completeness.label.LabelKind;
 import weir.completeness.ledger.LedgerInputs;
 import weir.completeness.roster.RosterHierarchy;
 import weir.completeness.roster.RosterKind;
+import weir.completeness.scope.LabelledColumnFinder;
 import weir.completeness.scope.ScopeAnalyzer;
 import weir.completeness.scope.ScopeWithInputs;
-import weir.completeness.scope.UsedColumns;
 import weir.completeness.watch.WatchKind;
 
 /** Puts a label step under each step that asks for one, and then takes out the declarations that nothing reads. */
@@ -60,7 +60,7 @@ public final class AddLabels implements Rewrite {
         Plan labelled = (query.steps().stream().anyMatch(LabelMarkers::areIn)
                         ? withLabels(
                                 LabelPlacement.apply(query, context, !PlanAs.isVersion1(context.settings())),
-                                UsedColumns.ofResult(plan),
+                                LabelledColumnFinder.ofResult(plan),
                                 context)
                         : query)
                 .transform(step -> {
@@ -75,7 +75,7 @@ public final class AddLabels implements Rewrite {
 
     /** @param covered the columns of the result that its labels cover */
     private static Plan withLabels(Plan placed, Set<String> covered, PlanContext context) {
-        Map<Plan, Set<String>> used = UsedColumns.bySteps(placed, covered, context);
+        Map<Plan, Set<String>> used = LabelledColumnFinder.bySteps(placed, covered, context);
         if (!PlanAs.isVersion1(context.settings())) {
             ContinuousLabelRewrite.requireFresh(placed, used, context);
         }

@@ -16,7 +16,7 @@ import weir.api.time.EventTime;
 final class JoinScopeRules {
     private JoinScopeRules() {}
 
-    static RowSelector left(Join join, RowSelector chosen) {
+    static ScopeRowSelector left(Join join, ScopeRowSelector chosen) {
         return side(
                 join,
                 chosen,
@@ -26,7 +26,7 @@ final class JoinScopeRules {
                 join.type().keepsLeft());
     }
 
-    static RowSelector right(Join join, RowSelector chosen) {
+    static ScopeRowSelector right(Join join, ScopeRowSelector chosen) {
         return side(
                 join,
                 chosen,
@@ -40,11 +40,11 @@ final class JoinScopeRules {
      * What is said of a side that may be NULL narrows nothing: a lost row that fails it would still have kept a row of the
      * other side from standing alone. But only a row with an equal key could have.
      */
-    private static RowSelector side(
-            Join join, RowSelector chosen, Plan own, boolean ownMayBeNull, Plan other, boolean otherMayBeNull) {
+    private static ScopeRowSelector side(
+            Join join, ScopeRowSelector chosen, Plan own, boolean ownMayBeNull, Plan other, boolean otherMayBeNull) {
         List<Expression> conjuncts = join.condition().conjuncts();
-        RowSelector all = join.type() == JoinType.INNER ? chosen.where(conjuncts) : chosen;
-        RowSelector kept = all.over(column -> !ownMayBeNull && own.schema().has(column));
+        ScopeRowSelector all = join.type() == JoinType.INNER ? chosen.where(conjuncts) : chosen;
+        ScopeRowSelector kept = all.over(column -> !ownMayBeNull && own.schema().has(column));
         if (otherMayBeNull) {
             return kept;
         }

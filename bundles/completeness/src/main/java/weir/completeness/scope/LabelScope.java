@@ -20,7 +20,7 @@ public sealed interface LabelScope {
      * @param to the first time after those that it does
      * @param rules turn a result's time into the span, in this order
      */
-    record StreamScope(int account, RowSelector leaves, long from, long to, List<ScopeTimeRule> rules)
+    record StreamScope(int account, ScopeRowSelector leaves, long from, long to, List<ScopeTimeRule> rules)
             implements LabelScope {}
 
     /** The scopes of a union's inputs, which add up. */
@@ -90,7 +90,7 @@ public sealed interface LabelScope {
             case "part" ->
                 new StreamScope(
                         (int) parameters.integer("account"),
-                        RowSelector.of(parameters.get("leaves", Parameters.class)),
+                        ScopeRowSelector.of(parameters.get("leaves", Parameters.class)),
                         parameters.integer("from"),
                         parameters.integer("to"),
                         parameters.list("rules", Parameters.class).stream()

@@ -19,7 +19,7 @@ final class LookbackPlanner {
         return List.copyOf(all);
     }
 
-    RequiredRows ofWindow(WindowStep window, Reach reach, RequiredRows requiredRows) {
+    ResultRowDependencies ofWindow(WindowStep window, Reach reach, ResultRowDependencies requiredRows) {
         List<Expression> keys = window.partitionBy();
         List<Assignment> pins = requiredRows.selector().sharedPins().stream()
                 .filter(pin -> keys.contains(pin.expression()))
@@ -42,14 +42,15 @@ final class LookbackPlanner {
     }
 
     /** All rows of any time, but only for a result that rests on the first of some instants: any of them may have been the true first. */
-    RequiredRows ofFirstInstant(Plan instants, boolean isRelation, RequiredRows requiredRows) {
+    ResultRowDependencies ofFirstInstant(Plan instants, boolean isRelation, ResultRowDependencies requiredRows) {
         all.add(LookbackInput.of(
                 instants, List.of(), List.of(new Expression.Literal(EventTime.END, Type.BIGINT)), 0, true));
-        return RequiredRows.ofAllRows(requiredRows.rules(), isRelation)
+        return ResultRowDependencies.ofAllRows(requiredRows.rules(), isRelation)
                 .then(new ScopeTimeRule(ScopeTimeRule.SpanChange.FIRST_INSTANT, all.size() - 1, null));
     }
 
-    RequiredRows ofHistory(Plan input, List<Expression> keys, Reach reach, RequiredRows requiredRows) {
+    ResultRowDependencies ofHistory(
+            Plan input, List<Expression> keys, Reach reach, ResultRowDependencies requiredRows) {
         if (reach instanceof Reach.Time time) {
             return requiredRows.then(ScopeTimeRule.back(time.length()));
         }
@@ -67,7 +68,7 @@ final class LookbackPlanner {
         return requiredRows.then(ScopeTimeRule.EVER);
     }
 
-    private RequiredRows through(LookbackInput lookback, RequiredRows requiredRows) {
+    private ResultRowDependencies through(LookbackInput lookback, ResultRowDependencies requiredRows) {
         all.add(lookback);
         return requiredRows.then(new ScopeTimeRule(ScopeTimeRule.SpanChange.LOOKBACK, all.size() - 1, null));
     }

@@ -83,7 +83,7 @@ public final class ScopeAnalyzer {
         return new ScopeAnalyzer(new LedgerInputIndex(), context, place)
                 .from(
                         rows,
-                        RequiredRows.of(
+                        ResultRowDependencies.of(
                                 pins,
                                 PlanAs.isVersion1(context.settings()) ? Set.of() : covered,
                                 context.properties(rows).isRelation(),
@@ -92,7 +92,7 @@ public final class ScopeAnalyzer {
 
     /** The basis for the groups of an aggregate, whose keys it pins under their names. */
     public static ScopeWithInputs ofGroups(Aggregate aggregate, PlanContext context, Place place) {
-        var required = RequiredRows.of(aggregate.keys(), Set.of(), false, true);
+        var required = ResultRowDependencies.of(aggregate.keys(), Set.of(), false, true);
         return new ScopeAnalyzer(new LedgerInputIndex(), context, place)
                 .from(aggregate.input(), over(aggregate.extent(), required));
     }
@@ -103,24 +103,24 @@ public final class ScopeAnalyzer {
         analyzer.mayBeAbsent = true;
         return analyzer.down(
                 rows,
-                RequiredRows.of(
+                ResultRowDependencies.of(
                         List.of(),
-                        UsedColumns.ofResult(rows),
+                        LabelledColumnFinder.ofResult(rows),
                         context.properties(rows).isRelation(),
                         true));
     }
 
-    private ScopeWithInputs from(Plan rows, RequiredRows required) {
+    private ScopeWithInputs from(Plan rows, ResultRowDependencies required) {
         LabelScope scope = down(rows, required, null);
         return new ScopeWithInputs(scope, inputIndex.all(), lookbacks.all());
     }
 
-    private LabelScope down(Plan step, RequiredRows required) {
+    private LabelScope down(Plan step, ResultRowDependencies required) {
         return down(step, required, null);
     }
 
     /** @param declared the stream with all its declarations, once the first of them has been passed */
-    private LabelScope down(Plan step, RequiredRows required, @Nullable Plan declared) {
+    private LabelScope down(Plan step, ResultRowDependencies required, @Nullable Plan declared) {
         if (isTable(step)) {
             return LabelScope.ofTables();
         }
@@ -157,7 +157,7 @@ public final class ScopeAnalyzer {
         return lineage.isPerRow() ? perRow(step, required, declared) : acrossRows(lineage, required);
     }
 
-    private LabelScope acrossRows(Lineage lineage, RequiredRows required) {
+    private LabelScope acrossRows(Lineage lineage, ResultRowDependencies required) {
         if (lineage instanceof Union union) {
             return union(union, required);
         }
@@ -176,7 +176,7 @@ public final class ScopeAnalyzer {
         return lineage instanceof Join join ? join(join, required) : new LabelScope.UndeclaredScope();
     }
 
-    private LabelScope part(Plan declared, RequiredRows required) {
+    private LabelScope part(Plan declared, ResultRowDependencies required) {
         if (!required.grouped()) {
             throw new ScriptException(
                     place,
@@ -191,7 +191,7 @@ public final class ScopeAnalyzer {
         int number = inputIndex.numberOf(declared, context);
         LedgerInputs ledgerInputs = inputIndex.get(number);
         Span allowed = ConstantTimeBounds.of(required.selector().certain(), ledgerInputs.stream(), context);
-        RowSelector leaves = required.selector()
+        ScopeRowSelector leaves = required.selector()
                 .over(ledgerInputs.rosterColumns()::has)
                 .mapped(expression -> expression.parts().stream().anyMatch(Expression.Marker.class::isInstance)
                         ? Stream.empty()
@@ -201,14 +201,14 @@ public final class ScopeAnalyzer {
                 leaves,
                 allowed.start(),
                 allowed.end(),
-                StreamPeriods.rulesOf(required, ledgerInputs.stream(), ledgerInputs.rosterColumns(), context));
+                StreamPeriodFinder.rulesOf(required, ledgerInputs.stream(), ledgerInputs.rosterColumns(), context));
     }
 
     /** A table's rows take the stream's first time, which depends on all that came before. */
-    private LabelScope union(Union step, RequiredRows required) {
+    private LabelScope union(Union step, ResultRowDependencies required) {
         boolean hasTable = step.inputs().stream().anyMatch(this::isTable);
         mayBeAbsent = true;
-        RequiredRows each =
+        ResultRowDependencies each =
                 hasTable ? required.then(ScopeTimeRule.EVER).sharing(List.of()).narrowingBy(NOTHING) : required;
         return new LabelScope.UnionScope(step.inputs().stream()
                 .map(input -> down(input, each))
@@ -216,10 +216,10 @@ public final class ScopeAnalyzer {
                 .toList());
     }
 
-    private LabelScope window(WindowStep window, RequiredRows above) {
+    private LabelScope window(WindowStep window, ResultRowDependencies above) {
         boolean continuous = window.shape() == WindowStep.Shape.CONTINUOUS;
         boolean timed = window.shape() == WindowStep.Shape.TIMED;
-        RequiredRows required = (continuous ? above : above.flowing())
+        ResultRowDependencies required = (continuous ? above : above.flowing())
                 .narrowingBy(timed ? ALL : NOTHING)
                 .withPeriods(
                         new Schema(window.bounds().fields().stream().limit(2).toList()), timed ? window.window() : null)
@@ -242,7 +242,7 @@ public final class ScopeAnalyzer {
         return down(window.input(), lookbacks.ofWindow(window, reach, required).sharing(window.partitionBy()));
     }
 
-    private LabelScope aggregate(Aggregate aggregate, RequiredRows above) {
+    private LabelScope aggregate(Aggregate aggregate, ResultRowDependencies above) {
         var followed = new ArrayList<>(aggregate.keys());
         if (above.isOfWholeInput() && !asVersion1) {
             aggregate.bounds().fields().forEach(bound -> followed.add(Assignment.keep(bound)));
@@ -258,7 +258,7 @@ public final class ScopeAnalyzer {
             Stream.concat(measure.arguments().stream(), Stream.ofNullable(measure.filter()))
                     .forEach(argument -> all.add(new Assignment(measure.name(), argument)));
         }
-        RequiredRows required = above.using(above.uses().over(column -> !counts.contains(column)))
+        ResultRowDependencies required = above.using(above.uses().over(column -> !counts.contains(column)))
                 .through(aggregate.input(), followed, all)
                 .groupedBy(aggregate.keys().stream().map(Assignment::expression).toList());
         mayBeAbsent |= aggregate.includeEmpty() != null;
@@ -268,7 +268,7 @@ public final class ScopeAnalyzer {
     }
 
     /** An aggregate without keys, and a table's rows in an outer join, stand from the first instant, whichever leaf's row made that. */
-    private LabelScope fromFirstInstant(LabelScope rows, Plan instants, RequiredRows required) {
+    private LabelScope fromFirstInstant(LabelScope rows, Plan instants, ResultRowDependencies required) {
         return new LabelScope.UnionScope(List.of(
                 rows,
                 down(
@@ -277,7 +277,7 @@ public final class ScopeAnalyzer {
                                 instants, context.properties(instants).isRelation(), required))));
     }
 
-    private static RequiredRows over(RowGrouping extent, RequiredRows required) {
+    private static ResultRowDependencies over(RowGrouping extent, ResultRowDependencies required) {
         return switch (extent) {
             case STEP, REVISED -> required.flowing().inGroups(false);
             case WHOLE -> required.ofWholeInput().inGroups(false);
@@ -285,8 +285,8 @@ public final class ScopeAnalyzer {
         };
     }
 
-    private LabelScope rank(Rank rank, RequiredRows above) {
-        RequiredRows required = over(rank.extent(), above.over(rank.input()));
+    private LabelScope rank(Rank rank, ResultRowDependencies above) {
+        ResultRowDependencies required = over(rank.extent(), above.over(rank.input()));
         boolean competing = rank.rowsCompete();
         return down(
                 rank.input(),
@@ -301,8 +301,8 @@ public final class ScopeAnalyzer {
                                                 .toList()));
     }
 
-    private LabelScope changes(RelationChanges changes, RequiredRows above) {
-        RequiredRows required = (changes.give() == RelationChanges.Give.SIGNED ? above : above.flowing())
+    private LabelScope changes(RelationChanges changes, ResultRowDependencies above) {
+        ResultRowDependencies required = (changes.give() == RelationChanges.Give.SIGNED ? above : above.flowing())
                 .over(changes.input())
                 .narrowingBy(NOTHING)
                 .decidedBy(changes.columns().fields().stream()
@@ -314,8 +314,8 @@ public final class ScopeAnalyzer {
                     required.then(ScopeTimeRule.back(changes.give() == RelationChanges.Give.RSTREAM ? 0 : 1))
                             .inGroups(true));
             // A row that came is a true instant, but one that was computed from others may not be.
-            var instants =
-                    RequiredRows.ofAllRows(required.then(ScopeTimeRule.back(1)).rules(), false);
+            var instants = ResultRowDependencies.ofAllRows(
+                    required.then(ScopeTimeRule.back(1)).rules(), false);
             return each(Stream.concat(
                     Stream.of(rows),
                     changes.ticks().stream()
@@ -335,8 +335,8 @@ public final class ScopeAnalyzer {
     }
 
     /** An unmatched row has the last time at which a match could have come, so all that had a say in it lies at or before its time. */
-    private LabelScope waitingJoin(Join join, JoinInterval interval, RequiredRows above) {
-        RequiredRows required = above.flowing()
+    private LabelScope waitingJoin(Join join, JoinInterval interval, ResultRowDependencies above) {
+        ResultRowDependencies required = above.flowing()
                 .inGroups(false)
                 .testedBy(join.condition().conjuncts())
                 .narrowingBy(NOTHING);
@@ -356,13 +356,13 @@ public final class ScopeAnalyzer {
                                 .choosing(JoinScopeRules.right(join, required.selector())))));
     }
 
-    private LabelScope join(Join join, RequiredRows above) {
+    private LabelScope join(Join join, ResultRowDependencies above) {
         JoinInterval interval = join.interval();
         if (interval != null && join.waitsForMatches()) {
             return waitingJoin(join, interval, above);
         }
         RowGrouping extent = join.extent() == null && join.keepsTable() ? RowGrouping.WHOLE : join.extent();
-        RequiredRows required = (extent == null ? above : over(extent, above))
+        ResultRowDependencies required = (extent == null ? above : over(extent, above))
                 .testedBy(join.condition().conjuncts())
                 .narrowingBy(isTable(join.left()) || isTable(join.right()) ? ALL : NOTHING);
         boolean windowIsShown = !mayBeAbsent && above.rules().isEmpty();
@@ -382,7 +382,8 @@ public final class ScopeAnalyzer {
         // The table's rows appear in each window that has a row of any leaf. Only a true one in the result's own window
         // settles that.
         return isComputed(stream) || !windowIsShown
-                ? each(Stream.of(rows, down(stream, required.over(stream).choosing(RowSelector.pinning(List.of())))))
+                ? each(Stream.of(
+                        rows, down(stream, required.over(stream).choosing(ScopeRowSelector.pinning(List.of())))))
                 : rows;
     }
 
@@ -393,8 +394,8 @@ public final class ScopeAnalyzer {
         return ofStreams.size() == 1 ? ofStreams.get(0) : new LabelScope.JoinScope(ofStreams);
     }
 
-    private LabelScope lag(Lag lag, RequiredRows required) {
-        RequiredRows reaching =
+    private LabelScope lag(Lag lag, ResultRowDependencies required) {
+        ResultRowDependencies reaching =
                 lookbacks.ofHistory(lag.input(), lag.partitionBy(), new Reach.Rows(lag.distance()), required);
         return down(
                 lag.input(),
@@ -404,10 +405,10 @@ public final class ScopeAnalyzer {
     }
 
     /** What a step reads has a say if a column that it adds has one, or if it drops rows. */
-    private LabelScope perRow(Plan step, RequiredRows above, @Nullable Plan declared) {
+    private LabelScope perRow(Plan step, ResultRowDependencies above, @Nullable Plan declared) {
         PlanProperties properties = context.properties(step);
         Plan input = step.input();
-        RequiredRows required = above.over(input);
+        ResultRowDependencies required = above.over(input);
         if (Lineage.of(properties).keepsEachRow()
                 && Collections.disjoint(step.own().names(), required.deciding())) {
             return down(input, required, declared);

@@ -16,7 +16,7 @@ import weir.api.plan.Expression;
 record TimeExpressionUses(List<Expression> groups, List<Expression> tests, Narrowing narrowing) {
     static final TimeExpressionUses NONE = new TimeExpressionUses(List.of(), List.of(), Narrowing.ALL);
 
-    /** Which of a {@link RowSelector}'s pins and conditions rule out times, before any look-back is added. From most to least. */
+    /** Which of a {@link ScopeRowSelector}'s pins and conditions rule out times, before any look-back is added. From most to least. */
     enum Narrowing {
         ALL,
         /** Those that competing rows share. */
@@ -65,7 +65,7 @@ record TimeExpressionUses(List<Expression> groups, List<Expression> tests, Narro
     }
 
     /** @param isBound whether a condition is heeded already, as one end of the scope */
-    List<TimePeriodExpression> periods(Schema times, RowSelector selector, Predicate<Expression> isBound) {
+    List<TimePeriodExpression> periods(Schema times, ScopeRowSelector selector, Predicate<Expression> isBound) {
         var periods = new ArrayList<TimePeriodExpression>();
         Predicate<Expression> isNew = value -> partsOver(value, times::has).anyMatch(value::equals)
                 && !TimeFunctionTraits.isInstant(value)

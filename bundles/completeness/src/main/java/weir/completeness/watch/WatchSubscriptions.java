@@ -19,24 +19,24 @@ import weir.completeness.scope.LabelScope;
 /** Which nodes each part of each watched query rests on, and for each node, the queries to tell of its news. */
 final class WatchSubscriptions {
     /** What concerns one stream. */
-    private static final class StreamSubscribers {
+    private static final class WatchersOfStream {
         final LeafEvidenceStore evidenceStore;
-        final GapPromotion promotion;
-        final RelevantLeaves leaves;
+        final HierarchyGapTracker promotion;
+        final RelevantLeafFinder leaves;
         final Map<Integer, List<Integer>> queriesOfStrangers = new HashMap<>();
         PackedIntLists queriesOfNodes = new PackedIntLists(0, new int[0], new int[0]);
         int knownLeaves;
 
-        StreamSubscribers(EvidenceLedger ledger, OperatorContext context) {
+        WatchersOfStream(EvidenceLedger ledger, OperatorContext context) {
             evidenceStore = ledger.evidenceStore();
-            promotion = new GapPromotion(ledger);
-            leaves = new RelevantLeaves(evidenceStore.roster(), context);
+            promotion = new HierarchyGapTracker(ledger);
+            leaves = new RelevantLeafFinder(evidenceStore.roster(), context);
             knownLeaves = evidenceStore.roster().size();
         }
     }
 
     private final List<WatchedQueries.WatchedQuery> queries;
-    private final List<StreamSubscribers> streams;
+    private final List<WatchersOfStream> streams;
 
     /** For each shape, the account of each part. */
     private final int[][] accounts;
@@ -50,7 +50,7 @@ final class WatchSubscriptions {
     WatchSubscriptions(WatchedQueries watched, List<EvidenceLedger> ledgers, OperatorContext context) {
         queries = watched.queries();
         streams = ledgers.stream()
-                .map(ledger -> new StreamSubscribers(ledger, context))
+                .map(ledger -> new WatchersOfStream(ledger, context))
                 .toList();
         accounts = watched.shapes().stream()
                 .map(shape ->
@@ -64,7 +64,7 @@ final class WatchSubscriptions {
                         : firstParts[query - 1] + queries.get(query - 1).partCount());
         var ofParts = new PackedIntLists.ListsBuilder();
         for (int account = 0; account < streams.size(); account++) {
-            StreamSubscribers stream = streams.get(account);
+            WatchersOfStream stream = streams.get(account);
             var ofNodes = new PackedIntLists.ListsBuilder();
             forEachPart(account, (query, part, condition) -> {
                 for (int node : stream.leaves.nodesFor(condition)) {
@@ -81,7 +81,7 @@ final class WatchSubscriptions {
     /** Promotes the news of every stream, and tells of each query that it concerns, perhaps more than once. */
     void update(IntToLongFunction horizonOfAccount, IntConsumer concerned) {
         for (int account = 0; account < streams.size(); account++) {
-            StreamSubscribers stream = streams.get(account);
+            WatchersOfStream stream = streams.get(account);
             while (stream.knownLeaves < stream.evidenceStore.leafCount()) {
                 subscribeStranger(account, stream.knownLeaves++);
             }
@@ -97,7 +97,7 @@ final class WatchSubscriptions {
     }
 
     private void subscribeStranger(int account, int leaf) {
-        StreamSubscribers stream = streams.get(account);
+        WatchersOfStream stream = streams.get(account);
         Batch stranger = stream.evidenceStore.leavesFrom(leaf).slice(0, 1);
         int node = stream.promotion.nodeOf(leaf);
         forEachPart(account, (query, part, condition) -> {
@@ -112,7 +112,7 @@ final class WatchSubscriptions {
         });
     }
 
-    GapPromotion promotion(int account) {
+    HierarchyGapTracker promotion(int account) {
         return streams.get(account).promotion;
     }
 
@@ -121,7 +121,7 @@ final class WatchSubscriptions {
         return firstParts[query] + ownPart;
     }
 
-    boolean hasGap(int part, GapPromotion promotion, Span span) {
+    boolean hasGap(int part, HierarchyGapTracker promotion, Span span) {
         for (int index = nodeCount(part) - 1; index >= 0; index--) {
             if (promotion.hasGap(node(part, index), span)) {
                 return true;

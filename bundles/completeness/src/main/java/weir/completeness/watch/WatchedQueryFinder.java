@@ -17,8 +17,8 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.completeness.scope.LabelScope;
 import weir.completeness.scope.LedgerInputIndex;
-import weir.completeness.scope.RowSelector;
 import weir.completeness.scope.ScopeAnalyzer;
+import weir.completeness.scope.ScopeRowSelector;
 import weir.completeness.scope.ScopeTimeRule;
 import weir.completeness.watch.WatchedQueries.QueryTemplate;
 import weir.completeness.watch.WatchedQueries.WatchedQuery;
@@ -147,7 +147,7 @@ final class WatchedQueryFinder {
     private static LabelScope shapeOf(LabelScope scope) {
         return scope.mapParts(part -> new LabelScope.StreamScope(
                 part.account(),
-                RowSelector.pinning(List.of()),
+                ScopeRowSelector.pinning(List.of()),
                 part.from(),
                 part.to(),
                 part.rules().stream()

@@ -23,7 +23,7 @@ final class WatchedQueryGroup {
     private final int[] queries;
 
     /** That of each part's stream. */
-    private final GapPromotion[] promotions;
+    private final HierarchyGapTracker[] promotions;
 
     /** The queries whose scope is never empty, so that no gap means COMPLETE. */
     private final BitSet alwaysScoped = new BitSet();
@@ -43,8 +43,8 @@ final class WatchedQueryGroup {
         this.notices = notices;
         promotions = scope.parts()
                 .map(part -> subscriptions.promotion(part.account()))
-                .toArray(GapPromotion[]::new);
-        if (!scope.hasUnknown() && Stream.of(promotions).allMatch(GapPromotion::isAlwaysInService)) {
+                .toArray(HierarchyGapTracker[]::new);
+        if (!scope.hasUnknown() && Stream.of(promotions).allMatch(HierarchyGapTracker::isAlwaysInService)) {
             IntStream.range(0, queries.length)
                     .filter(place -> IntStream.range(0, promotions.length)
                             .allMatch(own -> subscriptions.hasLeaf(part(place, own))))

@@ -23,7 +23,7 @@ import weir.engine.planner.script.QueryReplanner.ReplannedQuery;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.context.SessionResources;
-import weir.engine.runtime.intake.OrderedInput;
+import weir.engine.runtime.intake.SourceInput;
 
 /** Refuses a script whose queries could not start beside those that run on, before any is stopped for it. */
 final class QueryConflicts {
@@ -110,7 +110,7 @@ final class QueryConflicts {
     }
 
     private static void tryInput(Scan scan, RuntimeEnvironment environment, Place place) {
-        try (OrderedInput orderedInput = OrderedInput.of(scan, environment)) {
+        try (SourceInput orderedInput = SourceInput.of(scan, environment)) {
             orderedInput.open(() -> {});
             boolean more = scan.table()
                     && orderedInput.reading().openSource().binding().obstacle().isEmpty();

@@ -32,7 +32,7 @@ import weir.engine.planner.script.QueryReplanner;
 import weir.engine.planner.stored.StoredCatalog;
 import weir.engine.runtime.checkpoint.SessionContents;
 import weir.engine.runtime.context.FailureMessages;
-import weir.engine.runtime.graph.QueryGroup;
+import weir.engine.runtime.graph.TaskThreadQueries;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.task.RunningJob;
 import weir.engine.runtime.task.ThreadWaiter;
@@ -142,8 +142,9 @@ final class QueryRegistry {
         stopping.forEach(entry -> entry.query.drop());
         ThreadWaiter.await(
                 stopping.stream()
-                        .map(entry ->
-                                entry.query.over().thenCompose(over -> entry.job.ask(entry.query, QueryGroup::settle)))
+                        .map(entry -> entry.query
+                                .over()
+                                .thenCompose(over -> entry.job.ask(entry.query, TaskThreadQueries::settle)))
                         .toList(),
                 STOPPING);
     }

@@ -18,7 +18,7 @@ import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.script.BoundScript;
 import weir.engine.planner.script.QueryReplanner.ReplannedQuery;
 import weir.engine.planner.script.SinkRebinder;
-import weir.engine.runtime.graph.QueryGroup;
+import weir.engine.runtime.graph.TaskThreadQueries;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.task.RunningJob;
 
@@ -102,7 +102,7 @@ final class SinkRedirections {
         repointed.forEach((entry, next) -> {
             entry.query().repoint(sinkOf(next.query()));
             registry.replace(entry, new QueryRegistry.RegisteredQuery(entry.query(), entry.job(), next.definition()));
-            var unused = entry.job().ask(entry.query(), QueryGroup::swapPlugins);
+            var unused = entry.job().ask(entry.query(), TaskThreadQueries::swapPlugins);
         });
     }
 

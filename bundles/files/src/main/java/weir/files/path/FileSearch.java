@@ -84,7 +84,7 @@ public final class FileSearch {
         Path path = whole(location.path());
         Path other = whole(file);
         return other.equals(path)
-                || OpenFiles.among(List.of(path)).covers(other)
+                || FilesBeingRead.among(List.of(path)).covers(other)
                 || (other.startsWith(path) && !isHidden(path.relativize(other)) && hasKnownExtension(other))
                 || glob().filter(glob -> other.startsWith(whole(glob.base))
                                 && glob.matches(whole(glob.base).relativize(other)))

@@ -15,7 +15,7 @@ import weir.api.io.Source;
 import weir.api.problem.RunException;
 import weir.files.path.FileOffset;
 import weir.files.path.FileSearch;
-import weir.files.path.OpenFiles;
+import weir.files.path.FilesBeingRead;
 import weir.files.path.PathOption;
 
 /** Reads the files of a location one after another, each in the format of its extension. */
@@ -24,7 +24,7 @@ public final class FileSource implements Source {
 
     private final Endpoint endpoint;
     private final PathOption location;
-    private final OpenFiles reading;
+    private final FilesBeingRead reading;
     private final FileDecoders decoders;
     private volatile List<FileInput> inputs = List.of();
 
@@ -36,7 +36,7 @@ public final class FileSource implements Source {
     private int lastRecord;
     private Decoder.@Nullable Cursor cursor;
 
-    public FileSource(Endpoint endpoint, PathOption location, FileDecoders decoders, OpenFiles reading) {
+    public FileSource(Endpoint endpoint, PathOption location, FileDecoders decoders, FilesBeingRead reading) {
         this.reading = reading;
         this.endpoint = endpoint;
         this.location = location;
@@ -148,7 +148,7 @@ public final class FileSource implements Source {
 
     private List<Path> claim() throws IOException {
         List<Path> files = new FileSearch(endpoint, location).run();
-        reading.add(this, OpenFiles.among(files));
+        reading.add(this, FilesBeingRead.among(files));
         return files;
     }
 

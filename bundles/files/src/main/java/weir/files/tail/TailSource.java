@@ -13,7 +13,7 @@ import weir.api.io.Endpoint;
 import weir.api.io.Records;
 import weir.api.io.Source;
 import weir.files.path.FileSearch;
-import weir.files.path.OpenFiles;
+import weir.files.path.FilesBeingRead;
 import weir.files.path.PathOption;
 import weir.files.read.FileDecoders;
 
@@ -29,7 +29,7 @@ public final class TailSource implements Source {
     private final Endpoint endpoint;
     private final PathOption location;
     private final FileDecoders decoders;
-    private final OpenFiles reading;
+    private final FilesBeingRead reading;
     private final FileSearch search;
     private final FollowedFiles files;
     private Deque<FollowedFile> round = new ArrayDeque<>();
@@ -38,7 +38,7 @@ public final class TailSource implements Source {
     private volatile @Nullable String trouble;
 
     public TailSource(
-            Endpoint endpoint, PathOption location, FileDecoders decoders, long lingerMillis, OpenFiles reading) {
+            Endpoint endpoint, PathOption location, FileDecoders decoders, long lingerMillis, FilesBeingRead reading) {
         this.endpoint = endpoint;
         this.location = location;
         this.decoders = decoders;

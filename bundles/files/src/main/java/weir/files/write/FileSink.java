@@ -18,7 +18,7 @@ import weir.api.io.Format;
 import weir.api.io.Sink;
 import weir.api.problem.RunException;
 import weir.files.path.FileOffset;
-import weir.files.path.OpenFiles;
+import weir.files.path.FilesBeingRead;
 import weir.files.path.PathOption;
 
 /** Writes a file, in the format of its extension. */
@@ -27,11 +27,11 @@ public final class FileSink implements Sink {
     private final PathOption location;
     private final Schema schema;
     private final Format format;
-    private final OpenFiles reading;
+    private final FilesBeingRead reading;
     private @Nullable PendingFile pendingFile;
     private Encoder encoder;
 
-    public FileSink(Endpoint endpoint, PathOption location, Schema schema, OpenFiles reading) {
+    public FileSink(Endpoint endpoint, PathOption location, Schema schema, FilesBeingRead reading) {
         this.reading = reading;
         this.endpoint = endpoint;
         this.location = location;

@@ -43,12 +43,12 @@ final class BoxArgumentReader {
     private static final int MANY = Integer.MAX_VALUE;
 
     private final FlowBox box;
-    private final FlowGraph graph;
+    private final FlowScriptGraph graph;
     private final Place place;
     private final List<BoxArgument> positional = new ArrayList<>();
     private final Map<String, BoxArgument> labelled = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    BoxArgumentReader(FlowBox box, FlowGraph graph) {
+    BoxArgumentReader(FlowBox box, FlowScriptGraph graph) {
         this.box = box;
         this.graph = graph;
         this.place = box.kind().place();
@@ -63,7 +63,7 @@ final class BoxArgumentReader {
         }
     }
 
-    BoxOutput boxOutput() {
+    FlowBoxOutput boxOutput() {
         if (box.quoted()) {
             return provided();
         }
@@ -100,10 +100,10 @@ final class BoxArgumentReader {
         return new Statement.CreateQuery(box.name(), false, sink, select);
     }
 
-    private BoxOutput aggregate() {
-        BoxOutput input = takes(
+    private FlowBoxOutput aggregate() {
+        FlowBoxOutput input = takes(
                 labelled.containsKey("by") ? 1 : 2, MANY, "input, COUNT(*) AS n, ...", "by", "having", "include_empty");
-        var aggregateArguments = new BoxOutput.AggregateArguments(
+        var aggregateArguments = new FlowBoxOutput.AggregateArguments(
                 members("by").map(BoxArgument::item).toList(),
                 find("having").map(BoxArgument::term).orElse(null),
                 find("include_empty")
@@ -113,7 +113,7 @@ final class BoxArgumentReader {
         return input.aggregate(items(), aggregateArguments, inputName(), box.kind());
     }
 
-    private BoxOutput join() {
+    private FlowBoxOutput join() {
         check(2, 2, "left, right", "on", "using", "type");
         JoinType type = find("type")
                 .map(word -> choice(word, "type of join", JoinType.class))
@@ -133,8 +133,8 @@ final class BoxArgumentReader {
         return new JoinBox.JoinInput(graph.read(input), argument.alias().orElse(input));
     }
 
-    private BoxOutput combination(Select.SetOperator operator) {
-        BoxOutput boxOutput = takes(2, MANY, "first, second, ...", "all");
+    private FlowBoxOutput combination(Select.SetOperator operator) {
+        FlowBoxOutput boxOutput = takes(2, MANY, "first, second, ...", "all");
         boolean all = find("all").filter(BoxArgumentReader::isTrue).isPresent();
         for (BoxArgument next : positional.subList(1, positional.size())) {
             boxOutput = boxOutput.combined(operator, all, graph.read(inputName(next)), place);
@@ -142,8 +142,8 @@ final class BoxArgumentReader {
         return boxOutput;
     }
 
-    private BoxOutput top() {
-        BoxOutput input = takes(2, MANY, "input, 3, key DESC, ...", "offset");
+    private FlowBoxOutput top() {
+        FlowBoxOutput input = takes(2, MANY, "input, 3, key DESC, ...", "offset");
         return input.ordered(
                 orderings(2),
                 positional.get(1).count(),
@@ -151,7 +151,7 @@ final class BoxArgumentReader {
                 box.kind());
     }
 
-    private BoxOutput provided() {
+    private FlowBoxOutput provided() {
         var arguments = new ArrayList<Invocation.Argument>();
         for (BoxArgument argument : box.arguments()) {
             if (argument.alias().isPresent()) {
@@ -162,9 +162,9 @@ final class BoxArgumentReader {
             }
             arguments.add(new Invocation.Argument(argument.label(), value(argument, arguments.isEmpty())));
         }
-        return BoxOutput.reading(
+        return FlowBoxOutput.reading(
                 new From.Applied(new Invocation(box.kind(), List.copyOf(arguments))),
-                BoxOutput.WindowState.OPEN,
+                FlowBoxOutput.WindowState.OPEN,
                 place);
     }
 
@@ -183,7 +183,7 @@ final class BoxArgumentReader {
     }
 
     /** Checks the arguments of a box whose first is its input, and gives that. */
-    private BoxOutput takes(int least, int most, String usage, String... labels) {
+    private FlowBoxOutput takes(int least, int most, String usage, String... labels) {
         check(least, most, usage, labels);
         return graph.read(inputName());
     }

@@ -16,16 +16,17 @@ import weir.api.syntax.Term;
 /** A join box. A side's window must stay in the join's own block, so a filter between the two moves into that block. */
 record JoinBox(JoinType type, @Nullable Term on, List<Name> using, Place place) {
     /** An input, and the name that qualifies its columns. One that is a join keeps the names of its own sides. */
-    record JoinInput(BoxOutput boxOutput, Name alias) {
+    record JoinInput(FlowBoxOutput boxOutput, Name alias) {
         private JoinInput readable() {
-            if (boxOutput.window() == BoxOutput.WindowState.OPEN && boxOutput.clause() == BoxOutput.LastClause.MAPPED) {
+            if (boxOutput.window() == FlowBoxOutput.WindowState.OPEN
+                    && boxOutput.clause() == FlowBoxOutput.LastClause.MAPPED) {
                 throw new ScriptException(
                         alias.place(),
                         "a map cannot stand between a window and a join; put it before the window or after the join,"
                                 + " or join view(...) of it as a stream");
             }
-            boolean inline = boxOutput.clause() == BoxOutput.LastClause.READ
-                    && (boxOutput.window() == BoxOutput.WindowState.OPEN || filter() == null);
+            boolean inline = boxOutput.clause() == FlowBoxOutput.LastClause.READ
+                    && (boxOutput.window() == FlowBoxOutput.WindowState.OPEN || filter() == null);
             return inline ? this : new JoinInput(boxOutput.wrapped(alias.place()), alias);
         }
 
@@ -45,7 +46,7 @@ record JoinBox(JoinType type, @Nullable Term on, List<Name> using, Place place) 
         }
     }
 
-    BoxOutput of(JoinInput first, JoinInput second) {
+    FlowBoxOutput of(JoinInput first, JoinInput second) {
         JoinInput left = first.readable();
         JoinInput right = second.readable();
         var after = new ArrayList<Term>();
@@ -57,12 +58,12 @@ record JoinBox(JoinType type, @Nullable Term on, List<Name> using, Place place) 
         for (Term filter : after) {
             block = SelectBlockEditor.where(block, filter);
         }
-        boolean open = left.boxOutput.window() == BoxOutput.WindowState.OPEN
-                || right.boxOutput.window() == BoxOutput.WindowState.OPEN;
-        return new BoxOutput(
+        boolean open = left.boxOutput.window() == FlowBoxOutput.WindowState.OPEN
+                || right.boxOutput.window() == FlowBoxOutput.WindowState.OPEN;
+        return new FlowBoxOutput(
                 block,
-                open ? BoxOutput.WindowState.OPEN : left.boxOutput.window().with(right.boxOutput.window()),
-                BoxOutput.LastClause.READ);
+                open ? FlowBoxOutput.WindowState.OPEN : left.boxOutput.window().with(right.boxOutput.window()),
+                FlowBoxOutput.LastClause.READ);
     }
 
     /** Adds a side's filter to those that follow the join, or, where that would lose the other side's rows, to the condition. */

@@ -11,7 +11,7 @@ import weir.api.syntax.Name;
 import weir.flow.grammar.FlowLexer;
 
 /** One or more successive tokens of a script. */
-public record TokenRange(FlowText script, List<Token> tokens) {
+public record TokenRange(FlowScriptStatements script, List<Token> tokens) {
     /** Whether it starts with {@code name =}. */
     public boolean isAssignment() {
         return isName(0) && is(1, FlowLexer.EQUALS);

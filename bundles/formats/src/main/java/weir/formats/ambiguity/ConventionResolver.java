@@ -14,7 +14,7 @@ import weir.formats.text.CellBytes;
 public final class ConventionResolver {
     private final WritingConvention either;
     private final UnaryOperator<String> question;
-    private final ColumnContext context;
+    private final ColumnReaderContext context;
     private final Warnings warnings;
     private final Map<WritingConvention, String> proofs = new EnumMap<>(WritingConvention.class);
     private @Nullable ChosenConvention chosenConvention;
@@ -23,7 +23,7 @@ public final class ConventionResolver {
 
     /** @param question asks about a quoted value, and names the option that answers */
     public ConventionResolver(
-            WritingConvention either, UnaryOperator<String> question, ColumnContext context, Warnings warnings) {
+            WritingConvention either, UnaryOperator<String> question, ColumnReaderContext context, Warnings warnings) {
         this.either = either;
         this.question = question;
         this.context = context;

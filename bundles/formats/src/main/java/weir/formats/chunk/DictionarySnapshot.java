@@ -1,7 +1,7 @@
 package weir.formats.chunk;
 
 import java.util.Arrays;
-import weir.formats.text.ByteWords;
+import weir.formats.text.EightByteWords;
 
 /** The codes that some texts had at one moment. It never changes, so any thread may look them up. */
 public final class DictionarySnapshot {
@@ -71,17 +71,17 @@ public final class DictionarySnapshot {
     }
 
     private static long head(byte[] bytes, int from, int length) {
-        return length < Long.BYTES ? ByteWords.part(bytes, from, length) : ByteWords.at(bytes, from);
+        return length < Long.BYTES ? EightByteWords.part(bytes, from, length) : EightByteWords.at(bytes, from);
     }
 
     private static long tail(byte[] bytes, int to, int length) {
-        return length < Long.BYTES ? 0 : ByteWords.at(bytes, to - Long.BYTES);
+        return length < Long.BYTES ? 0 : EightByteWords.at(bytes, to - Long.BYTES);
     }
 
     private static int hash(byte[] bytes, int from, int to, long head, long tail) {
         long hash = head * GOLDEN_RATIO;
         for (int at = from + Long.BYTES; at + Long.BYTES < to; at += Long.BYTES) {
-            hash = (Long.rotateLeft(hash, 29) ^ ByteWords.at(bytes, at)) * GOLDEN_RATIO;
+            hash = (Long.rotateLeft(hash, 29) ^ EightByteWords.at(bytes, at)) * GOLDEN_RATIO;
         }
         hash = (Long.rotateLeft(hash, 29) ^ tail) * GOLDEN_RATIO;
         return (int) (((hash ^ (hash >>> Integer.SIZE)) * GOLDEN_RATIO) >>> 40);

@@ -1,7 +1,7 @@
 package weir.formats.chunk;
 
 import java.math.BigInteger;
-import weir.formats.text.ByteWords;
+import weir.formats.text.EightByteWords;
 
 /** Decimal digits, eight at a time. */
 public final class FastDigitParser {
@@ -34,7 +34,7 @@ public final class FastDigitParser {
         long strays = 0;
         for (int at = from; at < to; at += Long.BYTES) {
             int count = Math.min(Long.BYTES, to - at);
-            long digits = (ByteWords.at(bytes, at) ^ ZEROS) << (Long.SIZE - count * Byte.SIZE);
+            long digits = (EightByteWords.at(bytes, at) ^ ZEROS) << (Long.SIZE - count * Byte.SIZE);
             strays |= digits | (digits + 0x0606060606060606L);
             long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
             long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;

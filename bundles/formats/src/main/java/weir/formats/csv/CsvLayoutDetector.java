@@ -9,11 +9,11 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.problem.Warnings;
 import weir.api.syntax.ColumnDefinition;
-import weir.formats.row.TextRows;
+import weir.formats.row.TextRowIterator;
 import weir.formats.text.TextBuffer;
 
 /** Finds the rows in separated values. */
-public final class CsvLayoutDetector implements TextRows.RowFinder {
+public final class CsvLayoutDetector implements TextRowIterator.RowFinder {
     private final List<ColumnDefinition.Read> columns;
     private final CsvOptions options;
     private final @Nullable CsvUnpivot unpivot;
@@ -26,7 +26,7 @@ public final class CsvLayoutDetector implements TextRows.RowFinder {
     }
 
     @Override
-    public TextRows in(TextBuffer text, Decoder.Input input, Warnings warnings) throws IOException {
+    public TextRowIterator in(TextBuffer text, Decoder.Input input, Warnings warnings) throws IOException {
         CsvLayout layout = options.header()
                 ? new HeaderSearch(
                                 text,

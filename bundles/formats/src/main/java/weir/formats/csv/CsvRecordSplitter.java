@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import weir.formats.text.ByteWords;
 import weir.formats.text.CellBytes;
+import weir.formats.text.EightByteWords;
 import weir.formats.text.TextBuffer;
 
 /**
@@ -163,9 +163,9 @@ final class CsvRecordSplitter {
     }
 
     private int addPlain(byte[] bytes, int from, int limit) {
-        int at = ByteWords.findOrControl(bytes, from, limit, first);
+        int at = EightByteWords.findOrControl(bytes, from, limit, first);
         while (at < limit && !isSeparatorAt(bytes, at) && !TextBuffer.isLineEnd(bytes[at])) {
-            at = ByteWords.findOrControl(bytes, at + 1, limit, first);
+            at = EightByteWords.findOrControl(bytes, at + 1, limit, first);
         }
         int to = at;
         while (to > from && isBlank(bytes[to - 1])) {

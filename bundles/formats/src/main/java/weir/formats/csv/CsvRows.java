@@ -10,13 +10,13 @@ import weir.api.data.Type;
 import weir.api.problem.Warnings;
 import weir.api.syntax.ColumnDefinition;
 import weir.formats.row.CellConcatenator;
-import weir.formats.row.TextRows;
+import weir.formats.row.TextRowIterator;
 import weir.formats.text.CellBytes;
 import weir.formats.text.TextBuffer;
 import weir.formats.text.Utf8Strings;
 
 /** The rows below a header. Lines with no value and comments are none, and a further header governs the rows below it. */
-final class CsvRows implements TextRows {
+final class CsvRows implements TextRowIterator {
     private static final int SPARE_CELLS = 64;
 
     private final TextBuffer text;

@@ -4,8 +4,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import weir.formats.chunk.ByteChunk;
 import weir.formats.chunk.CellGrid;
-import weir.formats.text.ByteWords;
 import weir.formats.text.CellBytes;
+import weir.formats.text.EightByteWords;
 
 /** Cuts a chunk into cells if it has no quotes, and every line in it is a row of the header's width. */
 final class UnquotedLineSplitter implements CellGrid.CellSplitter {
@@ -105,19 +105,19 @@ final class UnquotedLineSplitter implements CellGrid.CellSplitter {
         long quotes;
 
         void mark(byte[] bytes, int from, int to, int[] marks) {
-            long separators = ByteWords.filledWith(separator);
-            long quoting = ByteWords.filledWith(quote);
+            long separators = EightByteWords.filledWith(separator);
+            long quoting = EightByteWords.filledWith(quote);
             int count = cells;
             int feeds = 0;
             int carriages = 0;
             long quoted = 0;
             for (int at = from; at < to; at += Long.BYTES) {
-                long word = ByteWords.at(bytes, at);
-                long ends = ByteWords.matches(word, ByteWords.filledWith((byte) '\n'));
-                long hits = ends | ByteWords.matches(word, separators);
+                long word = EightByteWords.at(bytes, at);
+                long ends = EightByteWords.matches(word, EightByteWords.filledWith((byte) '\n'));
+                long hits = ends | EightByteWords.matches(word, separators);
                 feeds += Long.bitCount(ends);
-                carriages += Long.bitCount(ByteWords.matches(word, ByteWords.filledWith((byte) '\r')));
-                quoted |= ByteWords.matches(word, quoting);
+                carriages += Long.bitCount(EightByteWords.matches(word, EightByteWords.filledWith((byte) '\r')));
+                quoted |= EightByteWords.matches(word, quoting);
                 // Two marks are written whether they are there or not, which spares most words a branch.
                 int found = Long.bitCount(hits);
                 marks[count + 1] = at + (Long.numberOfTrailingZeros(hits) >>> 3);

@@ -16,12 +16,12 @@ import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Language;
 import weir.formats.row.CellConcatenator;
 import weir.formats.row.RowDecoder;
-import weir.formats.row.TextRows;
+import weir.formats.row.TextRowIterator;
 import weir.formats.text.TextBuffer;
 import weir.formats.text.Utf8Strings;
 
 /** Finds the records in JSON by how the text starts, since an extension often names the wrong layout. */
-public final class JsonLayoutDetector implements TextRows.RowFinder {
+public final class JsonLayoutDetector implements TextRowIterator.RowFinder {
     private static final Parameter RECORDS = Parameter.optional(
             "records", Parameter.Kind.TEXT, "the path to the array of records, if objects stand around it");
 
@@ -68,7 +68,7 @@ public final class JsonLayoutDetector implements TextRows.RowFinder {
     }
 
     @Override
-    public TextRows in(TextBuffer text, Decoder.Input input, Warnings warnings) throws IOException {
+    public TextRowIterator in(TextBuffer text, Decoder.Input input, Warnings warnings) throws IOException {
         while (!JsonValueScanner.skipSpace(text) && !text.hasEnded()) {
             text.refill();
         }

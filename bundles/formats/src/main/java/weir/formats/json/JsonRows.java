@@ -5,14 +5,14 @@ import java.util.BitSet;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import weir.formats.row.CellConcatenator;
-import weir.formats.row.TextRows;
-import weir.formats.text.ByteWords;
+import weir.formats.row.TextRowIterator;
 import weir.formats.text.CellBytes;
+import weir.formats.text.EightByteWords;
 import weir.formats.text.TextBuffer;
 import weir.formats.text.Utf8Strings;
 
 /** A row for each record. */
-final class JsonRows implements TextRows {
+final class JsonRows implements TextRowIterator {
     private final TextBuffer text;
     private final JsonFraming framing;
     private final JsonPathValues values;
@@ -58,7 +58,7 @@ final class JsonRows implements TextRows {
         line = text.line();
         if (text.isTooLong(end)) {
             damage = text.tooLong();
-        } else if (ByteWords.findHigh(text.bytes(), start, end) < end
+        } else if (EightByteWords.findHigh(text.bytes(), start, end) < end
                 && Utf8Strings.decode(text.bytes(), start, end) == null) {
             damage = "it " + Utf8Strings.COMPLAINT;
         } else {

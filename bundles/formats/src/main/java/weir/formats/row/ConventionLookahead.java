@@ -21,19 +21,19 @@ final class ConventionLookahead implements AutoCloseable {
 
     private final Decoder.Input input;
     private final TextOptions textOptions;
-    private final TextRows.RowFinder finder;
+    private final TextRowIterator.RowFinder finder;
     private final List<List<ConventionDetector>> detectors;
     private final List<Set<WritingConvention>> proofs;
     private final CellBytes cell = new CellBytes();
     private @Nullable TextBuffer text;
-    private @Nullable TextRows rows;
+    private @Nullable TextRowIterator rows;
     private long rowsSeen;
     private boolean over;
 
     ConventionLookahead(
             Decoder.Input input,
             TextOptions textOptions,
-            TextRows.RowFinder finder,
+            TextRowIterator.RowFinder finder,
             List<List<ConventionDetector>> detectors) {
         this.input = input;
         this.textOptions = textOptions;
@@ -99,7 +99,7 @@ final class ConventionLookahead implements AutoCloseable {
         }
     }
 
-    private void examine(TextRows row) {
+    private void examine(TextRowIterator row) {
         rowsSeen++;
         for (int column = 0; column < proofs.size() && row.damage() == null; column++) {
             for (ConventionDetector detector : detectors.get(column)) {

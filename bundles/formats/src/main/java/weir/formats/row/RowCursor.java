@@ -13,7 +13,7 @@ import weir.api.io.Decoder;
 import weir.api.io.Records;
 import weir.api.problem.RunException;
 import weir.formats.ambiguity.AmbiguityException;
-import weir.formats.ambiguity.ColumnContext;
+import weir.formats.ambiguity.ColumnReaderContext;
 import weir.formats.ambiguity.WritingConvention;
 import weir.formats.chunk.BulkColumnParser;
 import weir.formats.chunk.CellGrid;
@@ -34,7 +34,7 @@ final class RowCursor implements Decoder.Cursor {
     private final RowDecoder decoder;
     private final Decoder.Input input;
     private final TextBuffer text;
-    private final TextRows rows;
+    private final TextRowIterator rows;
     private final ColumnReader[] readers;
     private final CellBytes cell = new CellBytes();
     private final List<Records.Flaw> flaws = new ArrayList<>();
@@ -50,7 +50,7 @@ final class RowCursor implements Decoder.Cursor {
     private ParallelChunkReader.@Nullable ChunkRows table;
     private int tableRowsGiven;
 
-    RowCursor(RowDecoder decoder, Decoder.Input input, TextBuffer text, TextRows rows) {
+    RowCursor(RowDecoder decoder, Decoder.Input input, TextBuffer text, TextRowIterator rows) {
         this.decoder = decoder;
         this.input = input;
         this.text = text;
@@ -136,7 +136,7 @@ final class RowCursor implements Decoder.Cursor {
     /** Null if the input cannot be read in chunks, or not yet. One that is followed is never read ahead. */
     private @Nullable ParallelChunkReader divide() {
         ChunkOptions options = decoder.options();
-        TextRows.TabularRows tabular =
+        TextRowIterator.TabularRows tabular =
                 options != null && input.isRepeatable() ? rows.tabular().orElse(null) : null;
         if (options == null || tabular == null || parsers().size() < readers.length) {
             return null;
@@ -220,7 +220,7 @@ final class RowCursor implements Decoder.Cursor {
         return "column " + decoder.columns().get(column).name().text();
     }
 
-    private final class ColumnSite implements ColumnContext {
+    private final class ColumnSite implements ColumnReaderContext {
         private final int column;
 
         ColumnSite(int column) {

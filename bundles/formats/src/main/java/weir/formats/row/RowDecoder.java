@@ -21,14 +21,14 @@ import weir.formats.text.TextBuffer;
 import weir.formats.text.TextOptions;
 import weir.formats.value.SourceNotations;
 
-/** The decoder of any format that can cut a text into {@link TextRows}. */
+/** The decoder of any format that can cut a text into {@link TextRowIterator}. */
 public final class RowDecoder implements Decoder {
     /** The options that every such format takes. */
     public static final List<Parameter> OPTIONS =
             List.of(TextOptions.ENCODING, SourceNotations.DECIMAL, SourceNotations.THOUSANDS, SourceNotations.NULLS);
 
     private final List<ColumnDefinition.Read> columns;
-    private final TextRows.RowFinder finder;
+    private final TextRowIterator.RowFinder finder;
     private final TextOptions textOptions;
     private final SourceNotations notations;
     private final Warnings warnings;
@@ -37,7 +37,7 @@ public final class RowDecoder implements Decoder {
 
     private record OpenAmbiguity(int column, WritingConvention either) {}
 
-    public RowDecoder(Endpoint endpoint, List<ColumnDefinition.Read> columns, TextRows.RowFinder finder) {
+    public RowDecoder(Endpoint endpoint, List<ColumnDefinition.Read> columns, TextRowIterator.RowFinder finder) {
         this(endpoint, columns, finder, null);
     }
 
@@ -45,7 +45,7 @@ public final class RowDecoder implements Decoder {
     public RowDecoder(
             Endpoint endpoint,
             List<ColumnDefinition.Read> columns,
-            TextRows.RowFinder finder,
+            TextRowIterator.RowFinder finder,
             @Nullable ChunkOptions options) {
         this.options = options;
         this.columns = List.copyOf(columns);

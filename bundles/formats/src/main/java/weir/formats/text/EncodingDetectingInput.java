@@ -30,7 +30,7 @@ final class EncodingDetectingInput extends InputStream {
     public int read(byte[] into, int offset, int length) throws IOException {
         if (text == null) {
             int count = in.read(into, offset, length);
-            int ascii = ByteWords.findHigh(into, offset, offset + Math.max(0, count)) - offset;
+            int ascii = EightByteWords.findHigh(into, offset, offset + Math.max(0, count)) - offset;
             if (ascii >= count) {
                 return count;
             }

@@ -210,9 +210,9 @@ public final class TextBuffer implements Closeable {
     }
 
     private int lineEnd(int from, int to) {
-        int at = ByteWords.findOrControl(bytes, from, to, (byte) '\n');
+        int at = EightByteWords.findOrControl(bytes, from, to, (byte) '\n');
         while (at < to && !isLineEnd(bytes[at])) {
-            at = ByteWords.findOrControl(bytes, at + 1, to, (byte) '\n');
+            at = EightByteWords.findOrControl(bytes, at + 1, to, (byte) '\n');
         }
         return at;
     }

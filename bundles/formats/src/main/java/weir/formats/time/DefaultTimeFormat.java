@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import weir.api.problem.Warnings;
 import weir.formats.ambiguity.AmbiguityException;
-import weir.formats.ambiguity.ColumnContext;
+import weir.formats.ambiguity.ColumnReaderContext;
 import weir.formats.ambiguity.ConventionDetector;
 import weir.formats.ambiguity.ConventionResolver;
 import weir.formats.ambiguity.WritingConvention;
@@ -19,10 +19,10 @@ public final class DefaultTimeFormat implements TimeFormat {
     private final IsoTimeParser iso = new IsoTimeParser(true);
     private final DateTextParser written = new DateTextParser();
     private final ConventionResolver resolver;
-    private final ColumnContext context;
+    private final ColumnReaderContext context;
     private boolean yearIsLast;
 
-    public DefaultTimeFormat(ColumnContext context, Warnings warnings) {
+    public DefaultTimeFormat(ColumnReaderContext context, Warnings warnings) {
         this.context = context;
         resolver = new ConventionResolver(
                 WritingConvention.DAY_FIRST,

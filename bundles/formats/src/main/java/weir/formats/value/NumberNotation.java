@@ -6,7 +6,7 @@ import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
 import weir.api.problem.Warnings;
-import weir.formats.ambiguity.ColumnContext;
+import weir.formats.ambiguity.ColumnReaderContext;
 import weir.formats.ambiguity.ConventionResolver;
 import weir.formats.ambiguity.WritingConvention;
 import weir.formats.chunk.BulkColumnParser;
@@ -25,7 +25,8 @@ final class NumberNotation implements ValueNotation {
     private final NumberTextParser parser = new NumberTextParser();
     private boolean strayMark;
 
-    NumberNotation(Type type, NumberSeparators marks, NullMarkers nulls, ColumnContext context, Warnings warnings) {
+    NumberNotation(
+            Type type, NumberSeparators marks, NullMarkers nulls, ColumnReaderContext context, Warnings warnings) {
         this.marks = marks;
         this.nulls = nulls;
         whole = type == Type.BIGINT;

@@ -7,7 +7,7 @@ import weir.api.io.Endpoint;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
-import weir.formats.ambiguity.ColumnContext;
+import weir.formats.ambiguity.ColumnReaderContext;
 import weir.formats.ambiguity.ConventionDetector;
 import weir.formats.time.DefaultTimeFormat;
 import weir.formats.time.LocalTimeResolver;
@@ -40,7 +40,7 @@ public final class SourceNotations {
         nulls = new NullMarkers(endpoint.options().list(NULLS));
     }
 
-    public ColumnReader reader(int column, ColumnContext context) {
+    public ColumnReader reader(int column, ColumnReaderContext context) {
         Type type = columns.get(column).type();
         return switch (type) {
             case STRING -> new StringColumnReader(context::unescape, nulls, DICTIONARY_BUDGET / stringColumns());
@@ -65,7 +65,7 @@ public final class SourceNotations {
         return columns.stream().filter(column -> column.type() == Type.STRING).count();
     }
 
-    private ValueNotation timeNotation(int column, ColumnContext context) {
+    private ValueNotation timeNotation(int column, ColumnReaderContext context) {
         var clock = new LocalTimeResolver(endpoint.zone());
         TimeFormat format = formats.get(column).orElseGet(() -> new DefaultTimeFormat(context, endpoint.warnings()));
         return new TimeNotation(format, clock, columns.get(column).date());

@@ -9,8 +9,8 @@ import weir.api.data.StringColumn;
 import weir.formats.chunk.BulkColumnParser;
 import weir.formats.chunk.CellGrid;
 import weir.formats.chunk.DictionarySnapshot;
-import weir.formats.text.ByteWords;
 import weir.formats.text.CellBytes;
+import weir.formats.text.EightByteWords;
 import weir.formats.text.Utf8Strings;
 
 /**
@@ -211,9 +211,9 @@ final class StringColumnReader implements ColumnReader {
         long hash = 0;
         int at = from;
         for (; at + Long.BYTES <= to; at += Long.BYTES) {
-            hash = mix(hash ^ ByteWords.at(bytes, at));
+            hash = mix(hash ^ EightByteWords.at(bytes, at));
         }
-        long rest = ByteWords.part(bytes, at, to - at) | ((long) (to - at) << (Long.SIZE - Byte.SIZE));
+        long rest = EightByteWords.part(bytes, at, to - at) | ((long) (to - at) << (Long.SIZE - Byte.SIZE));
         return at == from ? rest : mix(hash ^ rest) | Long.MIN_VALUE;
     }
 

@@ -14,16 +14,16 @@ import weir.api.problem.RunException;
 
 /** A cursor on a call's arguments, which reads them without boxing. */
 public final class ArgumentCursor {
-    private final CallSite site;
+    private final FunctionCallSite site;
     private final List<Column> operands;
     private int position;
 
-    private ArgumentCursor(CallSite site, List<Column> operands) {
+    private ArgumentCursor(FunctionCallSite site, List<Column> operands) {
         this.site = site;
         this.operands = operands;
     }
 
-    static Column applyToEach(RowFunction function, CallSite site, List<Column> operands, int size) {
+    static Column applyToEach(RowFunction function, FunctionCallSite site, List<Column> operands, int size) {
         var results = new ColumnBuilder(site.call().type(), size);
         boolean[] nulls = NullPropagation.inAny(operands);
         for (var row = new ArgumentCursor(site, operands); row.position < size; row.position++) {

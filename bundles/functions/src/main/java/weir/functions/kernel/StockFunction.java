@@ -15,12 +15,12 @@ import weir.api.plugin.Surroundings;
 public record StockFunction(
         Description describe,
         List<Signature> signatures,
-        Function<CallSite, Evaluator> compiler,
+        Function<FunctionCallSite, Evaluator> compiler,
         Function<List<Expression>, Optional<String>> objector)
         implements ScalarFunction {
 
     public static StockFunction of(
-            String name, String help, List<Signature> signatures, Function<CallSite, Evaluator> compiler) {
+            String name, String help, List<Signature> signatures, Function<FunctionCallSite, Evaluator> compiler) {
         return new StockFunction(Description.of(name, help), signatures, compiler, arguments -> Optional.empty());
     }
 
@@ -56,6 +56,6 @@ public record StockFunction(
 
     @Override
     public Evaluator compile(Expression.Call call, List<Evaluator> arguments, Surroundings surroundings) {
-        return compiler.apply(new CallSite(call, arguments, surroundings));
+        return compiler.apply(new FunctionCallSite(call, arguments, surroundings));
     }
 }

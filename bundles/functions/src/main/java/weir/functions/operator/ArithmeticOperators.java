@@ -9,7 +9,7 @@ import weir.api.data.Column;
 import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.function.Signature;
-import weir.functions.kernel.CallSite;
+import weir.functions.kernel.FunctionCallSite;
 import weir.functions.kernel.NullPropagation;
 import weir.functions.kernel.OverflowErrors;
 import weir.functions.kernel.StockFunction;
@@ -58,7 +58,7 @@ public enum ArithmeticOperators {
                         : onDoubles(site, operands, size)));
     }
 
-    private Column onLongs(CallSite site, List<Column> operands, int size) {
+    private Column onLongs(FunctionCallSite site, List<Column> operands, int size) {
         long[] left = ((LongColumn) operands.get(0)).values();
         long[] right = ((LongColumn) operands.get(1)).values();
         var results = new long[size];
@@ -107,7 +107,7 @@ public enum ArithmeticOperators {
         return wrapped < 0;
     }
 
-    private Column onDoubles(CallSite site, List<Column> operands, int size) {
+    private Column onDoubles(FunctionCallSite site, List<Column> operands, int size) {
         double[] left = ((DoubleColumn) operands.get(0)).values();
         double[] right = ((DoubleColumn) operands.get(1)).values();
         double[] results = compute(left, right, size);
@@ -159,7 +159,7 @@ public enum ArithmeticOperators {
         return results;
     }
 
-    private static Column negate(CallSite site, List<Column> operands, int size) {
+    private static Column negate(FunctionCallSite site, List<Column> operands, int size) {
         if (operands.get(0) instanceof DoubleColumn numbers) {
             var results = new double[size];
             for (int row = 0; row < size; row++) {

@@ -17,7 +17,7 @@ import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.functions.kernel.ArgumentCursor;
-import weir.functions.kernel.CallSite;
+import weir.functions.kernel.FunctionCallSite;
 import weir.functions.kernel.StockFunction;
 import weir.functions.time.TimeTextFunctions;
 import weir.functions.time.ValidTimeRange;
@@ -58,7 +58,7 @@ public final class CastFunction {
         };
     }
 
-    private static Evaluator compile(CallSite site) {
+    private static Evaluator compile(FunctionCallSite site) {
         Type source = site.type(0);
         Type target = site.call().type();
         if (source == target) {

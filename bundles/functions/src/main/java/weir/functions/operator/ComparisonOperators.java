@@ -14,7 +14,7 @@ import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
-import weir.functions.kernel.CallSite;
+import weir.functions.kernel.FunctionCallSite;
 import weir.functions.kernel.NullPropagation;
 import weir.functions.kernel.OrderPreservingLongs;
 import weir.functions.kernel.StockFunction;
@@ -55,7 +55,7 @@ public enum ComparisonOperators {
         return definitions;
     }
 
-    private Evaluator compile(CallSite site) {
+    private Evaluator compile(FunctionCallSite site) {
         for (int side = 0; side < 2; side++) {
             if (site.type(side) == DOUBLE
                     && site.constant(1 - side).orElse(null) instanceof Number bound

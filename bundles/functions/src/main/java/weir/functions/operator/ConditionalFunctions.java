@@ -12,7 +12,7 @@ import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
-import weir.functions.kernel.CallSite;
+import weir.functions.kernel.FunctionCallSite;
 import weir.functions.kernel.NullPropagation;
 import weir.functions.kernel.StockFunction;
 
@@ -50,7 +50,7 @@ public final class ConditionalFunctions {
                         site -> extreme(site, ComparisonOperators.LESS)));
     }
 
-    private static Evaluator branch(CallSite site) {
+    private static Evaluator branch(FunctionCallSite site) {
         List<LazyArgument> branches = LazyArgument.afterFirst(site);
         return rows -> {
             boolean[] holds = truths((BooleanColumn) site.arguments().get(0).evaluate(rows));
@@ -61,7 +61,7 @@ public final class ConditionalFunctions {
         };
     }
 
-    private static Evaluator coalesce(CallSite site) {
+    private static Evaluator coalesce(FunctionCallSite site) {
         List<LazyArgument> fallbacks = LazyArgument.afterFirst(site);
         return rows -> {
             Column result = site.arguments().get(0).evaluate(rows);
@@ -76,7 +76,7 @@ public final class ConditionalFunctions {
         };
     }
 
-    private static Evaluator nullIf(CallSite site) {
+    private static Evaluator nullIf(FunctionCallSite site) {
         return site.byColumn((operands, size) -> {
             Column value = operands.get(0);
             var equal = new BooleanColumn(
@@ -85,7 +85,7 @@ public final class ConditionalFunctions {
         });
     }
 
-    private static Evaluator extreme(CallSite site, ComparisonOperators beats) {
+    private static Evaluator extreme(FunctionCallSite site, ComparisonOperators beats) {
         return rows -> {
             List<Column> candidates = Evaluator.evaluateAll(site.arguments(), rows);
             Column best = candidates.get(0);

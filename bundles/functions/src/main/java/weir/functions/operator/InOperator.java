@@ -11,8 +11,8 @@ import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.api.plan.Expression;
-import weir.functions.kernel.CallSite;
 import weir.functions.kernel.ConstantArguments;
+import weir.functions.kernel.FunctionCallSite;
 import weir.functions.kernel.NullPropagation;
 import weir.functions.kernel.StockFunction;
 
@@ -29,7 +29,7 @@ public final class InOperator {
                 InOperator::compile);
     }
 
-    private static Evaluator compile(CallSite site) {
+    private static Evaluator compile(FunctionCallSite site) {
         List<Expression> list =
                 site.call().arguments().subList(1, site.arguments().size());
         if (!list.stream()

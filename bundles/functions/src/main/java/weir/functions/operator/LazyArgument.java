@@ -8,7 +8,7 @@ import weir.api.data.Column;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.problem.RunException;
-import weir.functions.kernel.CallSite;
+import weir.functions.kernel.FunctionCallSite;
 
 /**
  * An argument that only some rows need, and that must not fail for the others.
@@ -27,7 +27,7 @@ final class LazyArgument {
     }
 
     /** A call's arguments after the first, which every row needs. */
-    static List<LazyArgument> afterFirst(CallSite site) {
+    static List<LazyArgument> afterFirst(FunctionCallSite site) {
         return IntStream.range(1, site.arguments().size())
                 .mapToObj(index -> new LazyArgument(site.arguments().get(index), site.type(index)))
                 .toList();

@@ -6,7 +6,7 @@ import java.util.List;
 import weir.api.data.BooleanColumn;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
-import weir.functions.kernel.CallSite;
+import weir.functions.kernel.FunctionCallSite;
 import weir.functions.kernel.StockFunction;
 
 /** Three-valued logic. AND and OR go from left to right, and a row that is decided needs no further argument. */
@@ -46,7 +46,7 @@ public final class LogicalOperators {
         return opposites;
     }
 
-    private static Evaluator connect(CallSite site, boolean decisive) {
+    private static Evaluator connect(FunctionCallSite site, boolean decisive) {
         List<LazyArgument> later = LazyArgument.afterFirst(site);
         return rows -> {
             var combiner = new BooleanCombiner(decisive, rows.size());

@@ -12,7 +12,7 @@ import weir.api.data.StringColumn;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.functions.kernel.ArgumentCursor;
-import weir.functions.kernel.CallSite;
+import weir.functions.kernel.FunctionCallSite;
 import weir.functions.kernel.StockFunction;
 
 /** The functions whose result may be far longer than their arguments. */
@@ -77,7 +77,7 @@ public final class ExpandingTextFunctions {
         return first + second;
     }
 
-    private static Evaluator joinTexts(CallSite site) {
+    private static Evaluator joinTexts(FunctionCallSite site) {
         TextLengthLimit limit = TextLengthLimit.at(site);
         return site.byColumn((operands, size) -> {
             var results = new @Nullable String[size];

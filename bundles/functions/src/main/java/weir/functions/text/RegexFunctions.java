@@ -12,8 +12,8 @@ import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.api.plan.Expression;
 import weir.functions.kernel.ArgumentCursor;
-import weir.functions.kernel.CallSite;
 import weir.functions.kernel.ConstantArguments;
+import weir.functions.kernel.FunctionCallSite;
 import weir.functions.kernel.StockFunction;
 import weir.support.regex.RegexMatcher;
 import weir.support.regex.RegexMatcher.Flag;
@@ -80,21 +80,21 @@ public final class RegexFunctions {
         });
     }
 
-    private static Evaluator like(CallSite site) {
+    private static Evaluator like(FunctionCallSite site) {
         RegexMatcher matcher =
                 matcher(site.text(1), flags(site.call().arguments(), 2).orElseThrow());
         return site.byRow((row, results) ->
                 results.addBoolean(matcher.reset(row.getString(0)).find()));
     }
 
-    private static Evaluator extract(CallSite site) {
+    private static Evaluator extract(FunctionCallSite site) {
         RegexMatcher matcher = matcher(site.text(1), "");
         int group = (int) group(site.call().arguments());
         return site.byRow((row, results) ->
                 results.addString(matcher.reset(row.getString(0)).find() ? matcher.group(group) : null));
     }
 
-    private static Evaluator replace(CallSite site) {
+    private static Evaluator replace(FunctionCallSite site) {
         String flags = flags(site.call().arguments(), 3).orElseThrow();
         RegexMatcher matcher = matcher(site.text(1), flags);
         TextLengthLimit limit = TextLengthLimit.at(site);

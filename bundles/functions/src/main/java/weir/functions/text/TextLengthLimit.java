@@ -3,7 +3,7 @@ package weir.functions.text;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.functions.kernel.ArgumentCursor;
-import weir.functions.kernel.CallSite;
+import weir.functions.kernel.FunctionCallSite;
 
 /** The longest text that a function may build. It is checked before the text is made. */
 record TextLengthLimit(long characters) {
@@ -16,7 +16,7 @@ record TextLengthLimit(long characters) {
     /** Well within the length of any JVM's strings. */
     private static final int HIGHEST = 500_000_000;
 
-    static TextLengthLimit at(CallSite site) {
+    static TextLengthLimit at(FunctionCallSite site) {
         Options settings = site.surroundings().settings();
         long characters = settings.integer(SETTING);
         if (characters < 1 || characters > HIGHEST) {

@@ -12,7 +12,7 @@ import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.api.time.LocalTimes;
 import weir.functions.kernel.ArgumentCursor;
-import weir.functions.kernel.CallSite;
+import weir.functions.kernel.FunctionCallSite;
 import weir.functions.kernel.StockFunction;
 
 /** Timestamps from the numbers of a local date and time. */
@@ -33,7 +33,7 @@ public final class MakeTimestampFunctions {
                         MakeTimestampFunctions::compile));
     }
 
-    private static Evaluator compile(CallSite site) {
+    private static Evaluator compile(FunctionCallSite site) {
         return site.byRow((row, results) -> {
             try {
                 LocalDate date = LocalDate.of(field(row, 0), field(row, 1), field(row, 2));

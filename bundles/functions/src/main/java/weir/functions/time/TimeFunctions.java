@@ -17,8 +17,8 @@ import weir.api.function.Signature;
 import weir.api.plan.Expression;
 import weir.api.problem.NameSuggestion;
 import weir.functions.kernel.ArgumentCursor;
-import weir.functions.kernel.CallSite;
 import weir.functions.kernel.ConstantArguments;
+import weir.functions.kernel.FunctionCallSite;
 import weir.functions.kernel.StockFunction;
 
 /** The functions that take timestamps apart, and reckon with them. */
@@ -80,7 +80,7 @@ public final class TimeFunctions {
                 lowerCase(part), part.help(), List.of(Signature.of(BIGINT, TIMESTAMP)), site -> extract(site, part, 0));
     }
 
-    private static Evaluator extract(CallSite site, TimestampField part, int argument) {
+    private static Evaluator extract(FunctionCallSite site, TimestampField part, int argument) {
         var calendar = new LocalCalendar(site.zone());
         return rows -> {
             var times = (LongColumn) site.arguments().get(argument).evaluate(rows);
@@ -105,7 +105,7 @@ public final class TimeFunctions {
                         objection(arguments.get(position), "unit", CalendarUnit::named, CalendarUnit.values()));
     }
 
-    private static Evaluator reckon(CallSite site, CalendarUnit unit, TimeCalculation calculation) {
+    private static Evaluator reckon(FunctionCallSite site, CalendarUnit unit, TimeCalculation calculation) {
         var calendar = new LocalCalendar(site.zone());
         return site.byRow((row, results) -> {
             try {

@@ -16,7 +16,7 @@ import weir.api.problem.Warnings;
 import weir.api.time.Timestamps;
 import weir.api.time.ZoneNames;
 import weir.functions.kernel.ArgumentCursor;
-import weir.functions.kernel.CallSite;
+import weir.functions.kernel.FunctionCallSite;
 import weir.functions.kernel.StockFunction;
 
 /** Timestamps to and from text. */
@@ -50,13 +50,13 @@ public final class TimeTextFunctions {
                         .objecting(arguments -> TimePattern.objection(arguments.get(1), false)));
     }
 
-    private static Evaluator fillIn(CallSite site) {
+    private static Evaluator fillIn(FunctionCallSite site) {
         var template = new ToCharTemplate(site.text(1));
         return site.byRow((row, results) -> results.addString(
                 template.format(Instant.ofEpochMilli(row.getLong(0)).atZone(site.zone()))));
     }
 
-    private static Evaluator format(CallSite site) {
+    private static Evaluator format(FunctionCallSite site) {
         var pattern = new TimePattern(site.text(1));
         return site.byRow((row, results) -> {
             try {
@@ -68,7 +68,7 @@ public final class TimeTextFunctions {
         });
     }
 
-    private static Evaluator toTimestamp(CallSite site) {
+    private static Evaluator toTimestamp(FunctionCallSite site) {
         if (site.type(0) == DOUBLE) {
             return site.byRow((row, results) -> {
                 double seconds = row.getDouble(0);

@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import weir.init.guess.RoundNumbers;
+import weir.init.guess.ReadableNumberRounding;
 
 /** Figures and remarks as a draft writes them. */
 public final class DraftWording {
@@ -17,10 +17,10 @@ public final class DraftWording {
             return Long.toString(length);
         }
         List<Map.Entry<Long, String>> units = List.of(
-                Map.entry(RoundNumbers.DAY, "day"),
-                Map.entry(RoundNumbers.HOUR, "hour"),
-                Map.entry(RoundNumbers.MINUTE, "minute"),
-                Map.entry(RoundNumbers.SECOND, "second"));
+                Map.entry(ReadableNumberRounding.DAY, "day"),
+                Map.entry(ReadableNumberRounding.HOUR, "hour"),
+                Map.entry(ReadableNumberRounding.MINUTE, "minute"),
+                Map.entry(ReadableNumberRounding.SECOND, "second"));
         return units.stream()
                 .filter(unit -> length % unit.getKey() == 0)
                 .findFirst()

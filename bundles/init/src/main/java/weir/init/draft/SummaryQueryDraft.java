@@ -7,9 +7,9 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import weir.api.data.Type;
 import weir.init.guess.GuessedStream;
+import weir.init.guess.ReadableNumberRounding;
 import weir.init.guess.ReadingColumn;
 import weir.init.guess.ReportingPeriod;
-import weir.init.guess.RoundNumbers;
 import weir.init.guess.RowsByDevice;
 import weir.init.sample.ColumnNamer;
 import weir.init.sample.SampleColumn;
@@ -20,14 +20,14 @@ final class SummaryQueryDraft {
     private static final int MOST_GROUPS = 100;
     private static final int MOST_MEASURES = 3;
     private static final List<Map.Entry<Long, String>> WINDOWS = List.of(
-            Map.entry(RoundNumbers.SECOND, "1 SECOND"),
-            Map.entry(10 * RoundNumbers.SECOND, "10 SECONDS"),
-            Map.entry(RoundNumbers.MINUTE, "1 MINUTE"),
-            Map.entry(10 * RoundNumbers.MINUTE, "10 MINUTES"),
-            Map.entry(RoundNumbers.HOUR, "1 HOUR"),
-            Map.entry(RoundNumbers.DAY, "1 DAY"),
-            Map.entry(7 * RoundNumbers.DAY, "1 WEEK"),
-            Map.entry(30 * RoundNumbers.DAY, "1 MONTH"));
+            Map.entry(ReadableNumberRounding.SECOND, "1 SECOND"),
+            Map.entry(10 * ReadableNumberRounding.SECOND, "10 SECONDS"),
+            Map.entry(ReadableNumberRounding.MINUTE, "1 MINUTE"),
+            Map.entry(10 * ReadableNumberRounding.MINUTE, "10 MINUTES"),
+            Map.entry(ReadableNumberRounding.HOUR, "1 HOUR"),
+            Map.entry(ReadableNumberRounding.DAY, "1 DAY"),
+            Map.entry(7 * ReadableNumberRounding.DAY, "1 WEEK"),
+            Map.entry(30 * ReadableNumberRounding.DAY, "1 MONTH"));
 
     private SummaryQueryDraft() {}
 

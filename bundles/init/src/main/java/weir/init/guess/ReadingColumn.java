@@ -48,8 +48,8 @@ public record ReadingColumn(SampleColumn column, double least, double most, long
             low--;
         }
         double width = sorted[high] - sorted[low];
-        double most = RoundNumbers.up(sorted[high] + width / 2, width * 10);
-        double below = -RoundNumbers.up(width / 2 - sorted[low], width * 10) + 0.0;
+        double most = ReadableNumberRounding.up(sorted[high] + width / 2, width * 10);
+        double below = -ReadableNumberRounding.up(width / 2 - sorted[low], width * 10) + 0.0;
         double least = sorted[low] >= 0 && !column.declared().isCalled(".*te?mp.*|dew.*") ? Math.max(0, below) : below;
         return new ReadingColumn(
                 column,
@@ -78,7 +78,8 @@ public record ReadingColumn(SampleColumn column, double least, double most, long
         boolean varies = runs.length * 2L > IntStream.of(runs).sum()
                 && !column.declared().isCalled(PLACE_WORDS);
         return varies
-                ? (long) RoundNumbers.up(Math.max(SHORTEST_STUCK, 3 * runs[runs.length - 1 - runs.length / 1000]), 100)
+                ? (long) ReadableNumberRounding.up(
+                        Math.max(SHORTEST_STUCK, 3 * runs[runs.length - 1 - runs.length / 1000]), 100)
                 : 0;
     }
 

@@ -47,7 +47,7 @@ public record ReportingPeriod(long[] periods, long tolerance, double onTime, dou
         long[] nearLow = LongStream.of(sorted)
                 .filter(gap -> Math.abs(gap - low) * 10 <= low)
                 .toArray();
-        return RoundNumbers.duration(
+        return ReadableNumberRounding.duration(
                 nearLow.length * 4 >= sorted.length && !isNear(low, median) ? nearLow[nearLow.length / 2] : median);
     }
 
@@ -64,7 +64,7 @@ public record ReportingPeriod(long[] periods, long tolerance, double onTime, dou
         long[] near =
                 LongStream.of(all).filter(off -> Math.abs(off) * 3 < shortest).toArray();
         long needed = near.length == 0 ? 0 : Math.max(-near[0], near[near.length - 1 - near.length / 1000]);
-        long rounded = RoundNumbers.durationUp(needed);
+        long rounded = ReadableNumberRounding.durationUp(needed);
         return new ReportingPeriod(
                 periods,
                 rounded * 3 < shortest ? rounded : needed,

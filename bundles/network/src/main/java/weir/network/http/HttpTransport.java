@@ -60,8 +60,8 @@ public final class HttpTransport implements Transport {
     @Override
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
         NetworkOptionChecks.onlyFor("a sink", endpoint.options(), URL, HEADERS, MAX_ROWS);
-        Map<String, Type> offered = Map.of(PostProtocol.PATH, Type.STRING, SocketServer.SENDER, Type.STRING);
-        return endpoint.receiving(CONTENT, columns, offered, new SocketServer(endpoint, new PostProtocol(endpoint)));
+        Map<String, Type> offered = Map.of(HttpPostHandler.PATH, Type.STRING, SocketServer.SENDER, Type.STRING);
+        return endpoint.receiving(CONTENT, columns, offered, new SocketServer(endpoint, new HttpPostHandler(endpoint)));
     }
 
     @Override

@@ -33,7 +33,7 @@ public final class TcpTransport implements Transport {
 
     @Override
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
-        var server = new SocketServer(endpoint, new LineProtocol(endpoint.name(), endpoint.warnings()));
+        var server = new SocketServer(endpoint, new TcpLineHandler(endpoint.name(), endpoint.warnings()));
         return endpoint.receiving(CONTENT, columns, Map.of(SocketServer.SENDER, Type.STRING), server);
     }
 

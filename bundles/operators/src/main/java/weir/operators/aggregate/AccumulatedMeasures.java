@@ -5,7 +5,7 @@ import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.support.slots.SignedRows;
+import weir.support.slots.RowSignFilter;
 
 /** Measures that keep no rows: either none is retracted, or their accumulators can take one out again. */
 final class AccumulatedMeasures implements RunningMeasures {
@@ -51,10 +51,10 @@ final class AccumulatedMeasures implements RunningMeasures {
             accumulators.add(groups, rows);
             return;
         }
-        int[] inserted = SignedRows.withSign(rows, false);
-        int[] retracted = SignedRows.withSign(rows, true);
-        accumulators.add(SignedRows.take(groups, inserted), rows.take(inserted));
-        accumulators.remove(SignedRows.take(groups, retracted), rows.take(retracted));
+        int[] inserted = RowSignFilter.withSign(rows, false);
+        int[] retracted = RowSignFilter.withSign(rows, true);
+        accumulators.add(RowSignFilter.take(groups, inserted), rows.take(inserted));
+        accumulators.remove(RowSignFilter.take(groups, retracted), rows.take(retracted));
     }
 
     /** Adds what accumulators with one group have saved. */

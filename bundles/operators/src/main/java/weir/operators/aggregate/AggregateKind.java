@@ -17,7 +17,7 @@ import weir.api.plugin.Description;
 import weir.api.property.PropertyLookup;
 import weir.api.window.WindowLookup;
 import weir.operators.plan.ExplainText;
-import weir.operators.plan.GroupingSteps;
+import weir.operators.plan.GroupingStepRules;
 import weir.operators.relational.RelationalOperatorFactory;
 import weir.operators.relational.WindowBounds;
 
@@ -82,7 +82,7 @@ public final class AggregateKind implements OperatorKind {
         List<Expression> computed =
                 aggregate.keys().stream().map(Assignment::expression).toList();
         boolean timed = aggregate.bounds().size() <= WindowBounds.NUMBER;
-        return GroupingSteps.sharding(
+        return GroupingStepRules.sharding(
                 aggregate.extent(),
                 () -> new Sharding.ByKeys(
                         aggregate.openings() == null ? List.of(computed) : List.of(computed, given),
@@ -97,7 +97,7 @@ public final class AggregateKind implements OperatorKind {
     @Override
     public MomentHandling momentHandling(Plan step) {
         return Aggregate.of(step).slicedBy() == null
-                ? GroupingSteps.momentHandling(Aggregate.of(step).extent())
+                ? GroupingStepRules.momentHandling(Aggregate.of(step).extent())
                 : MomentHandling.BY_WATERMARK;
     }
 
@@ -115,7 +115,7 @@ public final class AggregateKind implements OperatorKind {
     @Override
     public boolean growsWithoutBound(Plan step, PropertyLookup lookup) {
         Aggregate aggregate = Aggregate.of(step);
-        return GroupingSteps.onlyGains(aggregate.extent(), lookup.properties(aggregate.input()))
+        return GroupingStepRules.onlyGains(aggregate.extent(), lookup.properties(aggregate.input()))
                 && (!aggregate.keys().isEmpty() || aggregate.measures().stream().anyMatch(AggregateCall::distinct));
     }
 }

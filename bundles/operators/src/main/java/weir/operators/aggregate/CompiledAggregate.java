@@ -31,7 +31,7 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.state.KeyedState;
-import weir.support.slots.SignedRows;
+import weir.support.slots.RowSignFilter;
 
 /** An aggregate step, compiled once for all its windows. */
 final class CompiledAggregate {
@@ -204,7 +204,7 @@ final class CompiledAggregate {
         if (filter != null) {
             int[] passed = ((BooleanColumn) filter.evaluate(rows)).trueRows();
             rows = rows.take(passed);
-            fed = SignedRows.take(groups, passed);
+            fed = RowSignFilter.take(groups, passed);
         }
         if (!rows.isEmpty()) {
             taker.accept(fed, rows.with(Evaluator.evaluateAll(compiled.arguments, rows)));

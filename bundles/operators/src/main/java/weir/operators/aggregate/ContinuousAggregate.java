@@ -14,9 +14,9 @@ import weir.api.state.StateWriter;
 import weir.operators.relational.IncrementalComputation;
 import weir.operators.relational.InstantBatch;
 import weir.operators.relational.WindowBounds;
-import weir.operators.state.SpillRules;
+import weir.operators.state.SpillConstants;
 import weir.support.keys.KeyIndex;
-import weir.support.slots.SignedRows;
+import weir.support.slots.RowSignFilter;
 
 /** Gives the changes of an aggregate at each instant or revision, in the order of their keys. */
 final class ContinuousAggregate implements IncrementalComputation {
@@ -33,9 +33,9 @@ final class ContinuousAggregate implements IncrementalComputation {
     private final WindowBounds window;
     private final boolean retracts;
     private final List<RunningMeasures> measures;
-    private final GivenResults given;
+    private final EmittedGroupResults given;
     private KeyIndex index;
-    private KeyOrder keyOrder;
+    private GroupKeySorter keyOrder;
     private long[] sizes = {};
     private int standing;
 
@@ -50,19 +50,19 @@ final class ContinuousAggregate implements IncrementalComputation {
         this.window = window;
         this.retracts = retracts;
         measures = aggregate.newRunningMeasures(retracts);
-        given = new GivenResults(aggregate.measureTypes);
+        given = new EmittedGroupResults(aggregate.measureTypes);
         index = new KeyIndex(aggregate.keyTypes);
-        keyOrder = new KeyOrder(index);
+        keyOrder = new GroupKeySorter(index);
     }
 
     @Override
     public void apply(InstantBatch changes, Output out) {
         Batch rows = changes.rows(ROWS);
-        if (!retracts && rows.retractions() != null && SignedRows.withSign(rows, true).length > 0) {
+        if (!retracts && rows.retractions() != null && RowSignFilter.withSign(rows, true).length > 0) {
             throw new IllegalStateException("a row was retracted by a step that was given no retraction");
         }
         int[] groups = groupsOf(ROWS, rows);
-        GivenResults.Updates updates = count(changes, groups);
+        EmittedGroupResults.Updates updates = count(changes, groups);
         int[] ends = updates.ends();
         var results = new MeasureResults(aggregate.measureTypes, ends.length);
         var changed = new RunningMeasures.GroupChanges(rows, groups, index.size(), updates.groups(), ends);
@@ -98,7 +98,7 @@ final class ContinuousAggregate implements IncrementalComputation {
     }
 
     /** Counts the rows of each group, and finds the groups that each instant changes. */
-    private GivenResults.Updates count(InstantBatch changes, int[] groups) {
+    private EmittedGroupResults.Updates count(InstantBatch changes, int[] groups) {
         Batch rows = changes.rows(ROWS);
         boolean opens = changes.inputOrder().length > CompiledAggregate.OPENINGS;
         int[] opened =
@@ -132,7 +132,8 @@ final class ContinuousAggregate implements IncrementalComputation {
                 stands[update] = sizes[changed[update]] != 0;
             }
         }
-        return new GivenResults.Updates(Arrays.copyOf(changed, count), instantOf, Arrays.copyOf(ends, count), stands);
+        return new EmittedGroupResults.Updates(
+                Arrays.copyOf(changed, count), instantOf, Arrays.copyOf(ends, count), stands);
     }
 
     private int note(int group, int[] changed, int count) {
@@ -151,7 +152,7 @@ final class ContinuousAggregate implements IncrementalComputation {
     }
 
     /** A group has no row while its measures have no value. */
-    private void setAsideFailing(MeasureResults results, GivenResults.Updates updates, InstantBatch changes) {
+    private void setAsideFailing(MeasureResults results, EmittedGroupResults.Updates updates, InstantBatch changes) {
         new TreeMap<>(results.failures()).forEach((update, failure) -> {
             updates.stands()[update] = false;
             List<Column> group = boundsAndKeys(new int[] {updates.groups()[update]});
@@ -175,7 +176,7 @@ final class ContinuousAggregate implements IncrementalComputation {
         List<Column> keys = index.keys(kept);
         index = new KeyIndex(aggregate.keyTypes);
         index.add(keys, kept.length);
-        keyOrder = new KeyOrder(index);
+        keyOrder = new GroupKeySorter(index);
         long[] before = sizes;
         sizes = IntStream.of(kept).mapToLong(group -> before[group]).toArray();
         changedAt = new long[kept.length];
@@ -193,7 +194,7 @@ final class ContinuousAggregate implements IncrementalComputation {
 
     @Override
     public void restore(StateReader in) {
-        if (in.version() < SpillRules.STATE_VERSION) {
+        if (in.version() < SpillConstants.STATE_VERSION) {
             for (int left = in.readInt(); left > 0; left--) {
                 restoreGroup(in);
             }

@@ -13,11 +13,11 @@ import weir.api.function.Accumulator;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.operators.relational.IncrementalComputation;
-import weir.operators.state.SpillRules;
+import weir.operators.state.SpillConstants;
 import weir.support.slots.IntDeque;
 import weir.support.slots.RowIndex;
+import weir.support.slots.RowSignFilter;
 import weir.support.slots.RowStore;
-import weir.support.slots.SignedRows;
 import weir.support.slots.SlotAllocator;
 import weir.support.slots.SlotLists;
 
@@ -54,7 +54,7 @@ final class DistinctAccumulator implements Accumulator {
     private void addCopies(int[] groups, Batch arguments, IntToLongFunction copiesOfRow) {
         int[] fresh = see(groups, arguments, copiesOfRow);
         if (fresh.length > 0) {
-            plain.add(SignedRows.take(groups, fresh), arguments.take(fresh));
+            plain.add(RowSignFilter.take(groups, fresh), arguments.take(fresh));
         }
     }
 
@@ -99,7 +99,7 @@ final class DistinctAccumulator implements Accumulator {
         }
         if (!last.isEmpty()) {
             int[] gone = last.toArray();
-            plain.remove(SignedRows.take(groups, gone), arguments.take(gone));
+            plain.remove(RowSignFilter.take(groups, gone), arguments.take(gone));
         }
     }
 
@@ -154,7 +154,7 @@ final class DistinctAccumulator implements Accumulator {
     public void restore(StateReader in) {
         plain.restore(in);
         reserve(in.readInt());
-        if (in.version() < SpillRules.STATE_VERSION) {
+        if (in.version() < SpillConstants.STATE_VERSION) {
             for (int group = 0; group < reserved; group++) {
                 int rows = in.readInt();
                 see(repeat(group, rows), new Batch(in.readColumns(), in.readLongs()), row -> 1);

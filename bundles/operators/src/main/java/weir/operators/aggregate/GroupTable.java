@@ -15,10 +15,10 @@ import weir.api.operator.Output;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.operators.relational.ClosedWindowBatch;
 import weir.operators.relational.ManyWindowComputation;
-import weir.operators.relational.WholeWindows;
 import weir.operators.relational.WindowBounds;
-import weir.operators.state.SpillRules;
+import weir.operators.state.SpillConstants;
 import weir.support.keys.KeyIndex;
 import weir.support.keys.RowSorter;
 
@@ -121,9 +121,9 @@ final class GroupTable implements ManyWindowComputation {
     }
 
     @Override
-    public void finishAll(WholeWindows windows, Output out) {
+    public void finishAll(ClosedWindowBatch windows, Output out) {
         List<Column> keys = aggregate.keysOf(0, windows.rows());
-        WholeWindows.WindowGroups groups = windows.groupBy(keys);
+        ClosedWindowBatch.WindowGroups groups = windows.groupBy(keys);
         int count = groups.firstRows().length;
         accumulators.reserve(count);
         accumulators.add(groups.ofRows(), windows.rows());
@@ -194,7 +194,7 @@ final class GroupTable implements ManyWindowComputation {
         if (!isWorthStoring()) {
             return;
         }
-        int[] large = target().put(index, accumulators, changed.stream().toArray(), SpillRules.LARGEST_ENTRY_BYTES);
+        int[] large = target().put(index, accumulators, changed.stream().toArray(), SpillConstants.LARGEST_ENTRY_BYTES);
         List<Column> keys = index.keys(large);
         GroupAccumulators before = accumulators;
         index = new KeyIndex(aggregate.keyTypes);
@@ -211,7 +211,7 @@ final class GroupTable implements ManyWindowComputation {
     private boolean isWorthStoring() {
         return !aggregate.keyTypes.isEmpty()
                 && size() > 0
-                && accumulators.footprint() / size() <= SpillRules.LARGEST_ENTRY_BYTES;
+                && accumulators.footprint() / size() <= SpillConstants.LARGEST_ENTRY_BYTES;
     }
 
     private StoredGroups target() {
@@ -235,7 +235,7 @@ final class GroupTable implements ManyWindowComputation {
         if (stored != null || (isWorthStoring() && aggregate.state().isIncremental())) {
             out.writeLong(store().namespace());
         } else {
-            out.writeLong(SpillRules.NO_NAMESPACE);
+            out.writeLong(SpillConstants.NO_NAMESPACE);
             out.writeColumns(index.keys());
             out.writeInt(index.size());
             accumulators.save(out);
@@ -244,13 +244,13 @@ final class GroupTable implements ManyWindowComputation {
 
     @Override
     public void restore(StateReader in) {
-        if (in.version() < SpillRules.STATE_VERSION) {
+        if (in.version() < SpillConstants.STATE_VERSION) {
             restoreShard(in);
             return;
         }
         added = in.readLong();
         long namespace = in.readLong();
-        if (namespace == SpillRules.NO_NAMESPACE) {
+        if (namespace == SpillConstants.NO_NAMESPACE) {
             restoreArrays(in);
         } else {
             stored = new StoredGroups(aggregate, namespace);

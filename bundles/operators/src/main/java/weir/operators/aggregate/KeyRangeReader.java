@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.api.state.KeyedState;
-import weir.operators.state.SpillRules;
+import weir.operators.state.SpillConstants;
 
 /** Reads tables that are too large for the heap side by side, one range of keys after the other. */
 final class KeyRangeReader {
@@ -25,7 +25,7 @@ final class KeyRangeReader {
 
     /** @param taker gets for each range, in order, a table in the heap for each of the given ones */
     static void forEach(CompiledAggregate aggregate, List<GroupTable> tables, Consumer<List<GroupTable>> taker) {
-        int pageBytes = SpillRules.pageBytes(aggregate.state(), tables.size());
+        int pageBytes = SpillConstants.pageBytes(aggregate.state(), tables.size());
         List<StoredGroups> stored = tables.stream().map(GroupTable::store).toList();
         List<KeyRangeReader> readers = stored.stream()
                 .map(table -> new KeyRangeReader(aggregate, table, pageBytes))

@@ -15,7 +15,7 @@ import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
 import weir.operators.relational.WindowBounds;
-import weir.operators.state.SpillRules;
+import weir.operators.state.SpillConstants;
 import weir.operators.window.WindowSlices;
 import weir.support.rows.CompositeState;
 import weir.support.rows.SortedStateMap;
@@ -139,13 +139,13 @@ final class SlicedWindowAggregate implements Operator, CompositeState {
 
     @Override
     public int stateVersion() {
-        return SpillRules.STATE_VERSION;
+        return SpillConstants.STATE_VERSION;
     }
 
     /** The first version may have divided the keys among several shards. */
     @Override
     public void restore(StateReader in) {
-        for (int shards = in.version() < SpillRules.STATE_VERSION ? in.readInt() : 1; shards > 0; shards--) {
+        for (int shards = in.version() < SpillConstants.STATE_VERSION ? in.readInt() : 1; shards > 0; shards--) {
             CompositeState.super.restore(in);
         }
         noteSpilledSlices();

@@ -8,8 +8,8 @@ import weir.api.data.Type;
 import weir.api.function.Accumulator;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.operators.sliding.MergePlan;
-import weir.operators.sliding.SlidingGroups;
+import weir.operators.sliding.AccumulatorMergeQueue;
+import weir.operators.sliding.SlidingGroupMergePlanner;
 
 /** Measures that keep their rows, and are merged anew from parts when one leaves. Either all their accumulators have a fixed size, or none. */
 final class SlidingMeasures implements RunningMeasures {
@@ -18,13 +18,13 @@ final class SlidingMeasures implements RunningMeasures {
     private final GroupAccumulators accumulators;
     private final CompiledAggregate aggregate;
     private final boolean fixedSize;
-    private final SlidingGroups groups;
+    private final SlidingGroupMergePlanner groups;
 
     SlidingMeasures(GroupAccumulators accumulators) {
         this.accumulators = accumulators;
         fixedSize = accumulators.parts().get(0).hasFixedSize();
         aggregate = accumulators.aggregate();
-        groups = new SlidingGroups(
+        groups = new SlidingGroupMergePlanner(
                 IntStream.of(aggregate.groupedColumns)
                         .mapToObj(aggregate.inputTypes::get)
                         .toList(),
@@ -61,7 +61,7 @@ final class SlidingMeasures implements RunningMeasures {
 
     /** @param positions where in the plan each result must be read, unless all can be at its end */
     private void runPlan(int[] slots, int[] positions, MeasureResults results) {
-        MergePlan plan = groups.plan();
+        AccumulatorMergeQueue plan = groups.plan();
         accumulators.reserve(plan.slotBound());
         int[] loaded = plan.loadedSlots();
         accumulators.add(loaded, widened(plan.rowsOf(loaded)));

@@ -13,7 +13,7 @@ import weir.api.data.DoubleColumn;
 import weir.api.state.KeyedState;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.operators.state.SpillRules;
+import weir.operators.state.SpillConstants;
 import weir.support.keys.KeyIndex;
 import weir.support.keys.RowSorter;
 
@@ -53,8 +53,8 @@ record StoredGroups(CompiledAggregate aggregate, long namespace) {
         IntStream.Builder large = IntStream.builder();
         GroupAccumulators alone = aggregate.newAccumulators();
         alone.reserve(1);
-        for (int from = 0; from < order.length; from += SpillRules.ENTRIES_PER_PUT) {
-            int[] some = Arrays.stream(order, from, Math.min(order.length, from + SpillRules.ENTRIES_PER_PUT))
+        for (int from = 0; from < order.length; from += SpillConstants.ENTRIES_PER_PUT) {
+            int[] some = Arrays.stream(order, from, Math.min(order.length, from + SpillConstants.ENTRIES_PER_PUT))
                     .map(row -> groups[row])
                     .toArray();
             List<Column> keys = index.keys(some);
@@ -110,7 +110,7 @@ record StoredGroups(CompiledAggregate aggregate, long namespace) {
     }
 
     Encoded decode(List<Column> keys, List<byte[]> values) {
-        List<StateReader> readers = values.stream().map(SpillRules::reader).toList();
+        List<StateReader> readers = values.stream().map(SpillConstants::reader).toList();
         var exact = new ArrayList<Column>();
         for (Column key : keys) {
             exact.add(

@@ -20,7 +20,7 @@ import weir.api.plugin.Description;
 import weir.api.property.PlanProperties;
 import weir.api.property.PropertyLookup;
 import weir.operators.plan.ExplainText;
-import weir.operators.plan.GroupingSteps;
+import weir.operators.plan.GroupingStepRules;
 import weir.operators.relational.RelationalOperatorFactory;
 
 /** Runs {@link RelationChanges}. */
@@ -39,8 +39,9 @@ public final class ChangesKind implements OperatorKind {
             case STEP -> new WindowStepChanges(changes, context);
             case INSTANT ->
                 factory.byInstant(
-                        new ContinuousChanges(changes, net), 1 + changes.ticks().size());
-            case REVISED -> factory.revising(frame -> new ContinuousChanges(changes, net));
+                        new RelationToStreamComputation(changes, net),
+                        1 + changes.ticks().size());
+            case REVISED -> factory.revising(frame -> new RelationToStreamComputation(changes, net));
             case WHOLE -> throw new IllegalArgumentException("a whole input has no changes");
         };
     }
@@ -66,12 +67,12 @@ public final class ChangesKind implements OperatorKind {
 
     @Override
     public Sharding sharding(Plan step) {
-        return GroupingSteps.sharding(RelationChanges.of(step).extent(), () -> Sharding.ONE_TASK);
+        return GroupingStepRules.sharding(RelationChanges.of(step).extent(), () -> Sharding.ONE_TASK);
     }
 
     @Override
     public MomentHandling momentHandling(Plan step) {
-        return GroupingSteps.momentHandling(RelationChanges.of(step).extent());
+        return GroupingStepRules.momentHandling(RelationChanges.of(step).extent());
     }
 
     @Override
@@ -84,6 +85,6 @@ public final class ChangesKind implements OperatorKind {
     public boolean growsWithoutBound(Plan step, PropertyLookup lookup) {
         RelationChanges changes = RelationChanges.of(step);
         return changes.give() == RelationChanges.Give.RSTREAM
-                && GroupingSteps.onlyGains(changes.extent(), lookup.properties(changes.input()));
+                && GroupingStepRules.onlyGains(changes.extent(), lookup.properties(changes.input()));
     }
 }

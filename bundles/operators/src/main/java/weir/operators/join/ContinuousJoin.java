@@ -24,9 +24,9 @@ import weir.operators.join.pairs.PairBuffer;
 import weir.operators.relational.IncrementalComputation;
 import weir.operators.relational.InstantBatch;
 import weir.operators.relational.WindowBounds;
-import weir.operators.state.SpillRules;
+import weir.operators.state.SpillConstants;
 import weir.support.slots.IntDeque;
-import weir.support.slots.KeySlots;
+import weir.support.slots.RecyclingKeyIndex;
 import weir.support.slots.RowIndex;
 import weir.support.slots.RowStore;
 import weir.support.slots.SlotLists;
@@ -40,7 +40,7 @@ final class ContinuousJoin implements IncrementalComputation {
     record SavedJoinSide(Batch rows, int[] matches) {
         /** Version 1 has the keys, and for each the distinct rows, with the number of their copies and of their matches. */
         static SavedJoinSide read(StateReader in, List<Type> types) {
-            if (in.version() >= SpillRules.STATE_VERSION) {
+            if (in.version() >= SpillConstants.STATE_VERSION) {
                 return new SavedJoinSide(in.readBatch(), in.readInts());
             }
             var rows = new BatchBuilder(types);
@@ -65,7 +65,7 @@ final class ContinuousJoin implements IncrementalComputation {
 
     private final CompiledJoinCondition condition;
     private final WindowBounds window;
-    private final KeySlots keys;
+    private final RecyclingKeyIndex keys;
 
     /** Each row has the number of its key after its own columns, so that a retraction finds one with the same key. */
     private final ChangingJoinRows[] sides = new ChangingJoinRows[2];
@@ -75,7 +75,7 @@ final class ContinuousJoin implements IncrementalComputation {
     ContinuousJoin(CompiledJoinCondition condition, WindowBounds window) {
         this.condition = condition;
         this.window = window;
-        keys = new KeySlots(condition.keyTypes);
+        keys = new RecyclingKeyIndex(condition.keyTypes);
         for (int side = LEFT; side <= RIGHT; side++) {
             var types = new ArrayList<>(condition.types(side));
             types.add(Type.BIGINT);

@@ -21,8 +21,8 @@ import weir.operators.join.pairs.ChangingJoinRows;
 import weir.operators.join.pairs.CompiledJoinCondition;
 import weir.operators.join.pairs.PairBuffer;
 import weir.operators.state.ExpiryQueue;
-import weir.operators.state.KeyEntry;
 import weir.operators.state.SpillableIndex;
+import weir.operators.state.SpillableIndexEntry;
 import weir.support.keys.RowSorter;
 import weir.support.slots.IntDeque;
 import weir.support.slots.RowStore;
@@ -338,7 +338,7 @@ final class ExpiringJoinRows implements Stateful {
     }
 
     /** On disk, it lies where the first of its rows expires. */
-    private final class RowsOfKey extends KeyEntry {
+    private final class RowsOfKey extends SpillableIndexEntry {
         int list = lists.allocate();
         long bytes;
 

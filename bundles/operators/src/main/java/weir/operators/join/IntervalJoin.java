@@ -22,7 +22,7 @@ import weir.api.time.EventTime;
 import weir.operators.join.pairs.CompiledJoinCondition;
 import weir.operators.join.pairs.PairBuffer;
 import weir.operators.relational.WindowBounds;
-import weir.operators.state.SpillRules;
+import weir.operators.state.SpillConstants;
 import weir.support.rows.CompositeState;
 import weir.support.rows.EventTimeQueue;
 import weir.support.rows.LatestEventTime;
@@ -186,12 +186,12 @@ final class IntervalJoin implements Operator, CompositeState {
 
     @Override
     public int stateVersion() {
-        return SpillRules.STATE_VERSION;
+        return SpillConstants.STATE_VERSION;
     }
 
     @Override
     public void restore(StateReader in) {
-        if (in.version() < SpillRules.STATE_VERSION) {
+        if (in.version() < SpillConstants.STATE_VERSION) {
             restoreStanding(in);
         } else {
             CompositeState.super.restore(in);

@@ -18,7 +18,7 @@ import weir.api.property.PropertyLookup;
 import weir.operators.join.pairs.CompiledJoinCondition;
 import weir.operators.join.pairs.JoinCondition;
 import weir.operators.plan.ExplainText;
-import weir.operators.plan.GroupingSteps;
+import weir.operators.plan.GroupingStepRules;
 import weir.operators.relational.RelationalOperatorFactory;
 import weir.operators.relational.WindowBounds;
 import weir.operators.state.SpillableRows;
@@ -88,7 +88,7 @@ public final class JoinKind implements OperatorKind {
         if (extent == null) {
             return join.keepsTable() ? Sharding.ONE_TASK : new Sharding.Anywhere(true);
         }
-        return GroupingSteps.sharding(extent, () -> inWindows(join));
+        return GroupingStepRules.sharding(extent, () -> inWindows(join));
     }
 
     @Override
@@ -97,7 +97,7 @@ public final class JoinKind implements OperatorKind {
         if (join.isLookup() && join.interval() == null) {
             return join.keepsTable() ? MomentHandling.UNKNOWN : MomentHandling.CARRIED;
         }
-        return GroupingSteps.momentHandling(join.extent());
+        return GroupingStepRules.momentHandling(join.extent());
     }
 
     @Override
@@ -120,7 +120,7 @@ public final class JoinKind implements OperatorKind {
         }
         return step.inputs().stream()
                 .limit(2)
-                .anyMatch(input -> GroupingSteps.onlyGains(join.extent(), lookup.properties(input)));
+                .anyMatch(input -> GroupingStepRules.onlyGains(join.extent(), lookup.properties(input)));
     }
 
     /** Windows that step by rows are matched by their numbers, which each shard would count for itself. */

@@ -15,10 +15,10 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.operators.relational.IncrementalComputation;
 import weir.operators.relational.InstantBatch;
-import weir.operators.state.SpillRules;
+import weir.operators.state.SpillConstants;
 import weir.support.keys.RowSorter;
 import weir.support.slots.IntDeque;
-import weir.support.slots.KeySlots;
+import weir.support.slots.RecyclingKeyIndex;
 import weir.support.slots.RowStore;
 
 /**
@@ -31,8 +31,8 @@ final class ContinuousRank implements IncrementalComputation {
     private static final int HEAP_BYTES_PER_ROW = 24;
 
     private final CompiledRank rank;
-    private final CompetingRows rows;
-    private final KeySlots keys;
+    private final RankCandidateRows rows;
+    private final RecyclingKeyIndex keys;
     private @Nullable RankedPartition[] partitions = {};
     private long arrivals;
 
@@ -43,8 +43,8 @@ final class ContinuousRank implements IncrementalComputation {
 
     ContinuousRank(CompiledRank rank) {
         this.rank = rank;
-        rows = new CompetingRows(rank);
-        keys = new KeySlots(rank.partitionTypes);
+        rows = new RankCandidateRows(rank);
+        keys = new RecyclingKeyIndex(rank.partitionTypes);
     }
 
     @Override
@@ -114,7 +114,7 @@ final class ContinuousRank implements IncrementalComputation {
 
     @Override
     public void restore(StateReader in) {
-        Batch standing = in.version() < SpillRules.STATE_VERSION ? readVersion1(in) : in.readBatch();
+        Batch standing = in.version() < SpillConstants.STATE_VERSION ? readVersion1(in) : in.readBatch();
         if (!standing.isEmpty()) {
             new ArrivingRankRows(standing).takeUpTo(standing.size());
             changed.forEach(each -> each.partition.rerank());

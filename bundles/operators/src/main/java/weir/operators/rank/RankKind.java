@@ -15,7 +15,7 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.property.PropertyLookup;
 import weir.operators.plan.ExplainText;
-import weir.operators.plan.GroupingSteps;
+import weir.operators.plan.GroupingStepRules;
 import weir.operators.relational.RelationalOperatorFactory;
 
 /** Runs {@link Rank}. */
@@ -60,13 +60,13 @@ public final class RankKind implements OperatorKind {
     @Override
     public Sharding sharding(Plan step) {
         Rank rank = Rank.of(step);
-        return GroupingSteps.sharding(
+        return GroupingStepRules.sharding(
                 rank.extent(), () -> Sharding.byKeys(step, rank.partitionBy(), new Sharding.Order.Unknown()));
     }
 
     @Override
     public MomentHandling momentHandling(Plan step) {
-        return GroupingSteps.momentHandling(Rank.of(step).extent());
+        return GroupingStepRules.momentHandling(Rank.of(step).extent());
     }
 
     @Override
@@ -86,7 +86,7 @@ public final class RankKind implements OperatorKind {
     @Override
     public boolean growsWithoutBound(Plan step, PropertyLookup lookup) {
         Rank rank = Rank.of(step);
-        return GroupingSteps.onlyGains(rank.extent(), lookup.properties(rank.input()))
+        return GroupingStepRules.onlyGains(rank.extent(), lookup.properties(rank.input()))
                 && (rank.limit() == null || rank.extent() == RowGrouping.INSTANT);
     }
 }

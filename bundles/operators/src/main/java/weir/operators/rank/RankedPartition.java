@@ -11,7 +11,7 @@ final class RankedPartition {
     private static final int[] NO_ROWS = {};
     private static final long[] NO_ENTRIES = {};
 
-    private final CompetingRows rows;
+    private final RankCandidateRows rows;
 
     /** As of the last {@link #rerank}. */
     private int[] leading = NO_ROWS;
@@ -22,7 +22,7 @@ final class RankedPartition {
     private int heapSize;
     private boolean changed;
 
-    RankedPartition(CompetingRows rows) {
+    RankedPartition(RankCandidateRows rows) {
         this.rows = rows;
     }
 
@@ -37,11 +37,11 @@ final class RankedPartition {
     /** @return as {@link #insert} */
     boolean retract(int slot) {
         int place = rows.places[slot];
-        if (place != CompetingRows.LEADING) {
+        if (place != RankCandidateRows.LEADING) {
             removeAt(place);
         }
-        rows.places[slot] = CompetingRows.RETRACTED;
-        return place == CompetingRows.LEADING && noteChange();
+        rows.places[slot] = RankCandidateRows.RETRACTED;
+        return place == RankCandidateRows.LEADING && noteChange();
     }
 
     private boolean noteChange() {
@@ -71,7 +71,7 @@ final class RankedPartition {
                 next = nextStanding(next + 1);
             } else {
                 removeAt(0);
-                rows.places[slot] = CompetingRows.LEADING;
+                rows.places[slot] = RankCandidateRows.LEADING;
             }
             merged.add(slot);
         }
@@ -84,7 +84,7 @@ final class RankedPartition {
 
     private int nextStanding(int from) {
         int next = from;
-        while (next < leading.length && rows.places[leading[next]] == CompetingRows.RETRACTED) {
+        while (next < leading.length && rows.places[leading[next]] == RankCandidateRows.RETRACTED) {
             next++;
         }
         return next;

@@ -5,5 +5,5 @@ import weir.api.operator.Output;
 /** A computation of one input that can also take many small windows at once. */
 public interface ManyWindowComputation extends WindowComputation {
     /** Gives what a new computation for each window would, in turn. It is the only call on this one. */
-    void finishAll(WholeWindows windows, Output out);
+    void finishAll(ClosedWindowBatch windows, Output out);
 }

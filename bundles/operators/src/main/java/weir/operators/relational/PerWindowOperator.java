@@ -88,7 +88,7 @@ final class PerWindowOperator extends RelationalOperator {
         if (maker.get() instanceof ManyWindowComputation many) {
             var ends = new int[starts.length - 1];
             Arrays.setAll(ends, window -> starts[window + 1] - starts[0]);
-            many.finishAll(new WholeWindows(whole, boundColumns.get(0), ends), out);
+            many.finishAll(new ClosedWindowBatch(whole, boundColumns.get(0), ends), out);
             return;
         }
         WindowBounds.split(whole, boundColumns.get(0), (window, run) -> {

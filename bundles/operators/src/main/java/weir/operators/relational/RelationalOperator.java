@@ -6,7 +6,7 @@ import weir.api.data.Batch;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
-import weir.operators.state.SpillRules;
+import weir.operators.state.SpillConstants;
 import weir.support.rows.CompositeState;
 import weir.support.rows.RowBuffer;
 
@@ -41,7 +41,7 @@ abstract class RelationalOperator implements Operator, CompositeState {
 
     @Override
     public final int stateVersion() {
-        return SpillRules.STATE_VERSION;
+        return SpillConstants.STATE_VERSION;
     }
 
     /** Each input's rows. The table has rows only for a computation that has yet to be given them. */

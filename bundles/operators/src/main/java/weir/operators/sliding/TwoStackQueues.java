@@ -1,6 +1,6 @@
 package weir.operators.sliding;
 
-import static weir.operators.sliding.MergePlan.EMPTY;
+import static weir.operators.sliding.AccumulatorMergeQueue.EMPTY;
 
 import java.util.Arrays;
 import weir.support.slots.IntDeque;
@@ -17,13 +17,13 @@ final class TwoStackQueues {
     private static final int NEWER_AGGREGATE = 3;
     private static final int WIDTH = 4;
 
-    private final MergePlan plan;
+    private final AccumulatorMergeQueue plan;
     private int[] queues = {};
 
     /** For each row's slot, that of the next in its queue. */
     private int[] next = {};
 
-    TwoStackQueues(MergePlan plan) {
+    TwoStackQueues(AccumulatorMergeQueue plan) {
         this.plan = plan;
     }
 
@@ -56,7 +56,7 @@ final class TwoStackQueues {
         plan.combine(queues[at + NEWER_AGGREGATE], queues[at + NEWER_AGGREGATE], slot);
     }
 
-    /** The slot of a group's oldest row, or {@link MergePlan#EMPTY}. */
+    /** The slot of a group's oldest row, or {@link AccumulatorMergeQueue#EMPTY}. */
     int oldest(int group) {
         return queues[group * WIDTH + OLDEST];
     }

@@ -11,7 +11,7 @@ import weir.api.state.StateReader;
 import weir.api.time.EventTime;
 
 /** A {@link SpillableIndex} whose entries are also found in the order in which they expire. */
-public final class ExpiringIndex<E extends KeyEntry> extends SpillableIndex<E> {
+public final class ExpiringIndex<E extends SpillableIndexEntry> extends SpillableIndex<E> {
     private ExpiryQueue queue = new ExpiryQueue();
 
     /** No entry expires before this. */

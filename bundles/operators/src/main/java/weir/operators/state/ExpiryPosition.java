@@ -10,12 +10,12 @@ record ExpiryPosition(long expiry, long rank) {
         return expiry < otherExpiry || (expiry == otherExpiry && rank < otherRank);
     }
 
-    boolean isAfter(KeyEntry entry) {
+    boolean isAfter(SpillableIndexEntry entry) {
         return isBefore(entry.expiry, entry.rank, expiry, rank);
     }
 
     /** The earlier of this and an entry's. */
-    ExpiryPosition orThatOf(KeyEntry entry) {
+    ExpiryPosition orThatOf(SpillableIndexEntry entry) {
         return isAfter(entry) ? entry.position() : this;
     }
 }

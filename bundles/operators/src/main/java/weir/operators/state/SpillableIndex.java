@@ -23,7 +23,7 @@ import weir.support.keys.KeyIndex;
  * Entries that are found by their keys, a batch at a time. It can spill them to keyed state, and read them back by key or in the order in
  * which they expire. An entry in the heap overrules what is stored of its key.
  */
-public class SpillableIndex<E extends KeyEntry> {
+public class SpillableIndex<E extends SpillableIndexEntry> {
     /** An entry with a small collection of its own. */
     private static final int BYTES_PER_ENTRY = 176;
 
@@ -34,13 +34,13 @@ public class SpillableIndex<E extends KeyEntry> {
     private final Function<StateReader, E> reader;
 
     /** Null if it may not spill. */
-    private final @Nullable StoredEntries stored;
+    private final @Nullable SpilledIndexEntries stored;
 
     /** Those that have yet to be removed from keyed state. */
     private final List<E> removed = new ArrayList<>();
 
     private KeyIndex keys;
-    private @Nullable KeyEntry[] byId = {};
+    private @Nullable SpillableIndexEntry[] byId = {};
     private List<Batch> fetched = List.of();
     private int[][] fetchedIds = {};
     int entriesInHeap;
@@ -65,7 +65,7 @@ public class SpillableIndex<E extends KeyEntry> {
         this.keyTypes = keyTypes;
         this.reader = reader;
         keys = new KeyIndex(keyTypes);
-        stored = states == null || keyTypes.isEmpty() ? null : new StoredEntries(name, keyTypes, states);
+        stored = states == null || keyTypes.isEmpty() ? null : new SpilledIndexEntries(name, keyTypes, states);
     }
 
     /** Takes some batches whose columns are keys. Their entries can be got and added until the next fetch or {@link #spill}. */
@@ -136,7 +136,7 @@ public class SpillableIndex<E extends KeyEntry> {
             forgetStored();
         } else if (entry.stored != null && !(ending && entry.position().equals(entry.stored))) {
             removed.add(entry);
-            if (removed.size() >= SpillRules.ENTRIES_PER_PUT) {
+            if (removed.size() >= SpillConstants.ENTRIES_PER_PUT) {
                 writeRemovals();
             }
         }
@@ -174,7 +174,7 @@ public class SpillableIndex<E extends KeyEntry> {
         }
         var large = new ArrayList<E>();
         var small = new ArrayList<E>(entriesInHeap);
-        inHeap().forEach(entry -> (entry.footprint > SpillRules.LARGEST_ENTRY_BYTES ? large : small).add(entry));
+        inHeap().forEach(entry -> (entry.footprint > SpillConstants.LARGEST_ENTRY_BYTES ? large : small).add(entry));
         write(small);
         for (E entry : small) {
             firstUnread = firstUnread.orThatOf(entry);
@@ -190,7 +190,7 @@ public class SpillableIndex<E extends KeyEntry> {
     /** @return false if the entries are in the heap alone, and the caller must write them */
     public boolean save(StateWriter out) {
         if (stored == null || size == 0 || !(stored.isInUse() || stored.isIncremental())) {
-            out.writeLong(SpillRules.NO_NAMESPACE);
+            out.writeLong(SpillConstants.NO_NAMESPACE);
             return false;
         }
         List<E> entries = inHeap();
@@ -208,8 +208,8 @@ public class SpillableIndex<E extends KeyEntry> {
 
     /** @return false if the caller has written the entries, and must add them */
     public boolean restore(StateReader in) {
-        long namespace = in.version() < SpillRules.STATE_VERSION ? SpillRules.NO_NAMESPACE : in.readLong();
-        if (namespace == SpillRules.NO_NAMESPACE) {
+        long namespace = in.version() < SpillConstants.STATE_VERSION ? SpillConstants.NO_NAMESPACE : in.readLong();
+        if (namespace == SpillConstants.NO_NAMESPACE) {
             return false;
         }
         stored().namespace = namespace;
@@ -269,7 +269,7 @@ public class SpillableIndex<E extends KeyEntry> {
         writeRemovals();
         List<Column> keptKeys = keysOf(kept);
         keys = new KeyIndex(keyTypes);
-        byId = new KeyEntry[0];
+        byId = new SpillableIndexEntry[0];
         entriesInHeap = kept.size();
         int[] ids = number(keptKeys, kept.size());
         for (int index = 0; index < ids.length; index++) {
@@ -309,14 +309,14 @@ public class SpillableIndex<E extends KeyEntry> {
             numberFetched();
         }
         writeRemovals();
-        StoredEntries.Read page = stored().pageFrom(firstUnread);
+        SpilledIndexEntries.EntriesRead page = stored().pageFrom(firstUnread);
         load(page);
         List<ExpiryPosition> positions = page.positions();
         ExpiryPosition last = positions.isEmpty() ? null : positions.get(positions.size() - 1);
         firstUnread = last == null ? ExpiryPosition.NEVER : new ExpiryPosition(last.expiry(), last.rank() + 1);
     }
 
-    private void load(StoredEntries.Read read) {
+    private void load(SpilledIndexEntries.EntriesRead read) {
         int[] ids = number(read.keys(), read.values().size());
         for (int index = 0; index < ids.length; index++) {
             if (byId[ids[index]] == null) {
@@ -338,7 +338,7 @@ public class SpillableIndex<E extends KeyEntry> {
     private void write(List<E> entries) {
         writeRemovals();
         List<E> changed = entries.stream().filter(entry -> entry.changed).toList();
-        changed.forEach(KeyEntry::findExpiry);
+        changed.forEach(SpillableIndexEntry::findExpiry);
         stored().put(changed, this::keysOf);
         changed.forEach(entry -> entry.changed = false);
     }
@@ -350,7 +350,7 @@ public class SpillableIndex<E extends KeyEntry> {
         }
     }
 
-    private StoredEntries stored() {
+    private SpilledIndexEntries stored() {
         return requireNonNull(stored);
     }
 }

@@ -23,7 +23,7 @@ public final class SpillableRows implements Stateful, Iterable<Batch> {
     private final KeyedState state;
     private final List<Type> types;
     private RowBuffer recent;
-    private long namespace = SpillRules.NO_NAMESPACE;
+    private long namespace = SpillConstants.NO_NAMESPACE;
     private long blocks;
     private long storedRows;
     private long storedBytes;
@@ -116,7 +116,7 @@ public final class SpillableRows implements Stateful, Iterable<Batch> {
         if (recent.size() == 0) {
             return;
         }
-        if (namespace == SpillRules.NO_NAMESPACE) {
+        if (namespace == SpillConstants.NO_NAMESPACE) {
             namespace = state.newNamespace();
         }
         // Nothing counts until all is written, so that a write which fails can be tried again.
@@ -140,13 +140,13 @@ public final class SpillableRows implements Stateful, Iterable<Batch> {
     /** Frees the rows. It may not be used afterwards. */
     public void discard() {
         recent = new RowBuffer(types);
-        if (namespace != SpillRules.NO_NAMESPACE) {
+        if (namespace != SpillConstants.NO_NAMESPACE) {
             state.clear(namespace);
         }
     }
 
     private Batch read(long block) {
-        return SpillRules.reader(
+        return SpillConstants.reader(
                         requireNonNull(state.get(namespace, keyOf(block)).get(0)))
                 .readBatch();
     }
@@ -166,7 +166,7 @@ public final class SpillableRows implements Stateful, Iterable<Batch> {
 
     @Override
     public void restore(StateReader in) {
-        if (in.version() >= SpillRules.STATE_VERSION) {
+        if (in.version() >= SpillConstants.STATE_VERSION) {
             long[] stored = in.readLongs();
             namespace = stored[0];
             blocks = stored[1];

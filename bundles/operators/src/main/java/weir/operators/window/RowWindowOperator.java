@@ -15,7 +15,7 @@ import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.window.RowWindow;
 import weir.operators.state.ExpiringIndex;
-import weir.operators.state.SpillRules;
+import weir.operators.state.SpillConstants;
 
 /**
  * Shows a row window's policy each row and each expiry, in order of time.
@@ -151,7 +151,7 @@ final class RowWindowOperator implements Operator {
         if (partitions.restore(in)) {
             partitionsBegun = in.readLong();
             shared.heldRows = in.readLong();
-        } else if (in.version() < SpillRules.STATE_VERSION) {
+        } else if (in.version() < SpillConstants.STATE_VERSION) {
             restoreOneByOne(in);
         } else {
             restore(in.readBatch(), in.readInts(), in.readLongs());
@@ -198,7 +198,7 @@ final class RowWindowOperator implements Operator {
 
     @Override
     public int stateVersion() {
-        return SpillRules.STATE_VERSION;
+        return SpillConstants.STATE_VERSION;
     }
 
     @Override

@@ -14,7 +14,7 @@ import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
 import weir.operators.relational.WindowBounds;
-import weir.operators.state.SpillRules;
+import weir.operators.state.SpillConstants;
 import weir.operators.state.SpillableRows;
 import weir.support.rows.CompositeState;
 import weir.support.rows.LatestEventTime;
@@ -88,7 +88,7 @@ final class TimeWindowOperator implements Operator, CompositeState {
 
     @Override
     public int stateVersion() {
-        return SpillRules.STATE_VERSION;
+        return SpillConstants.STATE_VERSION;
     }
 
     @Override

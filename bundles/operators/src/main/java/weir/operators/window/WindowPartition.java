@@ -7,11 +7,11 @@ import org.jspecify.annotations.Nullable;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.window.RowWindow;
-import weir.operators.state.KeyEntry;
+import weir.operators.state.SpillableIndexEntry;
 import weir.support.slots.IntDeque;
 
 /** The slots of the rows that one partition of a row window holds. */
-final class WindowPartition extends KeyEntry implements RowWindow.Contents {
+final class WindowPartition extends SpillableIndexEntry implements RowWindow.Contents {
     /** What all the partitions of one window have in common. */
     static final class Shared {
         final WindowRowStore rows;
@@ -35,7 +35,7 @@ final class WindowPartition extends KeyEntry implements RowWindow.Contents {
     private final IntDeque slots = new IntDeque();
 
     /** Null unless outliers were evicted, and no other rows since. */
-    private @Nullable WatchedExtremes extremes;
+    private @Nullable WindowMinMaxTracker extremes;
 
     WindowPartition(Shared shared) {
         this.shared = shared;
@@ -150,8 +150,8 @@ final class WindowPartition extends KeyEntry implements RowWindow.Contents {
 
     @Override
     public void evictOutliers(int watched, IntPredicate test) {
-        WatchedExtremes known =
-                extremes != null && extremes.watched == watched ? extremes : new WatchedExtremes(this, watched);
+        WindowMinMaxTracker known =
+                extremes != null && extremes.watched == watched ? extremes : new WindowMinMaxTracker(this, watched);
         extremes = known;
         int rows = known.rowsToLastPassing(test);
         if (rows > 0) {

@@ -30,7 +30,7 @@ class ExpiringIndexTest {
     private ExpiringIndex<NamedEntry> index = newIndex();
     private long ranks;
 
-    private static final class NamedEntry extends KeyEntry {
+    private static final class NamedEntry extends SpillableIndexEntry {
         final long key;
         boolean released;
 
@@ -61,7 +61,8 @@ class ExpiringIndexTest {
                 var out = new StateWriter();
                 if (index.save(out)) {
                     index = newIndex();
-                    assertThat(index.restore(SpillRules.reader(out.toBytes()))).isTrue();
+                    assertThat(index.restore(SpillConstants.reader(out.toBytes())))
+                            .isTrue();
                 }
             }
         }

@@ -26,7 +26,7 @@ import weir.quality.plan.DoubleExpressions;
 import weir.quality.plan.MetricDefinition;
 import weir.quality.plan.MetricHeader;
 import weir.quality.rules.RuleLoader;
-import weir.quality.steps.LookupStep;
+import weir.quality.steps.DeviceValueLookupOperator;
 
 /** One metric while its kind defines it. */
 public final class DeclaredMetric extends OntologyResource implements Metric {
@@ -120,7 +120,10 @@ public final class DeclaredMetric extends OntologyResource implements Metric {
                 .stating(capability, device.type());
         return numbers.isEmpty()
                 ? Optional.empty()
-                : Optional.of(step(LookupStep.KIND, LookupStep.parameters(device, numbers), Type.DOUBLE));
+                : Optional.of(step(
+                        DeviceValueLookupOperator.KIND,
+                        DeviceValueLookupOperator.parameters(device, numbers),
+                        Type.DOUBLE));
     }
 
     @Override

@@ -12,9 +12,9 @@ import weir.api.plugin.Parameter;
 import weir.quality.metric.Dimension;
 import weir.quality.metric.Metric;
 import weir.quality.metric.MetricKind;
-import weir.quality.steps.JumpStep;
-import weir.quality.steps.KeyHistory;
-import weir.quality.steps.VariationStep;
+import weir.quality.steps.JumpMetricOperator;
+import weir.quality.steps.PreviousValueTracker;
+import weir.quality.steps.StuckValueMetricOperator;
 
 /** The kinds that compare a value with the earlier ones of its key. */
 final class HistoryMetrics {
@@ -47,8 +47,8 @@ final class HistoryMetrics {
             throw metric.wrong(ROWS, "dq:rows must be a whole number of at least 2");
         }
         return metric.stepInOrder(
-                VariationStep.KIND,
-                history(metric, metric.column(COLUMN)).with(VariationStep.ROWS, (long) rows),
+                StuckValueMetricOperator.KIND,
+                history(metric, metric.column(COLUMN)).with(StuckValueMetricOperator.ROWS, (long) rows),
                 Type.DOUBLE);
     }
 
@@ -58,12 +58,13 @@ final class HistoryMetrics {
             throw metric.wrong(MAX, "dq:max is a distance, so it must not be negative");
         }
         return metric.stepInOrder(
-                JumpStep.KIND,
-                history(metric, StockMetricKinds.numericColumn(metric, COLUMN)).with(JumpStep.MAX, max),
+                JumpMetricOperator.KIND,
+                history(metric, StockMetricKinds.numericColumn(metric, COLUMN)).with(JumpMetricOperator.MAX, max),
                 Type.DOUBLE);
     }
 
     private static Parameters history(Metric metric, Expression value) {
-        return KeyHistory.parameters(value, metric.columns(PER), metric.has(WITHIN) ? metric.duration(WITHIN) : null);
+        return PreviousValueTracker.parameters(
+                value, metric.columns(PER), metric.has(WITHIN) ? metric.duration(WITHIN) : null);
     }
 }

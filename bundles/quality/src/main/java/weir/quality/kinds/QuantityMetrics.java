@@ -17,7 +17,7 @@ import weir.quality.metric.Dimension;
 import weir.quality.metric.Metric;
 import weir.quality.metric.MetricKind;
 import weir.quality.plan.DoubleExpressions;
-import weir.quality.steps.AgeStep;
+import weir.quality.steps.AgeMetricOperator;
 
 /** The kinds whose value is a quantity, and the one whose value is whatever the user computes. */
 final class QuantityMetrics {
@@ -69,7 +69,7 @@ final class QuantityMetrics {
                     "on this stream's time, dq:Age needs a dq:column of the type " + needed
                             + " with the time of arrival");
         }
-        return metric.step(AgeStep.KIND, AgeStep.parameters(arrival), Type.DOUBLE);
+        return metric.step(AgeMetricOperator.KIND, AgeMetricOperator.parameters(arrival), Type.DOUBLE);
     }
 
     private static Expression accuracy(Metric metric) {

@@ -17,7 +17,7 @@ import weir.quality.metric.Dimension;
 import weir.quality.metric.Metric;
 import weir.quality.metric.MetricKind;
 import weir.quality.plan.DoubleExpressions;
-import weir.quality.steps.PatternStep;
+import weir.quality.steps.RegexMetricOperator;
 import weir.support.regex.RegexMatcher;
 
 /** The kinds that look at one row's values alone. */
@@ -149,6 +149,6 @@ final class RowCheckMetrics {
         RegexMatcher.fault(regex).ifPresent(fault -> {
             throw metric.wrong(REGEX, fault);
         });
-        return metric.step(PatternStep.KIND, PatternStep.parameters(column, regex), Type.BOOLEAN);
+        return metric.step(RegexMetricOperator.KIND, RegexMetricOperator.parameters(column, regex), Type.BOOLEAN);
     }
 }

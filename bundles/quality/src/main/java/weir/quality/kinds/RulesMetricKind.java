@@ -8,7 +8,7 @@ import weir.api.plugin.Parameter;
 import weir.quality.declaration.DeclaredMetric;
 import weir.quality.metric.Metric;
 import weir.quality.metric.MetricKind;
-import weir.quality.rules.RulesStep;
+import weir.quality.rules.RulesMetricOperator;
 
 /** The least value that Jena rules give a row. */
 final class RulesMetricKind implements MetricKind {
@@ -31,8 +31,8 @@ final class RulesMetricKind implements MetricKind {
         // Rules see the ontology's own triples, which the extension point does not show.
         Parameters rules = ((DeclaredMetric) metric)
                 .rules(RULES, FILE)
-                .with(RulesStep.DEFAULT, metric.has(DEFAULT) ? metric.number(DEFAULT) : null);
-        metric.stateReason(metric.step(RulesStep.KIND, rules, Type.STRING));
-        return metric.step(RulesStep.KIND, rules, Type.DOUBLE);
+                .with(RulesMetricOperator.DEFAULT, metric.has(DEFAULT) ? metric.number(DEFAULT) : null);
+        metric.stateReason(metric.step(RulesMetricOperator.KIND, rules, Type.STRING));
+        return metric.step(RulesMetricOperator.KIND, rules, Type.DOUBLE);
     }
 }

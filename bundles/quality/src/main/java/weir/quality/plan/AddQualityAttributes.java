@@ -30,11 +30,11 @@ public final class AddQualityAttributes implements Rewrite {
         if (plan.steps().stream().noneMatch(AddQualityAttributes::mayConcernQuality)) {
             return plan;
         }
-        var names = new ExtendedStep.FreshNames(plan);
-        var builders = new LinkedHashMap<Plan, ExtendedStep>();
+        var names = new StepWithAddedColumns.FreshNames(plan);
+        var builders = new LinkedHashMap<Plan, StepWithAddedColumns>();
         var attributes = new AttributePropagation();
         for (Plan step : plan.steps()) {
-            var builder = new ExtendedStep(
+            var builder = new StepWithAddedColumns(
                     step,
                     context.properties(step),
                     step.inputs().stream()
@@ -44,13 +44,13 @@ public final class AddQualityAttributes implements Rewrite {
             builders.put(step, builder);
             if (!step.is(QualityAnnotation.KIND) && !step.inputs().isEmpty()) {
                 // A join's condition speaks of both its inputs.
-                ExtendedStep rows = builder.joins() ? builder : builder.input();
+                StepWithAddedColumns rows = builder.joins() ? builder : builder.input();
                 builder.mapExpressions(expression -> attributes.resolve(expression, rows));
             }
         }
-        builders.values().forEach(ExtendedStep::finish);
+        builders.values().forEach(StepWithAddedColumns::finish);
         Plan finished = requireNonNull(builders.get(plan)).finished();
-        List<String> bare = BareAttributes.of(plan, context);
+        List<String> bare = BareQualityColumnFinder.of(plan, context);
         // Only a history makes a column rest on other rows than its own.
         return bare.isEmpty()
                         || finished.steps().stream()

@@ -14,7 +14,7 @@ import weir.api.data.Type;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.quality.metric.Combine;
-import weir.quality.steps.ComputedStep;
+import weir.quality.steps.ExpressionMetricOperator;
 
 /** Brings an attribute from the relation that declares it up to the step that asks for it. */
 final class AttributePropagation {
@@ -38,7 +38,7 @@ final class AttributePropagation {
         }
     }
 
-    private record NeededAttribute(ExtendedStep rows, AttributeRequest request, Aspect aspect) {
+    private record NeededAttribute(StepWithAddedColumns rows, AttributeRequest request, Aspect aspect) {
         String label() {
             return aspect.word + "(" + request.name() + ")";
         }
@@ -49,7 +49,7 @@ final class AttributePropagation {
     }
 
     /** An expression over a step's rows, with the markers of this bundle replaced. */
-    Expression resolve(Expression expression, ExtendedStep rows) {
+    Expression resolve(Expression expression, StepWithAddedColumns rows) {
         return expression.transform(part -> {
             if (!(part instanceof Expression.Marker marker)) {
                 return part;
@@ -64,7 +64,7 @@ final class AttributePropagation {
     }
 
     /** One of a metric's expressions, over the rows of its note and the steps that it reads. */
-    Expression resolve(Expression expression, MetricDefinition metric, ExtendedStep note, String label) {
+    Expression resolve(Expression expression, MetricDefinition metric, StepWithAddedColumns note, String label) {
         return resolve(
                 expression.transform(part -> metric.stepFor(part)
                         .map(step -> {
@@ -102,7 +102,7 @@ final class AttributePropagation {
     }
 
     private Expression derive(NeededAttribute need, MetricHeader header) {
-        ExtendedStep rows = need.rows;
+        StepWithAddedColumns rows = need.rows;
         Optional<MetricDefinition> declared = rows.metrics().stream()
                 .filter(metric -> metric.header().equals(header))
                 .findFirst();
@@ -133,13 +133,13 @@ final class AttributePropagation {
                 ? value
                 : need.rows.append(
                         need.label(),
-                        ComputedStep.KIND,
-                        ComputedStep.parameters(value.type() == Type.BIGINT ? real(value) : value),
+                        ExpressionMetricOperator.KIND,
+                        ExpressionMetricOperator.parameters(value.type() == Type.BIGINT ? real(value) : value),
                         type);
     }
 
     private Expression folded(NeededAttribute need, MetricHeader header) {
-        ExtendedStep groups = need.rows;
+        StepWithAddedColumns groups = need.rows;
         Function<Aspect, Expression> below = aspect -> meet(new NeededAttribute(groups.input(), need.request, aspect));
         BiFunction<String, Expression, Expression> fold =
                 (function, value) -> groups.measure(need.label(), function, List.of(value), null, value.type());
@@ -175,7 +175,7 @@ final class AttributePropagation {
     /** A row of a join stands on both sides, so an attribute that both have is folded like that of a group. */
     private Expression joined(NeededAttribute need, MetricHeader header) {
         AttributeRequest request = need.request.belowJoin();
-        List<ExtendedStep> sides = IntStream.range(0, 2)
+        List<StepWithAddedColumns> sides = IntStream.range(0, 2)
                 .filter(need.request::follows)
                 .mapToObj(need.rows.feeders()::get)
                 .filter(side -> side.header(request.name()).isPresent())
@@ -213,7 +213,7 @@ final class AttributePropagation {
     }
 
     /** The number of a stream's or a table's rows that each row stands for. */
-    private Expression rowsBehind(ExtendedStep rows) {
+    private Expression rowsBehind(StepWithAddedColumns rows) {
         var need = new NeededAttribute(rows, new AttributeRequest("", ""), Aspect.WEIGHT);
         Expression behind = met.get(need);
         if (behind == null) {

@@ -23,7 +23,7 @@ final class ErrorPropagation {
     private final SamplingError sampling = new SamplingError();
     private final Map<NeededError, Expression> met = new HashMap<>();
 
-    private record NeededError(ErrorMacro kind, ExtendedStep rows, String column) {
+    private record NeededError(ErrorMacro kind, StepWithAddedColumns rows, String column) {
         String label() {
             return kind.function() + "(" + column + ")";
         }
@@ -34,12 +34,12 @@ final class ErrorPropagation {
     }
 
     /** The error of a value of a step's rows: NULL where that, or the value, is not known. */
-    Expression of(ErrorMacro kind, Expression value, ExtendedStep rows) {
+    Expression of(ErrorMacro kind, Expression value, StepWithAddedColumns rows) {
         return whereKnown(value, unguarded(kind, value, rows));
     }
 
     /** May be anything where the value is NULL. */
-    private Expression unguarded(ErrorMacro kind, Expression value, ExtendedStep rows) {
+    private Expression unguarded(ErrorMacro kind, Expression value, StepWithAddedColumns rows) {
         Function<String, Expression> ofColumn = column -> meet(new NeededError(kind, rows, column));
         return kind == ErrorMacro.ERROR_BOUND
                 ? new WorstCaseError(ofColumn).of(value)
@@ -56,7 +56,7 @@ final class ErrorPropagation {
     }
 
     private Expression derive(NeededError need) {
-        ExtendedStep rows = need.rows;
+        StepWithAddedColumns rows = need.rows;
         Plan step = rows.step();
         var stated = new ArrayList<Expression>();
         for (MetricDefinition metric : rows.metrics()) {

@@ -27,7 +27,7 @@ public record MetricHeader(String name, String iri, Combine combine, boolean isS
                         .forEach(metric -> headers.put(metric.header().name, metric.header()));
             }
             step.inputs().stream()
-                    .limit(ExtendedStep.feedingInputs(step))
+                    .limit(StepWithAddedColumns.feedingInputs(step))
                     .forEach(input -> requireNonNull(byStep.get(input)).forEach(headers::putIfAbsent));
             byStep.put(step, headers);
         }

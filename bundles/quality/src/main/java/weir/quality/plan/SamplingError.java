@@ -23,15 +23,15 @@ import weir.api.plan.Expression;
 final class SamplingError {
     private static final String LABEL = "risk()";
 
-    private final Map<ExtendedStep, Expression> risks = new HashMap<>();
+    private final Map<StepWithAddedColumns, Expression> risks = new HashMap<>();
 
     /** Whether a shedder has a say in a step's rows. */
-    static boolean liesUnder(ExtendedStep rows) {
+    static boolean liesUnder(StepWithAddedColumns rows) {
         return rows.lineage() instanceof Lineage.Shed || rows.feeders().stream().anyMatch(SamplingError::liesUnder);
     }
 
     /** The standard error of one of an aggregate's measures. It is ZERO if its rows are not sampled. */
-    Expression of(AggregateCall measure, ExtendedStep groups) {
+    Expression of(AggregateCall measure, StepWithAddedColumns groups) {
         Expression risk = riskOf(groups.input());
         if (risk.equals(ZERO)) {
             // A group of which every row was shed is absent. That changes no sum, but it does change a count of groups.
@@ -57,7 +57,7 @@ final class SamplingError {
     }
 
     /** The probability with which each of a step's rows might have been shed: NULL if that was no draw of its own. */
-    private Expression riskOf(ExtendedStep rows) {
+    private Expression riskOf(StepWithAddedColumns rows) {
         Expression risk = risks.get(rows);
         if (risk == null) {
             risk = derive(rows);
@@ -66,7 +66,7 @@ final class SamplingError {
         return risk;
     }
 
-    private Expression derive(ExtendedStep rows) {
+    private Expression derive(StepWithAddedColumns rows) {
         if (rows.aggregates() || !liesUnder(rows)) {
             return ZERO;
         }

@@ -49,7 +49,7 @@ public final class RuleLoader {
     private final MetricHeader metric;
     private final AllowedBuiltins builtins;
     private final List<Parameters> texts = new ArrayList<>();
-    private final List<PlacedRule> rules = new ArrayList<>();
+    private final List<RuleWithPosition> rules = new ArrayList<>();
     private final Set<String> included = new HashSet<>();
 
     public RuleLoader(OntologyContext context, MetricHeader metric) {
@@ -111,7 +111,8 @@ public final class RuleLoader {
     private void addRule(String text, Map<String, String> prefixes, OntologyFile document, int offset) {
         Parameters stored = RuleSet.text(text, prefixes);
         try {
-            RuleSet.parse(stored, builtins).forEach(rule -> rules.add(new PlacedRule(rule, text, document, offset)));
+            RuleSet.parse(stored, builtins)
+                    .forEach(rule -> rules.add(new RuleWithPosition(rule, text, document, offset)));
         } catch (JenaException | NoSuchElementException | IndexOutOfBoundsException | StackOverflowError noRule) {
             String detail = noRule instanceof JenaException
                     ? " ("
@@ -128,7 +129,7 @@ public final class RuleLoader {
         texts.add(stored);
     }
 
-    /** The parameters of a {@link RulesStep}. */
+    /** The parameters of a {@link RulesMetricOperator}. */
     public Parameters finish(Place place) {
         rules.forEach(RuleValidator::check);
         Map<Node, Expression> inputs = inputs();
@@ -148,7 +149,7 @@ public final class RuleLoader {
         boolean toJena = context.context().settings().text(ENGINE).equalsIgnoreCase("jena");
         return set.parameters()
                 .with(
-                        RulesStep.ON_JENA,
+                        RulesMetricOperator.ON_JENA,
                         toJena
                                 ? ENGINE.name() + " says so"
                                 : new RuleSetCompiler(set, builtins).obstacle().orElse(null));
@@ -157,7 +158,7 @@ public final class RuleLoader {
     /** The columns and the other metrics that the rules name. A rule whose predicate is a variable sees every column. */
     private Map<Node, Expression> inputs() {
         var inputs = new LinkedHashMap<Node, Expression>();
-        for (PlacedRule rule : rules) {
+        for (RuleWithPosition rule : rules) {
             for (Node predicate : rule.predicatesRead().toList()) {
                 MetricHeader other = predicate.isURI() ? context.headers().get(predicate.getURI()) : null;
                 if (other != null && !other.equals(metric)) {
@@ -183,9 +184,9 @@ public final class RuleLoader {
 
     private List<Triple> background() {
         Set<Node> read =
-                rules.stream().flatMap(PlacedRule::predicatesRead).collect(Collectors.toCollection(HashSet::new));
+                rules.stream().flatMap(RuleWithPosition::predicatesRead).collect(Collectors.toCollection(HashSet::new));
         if (rules.stream()
-                .flatMap(PlacedRule::calls)
+                .flatMap(RuleWithPosition::calls)
                 .anyMatch(call -> call.getName().startsWith("list"))) {
             read.addAll(List.of(RDF.Nodes.first, RDF.Nodes.rest));
         }

@@ -25,7 +25,7 @@ import weir.quality.ruleset.RuleVocabulary;
 /** Warns of what Jena's rule language reads otherwise than it looks, each time with the cure. */
 record RuleSyntaxWarnings(
         MetricHeader metric,
-        List<PlacedRule> rules,
+        List<RuleWithPosition> rules,
         Map<Node, Expression> inputs,
         List<Triple> background,
         Warnings warnings) {
@@ -45,7 +45,7 @@ record RuleSyntaxWarnings(
 
     void warn(Place place) {
         Set<Node> concluded = rules.stream()
-                .flatMap(PlacedRule::conclusions)
+                .flatMap(RuleWithPosition::conclusions)
                 .map(TriplePattern::getPredicate)
                 .collect(Collectors.toSet());
         if (concluded.stream().noneMatch(predicate -> predicate.isVariable() || predicate.hasURI(metric.iri()))) {
@@ -54,7 +54,7 @@ record RuleSyntaxWarnings(
                     "no rule concludes (?t :" + metric.name()
                             + " value), so every row has the default; add that conclusion");
         }
-        for (PlacedRule rule : rules) {
+        for (RuleWithPosition rule : rules) {
             RuleTextSplitter.tokens(rule.text()).forEach(token -> ofToken(rule, token));
             ofPredicates(rule, concluded);
             ofTimes(rule);
@@ -65,8 +65,9 @@ record RuleSyntaxWarnings(
         }
     }
 
-    private void ofConclusions(PlacedRule rule, Map<Node, ValueType> types) {
-        Set<Node> read = rules.stream().flatMap(PlacedRule::predicatesRead).collect(Collectors.toSet());
+    private void ofConclusions(RuleWithPosition rule, Map<Node, ValueType> types) {
+        Set<Node> read =
+                rules.stream().flatMap(RuleWithPosition::predicatesRead).collect(Collectors.toSet());
         rule.conclusions()
                 .filter(conclusion -> conclusion.getPredicate().isURI())
                 .forEach(conclusion -> {
@@ -91,7 +92,7 @@ record RuleSyntaxWarnings(
                 });
     }
 
-    private void ofToken(PlacedRule rule, String token) {
+    private void ofToken(RuleWithPosition rule, String token) {
         if (token.equals("true") || token.equals("false")) {
             warn(
                     rule.placeOf(token),
@@ -108,7 +109,7 @@ record RuleSyntaxWarnings(
         }
     }
 
-    private void ofTimes(PlacedRule rule) {
+    private void ofTimes(RuleWithPosition rule) {
         Stream.concat(
                         rule.patterns().map(TriplePattern::getObject),
                         rule.calls().flatMap(call -> Stream.of(call.getArgs())))
@@ -120,7 +121,7 @@ record RuleSyntaxWarnings(
                         "a time with no zone is in no sure order with a column's; end it with Z or an offset"));
     }
 
-    private void ofPredicates(PlacedRule rule, Set<Node> concluded) {
+    private void ofPredicates(RuleWithPosition rule, Set<Node> concluded) {
         rule.predicatesDenied()
                 .filter(concluded::contains)
                 .forEach(
@@ -147,7 +148,7 @@ record RuleSyntaxWarnings(
                                 + RuleVocabulary.shown(predicate)));
     }
 
-    private void ofPattern(PlacedRule rule, TriplePattern pattern, Map<Node, ValueType> types) {
+    private void ofPattern(RuleWithPosition rule, TriplePattern pattern, Map<Node, ValueType> types) {
         Expression input = inputs.get(pattern.getPredicate());
         Node object = pattern.getObject();
         List<ValueType> stated = background.stream()
@@ -186,7 +187,7 @@ record RuleSyntaxWarnings(
         }
     }
 
-    private void ofCall(PlacedRule rule, Functor call, Map<Node, ValueType> types) {
+    private void ofCall(RuleWithPosition rule, Functor call, Map<Node, ValueType> types) {
         String name = call.getName();
         Node[] arguments = call.getArgs();
         List<ValueType> operands = Stream.of(arguments)
@@ -237,7 +238,7 @@ record RuleSyntaxWarnings(
         }
     }
 
-    private static boolean isQuoted(PlacedRule rule, Node term) {
+    private static boolean isQuoted(RuleWithPosition rule, Node term) {
         return term.isLiteral()
                 && term.getLiteral().isWellFormed()
                 && term.getLiteralValue() instanceof String text
@@ -245,7 +246,7 @@ record RuleSyntaxWarnings(
     }
 
     /** Whether a pattern has the variable, or a call that is no comparison. */
-    private static boolean isGiven(PlacedRule rule, Node variable) {
+    private static boolean isGiven(RuleWithPosition rule, Node variable) {
         return Stream.concat(
                         rule.patterns().flatMap(RuleValidator::termsOf),
                         rule.calls()

@@ -22,7 +22,7 @@ final class RuleValidator {
 
     private RuleValidator() {}
 
-    static void check(PlacedRule placed) {
+    static void check(RuleWithPosition placed) {
         Rule rule = placed.rule();
         if (rule.isBackward()
                 || RuleSet.clauses(rule.getHead(), Rule.class).findAny().isPresent()) {
@@ -58,7 +58,7 @@ final class RuleValidator {
         }
     }
 
-    private static void checkCall(PlacedRule placed, Functor call) {
+    private static void checkCall(RuleWithPosition placed, Functor call) {
         String name = call.getName();
         if (!AllowedBuiltins.ALLOWED.contains(name)) {
             throw BuiltinRegistry.theRegistry.getImplementation(name) == null
@@ -87,7 +87,7 @@ final class RuleValidator {
     }
 
     /** Jena joins a rule's patterns in their order, for every row, and nothing can stop it halfway. */
-    static void checkCost(PlacedRule placed, List<Triple> background) {
+    static void checkCost(RuleWithPosition placed, List<Triple> background) {
         var bound = new HashSet<Node>();
         double combinations = 1;
         for (TriplePattern pattern : placed.patterns().toList()) {

@@ -31,7 +31,7 @@ final class StringDictionary {
 
     int[] idsOf(StringColumn column, boolean adding) {
         int[] codes = column.codes();
-        StringColumn.Numbering numbering = column.numbering();
+        StringColumn.TextNumbering numbering = column.numbering();
         if (codes != null && remembers(column.entries(), column.entries().length, column.size())) {
             return byCodes(column, codes, adding);
         }
@@ -40,7 +40,7 @@ final class StringDictionary {
         }
         int[] found = codes == null ? ofTexts(column.entries(), adding) : byRows(column, adding);
         if (adding && numbering == null) {
-            column.keep(new StringColumn.Numbering(identity, size, found.clone()));
+            column.keep(new StringColumn.TextNumbering(identity, size, found.clone()));
         }
         return found;
     }

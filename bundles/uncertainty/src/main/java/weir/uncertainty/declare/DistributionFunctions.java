@@ -13,7 +13,7 @@ import weir.api.plugin.Description;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Term;
-import weir.uncertainty.symbolic.StockCalls;
+import weir.uncertainty.symbolic.FunctionCallBuilder;
 
 /** The functions that spell a column's distribution. Each leaves a marker, whose arguments are as its constant says. */
 public enum DistributionFunctions implements Macro {
@@ -78,7 +78,7 @@ public enum DistributionFunctions implements Macro {
                     number(site.bind(terms.get(index + 1)), terms.get(index + 1).place()));
         }
         if (this == GAUSSIAN) {
-            arguments.add(StockCalls.ONE);
+            arguments.add(FunctionCallBuilder.ONE);
         }
         return List.of(
                 new Assignment(function(), new Expression.Marker(function(), arguments, Type.DOUBLE, call.place())));
@@ -99,6 +99,6 @@ public enum DistributionFunctions implements Macro {
         if (!value.type().isNumeric()) {
             throw new ScriptException(place, "this must be a number, but it is a " + value.type());
         }
-        return StockCalls.real(value);
+        return FunctionCallBuilder.real(value);
     }
 }

@@ -18,7 +18,7 @@ import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
-import weir.uncertainty.symbolic.StockCalls;
+import weir.uncertainty.symbolic.FunctionCallBuilder;
 
 /** {@code CREATE UNCERTAINTY ON relation WITH (existence = 'probability', column = 'distribution', ...)}. */
 public final class UncertaintyDeclaration implements DeclarationKind {
@@ -129,10 +129,10 @@ public final class UncertaintyDeclaration implements DeclarationKind {
 
     private static Expression outcome(Expression value, Field column, Place place) {
         if (value instanceof Expression.Literal literal && literal.value() == null) {
-            return StockCalls.nullOf(column.type());
+            return FunctionCallBuilder.nullOf(column.type());
         }
         Expression widened =
-                column.type() == Type.DOUBLE && value.type() == Type.BIGINT ? StockCalls.real(value) : value;
+                column.type() == Type.DOUBLE && value.type() == Type.BIGINT ? FunctionCallBuilder.real(value) : value;
         if (widened.type() != column.type()) {
             throw new ScriptException(
                     place,

@@ -1,7 +1,7 @@
 package weir.uncertainty.plan;
 
-import static weir.uncertainty.symbolic.StockCalls.TRUE;
-import static weir.uncertainty.symbolic.StockCalls.both;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.TRUE;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.both;
 
 import java.util.Collections;
 import java.util.HashMap;

@@ -48,7 +48,8 @@ final class StepLowering {
                 .toList();
         Plan step = original.withInputs(narrowed).withInput(first.plan());
         return switch (step.kind()) {
-            case UncertaintyAnnotation.KIND -> DeclaredVariables.lower(UncertaintyAnnotation.of(step), first, lowering);
+            case UncertaintyAnnotation.KIND ->
+                UncertainVariableBinder.lower(UncertaintyAnnotation.of(step), first, lowering);
             case Project.KIND -> UncertainProjection.of(Project.of(step).columns(), first, lowering);
             case Filter.KIND -> filter(Filter.of(step), first.uncertainty());
             case Join.KIND ->

@@ -1,14 +1,14 @@
 package weir.uncertainty.plan;
 
-import static weir.uncertainty.symbolic.StockCalls.ONE;
-import static weir.uncertainty.symbolic.StockCalls.TRUE;
-import static weir.uncertainty.symbolic.StockCalls.ZERO;
-import static weir.uncertainty.symbolic.StockCalls.both;
-import static weir.uncertainty.symbolic.StockCalls.choose;
-import static weir.uncertainty.symbolic.StockCalls.isNull;
-import static weir.uncertainty.symbolic.StockCalls.nullOf;
-import static weir.uncertainty.symbolic.StockCalls.real;
-import static weir.uncertainty.symbolic.StockCalls.test;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.ONE;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.TRUE;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.ZERO;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.both;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.choose;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.isNull;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.nullOf;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.real;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.test;
 
 import java.util.ArrayList;
 import java.util.Comparator;

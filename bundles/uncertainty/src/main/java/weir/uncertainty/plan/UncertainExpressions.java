@@ -1,11 +1,11 @@
 package weir.uncertainty.plan;
 
-import static weir.uncertainty.symbolic.StockCalls.TRUE;
-import static weir.uncertainty.symbolic.StockCalls.ZERO;
-import static weir.uncertainty.symbolic.StockCalls.both;
-import static weir.uncertainty.symbolic.StockCalls.isNull;
-import static weir.uncertainty.symbolic.StockCalls.test;
-import static weir.uncertainty.symbolic.StockCalls.withArguments;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.TRUE;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.ZERO;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.both;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.isNull;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.test;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.withArguments;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package weir.uncertainty.plan;
 
-import static weir.uncertainty.symbolic.StockCalls.TRUE;
-import static weir.uncertainty.symbolic.StockCalls.choose;
-import static weir.uncertainty.symbolic.StockCalls.nullOf;
-import static weir.uncertainty.symbolic.StockCalls.test;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.TRUE;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.choose;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.nullOf;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.test;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,7 +18,7 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.syntax.JoinType;
-import weir.uncertainty.functions.SingleMatchCheck;
+import weir.uncertainty.functions.UniqueJoinMatchCheck;
 import weir.uncertainty.symbolic.UnsupportedUncertainty;
 import weir.uncertainty.symbolic.VariableSharing;
 
@@ -50,7 +50,7 @@ final class UncertainJoins {
             Expression.Reference number = lowering.fresh("match", Type.BIGINT);
             var ordinal = new Rank.Ordinal(number.name(), Rank.Numbering.ROW_NUMBER);
             matched = new Rank(matched, RowGrouping.WHOLE, List.of(), keys, List.of(), ordinal, 0, null).plan();
-            probing = probe.uncertainty().checking(test("coalesce", SingleMatchCheck.CHECK.of(number), TRUE));
+            probing = probe.uncertainty().checking(test("coalesce", UniqueJoinMatchCheck.CHECK.of(number), TRUE));
         }
         return new LoweredStep(
                 join.with(

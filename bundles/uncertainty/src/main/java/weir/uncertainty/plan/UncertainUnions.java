@@ -1,8 +1,8 @@
 package weir.uncertainty.plan;
 
-import static weir.uncertainty.symbolic.StockCalls.nullOf;
-import static weir.uncertainty.symbolic.StockCalls.number;
-import static weir.uncertainty.symbolic.StockCalls.pick;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.nullOf;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.number;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.pick;
 
 import java.util.HashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package weir.uncertainty.symbolic;
 
-import static weir.uncertainty.symbolic.StockCalls.ONE;
-import static weir.uncertainty.symbolic.StockCalls.ZERO;
-import static weir.uncertainty.symbolic.StockCalls.number;
-import static weir.uncertainty.symbolic.StockCalls.real;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.ONE;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.ZERO;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.number;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.real;
 
 import java.util.Collections;
 import java.util.List;

@@ -1,13 +1,13 @@
 package weir.uncertainty.symbolic;
 
-import static weir.uncertainty.symbolic.StockCalls.TRUE;
-import static weir.uncertainty.symbolic.StockCalls.ZERO;
-import static weir.uncertainty.symbolic.StockCalls.choose;
-import static weir.uncertainty.symbolic.StockCalls.isNull;
-import static weir.uncertainty.symbolic.StockCalls.nullOf;
-import static weir.uncertainty.symbolic.StockCalls.real;
-import static weir.uncertainty.symbolic.StockCalls.test;
-import static weir.uncertainty.symbolic.StockCalls.withArguments;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.TRUE;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.ZERO;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.choose;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.isNull;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.nullOf;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.real;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.test;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.withArguments;
 
 import java.util.Collections;
 import java.util.List;

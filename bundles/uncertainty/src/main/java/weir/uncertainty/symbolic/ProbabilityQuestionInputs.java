@@ -1,8 +1,8 @@
 package weir.uncertainty.symbolic;
 
 import static java.util.Objects.requireNonNull;
-import static weir.uncertainty.symbolic.StockCalls.TRUE;
-import static weir.uncertainty.symbolic.StockCalls.real;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.TRUE;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.real;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,7 +21,7 @@ final class ProbabilityQuestionInputs {
     WorldCondition known(Expression condition) {
         return condition.equals(TRUE)
                 ? WorldCondition.always()
-                : new WorldCondition.Known(positionIn(numbers, real(condition)));
+                : new WorldCondition.KnownTruth(positionIn(numbers, real(condition)));
     }
 
     LinearValue linear(AffineExpression value) {

@@ -1,11 +1,11 @@
 package weir.uncertainty.symbolic;
 
 import static java.util.Objects.requireNonNull;
-import static weir.uncertainty.symbolic.StockCalls.ONE;
-import static weir.uncertainty.symbolic.StockCalls.ZERO;
-import static weir.uncertainty.symbolic.StockCalls.cast;
-import static weir.uncertainty.symbolic.StockCalls.choose;
-import static weir.uncertainty.symbolic.StockCalls.number;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.ONE;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.ZERO;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.cast;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.choose;
+import static weir.uncertainty.symbolic.FunctionCallBuilder.number;
 
 import java.util.List;
 import java.util.Map;

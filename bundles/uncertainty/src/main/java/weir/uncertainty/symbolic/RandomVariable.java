@@ -46,7 +46,7 @@ public record RandomVariable(
     public static RandomVariable unknown(String obstacle, boolean recorded) {
         return new RandomVariable(
                 VariableKind.CHOICE,
-                StockCalls.nullOf(Type.STRING),
+                FunctionCallBuilder.nullOf(Type.STRING),
                 Set.of(),
                 "",
                 Map.of(),

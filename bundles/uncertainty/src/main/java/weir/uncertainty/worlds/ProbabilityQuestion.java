@@ -34,7 +34,7 @@ public record ProbabilityQuestion(int variables, WorldCondition exists, List<Con
         return switch (word) {
             case "all" -> new WorldCondition.All(words.list(() -> formula(words)));
             case "not" -> new WorldCondition.Not(formula(words));
-            case "known" -> new WorldCondition.Known(words.number());
+            case "known" -> new WorldCondition.KnownTruth(words.number());
             case "missing" -> new WorldCondition.Missing(LinearValue.read(words));
             default -> new WorldCondition.Compare(SignComparison.valueOf(word), LinearValue.read(words));
         };

@@ -77,7 +77,7 @@ public sealed interface WorldCondition {
     }
 
     /** One of the row's numbers is 1, so it is the same in every world. */
-    record Known(int number) implements WorldCondition {
+    record KnownTruth(int number) implements WorldCondition {
         @Override
         public boolean holdsIn(WorldView world) {
             return world.isSet(number);

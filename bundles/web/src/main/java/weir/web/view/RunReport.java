@@ -7,8 +7,8 @@ import weir.api.engine.Defined;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
 import weir.web.watch.OutageTimeline;
-import weir.web.watch.QualityWatch;
 import weir.web.watch.SessionMonitor;
+import weir.web.watch.StreamQualityMonitor;
 
 /** All that the console would show of a finite run, by the names of the queries and the streams. */
 public record RunReport(
@@ -17,7 +17,7 @@ public record RunReport(
         Map<String, ApiViews.QueryDetailView> queries,
         Map<String, ApiViews.RowsView> rows,
         Map<String, OutageTimeline.TimelineUpdate> timelines,
-        Map<String, QualityWatch.QualityUpdate> qualities,
+        Map<String, StreamQualityMonitor.QualityUpdate> qualities,
         Map<String, List<ApiViews.DroppedRowView>> dropped) {
     /** It reads the streams that have a roster, evidence or metrics once more. */
     public static RunReport of(String title, SessionMonitor monitor) throws InterruptedException {
@@ -45,7 +45,7 @@ public record RunReport(
 
     private void add(Defined stream, SessionMonitor monitor) throws InterruptedException {
         OutageTimeline timeline = monitor.timeline(stream).orElse(null);
-        QualityWatch quality = monitor.quality(stream).orElse(null);
+        StreamQualityMonitor quality = monitor.quality(stream).orElse(null);
         if (timeline != null) {
             timeline.await();
             timelines.put(stream.name(), timeline.after(""));

@@ -18,7 +18,7 @@ import weir.api.time.EventTime;
 import weir.support.rows.BoxedRow;
 
 /** A stream's roster and outages. Within the time that it speaks of, a device in service is vouched for wherever it has no outage. */
-public final class OutageTimeline extends StreamWatch {
+public final class OutageTimeline extends StreamMonitor {
 
     /** Null stands for no bound. */
     public record ServicePeriodView(
@@ -55,7 +55,7 @@ public final class OutageTimeline extends StreamWatch {
 
     private final String id = UUID.randomUUID().toString();
     private final List<String> levels;
-    private final RosterLog roster;
+    private final MonitoredDevices roster;
     private final Map<OutageView, OutageChange> open = new HashMap<>();
     private final EndedOutages ended = new EndedOutages();
     private long changes;
@@ -74,7 +74,7 @@ public final class OutageTimeline extends StreamWatch {
                                 .toList()),
                 stream);
         levels = levelsOf(stream);
-        roster = new RosterLog(levels);
+        roster = new MonitoredDevices(levels);
         listen(0, (schema, rows) -> noteTimes(rows));
         listen(1, this::noteOutages);
         listen(2, roster::add);

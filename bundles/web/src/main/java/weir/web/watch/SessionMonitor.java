@@ -32,8 +32,8 @@ public final class SessionMonitor implements Session.Observer {
 
     private final Session session;
     private final Map<Query, RecentResults> results = new ConcurrentHashMap<>();
-    private final StreamWatches<OutageTimeline> timelines;
-    private final StreamWatches<QualityWatch> qualities;
+    private final StreamMonitors<OutageTimeline> timelines;
+    private final StreamMonitors<StreamQualityMonitor> qualities;
     private final SessionHealth health = new SessionHealth();
     private final Deque<TimedWarning> warnings = new ArrayDeque<>();
     private final ScheduledExecutorService rounds = Executors.newSingleThreadScheduledExecutor(work -> {
@@ -46,10 +46,10 @@ public final class SessionMonitor implements Session.Observer {
     @Activate
     public SessionMonitor(@Reference Session session) {
         this.session = session;
-        timelines = new StreamWatches<>(
+        timelines = new StreamMonitors<>(
                 session, Set.of("hierarchy", "completeness"), (stream, earlier) -> new OutageTimeline(session, stream));
-        qualities = new StreamWatches<>(
-                session, Set.of("quality"), (stream, earlier) -> QualityWatch.of(session, stream, earlier));
+        qualities = new StreamMonitors<>(
+                session, Set.of("quality"), (stream, earlier) -> StreamQualityMonitor.of(session, stream, earlier));
     }
 
     @Activate
@@ -85,7 +85,7 @@ public final class SessionMonitor implements Session.Observer {
         return timelines.of(stream);
     }
 
-    public Optional<QualityWatch> quality(Defined stream) {
+    public Optional<StreamQualityMonitor> quality(Defined stream) {
         return qualities.of(stream);
     }
 

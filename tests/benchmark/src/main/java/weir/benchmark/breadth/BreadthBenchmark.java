@@ -64,24 +64,24 @@ public final class BreadthBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        List<String> known = BreadthLines.ALL.stream().map(BreadthLine::name).toList();
+        List<String> known = BreadthCases.ALL.stream().map(BreadthCase::name).toList();
         if (!known.containsAll(names) || rounds < 1 || sizes.stream().anyMatch(size -> size < 1)) {
             System.err.println(
                     "--rounds and --sizes must be at least 1, and --lines among " + String.join(", ", known));
             return ExitCode.USAGE;
         }
-        List<BreadthLine> lines = BreadthLines.ALL.stream()
-                .filter(line -> line.equals(BreadthLines.PLAIN) || names.isEmpty() || names.contains(line.name()))
+        List<BreadthCase> lines = BreadthCases.ALL.stream()
+                .filter(line -> line.equals(BreadthCases.PLAIN) || names.isEmpty() || names.contains(line.name()))
                 .toList();
         var titles = new ArrayList<>(List.of("line"));
-        var rows = new LinkedHashMap<BreadthLine, List<String>>();
+        var rows = new LinkedHashMap<BreadthCase, List<String>>();
         lines.forEach(line -> rows.put(line, new ArrayList<>(List.of(line.name()))));
         for (InputShape shape : shapes) {
             for (int size : sizes) {
                 String title =
                         String.format(Locale.ROOT, "%s, %,d", shape.name().toLowerCase(Locale.ROOT), size);
                 titles.add(title);
-                Map<BreadthLine, Double> seconds = measure(title, new DeviceReadings(shape, size), lines);
+                Map<BreadthCase, Double> seconds = measure(title, new DeviceReadings(shape, size), lines);
                 rows.forEach((line, cells) -> cells.add(cell(line, seconds)));
             }
         }
@@ -93,33 +93,34 @@ public final class BreadthBenchmark implements Callable<Integer> {
         return failures.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
-    private static String cell(BreadthLine line, Map<BreadthLine, Double> seconds) {
-        Double plain = seconds.get(BreadthLines.PLAIN);
+    private static String cell(BreadthCase line, Map<BreadthCase, Double> seconds) {
+        Double plain = seconds.get(BreadthCases.PLAIN);
         Double own = seconds.get(line);
         if (plain == null || own == null) {
             return "";
         }
-        return line.equals(BreadthLines.PLAIN) ? MarkdownTable.figure(own) + " s" : MarkdownTable.figure(own / plain);
+        return line.equals(BreadthCases.PLAIN) ? MarkdownTable.figure(own) + " s" : MarkdownTable.figure(own / plain);
     }
 
     /** The median of each line that had no failure. */
-    private Map<BreadthLine, Double> measure(String title, DeviceReadings readings, List<BreadthLine> lines)
+    private Map<BreadthCase, Double> measure(String title, DeviceReadings readings, List<BreadthCase> lines)
             throws IOException, InterruptedException {
-        var setup = new LineRun.BreadthSetup(distribution.toAbsolutePath(), servers, Duration.ofSeconds(timeout));
+        var setup =
+                new BreadthCaseRun.BreadthSetup(distribution.toAbsolutePath(), servers, Duration.ofSeconds(timeout));
         var files = new ReadingFiles(readings, Files.createTempDirectory("weir-benchmark-"));
-        var seconds = new HashMap<BreadthLine, List<Double>>();
+        var seconds = new HashMap<BreadthCase, List<Double>>();
         lines.forEach(line -> seconds.put(line, new ArrayList<>()));
         try {
             files.writeRosterAndOntology();
-            var counts = new ExpectedCounts(readings);
-            var expected = new HashMap<BreadthLine, Long>();
-            for (BreadthLine line : turns(lines)) {
+            var counts = new ExpectedRowCounts(readings);
+            var expected = new HashMap<BreadthCase, Long>();
+            for (BreadthCase line : turns(lines)) {
                 List<Double> own = seconds.get(line);
                 if (own == null) {
                     continue;
                 }
                 long rows = expected.computeIfAbsent(line, any -> line.rows().applyAsLong(counts));
-                var run = new LineRun(setup, files, line.statements(), rows);
+                var run = new BreadthCaseRun(setup, files, line.statements(), rows);
                 try {
                     long given = line.route().run(run);
                     if (given != rows) {
@@ -127,7 +128,7 @@ public final class BreadthBenchmark implements Callable<Integer> {
                     }
                     own.add(run.seconds());
                     System.err.printf("%s, %s: %.2f s, %d rows%n", title, line.name(), run.seconds(), rows);
-                } catch (ServerRoutes.NoServerException absent) {
+                } catch (ServerBenchmarkCases.NoServerException absent) {
                     seconds.remove(line);
                     System.err.printf("%s, %s: %s%n", title, line.name(), absent.getMessage());
                 } catch (IOException failure) {
@@ -143,18 +144,18 @@ public final class BreadthBenchmark implements Callable<Integer> {
         } finally {
             ScratchFolders.delete(files.folder());
         }
-        var medians = new HashMap<BreadthLine, Double>();
+        var medians = new HashMap<BreadthCase, Double>();
         seconds.forEach((line, own) -> medians.put(line, MarkdownTable.median(own)));
         return medians;
     }
 
-    private List<BreadthLine> turns(List<BreadthLine> lines) {
-        var turns = new ArrayList<BreadthLine>();
+    private List<BreadthCase> turns(List<BreadthCase> lines) {
+        var turns = new ArrayList<BreadthCase>();
         for (int round = 0; round < rounds; round++) {
             for (int index = 0; index < lines.size(); index++) {
                 turns.add(lines.get(index));
                 if (index > 0 && index % LINES_BETWEEN_PLAIN_RUNS == 0) {
-                    turns.add(BreadthLines.PLAIN);
+                    turns.add(BreadthCases.PLAIN);
                 }
             }
         }

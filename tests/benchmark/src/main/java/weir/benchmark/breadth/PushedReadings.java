@@ -38,7 +38,7 @@ final class PushedReadings implements DeviceReadings.ReadingConsumer {
         nulls = new boolean[batchSize];
     }
 
-    static BreadthLine.LineRoute route(int batchSize) {
+    static BreadthCase.LineRoute route(int batchSize) {
         return run -> {
             DeviceReadings readings = run.files.readings();
             Path home = run.setup.distribution();
@@ -59,7 +59,7 @@ final class PushedReadings implements DeviceReadings.ReadingConsumer {
     public static void main(String[] arguments) throws InterruptedException {
         var readings = new DeviceReadings(InputShape.valueOf(arguments[0]), Integer.parseInt(arguments[1]));
         String script = "CREATE STREAM readings (ts TIMESTAMP, device STRING, site STRING, v DOUBLE) ORDER BY ts "
-                + LineRun.SLACK + " WITH (transport = 'push');" + arguments[3];
+                + BreadthCaseRun.SLACK + " WITH (transport = 'push');" + arguments[3];
         try (EmbeddedWeir weir = EmbeddedWeir.start();
                 Session session = weir.engine().open(Map.of(), warning -> System.err.println(warning))) {
             Job job = session.prepare(new Script("line.cql", script, Path.of("")));

@@ -45,7 +45,7 @@ record RandomQuery(
                         null,
                         (rows, now) ->
                                 rows.stream().filter(row -> row.time() == now).toList()));
-        var from = new RandomFrom(BoundedJoin.random(choices).source(), window, null, null, null, null);
+        var from = new RandomFrom(RandomIntervalJoin.random(choices).source(), window, null, null, null, null);
         // The reference does not know the order of a join's rows within an instant.
         return Stream.generate(() -> over(from, choices))
                 .filter(query ->

@@ -78,7 +78,7 @@ class PossibleWorldsTest {
         trials(trial -> {
             Formula<Boolean> filter = trial.formulas.condition(1);
             Formula<Boolean> asked = trial.formulas.condition(2);
-            Map<Long, ValueWeights> truth = weights(
+            Map<Long, PossibleValueWeights> truth = weights(
                     trial.first.worlds(),
                     rows -> where(rows, filter).stream()
                             .map(row -> new WorldResult(row.id(), asked.holds(row.values()) ? 1 : 0)));
@@ -159,18 +159,18 @@ class PossibleWorldsTest {
                             .filter(group -> group.value != null && group.value.doubleValue() <= limit);
             String inner =
                     "(SELECT site, %1$s AS v FROM r GROUP BY site HAVING %1$s <= %2$d)".formatted(aggregate.cql, limit);
-            Map<Long, ValueWeights> existence = weights(trial.first.worlds(), groups);
+            Map<Long, PossibleValueWeights> existence = weights(trial.first.worlds(), groups);
             trial.check(
                     "SELECT site, EXISTENCE() FROM " + inner,
                     existence.keySet(),
                     (key, row) -> assertClose(
                             row.get(1), requireNonNull(existence.get(key)).weight()));
-            var count = new ValueWeights();
+            var count = new PossibleValueWeights();
             trial.first
                     .worlds()
                     .forEach(world -> count.add(groups.apply(world.rows()).count(), world.weight()));
             trial.check(
-                    "SELECT 0, %s FROM %s".formatted(ValueWeights.readings("COUNT(*)"), inner),
+                    "SELECT 0, %s FROM %s".formatted(PossibleValueWeights.readings("COUNT(*)"), inner),
                     Set.of(0L),
                     (key, row) -> count.check(row.subList(1, 4)));
         });
@@ -205,19 +205,19 @@ class PossibleWorldsTest {
         return rows.stream().filter(row -> condition.holds(row.values())).toList();
     }
 
-    private static Map<Long, ValueWeights> weights(
+    private static Map<Long, PossibleValueWeights> weights(
             List<WeightedWorld> worlds, Function<List<UncertainRow>, Stream<WorldResult>> query) {
-        var weights = new HashMap<Long, ValueWeights>();
+        var weights = new HashMap<Long, PossibleValueWeights>();
         for (WeightedWorld world : worlds) {
             query.apply(world.rows())
-                    .forEach(result -> weights.computeIfAbsent(result.key, key -> new ValueWeights())
+                    .forEach(result -> weights.computeIfAbsent(result.key, key -> new PossibleValueWeights())
                             .add(result.value, world.weight()));
         }
         return weights;
     }
 
     private static void assertClose(@Nullable Object actual, double expected) {
-        assertThat((Double) actual).isCloseTo(expected, within(ValueWeights.PRECISION));
+        assertThat((Double) actual).isCloseTo(expected, within(PossibleValueWeights.PRECISION));
     }
 
     private final class WorldsTrial {
@@ -279,11 +279,11 @@ class PossibleWorldsTest {
                 String from,
                 List<WeightedWorld> worlds,
                 Function<List<UncertainRow>, Stream<WorldResult>> query) {
-            Map<Long, ValueWeights> values = weights(worlds, query);
-            Map<Long, ValueWeights> existence =
+            Map<Long, PossibleValueWeights> values = weights(worlds, query);
+            Map<Long, PossibleValueWeights> existence =
                     weights(worlds, query.andThen(results -> results.map(row -> new WorldResult(row.key, 1))));
             check(
-                    "SELECT %s, EXISTENCE(), %s FROM %s".formatted(key, ValueWeights.readings(value), from),
+                    "SELECT %s, EXISTENCE(), %s FROM %s".formatted(key, PossibleValueWeights.readings(value), from),
                     values.keySet(),
                     (id, row) -> {
                         assertClose(
@@ -299,12 +299,12 @@ class PossibleWorldsTest {
                 String from,
                 List<WeightedWorld> worlds,
                 BiFunction<List<UncertainRow>, Long, List<UncertainRow>> members) {
-            var values = new HashMap<Long, ValueWeights>();
+            var values = new HashMap<Long, PossibleValueWeights>();
             var existence = new HashMap<Long, Double>();
             for (long group = -2; group < 4; group++) {
                 for (WeightedWorld world : worlds) {
                     List<UncertainRow> rows = members.apply(world.rows(), group);
-                    values.computeIfAbsent(group, unused -> new ValueWeights())
+                    values.computeIfAbsent(group, unused -> new PossibleValueWeights())
                             .add(aggregate.meaning.apply(rows), world.weight());
                     if (!rows.isEmpty()) {
                         existence.merge(group, world.weight(), Double::sum);
@@ -314,10 +314,10 @@ class PossibleWorldsTest {
             int limit = 1 + random.nextInt(5);
             String shape = "SELECT %s, EXISTENCE(), PROBABILITY(%s < %d), %s FROM %s";
             check(
-                    shape.formatted(key, aggregate.cql, limit, ValueWeights.readings(aggregate.cql), from),
+                    shape.formatted(key, aggregate.cql, limit, PossibleValueWeights.readings(aggregate.cql), from),
                     existence.keySet(),
                     (group, row) -> {
-                        ValueWeights valueWeights = requireNonNull(values.get(group));
+                        PossibleValueWeights valueWeights = requireNonNull(values.get(group));
                         assertClose(row.get(1), requireNonNull(existence.get(group)));
                         assertClose(row.get(2), valueWeights.weightWhere(value -> value < limit));
                         valueWeights.check(row.subList(3, 6));

@@ -39,7 +39,7 @@ record PlacedStep(
     /** The same rows, which are in order of time in each task, with a number that keeps their ties as they are. */
     PlacedStep numbered() {
         return new PlacedStep(
-                OrderNumberKind.plan(plan, ORDER_COLUMN), location, keys, KnownOrder.SORTED, List.of(ORDER_COLUMN));
+                RowOrderNumberKind.plan(plan, ORDER_COLUMN), location, keys, KnownOrder.SORTED, List.of(ORDER_COLUMN));
     }
 
     /** The same rows, with copies of the columns that they are sorted by, which later steps may drop. */

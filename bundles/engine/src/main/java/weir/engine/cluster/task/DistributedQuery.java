@@ -24,7 +24,7 @@ import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.TaskAssignment;
-import weir.engine.runtime.intake.OrderedInput;
+import weir.engine.runtime.intake.SourceInput;
 import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.intake.batch.InputBatchCodec;
 import weir.engine.runtime.query.RunningQuery;
@@ -99,7 +99,7 @@ final class DistributedQuery implements ClusterQuery {
     }
 
     private List<byte[]> read(Scan table) {
-        try (OrderedInput orderedInput = OrderedInput.of(table, query.environment())) {
+        try (SourceInput orderedInput = SourceInput.of(table, query.environment())) {
             orderedInput.open(() -> {});
             var batches = new ArrayList<byte[]>();
             for (boolean more = true; more; ) {

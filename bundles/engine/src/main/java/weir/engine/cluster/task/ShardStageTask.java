@@ -18,7 +18,7 @@ import weir.engine.runtime.context.TaskAssignment;
 import weir.engine.runtime.output.ClusterSinkWriter;
 
 /** One shard's part of a stage. Shard 0 also has the stage's steps that run as one task. */
-final class ShardStageTask extends GraphTask implements StageTask {
+final class ShardStageTask extends ClusterGraphTask implements StageTask {
     private final @Nullable ClusterSinkWriter sink;
     private Runnable commit = () -> {};
     private boolean finished;

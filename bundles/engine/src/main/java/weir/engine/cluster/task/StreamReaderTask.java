@@ -16,7 +16,7 @@ import weir.engine.runtime.graph.SourceNode;
 import weir.engine.runtime.store.ChecksummedSections;
 
 /** Reads the streams of one location. Its state begins with that location and its assignment, so that it is all that a host must hand out. */
-final class StreamReaderTask extends GraphTask implements ReaderTask {
+final class StreamReaderTask extends ClusterGraphTask implements ReaderTask {
     private final StepLocation location;
     private final TaskAssignment assignment;
     private boolean reported;

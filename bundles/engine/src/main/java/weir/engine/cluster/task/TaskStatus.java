@@ -5,10 +5,10 @@ import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
-import weir.engine.runtime.query.NodeConsumer;
+import weir.engine.runtime.query.GraphNodeOwner;
 
 /** What the nodes of a task work for. It keeps their first failure, to be thrown, since a cluster restarts or ends the job as a whole. */
-final class TaskStatus implements NodeConsumer {
+final class TaskStatus implements GraphNodeOwner {
     private final String query;
     private final List<Plan> steps;
     private final boolean live;

@@ -26,19 +26,19 @@ import weir.api.syntax.Statement;
 import weir.engine.planner.expression.BindingContext;
 import weir.engine.planner.expression.TimeZoneOverride;
 import weir.engine.planner.expression.VisibleColumns;
-import weir.engine.planner.plan.Operands;
+import weir.engine.planner.plan.OperandFactory;
 import weir.engine.planner.plan.QueryDeclarations;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.InsertionStream;
-import weir.engine.planner.relation.RelationForm;
 import weir.engine.planner.relation.RelationStreamConversions;
-import weir.engine.planner.select.RelationNames;
+import weir.engine.planner.relation.RelationTemporalForm;
+import weir.engine.planner.select.RelationNameScope;
 import weir.engine.planner.select.SelectBinder;
 
 /** Binds the catalog's relations as they are named, each once. It serves for as long as the catalog and the settings stay as they are. */
-public final class RelationResolver implements RelationNames {
+public final class RelationResolver implements RelationNameScope {
     private final Catalog catalog;
     private final @Nullable SubmittedScript reader;
     private final QueryEnvironment environment;
@@ -194,7 +194,7 @@ public final class RelationResolver implements RelationNames {
     }
 
     private BoundRelation declared(Catalog.CatalogEntry definition, BoundRelation undeclared) {
-        if (undeclared.form() instanceof RelationForm.ContinuousForm
+        if (undeclared.form() instanceof RelationTemporalForm.ContinuousForm
                 && !definition.declarations().isEmpty()) {
             var insertions = new InsertionStream(undeclared);
             return insertions.withRetractions(declared(definition, insertions.stream()));
@@ -212,11 +212,11 @@ public final class RelationResolver implements RelationNames {
             Name from = declare.from();
             var declaration = new Declaration(
                     declare.kind(),
-                    Operands.of(declare.relation(), relation.plan()),
+                    OperandFactory.of(declare.relation(), relation.plan()),
                     declare.columns(),
                     from == null
                             ? null
-                            : Operands.of(
+                            : OperandFactory.of(
                                     from,
                                     RelationStreamConversions.asStream(plain.relation(from))
                                             .plan()),

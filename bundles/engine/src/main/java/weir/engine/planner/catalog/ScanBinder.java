@@ -24,10 +24,10 @@ import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.expression.BindingContext;
 import weir.engine.planner.expression.TermBinder;
 import weir.engine.planner.expression.VisibleColumns;
-import weir.engine.planner.interval.DurationUnits;
+import weir.engine.planner.interval.DurationUnitCheck;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.relation.BoundRelation;
-import weir.engine.planner.relation.RelationForm;
+import weir.engine.planner.relation.RelationTemporalForm;
 
 /** Binds CREATE STREAM and CREATE TABLE, checking all that can be checked without opening anything. */
 final class ScanBinder {
@@ -48,7 +48,8 @@ final class ScanBinder {
         var unused = IntakeOptions.refreshOf(source.options());
         Schema schema = source.schema();
         Plan scan = new Scan(table.name().text(), schema, true, true, null, null, source.parameters()).plan();
-        return new BoundRelation(scan, inWrittenOrder(table.columns(), schema, null), new RelationForm.TableForm());
+        return new BoundRelation(
+                scan, inWrittenOrder(table.columns(), schema, null), new RelationTemporalForm.TableForm());
     }
 
     BoundRelation stream(Statement.CreateStream stream) {
@@ -61,7 +62,7 @@ final class ScanBinder {
         boolean logicalTime = time != null && time.type() == Type.BIGINT;
         Term.Interval slack = stream.slack();
         if (slack != null) {
-            DurationUnits.requireSameClock(slack.amount(), logicalTime, slack.place());
+            DurationUnitCheck.requireSameClock(slack.amount(), logicalTime, slack.place());
             if (slack.amount().amount() < 0) {
                 throw new ScriptException(slack.place(), "SLACK cannot be negative; 0 allows no disorder");
             }
@@ -86,7 +87,7 @@ final class ScanBinder {
         return new BoundRelation(
                 scan,
                 inWrittenOrder(stream.columns(), schema, time),
-                new RelationForm.StreamForm(length == null ? 0 : length));
+                new RelationTemporalForm.StreamForm(length == null ? 0 : length));
     }
 
     private SourceDefinition source(Name name, List<ColumnDefinition> columns, Options options) {

@@ -10,7 +10,7 @@ import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.time.TimeAmount;
-import weir.engine.planner.interval.DurationUnits;
+import weir.engine.planner.interval.DurationUnitCheck;
 
 /** The options of a stream or a table that intake reads, whatever its transport. */
 public final class IntakeOptions {
@@ -52,7 +52,7 @@ public final class IntakeOptions {
                                 + " compares a row's time with the clock, so it needs ORDER BY a TIMESTAMP; leave it out");
             }
             if (options.has(byClock)) {
-                DurationUnits.requireSameClock(options.duration(byClock), false, options.placeOf(byClock));
+                DurationUnitCheck.requireSameClock(options.duration(byClock), false, options.placeOf(byClock));
             }
         }
         if (options.has(IDLE) && finite) {
@@ -65,7 +65,7 @@ public final class IntakeOptions {
                     "name the columns that tell a row from its repeats, as in unique = 'device, seq'");
         }
         if (options.has(UNIQUE_WITHIN)) {
-            DurationUnits.requireSameClock(
+            DurationUnitCheck.requireSameClock(
                     options.duration(UNIQUE_WITHIN), logicalTime, options.placeOf(UNIQUE_WITHIN));
         } else if (options.has(UNIQUE) && time == null) {
             throw new ScriptException(

@@ -26,11 +26,11 @@ final class ColumnTimeOffsets {
 
     private record TracedColumn(Plan rows, String column) {}
 
-    private final TimeArithmetic arithmetic;
+    private final EventTimeTracer arithmetic;
     private final PlanContext context;
     private final Map<TracedColumn, EventTimeTerm> known = new HashMap<>();
 
-    ColumnTimeOffsets(TimeArithmetic arithmetic, PlanContext context) {
+    ColumnTimeOffsets(EventTimeTracer arithmetic, PlanContext context) {
         this.arithmetic = arithmetic;
         this.context = context;
     }

@@ -24,11 +24,11 @@ public final class JoinIntervalFinder {
     private static final Map<String, String> NEGATED =
             Map.of("<", ">=", "<=", ">", ">", "<=", ">=", "<", "<>", "=", "and", "or", "or", "and");
 
-    private final TimeArithmetic arithmetic;
+    private final EventTimeTracer arithmetic;
     private final ColumnTimeOffsets times;
 
     public JoinIntervalFinder(ZoneId zone, PlanContext context) {
-        arithmetic = new TimeArithmetic(zone);
+        arithmetic = new EventTimeTracer(zone);
         times = new ColumnTimeOffsets(arithmetic, context);
     }
 
@@ -135,7 +135,7 @@ public final class JoinIntervalFinder {
 
         private Limit ordered(Expression lesser, Expression greater, boolean strictly) {
             EventTimeTerm high = termOf(greater);
-            int gap = strictly && TimeArithmetic.isWhole(lesser.type()) ? 1 : 0;
+            int gap = strictly && EventTimeTracer.isWhole(lesser.type()) ? 1 : 0;
             Optional<Expression> inner = insideAbs(lesser);
             if (inner.isPresent()) {
                 EventTimeTerm term = termOf(inner.get());
@@ -155,13 +155,13 @@ public final class JoinIntervalFinder {
         }
 
         private boolean isOfOwnRow(Expression time) {
-            return TimeArithmetic.isWhole(time.type())
+            return EventTimeTracer.isWhole(time.type())
                     && time.parts().stream()
                             .allMatch(part -> part instanceof Expression.Literal
                                     || (part instanceof Expression.Reference column
                                             && own.schema().has(column.name()))
                                     || (part instanceof Expression.Call call
-                                            && TimeArithmetic.SAFE.contains(call.function())));
+                                            && EventTimeTracer.SAFE.contains(call.function())));
         }
 
         private EventTimeTerm termOf(Expression value) {

@@ -144,7 +144,7 @@ public final class PlanPrinter {
             return plugins.bundleOf(
                     ExtensionPoint.TRANSPORT, SourceDefinition.of(Scan.of(plan)).transport());
         }
-        WindowCall window = StepWindows.of(plan).orElse(null);
+        WindowCall window = StepWindowFinder.of(plan).orElse(null);
         return plugins.forStep(plan).bundleOf(ExtensionPoint.OPERATOR, plan.kind())
                 + (window == null ? "" : ", " + plugins.bundleOf(ExtensionPoint.WINDOW, window.name()));
     }

@@ -18,8 +18,8 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 import weir.api.time.TimeAmount;
 import weir.engine.planner.expression.TermBinder;
-import weir.engine.planner.interval.DurationUnits;
-import weir.engine.planner.plan.Operands;
+import weir.engine.planner.interval.DurationUnitCheck;
+import weir.engine.planner.plan.OperandFactory;
 import weir.engine.planner.plugins.QueryEnvironment;
 
 /** Matches the arguments of a window or an operator to its parameters, and binds each as its kind says. */
@@ -43,7 +43,7 @@ public final class ArgumentBinder {
             if (term != null && parameter.kind() == Parameter.Kind.RELATION) {
                 BoundRelation relation = RelationStreamConversions.asStream(relations.apply(term));
                 input = input == null ? relation : input;
-                operands.add(Operands.of(
+                operands.add(OperandFactory.of(
                         term instanceof Term.Reference named ? named.name() : new Name("subquery", term.place()),
                         relation.plan()));
             }
@@ -66,7 +66,7 @@ public final class ArgumentBinder {
     public static void requireSameClock(Parameters values, Arguments arguments) {
         values.asMap().forEach((name, value) -> {
             if (value instanceof TimeAmount amount) {
-                DurationUnits.requireSameClock(
+                DurationUnitCheck.requireSameClock(
                         amount,
                         arguments.logicalTime(),
                         arguments.places().getOrDefault(name, arguments.callee().place()));

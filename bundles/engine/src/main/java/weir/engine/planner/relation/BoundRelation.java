@@ -11,14 +11,14 @@ import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.plugins.QueryEnvironment;
 
 /** A plan, the names that a user has for its columns, and how its rows stand in time. */
-public record BoundRelation(Plan plan, VisibleColumns scope, RelationForm form) {
+public record BoundRelation(Plan plan, VisibleColumns scope, RelationTemporalForm form) {
     /** The result of a plug-in's step, of which only its inputs are known. */
     public static BoundRelation of(Plan plan) {
         boolean table = Scan.readsOnlyTables(plan);
         return new BoundRelation(
                 plan,
                 VisibleColumns.of(plan.schema()),
-                table ? new RelationForm.TableForm() : new RelationForm.StreamForm(0));
+                table ? new RelationTemporalForm.TableForm() : new RelationTemporalForm.StreamForm(0));
     }
 
     public BoundRelation with(Plan other) {
@@ -29,12 +29,12 @@ public record BoundRelation(Plan plan, VisibleColumns scope, RelationForm form) 
         return new BoundRelation(plan, other, form);
     }
 
-    public BoundRelation with(RelationForm other) {
+    public BoundRelation with(RelationTemporalForm other) {
         return new BoundRelation(plan, scope, other);
     }
 
     public boolean isTable() {
-        return form instanceof RelationForm.TableForm;
+        return form instanceof RelationTemporalForm.TableForm;
     }
 
     public boolean isFinite() {
@@ -47,7 +47,7 @@ public record BoundRelation(Plan plan, VisibleColumns scope, RelationForm form) 
 
     /** The fields that hold each row's window; none unless it is stepped. */
     public Schema bounds() {
-        return form instanceof RelationForm.SteppedForm stepped ? stepped.bounds() : Schema.EMPTY;
+        return form instanceof RelationTemporalForm.SteppedForm stepped ? stepped.bounds() : Schema.EMPTY;
     }
 
     /** The fields that the user has names for, each once. */
@@ -69,10 +69,10 @@ public record BoundRelation(Plan plan, VisibleColumns scope, RelationForm form) 
      * @param what names the step, for the error on a live stream with no window
      */
     public RowGrouping extent(String what, Place place) {
-        if (form instanceof RelationForm.SteppedForm stepped) {
+        if (form instanceof RelationTemporalForm.SteppedForm stepped) {
             return stepped.extent();
         }
-        if (form instanceof RelationForm.ContinuousForm) {
+        if (form instanceof RelationTemporalForm.ContinuousForm) {
             return RowGrouping.INSTANT;
         }
         if (!isFinite()) {

@@ -34,7 +34,7 @@ public final class InsertionStream {
     }
 
     public BoundRelation stream() {
-        return new BoundRelation(inserted, relation.scope(), new RelationForm.StreamForm(0));
+        return new BoundRelation(inserted, relation.scope(), new RelationTemporalForm.StreamForm(0));
     }
 
     public boolean areReadBy(Plan plan) {

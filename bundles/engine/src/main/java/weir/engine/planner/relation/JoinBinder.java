@@ -47,10 +47,10 @@ public final class JoinBinder {
         if (left.isTable() || right.isTable()) {
             return withTable(left, right);
         }
-        if (left.form() instanceof RelationForm.SteppedForm mine
-                && right.form() instanceof RelationForm.SteppedForm theirs
+        if (left.form() instanceof RelationTemporalForm.SteppedForm mine
+                && right.form() instanceof RelationTemporalForm.SteppedForm theirs
                 && mine.isLike(theirs)) {
-            RelationForm.SteppedForm both = mine.and(theirs);
+            RelationTemporalForm.SteppedForm both = mine.and(theirs);
             BoundRelation byWindow = join(left, right, both.extent(), Join.Side.NEITHER, both);
             if (!both.yielded() || both.revised() || !readsBounds || !spansWindows(left, right)) {
                 return byWindow;
@@ -68,7 +68,8 @@ public final class JoinBinder {
             }
             // Only the end of the input shows that a row will never find a match.
             if (left.isFinite() && right.isFinite()) {
-                return join(first, second, RowGrouping.WHOLE, Join.Side.NEITHER, new RelationForm.StreamForm(0));
+                return join(
+                        first, second, RowGrouping.WHOLE, Join.Side.NEITHER, new RelationTemporalForm.StreamForm(0));
             }
             (readsBounds ? environment : environment.quiet())
                     .warnings()
@@ -83,13 +84,14 @@ public final class JoinBinder {
                 second,
                 RowGrouping.INSTANT,
                 Join.Side.NEITHER,
-                ((RelationForm.ContinuousForm) first.form()).and((RelationForm.ContinuousForm) second.form()));
+                ((RelationTemporalForm.ContinuousForm) first.form())
+                        .and((RelationTemporalForm.ContinuousForm) second.form()));
     }
 
     /** Whether the condition rules out rows of one window, as where each day's result is joined with that of the day before. */
     private boolean spansWindows(BoundRelation left, BoundRelation right) {
-        Join join =
-                joinUnder(join(left, right, RowGrouping.INSTANT, Join.Side.NEITHER, new RelationForm.StreamForm(0)));
+        Join join = joinUnder(
+                join(left, right, RowGrouping.INSTANT, Join.Side.NEITHER, new RelationTemporalForm.StreamForm(0)));
         JoinInterval interval = new JoinIntervalFinder(ZoneOffset.UTC, new BindingContext(environment)).of(join);
         return interval.left().after() < 0 || interval.right().after() < 0;
     }
@@ -97,7 +99,7 @@ public final class JoinBinder {
     /** Two streams at each instant, within the interval that the condition gives if that bounds the wait of every row to be kept. */
     private BoundRelation ofStreams(BoundRelation left, BoundRelation right) {
         BoundRelation joined =
-                join(left, right, RowGrouping.INSTANT, Join.Side.NEITHER, new RelationForm.StreamForm(0));
+                join(left, right, RowGrouping.INSTANT, Join.Side.NEITHER, new RelationTemporalForm.StreamForm(0));
         if (!readsBounds) {
             return joined;
         }
@@ -137,7 +139,7 @@ public final class JoinBinder {
         if (!keepsTable) {
             return join(left, right, null, table, other.form());
         }
-        if (isUnwindowed(other) && other.form() instanceof RelationForm.SteppedForm) {
+        if (isUnwindowed(other) && other.form() instanceof RelationTemporalForm.SteppedForm) {
             return withTable(RelationStreamConversions.asStream(left), RelationStreamConversions.asStream(right));
         }
         RowGrouping extent = other.extent("a join that keeps a table's unmatched rows", syntax.place());
@@ -149,17 +151,17 @@ public final class JoinBinder {
             BoundRelation original,
             @Nullable RowGrouping extent,
             Join.Side table,
-            RelationForm form) {
+            RelationTemporalForm form) {
         BoundRelation right = renamed(original, left.plan().schema());
         boolean byWindow = extent == RowGrouping.STEP || extent == RowGrouping.REVISED;
         List<String> bounds = byWindow ? left.bounds().plus(right.bounds()).names() : List.of();
         var join = new Join(left.plan(), right.plan(), syntax.type(), Expression.Literal.TRUE, extent, table, bounds);
-        if (join.keepsTable() && form instanceof RelationForm.ContinuousForm continuous && mayStartLate(join)) {
+        if (join.keepsTable() && form instanceof RelationTemporalForm.ContinuousForm continuous && mayStartLate(join)) {
             join = join.startingWith(RelationStreamConversions.instants(continuous.arrivals()));
         }
         VisibleColumns rightScope =
                 byWindow && table == Join.Side.NEITHER ? sharingBounds(right, left.bounds()) : right.scope();
-        RelationForm joinedForm = form instanceof RelationForm.SteppedForm stepped
+        RelationTemporalForm joinedForm = form instanceof RelationTemporalForm.SteppedForm stepped
                 ? stepped.with(table == Join.Side.LEFT ? right.bounds() : left.bounds())
                 : form;
         var joined = new BoundRelation(join.plan(), left.scope().plus(rightScope), joinedForm);
@@ -240,7 +242,7 @@ public final class JoinBinder {
         }
         UnaryOperator<Field> newField =
                 field -> columns.get(own.indexOf(field.name())).field();
-        RelationForm form = relation.form() instanceof RelationForm.SteppedForm stepped
+        RelationTemporalForm form = relation.form() instanceof RelationTemporalForm.SteppedForm stepped
                 ? stepped.with(new Schema(
                         stepped.bounds().fields().stream().map(newField).toList()))
                 : relation.form();
@@ -272,11 +274,11 @@ public final class JoinBinder {
     }
 
     private static boolean isRevised(BoundRelation relation) {
-        return relation.form() instanceof RelationForm.SteppedForm stepped && stepped.revised();
+        return relation.form() instanceof RelationTemporalForm.SteppedForm stepped && stepped.revised();
     }
 
     private static boolean isUnwindowed(BoundRelation relation) {
-        return relation.form() instanceof RelationForm.StreamForm
-                || (relation.form() instanceof RelationForm.SteppedForm stepped && stepped.yielded());
+        return relation.form() instanceof RelationTemporalForm.StreamForm
+                || (relation.form() instanceof RelationTemporalForm.SteppedForm stepped && stepped.yielded());
     }
 }

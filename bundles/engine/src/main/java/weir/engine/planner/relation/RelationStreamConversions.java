@@ -26,7 +26,7 @@ public final class RelationStreamConversions {
 
     /** A select's result, as ISTREAM, DSTREAM or RSTREAM says, or else as its window does by default. */
     public static BoundRelation apply(BoundRelation selected, Select.Yield yield, Place place) {
-        if (selected.form() instanceof RelationForm.ContinuousForm continuous) {
+        if (selected.form() instanceof RelationTemporalForm.ContinuousForm continuous) {
             RelationChanges.Give give = yield == Select.Yield.DEFAULT
                     ? RelationChanges.Give.ISTREAM
                     : RelationChanges.Give.valueOf(yield.name());
@@ -44,13 +44,13 @@ public final class RelationStreamConversions {
                     horizon(continuous.arrivals()));
             return flowing(selected, changes.plan());
         }
-        if (selected.form() instanceof RelationForm.SteppedForm stepped
+        if (selected.form() instanceof RelationTemporalForm.SteppedForm stepped
                 && yield != Select.Yield.ISTREAM
                 && yield != Select.Yield.DSTREAM) {
             return selected.with(
-                    new RelationForm.SteppedForm(stepped.windows(), stepped.bounds(), stepped.revised(), true));
+                    new RelationTemporalForm.SteppedForm(stepped.windows(), stepped.bounds(), stepped.revised(), true));
         }
-        if (selected.form() instanceof RelationForm.SteppedForm stepped) {
+        if (selected.form() instanceof RelationTemporalForm.SteppedForm stepped) {
             if (stepped.revised()) {
                 throw new ScriptException(
                         place, yield + " cannot be used with EMIT CHANGES or WHEN COMPLETE; leave one of them out");
@@ -70,21 +70,23 @@ public final class RelationStreamConversions {
     /** The rows as a stream or a table, with no window left that groups them. */
     public static BoundRelation asStream(BoundRelation relation) {
         BoundRelation yielded = apply(relation, Select.Yield.DEFAULT, Place.NOWHERE);
-        return yielded.form() instanceof RelationForm.SteppedForm
-                ? yielded.with(new RelationForm.StreamForm(0))
+        return yielded.form() instanceof RelationTemporalForm.SteppedForm
+                ? yielded.with(new RelationTemporalForm.StreamForm(0))
                 : yielded;
     }
 
     /** A stream as all its rows so far, and a stepped window as its latest step. A table stays as it is. */
     public static BoundRelation asContinuous(BoundRelation relation) {
-        if (relation.form() instanceof RelationForm.SteppedForm stepped && !stepped.yielded()) {
+        if (relation.form() instanceof RelationTemporalForm.SteppedForm stepped && !stepped.yielded()) {
             Plan held = stepChanges(relation, stepped, RelationChanges.Give.SIGNED, relation.visible());
             return new BoundRelation(
-                    held, relation.scope(), new RelationForm.ContinuousForm(List.of(relation.plan()), List.of(held)));
+                    held,
+                    relation.scope(),
+                    new RelationTemporalForm.ContinuousForm(List.of(relation.plan()), List.of(held)));
         }
-        return relation.isTable() || relation.form() instanceof RelationForm.ContinuousForm
+        return relation.isTable() || relation.form() instanceof RelationTemporalForm.ContinuousForm
                 ? relation
-                : relation.with(new RelationForm.ContinuousForm(List.of(relation.plan()), List.of()));
+                : relation.with(new RelationTemporalForm.ContinuousForm(List.of(relation.plan()), List.of()));
     }
 
     /** The result of EMIT CHANGES: its first column says whether a row is inserted or retracted. */
@@ -102,7 +104,7 @@ public final class RelationStreamConversions {
         var op = new VisibleColumns.VisibleColumn(
                 null, "op", plan.schema().fields().get(0), VisibleColumns.Visibility.LISTED, false);
         return new BoundRelation(
-                plan, new VisibleColumns(List.of(op)).plus(selected.scope()), new RelationForm.StreamForm(0));
+                plan, new VisibleColumns(List.of(op)).plus(selected.scope()), new RelationTemporalForm.StreamForm(0));
     }
 
     /** The result of EMIT WHEN COMPLETE, which is for the completeness bundle to work out. */
@@ -119,7 +121,10 @@ public final class RelationStreamConversions {
     }
 
     private static Plan stepChanges(
-            BoundRelation relation, RelationForm.SteppedForm stepped, RelationChanges.Give give, Schema columns) {
+            BoundRelation relation,
+            RelationTemporalForm.SteppedForm stepped,
+            RelationChanges.Give give,
+            Schema columns) {
         WindowStep window = stepped.window();
         List<String> bounds = stepped.bounds().names();
         if (window.shape() == WindowStep.Shape.TIMED) {
@@ -167,6 +172,6 @@ public final class RelationStreamConversions {
         VisibleColumns scope = selected.scope()
                 .map(entry -> new VisibleColumns.VisibleColumn(
                         entry.qualifier(), entry.name(), entry.field(), entry.visibility(), false));
-        return new BoundRelation(changes, scope, new RelationForm.StreamForm(0));
+        return new BoundRelation(changes, scope, new RelationTemporalForm.StreamForm(0));
     }
 }

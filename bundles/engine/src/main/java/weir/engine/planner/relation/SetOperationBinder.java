@@ -40,12 +40,14 @@ public final class SetOperationBinder {
     /** As {@link #combine}, but a relation that meets a stream gives the rows that it gains. */
     public BoundRelation combineAsResult(BoundRelation first, BoundRelation second, Select.Combined syntax) {
         boolean hasStream = Stream.of(first, second)
-                .anyMatch(side -> !side.isTable() && !(side.form() instanceof RelationForm.ContinuousForm));
+                .anyMatch(side -> !side.isTable() && !(side.form() instanceof RelationTemporalForm.ContinuousForm));
         return hasStream ? combine(gained(first), gained(second), syntax) : combine(first, second, syntax);
     }
 
     private static BoundRelation gained(BoundRelation side) {
-        return side.form() instanceof RelationForm.ContinuousForm ? RelationStreamConversions.asStream(side) : side;
+        return side.form() instanceof RelationTemporalForm.ContinuousForm
+                ? RelationStreamConversions.asStream(side)
+                : side;
     }
 
     public BoundRelation combine(BoundRelation first, BoundRelation second, Select.Combined syntax) {
@@ -58,7 +60,7 @@ public final class SetOperationBinder {
         BoundRelation left = alignedWith(first, second, syntax);
         BoundRelation right = alignedWith(second, first, syntax);
         Schema columns = commonColumns(left, right, syntax);
-        RelationForm form = formOf(left.form(), right.form());
+        RelationTemporalForm form = formOf(left.form(), right.form());
         var side = new Field(columns.plus(left.bounds()).unusedName("side"), Type.BOOLEAN);
         boolean counts = syntax.operator() != Select.SetOperator.UNION;
         var inputs = new ArrayList<Plan>();
@@ -83,7 +85,7 @@ public final class SetOperationBinder {
 
     /** Each row once: in each window, in a finite input, or on a live stream, when it first comes. */
     public static BoundRelation distinct(BoundRelation relation) {
-        boolean endless = relation.form() instanceof RelationForm.StreamForm && !relation.isFinite();
+        boolean endless = relation.form() instanceof RelationTemporalForm.StreamForm && !relation.isFinite();
         RowGrouping extent = endless ? RowGrouping.INSTANT : relation.extent("DISTINCT", Place.NOWHERE);
         return grouped(relation, extent, List.of());
     }
@@ -124,8 +126,8 @@ public final class SetOperationBinder {
      * stream is all its rows so far. Any others meet as streams.
      */
     private static BoundRelation alignedWith(BoundRelation relation, BoundRelation other, Select.Combined syntax) {
-        if (relation.form() instanceof RelationForm.SteppedForm mine) {
-            if (other.form() instanceof RelationForm.SteppedForm theirs
+        if (relation.form() instanceof RelationTemporalForm.SteppedForm mine) {
+            if (other.form() instanceof RelationTemporalForm.SteppedForm theirs
                     ? mine.isLike(theirs)
                     : other.isTable() && !syntax.all()) {
                 return relation;
@@ -134,19 +136,19 @@ public final class SetOperationBinder {
                 throw WindowBinder.needsTimedWindow(syntax.place());
             }
         }
-        if (relation.isTable() && other.form() instanceof RelationForm.SteppedForm stepped && !syntax.all()) {
+        if (relation.isTable() && other.form() instanceof RelationTemporalForm.SteppedForm stepped && !syntax.all()) {
             return inEachWindow(relation, stepped);
         }
-        if (relation.form() instanceof RelationForm.ContinuousForm) {
+        if (relation.form() instanceof RelationTemporalForm.ContinuousForm) {
             return relation;
         }
         BoundRelation stream = RelationStreamConversions.asStream(relation);
-        return other.form() instanceof RelationForm.ContinuousForm
+        return other.form() instanceof RelationTemporalForm.ContinuousForm
                 ? RelationStreamConversions.asContinuous(stream)
                 : stream;
     }
 
-    private static BoundRelation inEachWindow(BoundRelation table, RelationForm.SteppedForm stepped) {
+    private static BoundRelation inEachWindow(BoundRelation table, RelationTemporalForm.SteppedForm stepped) {
         WindowStep window = stepped.window();
         Plan each = new Aggregate(window.plan(), stepped.extent(), window.bounds(), List.of(), List.of()).plan();
         Schema own = table.plan().schema();
@@ -163,15 +165,17 @@ public final class SetOperationBinder {
         return new BoundRelation(joined, table.scope(), stepped.with(bounds.schema()));
     }
 
-    private static RelationForm formOf(RelationForm left, RelationForm right) {
-        if (left instanceof RelationForm.SteppedForm mine && right instanceof RelationForm.SteppedForm theirs) {
+    private static RelationTemporalForm formOf(RelationTemporalForm left, RelationTemporalForm right) {
+        if (left instanceof RelationTemporalForm.SteppedForm mine
+                && right instanceof RelationTemporalForm.SteppedForm theirs) {
             return mine.and(theirs);
         }
-        if (left instanceof RelationForm.ContinuousForm mine && right instanceof RelationForm.ContinuousForm theirs) {
+        if (left instanceof RelationTemporalForm.ContinuousForm mine
+                && right instanceof RelationTemporalForm.ContinuousForm theirs) {
             return mine.and(theirs);
         }
-        RelationForm timed = left instanceof RelationForm.TableForm ? right : left;
-        return timed instanceof RelationForm.StreamForm ? new RelationForm.StreamForm(0) : timed;
+        RelationTemporalForm timed = left instanceof RelationTemporalForm.TableForm ? right : left;
+        return timed instanceof RelationTemporalForm.StreamForm ? new RelationTemporalForm.StreamForm(0) : timed;
     }
 
     private static Schema commonColumns(BoundRelation left, BoundRelation right, Select.Combined syntax) {

@@ -45,7 +45,7 @@ public final class WindowBinder {
         boolean revised = emit != Select.Emit.FINAL;
         Name name = invocation.name();
         BoundRelation input = RelationStreamConversions.asStream(relation);
-        if (!(input.form() instanceof RelationForm.StreamForm form)) {
+        if (!(input.form() instanceof RelationTemporalForm.StreamForm form)) {
             throw new ScriptException(
                     name.place(),
                     "a table has no time, so it takes no window; leave it out, or use CREATE STREAM with ORDER BY");
@@ -63,7 +63,7 @@ public final class WindowBinder {
         if (shape == WindowStep.Shape.CONTINUOUS) {
             Plan plan = new WindowStep(rows, call, shape, keys, Schema.EMPTY, null).plan();
             return new BoundRelation(
-                    plan, input.scope(), new RelationForm.ContinuousForm(List.of(input.plan()), List.of(plan)));
+                    plan, input.scope(), new RelationTemporalForm.ContinuousForm(List.of(input.plan()), List.of(plan)));
         }
         List<Expression> partitions = shape == WindowStep.Shape.TIMED ? List.of() : keys;
         Schema bounds = bounds(input, shape, partitions);
@@ -77,7 +77,7 @@ public final class WindowBinder {
         return new BoundRelation(
                 window.plan(),
                 offeringBounds(keepsOrder(call) ? input.scope() : input.scope().outOfOrder(Schema.EMPTY), bounds),
-                new RelationForm.SteppedForm(List.of(window), bounds, revised, false));
+                new RelationTemporalForm.SteppedForm(List.of(window), bounds, revised, false));
     }
 
     public static ScriptException needsTimedWindow(Place place) {

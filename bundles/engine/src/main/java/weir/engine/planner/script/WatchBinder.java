@@ -19,7 +19,7 @@ import weir.api.syntax.Statement;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.RelationResolver;
 import weir.engine.planner.expression.BindingContext;
-import weir.engine.planner.plan.Operands;
+import weir.engine.planner.plan.OperandFactory;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.QueryPlanner;
 import weir.engine.planner.plugins.ExtensionPoint;
@@ -33,7 +33,7 @@ public final class WatchBinder {
     private final Catalog catalog;
     private final QueryEnvironment environment;
     private final RelationResolver resolver;
-    private final SelectTemplates templates = new SelectTemplates();
+    private final SelectTemplateCache templates = new SelectTemplateCache();
 
     /** @param catalog gains the query's name */
     public WatchBinder(Catalog catalog, QueryEnvironment base) {
@@ -93,6 +93,7 @@ public final class WatchBinder {
                     "a watch takes one SELECT for each name; prepare anything else as a script first");
         }
         Plan plan = new SelectBinder(environment, resolver).query(query.select());
-        return Operands.of(new Name(name, query.select().place()), new QueryPlanner(environment).withColumns(plan));
+        return OperandFactory.of(
+                new Name(name, query.select().place()), new QueryPlanner(environment).withColumns(plan));
     }
 }

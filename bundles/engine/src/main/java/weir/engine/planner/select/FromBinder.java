@@ -31,8 +31,8 @@ import weir.engine.planner.relation.ArgumentBinder;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.InsertionStream;
 import weir.engine.planner.relation.JoinBinder;
-import weir.engine.planner.relation.RelationForm;
 import weir.engine.planner.relation.RelationStreamConversions;
+import weir.engine.planner.relation.RelationTemporalForm;
 import weir.engine.planner.relation.WindowBinder;
 
 /** Binds a FROM clause. */
@@ -40,11 +40,11 @@ final class FromBinder {
     private static final String PARTITION_BY = "partition_by";
 
     private final QueryEnvironment environment;
-    private final RelationNames names;
+    private final RelationNameScope names;
     private final SelectBinder selects;
     private final Select.Emit emit;
 
-    FromBinder(QueryEnvironment environment, RelationNames names, SelectBinder selects, Select.Emit emit) {
+    FromBinder(QueryEnvironment environment, RelationNameScope names, SelectBinder selects, Select.Emit emit) {
         this.environment = environment;
         this.names = names;
         this.selects = selects;
@@ -124,7 +124,7 @@ final class FromBinder {
             return changes.test(plan)
                             && given.relations().stream().map(Operand::plan).noneMatch(changes)
                             && !result.isTable()
-                    ? result.with(new RelationForm.ContinuousForm(List.of(plan), List.of(plan)))
+                    ? result.with(new RelationTemporalForm.ContinuousForm(List.of(plan), List.of(plan)))
                     : result;
         }
         if (relations.size() > 1 || !relations.get(0).arePassedOnBy(plan, context)) {
@@ -139,7 +139,8 @@ final class FromBinder {
     /** An argument as a stream. A continuous relation is added to the list. */
     private BoundRelation entering(Term argument, List<InsertionStream> relations) {
         BoundRelation relation = bind(relationIn(argument));
-        if (!(relation.form() instanceof RelationForm.ContinuousForm) || PlanAs.isVersion1(environment.settings())) {
+        if (!(relation.form() instanceof RelationTemporalForm.ContinuousForm)
+                || PlanAs.isVersion1(environment.settings())) {
             return RelationStreamConversions.asStream(relation);
         }
         var insertions = new InsertionStream(relation);

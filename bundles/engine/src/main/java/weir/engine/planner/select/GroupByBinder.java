@@ -22,8 +22,8 @@ import weir.engine.planner.expression.OverloadResolver;
 import weir.engine.planner.expression.TermBinder;
 import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.relation.BoundRelation;
-import weir.engine.planner.relation.RelationForm;
 import weir.engine.planner.relation.RelationStreamConversions;
+import weir.engine.planner.relation.RelationTemporalForm;
 
 /** A select's GROUP BY and aggregates. Terms are first bound over the input's rows, then lifted to stand over the groups. */
 final class GroupByBinder {
@@ -99,7 +99,7 @@ final class GroupByBinder {
 
     /** The groups of the input's rows, once they have been filtered. */
     BoundRelation aggregate(Plan rows, Select.Block block) {
-        BoundRelation grouped = input.form() instanceof RelationForm.SteppedForm stepped && stepped.yielded()
+        BoundRelation grouped = input.form() instanceof RelationTemporalForm.SteppedForm stepped && stepped.yielded()
                 ? RelationStreamConversions.asStream(input)
                 : input;
         RowGrouping extent = grouped.extent("an aggregate", block.place());
@@ -110,7 +110,7 @@ final class GroupByBinder {
         Expression marker = includeEmpty == null
                 ? null
                 : new Expression.Marker(Aggregate.INCLUDE_EMPTY, List.of(), Type.BOOLEAN, includeEmpty);
-        Plan firstInstant = grouped.form() instanceof RelationForm.ContinuousForm continuous && keys.isEmpty()
+        Plan firstInstant = grouped.form() instanceof RelationTemporalForm.ContinuousForm continuous && keys.isEmpty()
                 ? RelationStreamConversions.instants(continuous.arrivals())
                 : null;
         Plan plan =
@@ -121,7 +121,9 @@ final class GroupByBinder {
         return new BoundRelation(
                 plan,
                 scope,
-                grouped.form() instanceof RelationForm.StreamForm ? new RelationForm.StreamForm(0) : grouped.form());
+                grouped.form() instanceof RelationTemporalForm.StreamForm
+                        ? new RelationTemporalForm.StreamForm(0)
+                        : grouped.form());
     }
 
     private Optional<Assignment> keyFor(Expression expression) {

@@ -27,7 +27,7 @@ import weir.engine.planner.expression.OverloadResolver;
 import weir.engine.planner.expression.TermBinder;
 import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.relation.BoundRelation;
-import weir.engine.planner.relation.RelationForm;
+import weir.engine.planner.relation.RelationTemporalForm;
 import weir.engine.planner.relation.WindowBinder;
 
 /** A select's calls with OVER: LAG, and the ranks. Each becomes a step after HAVING that adds a column. */
@@ -117,8 +117,8 @@ final class OverClauseBinder {
             List<Expression> partitionBy,
             List<Rank.Key> orderBy) {
         Place place = call.function.place();
-        if (input.form() instanceof RelationForm.ContinuousForm
-                || (input.form() instanceof RelationForm.SteppedForm stepped && stepped.revised())) {
+        if (input.form() instanceof RelationTemporalForm.ContinuousForm
+                || (input.form() instanceof RelationTemporalForm.SteppedForm stepped && stepped.revised())) {
             throw new ScriptException(
                     place,
                     "LAG reads a stream's earlier rows, and these may be retracted; use it in a subquery, before the window,"
@@ -150,7 +150,7 @@ final class OverClauseBinder {
 
     /** LAG goes on from one window to the next, unless it has an order of its own, or windows may share or interleave their rows. */
     private static List<Expression> windowOfLag(BoundRelation input, boolean byTime) {
-        if (!(input.form() instanceof RelationForm.SteppedForm stepped)) {
+        if (!(input.form() instanceof RelationTemporalForm.SteppedForm stepped)) {
             return List.of();
         }
         List<Plan> below = stepped.windows().stream()

@@ -9,22 +9,22 @@ import weir.api.syntax.PlanAs;
 import weir.api.syntax.Select;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.relation.BoundRelation;
-import weir.engine.planner.relation.RelationForm;
 import weir.engine.planner.relation.RelationStreamConversions;
+import weir.engine.planner.relation.RelationTemporalForm;
 import weir.engine.planner.relation.SetOperationBinder;
 import weir.engine.planner.relation.WindowBinder;
 
 /** Binds whole selects. The scope of a result is its columns, in order. */
 public final class SelectBinder {
     private final QueryEnvironment environment;
-    private final RelationNames names;
+    private final RelationNameScope names;
     private final Select.Emit emit;
 
-    public SelectBinder(QueryEnvironment environment, RelationNames names) {
+    public SelectBinder(QueryEnvironment environment, RelationNameScope names) {
         this(environment, names, Select.Emit.FINAL);
     }
 
-    private SelectBinder(QueryEnvironment environment, RelationNames names, Select.Emit emit) {
+    private SelectBinder(QueryEnvironment environment, RelationNameScope names, Select.Emit emit) {
         this.environment = environment;
         this.names = names;
         this.emit = emit;
@@ -60,7 +60,7 @@ public final class SelectBinder {
             return emitted(emitted.input());
         }
         BoundRelation result = new SelectBinder(environment, names, emitted.emit()).bind(emitted.input());
-        if (!(result.form() instanceof RelationForm.SteppedForm stepped && stepped.revised())) {
+        if (!(result.form() instanceof RelationTemporalForm.SteppedForm stepped && stepped.revised())) {
             throw WindowBinder.needsTimedWindow(emitted.place());
         }
         return emitted.emit() == Select.Emit.CHANGES

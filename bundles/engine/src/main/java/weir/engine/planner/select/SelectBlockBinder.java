@@ -27,8 +27,8 @@ import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.interval.JoinIntervalFinder;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.relation.BoundRelation;
-import weir.engine.planner.relation.RelationForm;
 import weir.engine.planner.relation.RelationStreamConversions;
+import weir.engine.planner.relation.RelationTemporalForm;
 import weir.engine.planner.relation.SetOperationBinder;
 
 /** Binds one SELECT block over its FROM clause, with the ORDER BY that follows it. */
@@ -96,8 +96,8 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
                     ? SetOperationBinder.distinct(relation)
                     : OrderByBinder.ofResult(environment, SetOperationBinder.distinct(relation), byPosition(order));
         }
-        boolean stillARelation =
-                relation.form() instanceof RelationForm.ContinuousForm && block.yields() == Select.Yield.DEFAULT;
+        boolean stillARelation = relation.form() instanceof RelationTemporalForm.ContinuousForm
+                && block.yields() == Select.Yield.DEFAULT;
         return stillARelation ? relation : RelationStreamConversions.apply(relation, block.yields(), block.place());
     }
 
@@ -139,10 +139,11 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
     }
 
     private BoundRelation filtered(Expression condition) {
-        Plan rows = input.form() instanceof RelationForm.StreamForm && !PlanAs.isVersion1(environment.settings())
-                ? new JoinIntervalFinder(environment.zone(), new BindingContext(environment))
-                        .under(input.plan(), condition.conjuncts())
-                : input.plan();
+        Plan rows =
+                input.form() instanceof RelationTemporalForm.StreamForm && !PlanAs.isVersion1(environment.settings())
+                        ? new JoinIntervalFinder(environment.zone(), new BindingContext(environment))
+                                .under(input.plan(), condition.conjuncts())
+                        : input.plan();
         return input.with(new Filter(rows, condition).plan());
     }
 
@@ -244,7 +245,7 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
                 .map(bound -> new Assignment(fields.fresh(bound.name()), Expression.Reference.to(bound)))
                 .toList();
         columns.addAll(bounds);
-        RelationForm form = relation.form() instanceof RelationForm.SteppedForm stepped
+        RelationTemporalForm form = relation.form() instanceof RelationTemporalForm.SteppedForm stepped
                 ? stepped.with(new Schema(bounds.stream().map(Assignment::field).toList()))
                 : relation.form();
         return new BoundRelation(new Project(relation.plan(), columns).plan(), new VisibleColumns(entries), form);

@@ -27,7 +27,7 @@ import weir.engine.planner.endpoint.SourceDefinition;
 /** Works out the digests of a plan and its steps. They are stored, so what goes into them must never change. */
 final class PlanDigest {
     private final Map<Plan, StepId> ids = new LinkedHashMap<>();
-    private final Map<Plan, Rows> rows = new HashMap<>();
+    private final Map<Plan, DigestedRows> rows = new HashMap<>();
     private final Map<String, Integer> repeats = new HashMap<>();
     private final Plan plan;
 
@@ -38,7 +38,7 @@ final class PlanDigest {
      * @param columns by name, the digest of each one's value
      * @param conditions the digests of those that the rows have passed
      */
-    private record Rows(String origin, Map<String, String> columns, SortedSet<String> conditions) {
+    private record DigestedRows(String origin, Map<String, String> columns, SortedSet<String> conditions) {
         String digest() {
             return digestOf(List.of(
                     origin, List.copyOf(columns.keySet()), List.copyOf(columns.values()), List.copyOf(conditions)));
@@ -69,26 +69,26 @@ final class PlanDigest {
         return requireNonNull(rows.get(plan)).digest();
     }
 
-    private Rows rowsOf(Plan step) {
-        List<Rows> inputs = step.inputs().stream()
+    private DigestedRows rowsOf(Plan step) {
+        List<DigestedRows> inputs = step.inputs().stream()
                 .map(input -> requireNonNull(rows.get(input)))
                 .toList();
         if (step.is(Project.KIND) && step.equals(Project.of(step).plan())) {
-            Rows input = inputs.get(0);
+            DigestedRows input = inputs.get(0);
             var columns = new LinkedHashMap<String, String>();
             Project.of(step)
                     .columns()
                     .forEach(
                             column -> columns.merge(column.name(), input.valueOf(column.expression()), String::concat));
-            return withOptionalId(step, input, new Rows(input.origin, columns, input.conditions));
+            return withOptionalId(step, input, new DigestedRows(input.origin, columns, input.conditions));
         }
         if (step.is(Filter.KIND) && step.equals(Filter.of(step).plan())) {
-            Rows input = inputs.get(0);
+            DigestedRows input = inputs.get(0);
             var conditions = new TreeSet<>(input.conditions);
             Filter.of(step).condition().conjuncts().stream()
                     .filter(condition -> !condition.equals(Expression.Literal.TRUE))
                     .forEach(condition -> conditions.add(input.valueOf(condition)));
-            return withOptionalId(step, input, new Rows(input.origin, input.columns, conditions));
+            return withOptionalId(step, input, new DigestedRows(input.origin, input.columns, conditions));
         }
         String digest = digestOf(List.of(
                 step.kind(),
@@ -96,14 +96,14 @@ final class PlanDigest {
                 step.carriedInputs(),
                 step.own().names(),
                 step.own().types(),
-                inputs.stream().map(Rows::digest).toList()));
+                inputs.stream().map(DigestedRows::digest).toList()));
         name(step, step.kind(), digest);
         var columns = new LinkedHashMap<String, String>();
         step.schema().names().forEach(name -> columns.put(name, "column " + name));
-        return new Rows(digest, columns, new TreeSet<>());
+        return new DigestedRows(digest, columns, new TreeSet<>());
     }
 
-    private Rows withOptionalId(Plan step, Rows input, Rows output) {
+    private DigestedRows withOptionalId(Plan step, DigestedRows input, DigestedRows output) {
         name(step, StepId.OPTIONAL + step.kind(), digestOf(List.of(step.kind(), input.digest(), output.digest())));
         return output;
     }

@@ -63,8 +63,8 @@ public final class StateCompatibility {
      *
      * @param holdsState tells whether a running step has any
      */
-    public static StepMatching match(Plan running, PlannedQuery next, Predicate<Plan> holdsState) {
-        return new StepMatching(running, next.plan(), next.environment(), holdsState);
+    public static ReplannedStepMatcher match(Plan running, PlannedQuery next, Predicate<Plan> holdsState) {
+        return new ReplannedStepMatcher(running, next.plan(), next.environment(), holdsState);
     }
 
     /** Gives an operator its state, of which it must know the version and read just what was written. */

@@ -8,7 +8,7 @@ import weir.api.algebra.SheddingSteps;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.engine.planner.endpoint.SourceDefinition;
-import weir.engine.planner.plan.StepWindows;
+import weir.engine.planner.plan.StepWindowFinder;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginReference;
 
@@ -31,7 +31,7 @@ public final class RequiredPlugins {
                         references.add(new PluginReference(ExtensionPoint.FUNCTION, call.name()));
                     }
                 });
-        StepWindows.of(step)
+        StepWindowFinder.of(step)
                 .ifPresent(window -> references.add(new PluginReference(ExtensionPoint.WINDOW, window.name())));
         if (step.is(SheddingSteps.CHOOSE)) {
             references.add(new PluginReference(ExtensionPoint.SHEDDER, SheddingSteps.shedderOf(step)));

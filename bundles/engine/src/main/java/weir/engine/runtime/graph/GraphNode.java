@@ -17,7 +17,7 @@ import weir.api.problem.RunException;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.PluginBinding;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.query.NodeConsumer;
+import weir.engine.runtime.query.GraphNodeOwner;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
 
 /** A place in the graph that gives rows. It works for as long as a query that reads it runs. */
@@ -27,7 +27,7 @@ public abstract class GraphNode implements Output {
     private final int batchSize;
     private final boolean alwaysAwaited;
     private final List<Output> readers = new ArrayList<>();
-    private final Set<NodeConsumer> queries = new LinkedHashSet<>();
+    private final Set<GraphNodeOwner> queries = new LinkedHashSet<>();
     private boolean active = true;
     private long weighed;
     private int lossMoment;
@@ -49,7 +49,7 @@ public abstract class GraphNode implements Output {
     /** No later row of it is earlier than this. */
     public abstract long watermark();
 
-    /** Once it has been through a {@link SourceRound}, its watermark after each moment of that. Else null. */
+    /** Once it has been through a {@link InterleavedSourceBatches}, its watermark after each moment of that. Else null. */
     long @Nullable [] marks() {
         return null;
     }
@@ -59,7 +59,7 @@ public abstract class GraphNode implements Output {
         return rows;
     }
 
-    /** In a {@link SourceRound}, the moment of the losses that it is giving. */
+    /** In a {@link InterleavedSourceBatches}, the moment of the losses that it is giving. */
     final int lossMoment() {
         return lossMoment;
     }
@@ -128,7 +128,7 @@ public abstract class GraphNode implements Output {
     }
 
     final String queryNames() {
-        return queries.stream().map(NodeConsumer::name).collect(Collectors.joining(", "));
+        return queries.stream().map(GraphNodeOwner::name).collect(Collectors.joining(", "));
     }
 
     final void removeReader(Output reader) {
@@ -143,7 +143,7 @@ public abstract class GraphNode implements Output {
         readers.add(reader);
     }
 
-    final Set<NodeConsumer> queries() {
+    final Set<GraphNodeOwner> queries() {
         return queries;
     }
 
@@ -152,7 +152,7 @@ public abstract class GraphNode implements Output {
     }
 
     final void retireIfUnread() {
-        if (active && queries.stream().noneMatch(NodeConsumer::isRunning)) {
+        if (active && queries.stream().noneMatch(GraphNodeOwner::isRunning)) {
             active = false;
             release();
             var unused = weigh();
@@ -185,7 +185,7 @@ public abstract class GraphNode implements Output {
     }
 
     private boolean isWanted() {
-        for (NodeConsumer query : queries) {
+        for (GraphNodeOwner query : queries) {
             if (query.isWanted()) {
                 return true;
             }

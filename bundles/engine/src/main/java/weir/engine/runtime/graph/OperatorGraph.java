@@ -16,8 +16,8 @@ import weir.api.algebra.SheddingSteps;
 import weir.api.plan.Plan;
 import weir.engine.planner.plan.SharedStepKey;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.intake.OrderedInput;
-import weir.engine.runtime.query.NodeConsumer;
+import weir.engine.runtime.intake.SourceInput;
+import weir.engine.runtime.query.GraphNodeOwner;
 
 /** Connected nodes, one for each distinct step: those of the queries on one thread, or of one task on a cluster. One thread uses it, but for what is marked. */
 public final class OperatorGraph {
@@ -42,13 +42,13 @@ public final class OperatorGraph {
      * @param isRemote tells the steps that run elsewhere, each of which gets an {@link ExchangeInputNode}
      */
     public Map<Plan, GraphNode> add(
-            List<Plan> steps, Predicate<Plan> isRemote, RuntimeEnvironment environment, NodeConsumer consumer) {
+            List<Plan> steps, Predicate<Plan> isRemote, RuntimeEnvironment environment, GraphNodeOwner consumer) {
         steps.stream()
                 .filter(isRemote)
                 .forEach(step ->
                         nodes.put(SharedStepKey.of(step, environment), new ExchangeInputNode(step, environment)));
         Map<Plan, GraphNode> own =
-                nodesFor(steps, environment, scan -> OrderedInput.of(Scan.of(scan), environment), fresh -> {});
+                nodesFor(steps, environment, scan -> SourceInput.of(Scan.of(scan), environment), fresh -> {});
         connect(own.values(), environment, consumer);
         return own;
     }
@@ -61,7 +61,7 @@ public final class OperatorGraph {
     Map<Plan, GraphNode> nodesFor(
             List<Plan> steps,
             RuntimeEnvironment environment,
-            Function<Plan, OrderedInput> inputOf,
+            Function<Plan, SourceInput> inputOf,
             Consumer<OperatorNode> prepare) {
         Map<String, String> settings = environment.settings().toMap();
         var own = new LinkedHashMap<Plan, GraphNode>();
@@ -86,7 +86,7 @@ public final class OperatorGraph {
     }
 
     /** Connects those of the nodes that are new, and has all of them work for a consumer. */
-    void connect(Collection<GraphNode> own, RuntimeEnvironment environment, NodeConsumer consumer) {
+    void connect(Collection<GraphNode> own, RuntimeEnvironment environment, GraphNodeOwner consumer) {
         Map<String, String> settings = environment.settings().toMap();
         for (GraphNode node : own) {
             node.queries().add(consumer);

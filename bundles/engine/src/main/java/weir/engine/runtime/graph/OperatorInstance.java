@@ -29,7 +29,7 @@ final class OperatorInstance {
 
     private final GraphNode node;
     private final PluginBinding binding;
-    private final FailingRows failing;
+    private final FailingRowDiverter failing;
     private final @Nullable SheddingMonitor sheddingMonitor;
     private final Moments moments;
     private Operator operator = ABSENT;
@@ -44,7 +44,8 @@ final class OperatorInstance {
     /** The state, while there is no operator to hold it. */
     private @Nullable SavedOperatorState saved;
 
-    OperatorInstance(GraphNode node, FailingRows failing, Moments moments, @Nullable SheddingMonitor sheddingMonitor) {
+    OperatorInstance(
+            GraphNode node, FailingRowDiverter failing, Moments moments, @Nullable SheddingMonitor sheddingMonitor) {
         this.node = node;
         this.failing = failing;
         this.moments = moments;

@@ -24,7 +24,7 @@ import weir.engine.runtime.context.PluginBinding;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.load.InputLoadGauge;
 import weir.engine.runtime.load.SheddingMonitor;
-import weir.engine.runtime.query.NodeConsumer;
+import weir.engine.runtime.query.GraphNodeOwner;
 import weir.engine.runtime.store.StateFileException;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
 
@@ -36,12 +36,12 @@ final class OperatorNode extends GraphNode {
     private final List<GraphNode> inputs;
     private final List<InputPort> ports;
     private final OperatorInstance instance;
-    private final MomentReplay replay;
+    private final OperatorMomentDriver replay;
     private final int depth;
     private final StallMonitor monitor;
     private final Consumer<GraphNode> weigh;
     private final @Nullable SheddingMonitor sheddingMonitor;
-    private final FailingRows failing = new FailingRows(this);
+    private final FailingRowDiverter failing = new FailingRowDiverter(this);
 
     private long told = EventTime.BEGINNING;
     private long watermark = EventTime.BEGINNING;
@@ -75,7 +75,7 @@ final class OperatorNode extends GraphNode {
                 .mapToInt(input -> input instanceof OperatorNode step ? step.depth + 1 : 0)
                 .max()
                 .orElse(0);
-        replay = new MomentReplay(this);
+        replay = new OperatorMomentDriver(this);
         instance = new OperatorInstance(this, failing, replay, sheddingMonitor);
         ports = IntStream.range(0, inputs.size()).mapToObj(InputPort::new).toList();
     }
@@ -116,7 +116,7 @@ final class OperatorNode extends GraphNode {
         return momentHandling() == MomentHandling.READ;
     }
 
-    MomentReplay replay() {
+    OperatorMomentDriver replay() {
         return replay;
     }
 
@@ -293,7 +293,7 @@ final class OperatorNode extends GraphNode {
     @Override
     void release() {
         try {
-            lastHeld = told != EventTime.END && queries().stream().anyMatch(NodeConsumer::isLive) ? heldRows() : 0;
+            lastHeld = told != EventTime.END && queries().stream().anyMatch(GraphNodeOwner::isLive) ? heldRows() : 0;
         } catch (RuntimeException | Error broken) {
             // An operator that has thrown may be in any state, and must still be let go.
         }

@@ -28,7 +28,7 @@ public final class RefreshedTables {
     /** Of the changes that pile up for a graph that stands still, those after so many replace each other. */
     private static final int MOST_WAITING = 100;
 
-    private final QueryGroup graph;
+    private final TaskThreadQueries graph;
     private final List<SourceNode> tables;
 
     private final Deque<PendingRefresh> waiting = new ArrayDeque<>();
@@ -37,7 +37,7 @@ public final class RefreshedTables {
     private record PendingRefresh(SourceNode table, Batch rows, List<BooleanSupplier> due) {}
 
     /** It must be made before any table is read. */
-    public RefreshedTables(QueryGroup graph) {
+    public RefreshedTables(TaskThreadQueries graph) {
         this.graph = graph;
         tables = graph.sourceNodes().stream()
                 .filter(sourceNode -> sourceNode.scan().table())

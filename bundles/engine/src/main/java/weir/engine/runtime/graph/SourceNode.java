@@ -26,7 +26,7 @@ import weir.api.time.Span;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.PluginBinding;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.intake.OrderedInput;
+import weir.engine.runtime.intake.SourceInput;
 import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.load.InputLoadGauge;
 import weir.engine.runtime.load.SheddingMonitor;
@@ -35,14 +35,14 @@ import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.StoredBytes;
 import weir.engine.runtime.subscription.ConsistentSnapshot;
 import weir.engine.runtime.subscription.StreamSubscription;
-import weir.engine.runtime.subscription.SubscriptionEnd;
+import weir.engine.runtime.subscription.SubscriptionEndPosition;
 import weir.support.rows.RowBuffer;
 
 /** Where a stream or a table enters the graph. It cuts each batch at the deadlines of the steps downstream. */
 public final class SourceNode extends GraphNode {
 
     private final Scan scan;
-    private final OrderedInput orderedInput;
+    private final SourceInput orderedInput;
     private final StallMonitor monitor;
     private final InputLoadGauge gauge;
     private final Set<OperatorNode> downstream = new LinkedHashSet<>();
@@ -65,7 +65,7 @@ public final class SourceNode extends GraphNode {
     SourceNode(
             Plan plan,
             RuntimeEnvironment environment,
-            OrderedInput orderedInput,
+            SourceInput orderedInput,
             StallMonitor monitor,
             List<SourceNode> sources) {
         super(plan, environment);
@@ -120,7 +120,7 @@ public final class SourceNode extends GraphNode {
     }
 
     /** Where it stands in its live stream. */
-    Optional<SubscriptionEnd> subscriptionEnd() {
+    Optional<SubscriptionEndPosition> subscriptionEnd() {
         return subscription().map(subscription -> subscription.subscriptionEnd(cursor.rowsLeft()));
     }
 
@@ -383,7 +383,7 @@ public final class SourceNode extends GraphNode {
         if (pieceSize() == 1) {
             giveAlone(1);
         } else if (inStep.contains(this)) {
-            new SourceRound(inStep).run();
+            new InterleavedSourceBatches(inStep).run();
         }
     }
 
@@ -432,7 +432,7 @@ public final class SourceNode extends GraphNode {
         }
     }
 
-    /** A deadline that it has reached already waits for another source. A step that reads moments is stopped at its own by its {@link MomentReplay}. */
+    /** A deadline that it has reached already waits for another source. A step that reads moments is stopped at its own by its {@link OperatorMomentDriver}. */
     private long deadline() {
         long nearest = EventTime.END;
         for (OperatorNode step : downstream) {

@@ -7,13 +7,13 @@ import weir.api.plan.Plan;
 import weir.api.problem.RunException;
 import weir.api.time.EventTime;
 import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.runtime.compatibility.ReplannedStepMatcher;
 import weir.engine.runtime.compatibility.StateCompatibility;
-import weir.engine.runtime.compatibility.StepMatching;
 
 /** Gives the steps of a query's new plan the state of its old one. */
 final class StateTransfer {
     private final PlannedQuery next;
-    private final StepMatching matching;
+    private final ReplannedStepMatcher matching;
     private final Map<Plan, GraphNode> running = new HashMap<>();
     private final List<OperatorNode> neighbours;
 

@@ -1,8 +1,8 @@
 package weir.engine.runtime.log;
 
-import java.io.UncheckedIOException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /** One reader's position in a log. The log keeps the entries between that and the cursor's limit, so a cursor must be closed. */

@@ -1,6 +1,5 @@
 package weir.engine.runtime.log;
 
-import java.nio.file.Files;
 import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedInputStream;
@@ -9,6 +8,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;

@@ -20,7 +20,7 @@ import weir.engine.runtime.context.RuntimeEnvironment;
 /** The outputs of one query, and the rows that wait for them while it is paused. */
 public final class QueryOutputs {
     private final List<QueryOutput> each = new CopyOnWriteArrayList<>();
-    private final HeldResults held;
+    private final PausedResultBuffer held;
     private final Consumer<RunException> fail;
     private final AtomicLong given = new AtomicLong();
 
@@ -34,7 +34,7 @@ public final class QueryOutputs {
      * @param onLost is told why held rows cannot be read back, and of how many
      */
     public QueryOutputs(RuntimeEnvironment environment, Consumer<RunException> fail, ObjLongConsumer<String> onLost) {
-        held = new HeldResults(environment.newLog(HeldResults.CODEC), onLost);
+        held = new PausedResultBuffer(environment.newLog(PausedResultBuffer.CODEC), onLost);
         this.fail = fail;
     }
 

@@ -37,7 +37,7 @@ import weir.engine.runtime.output.QueryOutputs;
 import weir.engine.runtime.store.StoredBytes;
 
 /** A query from its start to its end. Once it has started, other threads only ask: its own thread changes its state, unless that one hangs. */
-public final class RunningQuery extends PlanBackedQuery implements NodeConsumer {
+public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwner {
     private final long id;
     private final RuntimeEnvironment environment;
     private final CompletableFuture<Boolean> over = new CompletableFuture<>();
@@ -46,7 +46,7 @@ public final class RunningQuery extends PlanBackedQuery implements NodeConsumer 
     private final QueryLifecycle lifecycle;
     private final QueryDestination destination;
     private final DroppedRows dropped = new DroppedRows();
-    private final DiscardedInput discarded;
+    private final DiscardedRowCounter discarded;
     private volatile Runnable onAsked = () -> {};
     private volatile PlannedQuery planned;
     private volatile QueryStatistics statistics = QueryStatistics.NONE;
@@ -65,7 +65,7 @@ public final class RunningQuery extends PlanBackedQuery implements NodeConsumer 
         outputs = new QueryOutputs(environment, this::fail, this::missResults);
         maxBacklog = environment.settings().size(EngineSettings.MAX_BACKLOG);
         lifecycle = new QueryLifecycle(outputs, environment.secrets());
-        discarded = new DiscardedInput(this, dropped, environment.warnings());
+        discarded = new DiscardedRowCounter(this, dropped, environment.warnings());
         destination = new QueryDestination(planned, environment, dropped);
     }
 
@@ -142,7 +142,7 @@ public final class RunningQuery extends PlanBackedQuery implements NodeConsumer 
         }
     }
 
-    public DiscardedInput discarded() {
+    public DiscardedRowCounter discarded() {
         return discarded;
     }
 

@@ -101,7 +101,10 @@ public final class StateBackend {
 
     /** Has an operator save itself, and gives the state that goes with its bytes. It can be restored until the next save, or the close. */
     public synchronized KeyedSnapshot save(Stateful operator, StateWriter out) {
-        if (canSpill() && files().isDurable() && operator.footprint() + footprint() > LEAST_INCREMENTAL_BYTES && RocksDbStore.canLoad()) {
+        if (canSpill()
+                && files().isDurable()
+                && operator.footprint() + footprint() > LEAST_INCREMENTAL_BYTES
+                && RocksDbStore.canLoad()) {
             onDisk(() -> operator.save(out));
         } else {
             operator.save(out);

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import weir.api.engine.Job;
 import weir.api.state.StateReader;
-import weir.engine.runtime.intake.OrderedInput;
+import weir.engine.runtime.intake.SourceInput;
 import weir.engine.runtime.intake.batch.UnreadRows;
 import weir.engine.runtime.intake.reader.IntakeCounts;
 import weir.engine.runtime.live.ReceivedMessage;
@@ -25,7 +25,7 @@ import weir.engine.runtime.store.StoredBytes;
  * @param position of its source, after the queued rows
  */
 record PublisherCounts(Job.Intake intake, UnreadRows undelivered, UnreadRows queued, Optional<StoredBytes> position) {
-    static PublisherCounts of(OrderedInput orderedInput) {
+    static PublisherCounts of(SourceInput orderedInput) {
         OpenSource openSource = orderedInput.reading().openSource();
         return new PublisherCounts(
                 orderedInput.reading().report(orderedInput.progress()),

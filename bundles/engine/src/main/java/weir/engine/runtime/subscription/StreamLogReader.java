@@ -25,7 +25,7 @@ final class StreamLogReader {
 
     private final Owner owner;
     private final SubscriptionBacklog backlog;
-    private final MissedRows missed = new MissedRows();
+    private final MissedRowCounter missed = new MissedRowCounter();
     private volatile long firstRow;
 
     /** How far the stream had got when it last had nothing left to give. With that, idle readers take no lock. */
@@ -226,9 +226,9 @@ final class StreamLogReader {
         return firstRow;
     }
 
-    SubscriptionEnd end(long inHand) {
+    SubscriptionEndPosition end(long inHand) {
         synchronized (lock) {
-            return new SubscriptionEnd(stream, rows, backlog.rows() + inHand);
+            return new SubscriptionEndPosition(stream, rows, backlog.rows() + inHand);
         }
     }
 

@@ -15,7 +15,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.intake.OrderedInput;
+import weir.engine.runtime.intake.SourceInput;
 import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.live.ReceivedMessage;
 import weir.engine.runtime.load.StreamSheddingState;
@@ -47,7 +47,7 @@ final class StreamPublisher {
     private final String id;
     private final Scan scan;
     private final RuntimeEnvironment environment;
-    private final OrderedInput orderedInput;
+    private final SourceInput orderedInput;
     private final StreamSheddingState load;
     private final StreamLog log;
     private final StreamSubscribers subscribers = new StreamSubscribers();
@@ -79,7 +79,7 @@ final class StreamPublisher {
         environment
                 .dataFolder()
                 .ifPresent(dataFolder -> dataFolder.attachments().use(id));
-        orderedInput = OrderedInput.of(scan, environment.withJournal(id));
+        orderedInput = SourceInput.of(scan, environment.withJournal(id));
         load = new StreamSheddingState(orderedInput.reading()::countShed);
         log = new StreamLog(scan, environment.newLog(BacklogEntry.CODEC), progress);
         over = progress.watermark() == EventTime.END;
@@ -194,7 +194,7 @@ final class StreamPublisher {
         return load;
     }
 
-    OrderedInput orderedInput() {
+    SourceInput orderedInput() {
         return orderedInput;
     }
 

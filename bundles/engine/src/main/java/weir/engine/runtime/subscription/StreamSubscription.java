@@ -12,14 +12,14 @@ import weir.engine.planner.expression.TimeZoneOverride;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.intake.OrderedInput;
+import weir.engine.runtime.intake.SourceInput;
 import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.intake.reader.SourceReader;
 import weir.engine.runtime.load.InputLoadGauge;
 import weir.engine.runtime.subscription.StreamPublisher.PollResult;
 
 /** One task thread's input from a live stream. It takes from the stream's log, has the source read when it has run out, and sets the limit of its backlog. */
-public final class StreamSubscription implements OrderedInput, InputLoadGauge.BacklogStatus {
+public final class StreamSubscription implements SourceInput, InputLoadGauge.BacklogStatus {
     /** An onlooker that is further behind has lost its use. */
     private static final long MOST_BYTES_OF_ONLOOKER = 16 << 20;
 
@@ -133,7 +133,7 @@ public final class StreamSubscription implements OrderedInput, InputLoadGauge.Ba
     }
 
     /** @param inHand how many rows its reader has taken and not read */
-    public SubscriptionEnd subscriptionEnd(long inHand) {
+    public SubscriptionEndPosition subscriptionEnd(long inHand) {
         return reader.end(inHand);
     }
 

@@ -11,7 +11,7 @@ import weir.api.problem.RunException;
 import weir.api.time.EventTime;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.intake.OrderedInput;
+import weir.engine.runtime.intake.SourceInput;
 import weir.engine.runtime.intake.batch.InputBatch;
 import weir.support.rows.RowBuffer;
 
@@ -78,7 +78,7 @@ final class TableRefresher {
 
     private Batch read() throws IOException {
         var rows = new RowBuffer(scan.schema().types());
-        try (OrderedInput orderedInput = OrderedInput.of(scan, environment)) {
+        try (SourceInput orderedInput = SourceInput.of(scan, environment)) {
             orderedInput.open(() -> {});
             String obstacle = orderedInput.reading().openSource().binding().obstacle();
             if (!obstacle.isEmpty()) {

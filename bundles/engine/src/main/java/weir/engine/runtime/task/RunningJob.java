@@ -15,9 +15,9 @@ import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.io.Inlet;
 import weir.engine.planner.plan.PlanPrinter;
-import weir.engine.runtime.graph.QueryGroup;
 import weir.engine.runtime.graph.SavedSubgraph;
 import weir.engine.runtime.graph.SourceNode;
+import weir.engine.runtime.graph.TaskThreadQueries;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.subscription.StreamSubscription;
@@ -65,7 +65,7 @@ public final class RunningJob implements Job {
 
     /** Has some of its queries, which shared a thread, go on from a checkpoint once it is started. */
     public void resume(Map<RunningQuery, SavedSubgraph> saved, SubscriptionRestorer subscriptions) {
-        add(List.copyOf(saved.keySet()), new QueryGroup(saved, subscriptions));
+        add(List.copyOf(saved.keySet()), new TaskThreadQueries(saved, subscriptions));
     }
 
     /**
@@ -77,7 +77,7 @@ public final class RunningJob implements Job {
             List<StreamSubscription> places = other.taskThreadOf(earlier)
                     .map(taskThread -> taskThread.retire(earlier, query.planned()))
                     .orElse(List.of());
-            var graph = new QueryGroup(List.of(query), shared, places);
+            var graph = new TaskThreadQueries(List.of(query), shared, places);
             add(List.of(query), graph);
             earlier.discarded()
                     .countLeftovers(graph.sourceNodes().stream()
@@ -90,7 +90,7 @@ public final class RunningJob implements Job {
         return Optional.ofNullable(taskThreadOf.get(query));
     }
 
-    private void add(List<RunningQuery> group, QueryGroup graph) {
+    private void add(List<RunningQuery> group, TaskThreadQueries graph) {
         var taskThread = new TaskThread(group, graph, shared, supervisor.scheduler());
         taskThreads.add(taskThread);
         group.forEach(query -> taskThreadOf.put(query, taskThread));
@@ -106,7 +106,7 @@ public final class RunningJob implements Job {
     }
 
     /** Runs a task on a query's thread, between two batches. With no thread, it is not run. */
-    public CompletableFuture<Object> ask(RunningQuery query, Consumer<QueryGroup> task) {
+    public CompletableFuture<Object> ask(RunningQuery query, Consumer<TaskThreadQueries> task) {
         TaskThread taskThread = taskThreadOf.get(query);
         return taskThread == null || !started
                 ? CompletableFuture.completedFuture(false)
@@ -133,7 +133,7 @@ public final class RunningJob implements Job {
         ThreadAssignment.of(begun.stream()
                         .filter(query -> !taskThreadOf.containsKey(query))
                         .toList())
-                .forEach(group -> add(group, new QueryGroup(group, shared, List.of())));
+                .forEach(group -> add(group, new TaskThreadQueries(group, shared, List.of())));
         makeWay.run();
         begun.forEach(onStart);
         for (TaskThread taskThread : taskThreads) {

@@ -9,8 +9,8 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import weir.api.time.EventTime;
-import weir.engine.runtime.graph.QueryGroup;
 import weir.engine.runtime.graph.SourceNode;
+import weir.engine.runtime.graph.TaskThreadQueries;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.scheduling.CpuPermit;
 import weir.engine.runtime.scheduling.TaskCpuClaim;
@@ -28,7 +28,7 @@ final class SourceScheduler {
     /** A live graph that never falls idle still commits this often. */
     private static final long COMMIT_NANOS = 1_000_000_000;
 
-    private final QueryGroup graph;
+    private final TaskThreadQueries graph;
     private final List<StreamSubscription> subscriptions;
     private final Semaphore news = new Semaphore(0);
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
@@ -37,7 +37,7 @@ final class SourceScheduler {
 
     private final CheckpointLock checkpointLock;
 
-    SourceScheduler(QueryGroup graph, CheckpointLock checkpointLock) {
+    SourceScheduler(TaskThreadQueries graph, CheckpointLock checkpointLock) {
         this.checkpointLock = checkpointLock;
         this.graph = graph;
         subscriptions = graph.sourceNodes().stream()

@@ -22,10 +22,10 @@ import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.PluginBinding;
-import weir.engine.runtime.graph.QueryGroup;
 import weir.engine.runtime.graph.RefreshedTables;
 import weir.engine.runtime.graph.SavedSubgraph;
 import weir.engine.runtime.graph.SourceNode;
+import weir.engine.runtime.graph.TaskThreadQueries;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.scheduling.CpuPermit;
 import weir.engine.runtime.scheduling.CpuScheduler;
@@ -42,7 +42,7 @@ public final class TaskThread {
     private static final Duration RETIRING = Duration.ofSeconds(10);
 
     final List<RunningQuery> queries;
-    final QueryGroup graph;
+    final TaskThreadQueries graph;
     final CompletableFuture<Boolean> over = new CompletableFuture<>();
 
     private final SharedSources shared;
@@ -54,7 +54,7 @@ public final class TaskThread {
     private final AtomicBoolean refitIsDue = new AtomicBoolean();
     private final long maxStall;
 
-    TaskThread(List<RunningQuery> queries, QueryGroup graph, SharedSources shared, CpuScheduler cpuScheduler) {
+    TaskThread(List<RunningQuery> queries, TaskThreadQueries graph, SharedSources shared, CpuScheduler cpuScheduler) {
         this.cpuScheduler = cpuScheduler;
         this.queries = queries;
         this.shared = shared;
@@ -92,7 +92,7 @@ public final class TaskThread {
         return checkpointLock.visit(patience, () -> visitor.accept(graph.save(snapshot)));
     }
 
-    /** As {@link QueryGroup#retire}, between two batches. A thread that does not come to rest keeps its places. */
+    /** As {@link TaskThreadQueries#retire}, between two batches. A thread that does not come to rest keeps its places. */
     List<StreamSubscription> retire(RunningQuery query, PlannedQuery successor) {
         var passed = new ArrayList<StreamSubscription>();
         try {

@@ -1,11 +1,11 @@
 package weir.engine.runtime.log;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weir.engine.runtime.log.TextCodec.drain;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

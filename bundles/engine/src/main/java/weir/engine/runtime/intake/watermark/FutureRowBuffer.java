@@ -16,7 +16,7 @@ final class FutureRowBuffer {
     /** While other rows move the watermark this often, the clock does not, since they may be further behind it than the slack. */
     private static final long QUIET_MILLIS = 2000;
 
-    private record FutureRow(HeldRow row, long number) {}
+    private record FutureRow(RowAwaitingWatermark row, long number) {}
 
     private static final Comparator<FutureRow> ORDER = Comparator.<FutureRow>comparingLong(
                     futureRow -> futureRow.row.time())
@@ -46,19 +46,19 @@ final class FutureRowBuffer {
         return lead;
     }
 
-    void hold(HeldRow row, long now) {
+    void hold(RowAwaitingWatermark row, long now) {
         lead = Math.max(queue.isEmpty() ? 0 : lead, row.time() - now);
         add(row);
     }
 
-    private void add(HeldRow row) {
+    private void add(RowAwaitingWatermark row) {
         queue.add(new FutureRow(row, numbered++));
         bytes += row.footprint();
     }
 
-    void releaseUpTo(long time, HeldRow.HeldRowConsumer out) {
+    void releaseUpTo(long time, RowAwaitingWatermark.HeldRowConsumer out) {
         while (!queue.isEmpty() && queue.element().row.time() <= time) {
-            HeldRow row = queue.remove().row;
+            RowAwaitingWatermark row = queue.remove().row;
             bytes -= row.footprint();
             out.add(row);
         }
@@ -88,19 +88,20 @@ final class FutureRowBuffer {
     }
 
     /** In no order. */
-    Stream<HeldRow> rows() {
+    Stream<RowAwaitingWatermark> rows() {
         return queue.stream().map(FutureRow::row);
     }
 
     void save(StateWriter out) {
         out.writeLong(lead);
         out.writeLong(lag);
-        HeldRow.write(out, queue.stream().sorted(ORDER).map(FutureRow::row).toList());
+        RowAwaitingWatermark.write(
+                out, queue.stream().sorted(ORDER).map(FutureRow::row).toList());
     }
 
     void restore(StateReader in) {
         lead = in.readLong();
         lag = in.readLong();
-        HeldRow.read(in).forEach(this::add);
+        RowAwaitingWatermark.read(in).forEach(this::add);
     }
 }

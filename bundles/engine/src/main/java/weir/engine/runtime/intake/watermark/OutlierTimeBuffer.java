@@ -31,7 +31,7 @@ final class OutlierTimeBuffer {
 
     private final boolean logical;
     private final LongFunction<String> shown;
-    private final List<HeldRow> held = new ArrayList<>();
+    private final List<RowAwaitingWatermark> held = new ArrayList<>();
     private long latest = EventTime.BEGINNING;
 
     /** The longest step in ticks that is believed at once. It grows with each leap that proves true. */
@@ -53,7 +53,7 @@ final class OutlierTimeBuffer {
         return Math.min(step, EventTime.LIMIT / LEAP_FACTOR) * LEAP_FACTOR;
     }
 
-    List<HeldRow> rows() {
+    List<RowAwaitingWatermark> rows() {
         return held;
     }
 
@@ -83,7 +83,7 @@ final class OutlierTimeBuffer {
         return true;
     }
 
-    void add(HeldRow row, long now, HeldRow.HeldRowConsumer out) {
+    void add(RowAwaitingWatermark row, long now, RowAwaitingWatermark.HeldRowConsumer out) {
         if (!held.isEmpty() && row.time() > latest && !agrees(row.time(), now)) {
             setAside(row.time(), out);
         }
@@ -98,7 +98,7 @@ final class OutlierTimeBuffer {
         }
     }
 
-    private void hold(HeldRow row) {
+    private void hold(RowAwaitingWatermark row) {
         heldSince = held.isEmpty() ? System.nanoTime() : heldSince;
         timesDiffer = !held.isEmpty() && (timesDiffer || row.time() != first());
         held.add(row);
@@ -118,18 +118,18 @@ final class OutlierTimeBuffer {
     }
 
     /** Lets the first held row go on, and judges the others by that. */
-    void believe(long now, HeldRow.HeldRowConsumer out) {
+    void believe(long now, RowAwaitingWatermark.HeldRowConsumer out) {
         if (latest != EventTime.BEGINNING) {
             longestStep = Math.max(longestStep, stepsAsLongAs(first() - latest));
         }
         reach(first());
-        List<HeldRow> rows = List.copyOf(held);
+        List<RowAwaitingWatermark> rows = List.copyOf(held);
         held.clear();
         rows.forEach(row -> add(row, now, out));
     }
 
     /** Decides by a time that the source or the clock vouches for, or by the end. */
-    void decide(long time, long now, HeldRow.HeldRowConsumer out) {
+    void decide(long time, long now, RowAwaitingWatermark.HeldRowConsumer out) {
         while (!held.isEmpty() && time > latest) {
             if (time == EventTime.END || agrees(time, now)) {
                 believe(now, out);
@@ -139,8 +139,8 @@ final class OutlierTimeBuffer {
         }
     }
 
-    private void setAside(long next, HeldRow.HeldRowConsumer out) {
-        for (HeldRow row : held) {
+    private void setAside(long next, RowAwaitingWatermark.HeldRowConsumer out) {
+        for (RowAwaitingWatermark row : held) {
             out.reject(row.rejected(
                     Loss.Reason.UNREADABLE,
                     "its time " + shown.apply(row.time()) + " is implausible, since the stream goes on at "
@@ -173,13 +173,13 @@ final class OutlierTimeBuffer {
 
     void save(StateWriter out) {
         out.writeLong(longestStep);
-        HeldRow.write(out, held);
+        RowAwaitingWatermark.write(out, held);
         out.writeBoolean(awaitsRow);
     }
 
     void restore(StateReader in) {
         longestStep = in.readLong();
-        HeldRow.read(in).forEach(this::hold);
+        RowAwaitingWatermark.read(in).forEach(this::hold);
         awaitsRow = in.readBoolean();
     }
 }

@@ -63,7 +63,7 @@ public final class WrongClockFilter {
                 || !partition.outliers.passes(times, now)
                 || (!logical && anyAfter(times, now))) {
             var pass = new PartitionPass(number, now);
-            HeldRow.split(validatedRecords, pass.entrance());
+            RowAwaitingWatermark.split(validatedRecords, pass.entrance());
             return pass.sequence();
         }
         long before = tracker.watermark(number);
@@ -142,7 +142,7 @@ public final class WrongClockFilter {
                         .sum(),
                 partitions.stream()
                         .flatMap(each -> Stream.concat(each.outliers.rows().stream(), each.future.rows()))
-                        .map(HeldRow::raw));
+                        .map(RowAwaitingWatermark::raw));
     }
 
     /** Any thread may ask. */
@@ -184,7 +184,7 @@ public final class WrongClockFilter {
     }
 
     /** One turn of a partition. It takes the rows that are no outliers. */
-    private final class PartitionPass implements HeldRow.HeldRowConsumer {
+    private final class PartitionPass implements RowAwaitingWatermark.HeldRowConsumer {
         final PassedRows passedRows = new PassedRows();
         private final int number;
         private final long now;
@@ -204,10 +204,10 @@ public final class WrongClockFilter {
             latest = latestOf(number);
         }
 
-        HeldRow.HeldRowConsumer entrance() {
-            return new HeldRow.HeldRowConsumer() {
+        RowAwaitingWatermark.HeldRowConsumer entrance() {
+            return new RowAwaitingWatermark.HeldRowConsumer() {
                 @Override
-                public void add(HeldRow row) {
+                public void add(RowAwaitingWatermark row) {
                     partition.outliers.add(row, now, PartitionPass.this);
                     passedRows.reordered |= !partition.outliers.rows().isEmpty();
                 }
@@ -223,7 +223,7 @@ public final class WrongClockFilter {
         }
 
         @Override
-        public void add(HeldRow row) {
+        public void add(RowAwaitingWatermark row) {
             if (!logical && row.time() > Math.max(now, latest)) {
                 hold(row);
                 return;
@@ -236,7 +236,7 @@ public final class WrongClockFilter {
             passedRows.add(row);
         }
 
-        private void hold(HeldRow row) {
+        private void hold(RowAwaitingWatermark row) {
             if (bytesOfOthers + partition.future.footprint() > mostBytes) {
                 passedRows.reject(
                         row.rejected(
@@ -279,14 +279,14 @@ public final class WrongClockFilter {
     }
 
     /** The rows and rejections that go on. */
-    private final class PassedRows implements HeldRow.HeldRowConsumer {
-        final List<HeldRow> rows = new ArrayList<>();
+    private final class PassedRows implements RowAwaitingWatermark.HeldRowConsumer {
+        final List<RowAwaitingWatermark> rows = new ArrayList<>();
         final List<RejectedRow> rejectedRows = new ArrayList<>();
         long lead;
         boolean reordered;
 
         @Override
-        public void add(HeldRow row) {
+        public void add(RowAwaitingWatermark row) {
             if (!row.nulled().isEmpty()) {
                 reject(row.asNulled());
             }

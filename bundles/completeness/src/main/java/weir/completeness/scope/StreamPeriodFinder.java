@@ -1,0 +1,56 @@
+package weir.completeness.scope;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import weir.api.algebra.Scan;
+import weir.api.bind.PlanContext;
+import weir.api.data.Schema;
+import weir.api.plan.Expression;
+
+/** Finds the periods of a stream's own event time, also behind its computed columns and in the columns that it is made from. */
+final class StreamPeriodFinder {
+    private StreamPeriodFinder() {}
+
+    /** The rules of a demand on the stream, with those periods. */
+    static List<ScopeTimeRule> rulesOf(
+            ResultRowDependencies requiredRows, Scan stream, Schema rosterColumns, PlanContext context) {
+        String name = stream.timeColumn();
+        if (name == null || !requiredRows.isOfWholeInput()) {
+            return requiredRows.rules();
+        }
+        Expression.Reference time = Expression.Reference.to(stream.schema().field(name));
+        UnaryOperator<Expression> inlined = inlining(stream);
+        Expression formula = inlined.apply(time);
+        var parts = new EventTimeColumns(stream, time, formula.columns(), rosterColumns);
+        UnaryOperator<Expression> overTime =
+                value -> parts.marked(inlined.apply(value).transform(part -> part.equals(formula) ? time : part));
+        List<Expression> certain =
+                TimeExpressionUses.conjunctsOf(requiredRows.selector().certain());
+        Schema times = stream.schema().select(List.of(name));
+        List<TimePeriodExpression> periods = requiredRows
+                .uses()
+                .mapped(overTime)
+                .periods(
+                        times.plus(parts.columns()),
+                        requiredRows.selector().mapped(value -> Stream.of(overTime.apply(value))),
+                        condition ->
+                                certain.contains(condition) && ConstantTimeBounds.isBound(condition, stream, context));
+        return requiredRows
+                .with(new TimePeriodSet(
+                        times,
+                        null,
+                        periods.stream().map(parts::overTime).distinct().toList()))
+                .rules();
+    }
+
+    /** Puts each computed column's formula in its place. */
+    private static UnaryOperator<Expression> inlining(Scan stream) {
+        var formulas = new HashMap<String, Expression>();
+        UnaryOperator<Expression> inlined = value -> value.transform(part ->
+                part instanceof Expression.Reference column ? formulas.getOrDefault(column.name(), part) : part);
+        stream.computed().forEach(column -> formulas.put(column.name(), inlined.apply(column.expression())));
+        return inlined;
+    }
+}

@@ -1,0 +1,159 @@
+package weir.engine.planner.interval;
+
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import weir.api.data.Type;
+import weir.api.plan.Expression;
+import weir.api.time.EventTime;
+import weir.api.time.TimeAmount;
+
+/** Follows event times through the functions that compute with them. */
+final class EventTimeTracer {
+    /** The functions that it knows, and that fail on nothing but an overflow. */
+    static final Set<String> SAFE = Set.of("+", "-", "*", "negate", "add_time", "timestampadd", "date", "date_trunc");
+
+    /** By how much the zone's clock changes can make a stretch of the calendar longer or shorter. */
+    private final long calendarShift;
+
+    /** The zone's clock changes since 1970, in milliseconds. */
+    private final long[] clockChanges;
+
+    EventTimeTracer(ZoneId zone) {
+        List<ZoneOffsetTransition> transitions = zone.getRules().getTransitions();
+        int[] offsets = transitions.stream()
+                .flatMap(change -> Stream.of(change.getOffsetBefore(), change.getOffsetAfter()))
+                .mapToInt(ZoneOffset::getTotalSeconds)
+                .sorted()
+                .toArray();
+        calendarShift = offsets.length == 0 ? 0 : 1000L * (offsets[offsets.length - 1] - offsets[0]);
+        clockChanges = transitions.stream()
+                .filter(change -> change.toEpochSecond() >= 0)
+                .mapToLong(change -> change.getDuration().abs().toMillis())
+                .distinct()
+                .toArray();
+    }
+
+    EventTimeTerm of(Expression value, Function<String, EventTimeTerm> columns) {
+        if (value instanceof Expression.Reference column) {
+            return columns.apply(column.name());
+        }
+        if (value instanceof Expression.Literal literal && literal.value() instanceof Number number) {
+            return EventTimeTerm.between(number.doubleValue(), number.doubleValue());
+        }
+        if (!(value instanceof Expression.Call call)) {
+            return EventTimeTerm.UNKNOWN;
+        }
+        List<Expression> given = call.arguments();
+        List<EventTimeTerm> terms =
+                given.stream().map(part -> of(part, columns)).toList();
+        return switch (call.function()) {
+            case "+" -> terms.get(0).plus(terms.get(1));
+            case "-" -> terms.get(0).minus(terms.get(1));
+            case "negate" -> terms.get(0).negated();
+            case "*" -> product(terms.get(0), terms.get(1));
+            case "/" ->
+                isConstant(terms.get(1)) && terms.get(1).low() > 0
+                        ? terms.get(0).over(terms.get(1).low())
+                        : EventTimeTerm.UNKNOWN;
+            case "cast" ->
+                isWhole(given.get(0).type()) && (isWhole(call.type()) || call.type() == Type.DOUBLE)
+                        ? terms.get(0)
+                        : EventTimeTerm.UNKNOWN;
+            case "coalesce", "ifnull", "greatest", "least" ->
+                terms.stream().reduce(EventTimeTerm::or).orElseThrow();
+            case "add_time" -> terms.get(0).plus(length(terms.get(1), given.get(2)));
+            case "timestampadd" -> terms.get(2).plus(length(terms.get(1), given.get(0)));
+            case "timestampdiff" -> wholeUnits(terms.get(2).minus(terms.get(1)), given.get(0));
+            case "date" -> truncated(terms.get(0), new TimeAmount(1, TimeAmount.Unit.DAY));
+            case "date_trunc" ->
+                unitOf(given.get(0)).map(unit -> truncated(terms.get(1), unit)).orElse(EventTimeTerm.UNKNOWN);
+            case "epoch", "unix_timestamp" -> seconds(terms.get(0));
+            case "extract", "date_part" ->
+                textOf(given.get(0)).equals("epoch") ? seconds(terms.get(1)) : EventTimeTerm.UNKNOWN;
+            default -> EventTimeTerm.UNKNOWN;
+        };
+    }
+
+    static boolean isWhole(Type type) {
+        return type == Type.BIGINT || type == Type.TIMESTAMP;
+    }
+
+    /** How long an amount is when it is added to a time. */
+    EventTimeTerm length(TimeAmount amount) {
+        if (!amount.unit().followsCalendar()) {
+            return EventTimeTerm.between((double) amount.length(), (double) amount.length());
+        }
+        double longest = (double) amount.length();
+        double shortest = amount.unit() == TimeAmount.Unit.MONTH ? longest / 31 * 28 : longest;
+        return EventTimeTerm.between(
+                Math.min(shortest, longest) - calendarShift, Math.max(shortest, longest) + calendarShift);
+    }
+
+    /** How long a window is whose edges follow the wall clock by a step. */
+    EventTimeTerm lengthOfWindow(TimeAmount range, TimeAmount step) {
+        long shift = step.unit().followsCalendar()
+                        || Arrays.stream(clockChanges).anyMatch(change -> change % step.length() != 0)
+                ? calendarShift
+                : 0;
+        return length(range).plus(EventTimeTerm.between((double) -shift, (double) shift));
+    }
+
+    private EventTimeTerm length(EventTimeTerm count, Expression unit) {
+        return unitOf(unit)
+                .filter(one -> isConstant(count) && Math.abs(count.low()) * one.length() < EventTime.LIMIT)
+                .map(one -> length(new TimeAmount(((long) count.low()) * one.amount(), one.unit())))
+                .orElse(EventTimeTerm.UNKNOWN);
+    }
+
+    private EventTimeTerm truncated(EventTimeTerm time, TimeAmount unit) {
+        double longest = (unit.unit().followsCalendar() ? length(unit) : lengthOfWindow(unit, unit)).high();
+        return time.minus(EventTimeTerm.between(0, longest - 1));
+    }
+
+    /** Months differ too much in length to be a scale. */
+    private EventTimeTerm wholeUnits(EventTimeTerm difference, Expression unit) {
+        return unitOf(unit)
+                .filter(one -> one.unit() != TimeAmount.Unit.MONTH)
+                .map(one -> {
+                    double error = length(one).high() - 1;
+                    return difference.plus(EventTimeTerm.between(-error, error)).over((double) one.length());
+                })
+                .orElse(EventTimeTerm.UNKNOWN);
+    }
+
+    private static EventTimeTerm seconds(EventTimeTerm time) {
+        return time.minus(EventTimeTerm.between(0, 999)).over(1000);
+    }
+
+    private static EventTimeTerm product(EventTimeTerm one, EventTimeTerm other) {
+        return isConstant(one) && isConstant(other)
+                ? EventTimeTerm.between(one.low() * other.low(), one.low() * other.low())
+                : EventTimeTerm.UNKNOWN;
+    }
+
+    private static boolean isConstant(EventTimeTerm term) {
+        return !term.readsTime() && term.scale() == 1 && term.isExact();
+    }
+
+    private static Optional<TimeAmount> unitOf(Expression word) {
+        return switch (textOf(word)) {
+            case "quarter", "quarters" -> Optional.of(new TimeAmount(3, TimeAmount.Unit.MONTH));
+            case "year", "years" -> Optional.of(new TimeAmount(12, TimeAmount.Unit.MONTH));
+            default -> TimeAmount.Unit.named(textOf(word)).map(unit -> new TimeAmount(1, unit));
+        };
+    }
+
+    private static String textOf(Expression word) {
+        return word instanceof Expression.Literal literal && literal.value() instanceof String text
+                ? text.toLowerCase(Locale.ROOT)
+                : "";
+    }
+}

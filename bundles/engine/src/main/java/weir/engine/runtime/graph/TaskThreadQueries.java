@@ -1,0 +1,315 @@
+package weir.engine.runtime.graph;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import weir.api.algebra.Scan;
+import weir.api.plan.Plan;
+import weir.api.problem.RunException;
+import weir.api.time.EventTime;
+import weir.engine.planner.endpoint.IntakeOptions;
+import weir.engine.planner.endpoint.SourceDefinition;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.runtime.compatibility.StepId;
+import weir.engine.runtime.context.FailureMessages;
+import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.intake.SourceInput;
+import weir.engine.runtime.load.QueryLoad;
+import weir.engine.runtime.query.GraphNodeOwner;
+import weir.engine.runtime.query.RunningQuery;
+import weir.engine.runtime.subscription.ConsistentSnapshot;
+import weir.engine.runtime.subscription.SavedSubscription;
+import weir.engine.runtime.subscription.SharedSources;
+import weir.engine.runtime.subscription.StreamSubscription;
+import weir.engine.runtime.subscription.SubscriptionRestorer;
+
+/** The queries of one thread, on one graph in which they share equal steps. That thread uses it, but for what is marked. */
+public final class TaskThreadQueries {
+    private final OperatorGraph graph = new OperatorGraph(this::weigh);
+    private final Map<RunningQuery, QuerySubgraph> subgraphs = new LinkedHashMap<>();
+
+    /** What keeps every query from going on, or the empty text. */
+    private volatile String obstacle = "";
+
+    private boolean begun;
+
+    /**
+     * It takes its place at each live stream, and opens nothing.
+     *
+     * @param inherited the places that a query which it replaces had
+     */
+    public TaskThreadQueries(List<RunningQuery> queries, SharedSources shared, List<StreamSubscription> inherited) {
+
+        for (RunningQuery query : queries) {
+            try {
+                PlannedQuery planned = query.planned();
+                connect(
+                        query,
+                        planned,
+                        nodesFor(
+                                query,
+                                planned,
+                                scan -> inputOf(Scan.of(scan), query.environment(), shared, inherited),
+                                fresh -> {}));
+            } catch (RuntimeException | LinkageError failure) {
+                query.fail(FailureMessages.explain(failure, "starting " + query.name()));
+            }
+        }
+    }
+
+    /** One that goes on from a checkpoint, with a node for each step of each query's plan. It opens nothing. */
+    public TaskThreadQueries(Map<RunningQuery, SavedSubgraph> saved, SubscriptionRestorer subscriptions) {
+
+        var restored = new HashSet<GraphNode>();
+        saved.forEach((query, states) -> {
+            PlannedQuery planned = query.planned();
+            Map<Plan, StepId> ids = StepId.ofSteps(planned.plan());
+            states.requireSteps(query.name(), planned.plan().steps(), ids);
+            List<GraphNode> own = nodesFor(
+                    query,
+                    planned,
+                    scan -> {
+                        Supplier<SavedSubscription> subscription =
+                                states.nodeOf(scan, ids).subscription();
+                        return subscription == null
+                                ? SourceInput.of(Scan.of(scan), query.environment())
+                                : subscriptions.subscription(subscription.get(), Scan.of(scan), query.environment());
+                    },
+                    fresh -> {});
+            states.restoreInto(own.stream().filter(restored::add).toList(), ids);
+            connect(query, planned, own);
+        });
+    }
+
+    /** The state of each query that is wanted. While tables are read, which may change meanwhile, all starts anew but for the streams. */
+    public Map<RunningQuery, SavedSubgraph> save(ConsistentSnapshot snapshot) {
+        boolean startsAnew = sourceNodes().stream().anyMatch(TaskThreadQueries::isStream)
+                && sourceNodes().stream()
+                        .anyMatch(
+                                source -> !isStream(source) && source.isActive() && source.watermark() != EventTime.END)
+                && subgraphs.keySet().stream().noneMatch(RunningQuery::hasGivenRows);
+        idle(false);
+        var saved = new HashMap<GraphNode, SavedNode>();
+        Function<GraphNode, SavedNode> save =
+                node -> startsAnew && !isStream(node) ? SavedNode.FRESH : node.save(snapshot);
+        var byQuery = new HashMap<RunningQuery, SavedSubgraph>();
+        subgraphs.forEach((query, subgraph) -> {
+            if (query.isWanted()) {
+                byQuery.put(
+                        query,
+                        SavedSubgraph.of(subgraph.nodes, subgraph.ids(), node -> saved.computeIfAbsent(node, save)));
+            }
+        });
+        return byQuery;
+    }
+
+    private static boolean isStream(GraphNode node) {
+        return node instanceof SourceNode source && !source.scan().table();
+    }
+
+    /** Any thread may ask. */
+    public List<SourceNode> sourceNodes() {
+        return graph.sourceNodes();
+    }
+
+    /** Any thread may ask. */
+    public StallMonitor monitor() {
+        return graph.monitor();
+    }
+
+    /** By the queries' names. */
+    public Map<String, QueryLoad> loads() {
+        var loads = new LinkedHashMap<String, QueryLoad>();
+        subgraphs.forEach((query, subgraph) -> loads.put(query.name(), subgraph.load));
+        return loads;
+    }
+
+    /** Whether any query still runs. */
+    public boolean isAlive() {
+        return !subgraphs.isEmpty();
+    }
+
+    /** Whether it must read nothing for now, since a plug-in is missing, all its queries are paused, or results cannot be passed on. */
+    public boolean isHeld() {
+        boolean anyReads = false;
+        for (RunningQuery query : subgraphs.keySet()) {
+            if (query.holdsIntake()) {
+                return true;
+            }
+            anyReads |= !query.isPaused() && query.isWanted();
+        }
+        return !obstacle.isEmpty() || !anyReads;
+    }
+
+    /** Whether a plug-in that it needs is missing. Any thread may ask. */
+    public boolean isSuspended() {
+        return !obstacle.isEmpty();
+    }
+
+    /** Makes the operators, and opens the sources and then the sinks. */
+    public void open(Runnable wake) {
+        graph.open(wake);
+        swapPlugins();
+    }
+
+    /** Changes over to the plug-ins that are now on offer. If one is missing, all the queries are suspended. */
+    public void swapPlugins() {
+        String found = graph.swapPlugins();
+        for (RunningQuery query : subgraphs.keySet()) {
+            String ofSink = query.swapPlugins();
+            found = found.isEmpty() ? ofSink : found;
+        }
+        obstacle = found;
+        for (QuerySubgraph subgraph : subgraphs.values()) {
+            subgraph.obstacle = subgraph.bindings().stream()
+                    .map(PluginBinding::obstacle)
+                    .filter(own -> !own.isEmpty())
+                    .findFirst()
+                    .orElse(obstacle);
+        }
+        if (!begun && obstacle.isEmpty()) {
+            begun = true;
+            graph.advance();
+        }
+    }
+
+    /** Lets each query act on what was asked of it, and retires what no query reads any more. */
+    public void settle() {
+        boolean changed = false;
+        for (var each = subgraphs.values().iterator(); each.hasNext(); ) {
+            QuerySubgraph subgraph = each.next();
+            subgraph.settle();
+            if (!subgraph.query.isRunning()) {
+                subgraph.noteLeftovers();
+                subgraph.disconnect();
+                each.remove();
+                changed = true;
+            }
+        }
+        if (changed) {
+            retireUnread();
+            if (isSuspended()) {
+                swapPlugins();
+            }
+        }
+    }
+
+    /** As {@link QuerySubgraph#retire}. With any other query here, it does nothing. */
+    public List<StreamSubscription> retire(RunningQuery query, PlannedQuery successor) {
+        QuerySubgraph subgraph = subgraphs.get(query);
+        if (subgraph == null || subgraphs.size() > 1) {
+            return List.of();
+        }
+        // One that was restored may not have made its operators yet, which know what they hold.
+        graph.operatorNodes().forEach(OperatorNode::swapPlugins);
+        return subgraph.retire(successor);
+    }
+
+    public void retireUnread() {
+        graph.retireUnread();
+    }
+
+    /** @param lasting whether sinks should commit */
+    public void idle(boolean lasting) {
+        subgraphs.keySet().forEach(query -> query.idle(lasting));
+    }
+
+    /** The queries whose sinks have something to do. */
+    public List<RunningQuery> deliveries() {
+        var due = new ArrayList<RunningQuery>();
+        for (RunningQuery query : subgraphs.keySet()) {
+            if (query.hasDelivery()) {
+                due.add(query);
+            }
+        }
+        return due;
+    }
+
+    public void weigh() {
+        subgraphs.values().forEach(QuerySubgraph::weigh);
+    }
+
+    /** One query stands for all that share a node, since there may be thousands. Each has its own steps weighed too. */
+    private void weigh(GraphNode node) {
+        for (GraphNodeOwner query : node.queries()) {
+            QuerySubgraph subgraph = query instanceof RunningQuery running ? subgraphs.get(running) : null;
+            if (subgraph != null && query.isRunning()) {
+                subgraph.weigh();
+                if (query.isRunning()) {
+                    return;
+                }
+            }
+        }
+    }
+
+    /**
+     * Has a query go on by another plan of the same select.
+     *
+     * @throws RunException if its state cannot go along. Nothing has changed then
+     */
+    public void replan(RunningQuery query, PlannedQuery next) {
+        QuerySubgraph old = subgraphs.get(query);
+        if (old == null) {
+            return;
+        }
+        if (isSuspended()) {
+            throw new RunException("it is suspended");
+        }
+        var transfer = new StateTransfer(query.planned(), next, old.nodes, graph.operatorNodes());
+        List<SourceNode> known = List.copyOf(sourceNodes());
+        List<GraphNode> own;
+        try {
+            own = nodesFor(query, next, scan -> furtherTable(Scan.of(scan), query.environment()), transfer::prepare);
+        } catch (RuntimeException refusal) {
+            retireUnread();
+            sourceNodes().retainAll(known);
+            throw refusal;
+        }
+        old.disconnect();
+        connect(query, next, own);
+        retireUnread();
+        transfer.warn();
+        sourceNodes().stream().filter(sourceNode -> !known.contains(sourceNode)).forEach(SourceNode::readWhole);
+        graph.advance();
+    }
+
+    private static SourceInput furtherTable(Scan table, RuntimeEnvironment environment) {
+        if (IntakeOptions.refreshOf(SourceDefinition.of(table).options()).isPresent()) {
+            throw new RunException("it would have to begin to follow the table " + table.name());
+        }
+        return SourceInput.of(table, environment);
+    }
+
+    private static SourceInput inputOf(
+            Scan scan, RuntimeEnvironment environment, SharedSources shared, List<StreamSubscription> inherited) {
+        return scan.finite()
+                ? SourceInput.of(scan, environment)
+                : inherited.stream()
+                        .filter(subscription -> subscription.serves(scan, environment))
+                        .findFirst()
+                        .orElseGet(() -> shared.subscription(scan, environment));
+    }
+
+    private List<GraphNode> nodesFor(
+            RunningQuery query,
+            PlannedQuery planned,
+            Function<Plan, SourceInput> inputOf,
+            Consumer<OperatorNode> prepare) {
+        return List.copyOf(graph.nodesFor(planned.plan().steps(), query.environment(), inputOf, prepare)
+                .values());
+    }
+
+    private void connect(RunningQuery query, PlannedQuery planned, List<GraphNode> own) {
+        var subgraph = new QuerySubgraph(query, planned, own, graph.monitor());
+        subgraph.connect(planned);
+        graph.connect(own, query.environment(), query);
+        subgraphs.put(query, subgraph);
+    }
+}

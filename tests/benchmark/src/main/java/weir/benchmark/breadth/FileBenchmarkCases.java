@@ -1,0 +1,55 @@
+package weir.benchmark.breadth;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import weir.benchmark.breadth.BreadthCase.LineRoute;
+
+/** The routes through files and the standard streams. */
+final class FileBenchmarkCases {
+    private FileBenchmarkCases() {}
+
+    static LineRoute withOptions(String... options) {
+        return run -> {
+            ProcessBuilder weir = run.weir("run", "-e", run.script());
+            weir.command().addAll(List.of(options));
+            return run.finish(run.start(weir));
+        };
+    }
+
+    static LineRoute reading(String file, String slack, String options) {
+        return run -> {
+            String source = slack + " WITH (path = '" + run.files.file(file) + "'" + options + ")";
+            return run.finish(run.start(run.weir("run", "-e", run.files.declarations(source) + run.statements)));
+        };
+    }
+
+    static long flow(BreadthCaseRun run) throws IOException, InterruptedException {
+        Path script = Files.writeString(run.folder.resolve("line.flow"), run.script() + ";");
+        return run.finish(run.start(run.weir("run", script.toString())));
+    }
+
+    static long standardInput(BreadthCaseRun run) throws IOException, InterruptedException {
+        return run.finish(run.start(run.weir("run", "-e", run.script("path = '-'"))
+                .redirectInput(run.files.file(ReadingFiles.CSV).toFile())));
+    }
+
+    static long follow(BreadthCaseRun run) throws IOException {
+        String script = run.script("path = '" + run.files.file(ReadingFiles.LIVE_CSV) + "', follow = true");
+        return run.awaitRows(run.start(run.weir("run", "-e", script)));
+    }
+
+    /** It has no header. */
+    static long printJsonLines(BreadthCaseRun run) throws IOException, InterruptedException {
+        return withOptions("--format", "jsonl").run(run) + 1;
+    }
+
+    static long writeCsv(BreadthCaseRun run) throws IOException, InterruptedException {
+        run.finish(run.start(run.weir("run", "-e", run.scriptInto("path = 'out.csv'"))));
+        try (InputStream written = Files.newInputStream(run.folder.resolve("out.csv"))) {
+            return BreadthCaseRun.countLines(written, Long.MAX_VALUE) - 1;
+        }
+    }
+}

@@ -17,6 +17,7 @@ import weir.operators.optimiser.PruneColumns;
 import weir.operators.optimiser.PushFilters;
 import weir.operators.optimiser.ShedEarly;
 import weir.operators.optimiser.SkipReordering;
+import weir.operators.optimiser.SkipRetractions;
 import weir.operators.optimiser.SliceAggregates;
 import weir.operators.optimiser.SortHistoryInputs;
 import weir.operators.rank.RankKind;
@@ -61,6 +62,7 @@ public final class OperatorLibrary implements Library {
                 new SliceAggregates(),
                 new KeepRowTimes(),
                 new LimitRanks(),
-                new SkipReordering());
+                new SkipReordering(),
+                new SkipRetractions());
     }
 }

@@ -53,6 +53,7 @@ class StepNamesIT {
             Map.entry("PushFilters", "filter join project scan window"),
             Map.entry("ShedEarly", "choose shed"),
             Map.entry("SkipReordering", "reorder"),
+            Map.entry("SkipRetractions", "aggregate changes filter project"),
             Map.entry("SliceAggregates", "aggregate project"),
             Map.entry("StepLowering", "aggregate changes filter join lag project rank union window"));
 

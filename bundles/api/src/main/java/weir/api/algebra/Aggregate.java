@@ -26,6 +26,7 @@ import weir.api.property.TemporalForm;
  * @param includeEmpty where the user wrote INCLUDE EMPTY, a marker that a rewrite must replace with openings
  * @param openings a control input, each row of which opens a group. It has the keys' and the bounds' columns under the
  *     same names, and for a stepped window the event time that the group's result will have. A row may repeat
+ * @param insertionsOnly set by the optimiser where nothing reads its retractions, which it then leaves out
  */
 public record Aggregate(
         Plan input,
@@ -35,7 +36,8 @@ public record Aggregate(
         List<AggregateCall> measures,
         @Nullable WindowCall slicedBy,
         @Nullable Expression includeEmpty,
-        @Nullable Plan openings)
+        @Nullable Plan openings,
+        boolean insertionsOnly)
         implements Lineage {
     public static final String KIND = "aggregate";
 
@@ -44,7 +46,7 @@ public record Aggregate(
 
     public Aggregate(
             Plan input, RowGrouping extent, Schema bounds, List<Assignment> keys, List<AggregateCall> measures) {
-        this(input, extent, bounds, keys, measures, null, null, null);
+        this(input, extent, bounds, keys, measures, null, null, null, false);
     }
 
     public static Aggregate of(Plan plan) {
@@ -62,16 +64,22 @@ public record Aggregate(
                         .map(WindowCall::of)
                         .orElse(null),
                 parameters.find("include_empty", Expression.class).orElse(null),
-                plan.inputs().size() > 1 ? plan.inputs().get(1) : null);
+                plan.inputs().size() > 1 ? plan.inputs().get(1) : null,
+                parameters.flag("insertions_only"));
     }
 
     public Aggregate with(Plan otherInput, List<Assignment> otherKeys, List<AggregateCall> otherMeasures) {
-        return new Aggregate(otherInput, extent, bounds, otherKeys, otherMeasures, slicedBy, includeEmpty, openings);
+        return new Aggregate(
+                otherInput, extent, bounds, otherKeys, otherMeasures, slicedBy, includeEmpty, openings, insertionsOnly);
     }
 
     /** This aggregate with its INCLUDE EMPTY marker replaced by openings. */
     public Aggregate openedBy(Plan control) {
-        return new Aggregate(input, extent, bounds, keys, measures, slicedBy, null, control);
+        return new Aggregate(input, extent, bounds, keys, measures, slicedBy, null, control, insertionsOnly);
+    }
+
+    public Aggregate withoutRetractions() {
+        return new Aggregate(input, extent, bounds, keys, measures, slicedBy, includeEmpty, openings, true);
     }
 
     public Plan plan() {
@@ -83,7 +91,8 @@ public record Aggregate(
                         "measures",
                         measures.stream().map(AggregateCall::parameters).toList())
                 .with("sliced_by", slicedBy == null ? null : slicedBy.parameters())
-                .with("include_empty", includeEmpty);
+                .with("include_empty", includeEmpty)
+                .with("insertions_only", insertionsOnly ? true : null);
         Schema made = new Schema(Stream.concat(
                         keys.stream().map(Assignment::field), measures.stream().map(AggregateCall::field))
                 .toList());
@@ -95,6 +104,10 @@ public record Aggregate(
     @Override
     public void declare(StepProperties properties) {
         extent.declare(properties);
+        if (insertionsOnly) {
+            properties.retracts(false).form(TemporalForm.STREAM);
+            return;
+        }
         PlanProperties rows = properties.input(0);
         boolean onlyGrows = measures.isEmpty() && rows.form() != TemporalForm.CHANGING_RELATION;
         if (extent.keepsChanging()) {

@@ -1,5 +1,6 @@
 package weir.api.function;
 
+import java.util.Optional;
 import org.osgi.annotation.versioning.ConsumerType;
 import weir.api.data.Batch;
 import weir.api.data.Column;
@@ -63,6 +64,11 @@ public interface Accumulator extends Stateful {
     /** Takes out rows that were added, and leaves no trace of them, not even in the last digit. */
     default void remove(int[] groups, Batch arguments) {
         throw new UnsupportedOperationException();
+    }
+
+    /** A new state of the same aggregate for rows that also leave, if that need keep none of them. */
+    default Optional<InvertibleAccumulator> invertible() {
+        return Optional.empty();
     }
 
     /** Empties a group. */

@@ -1,6 +1,7 @@
 package weir.api.window;
 
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
@@ -44,6 +45,11 @@ public interface RowWindow extends WindowKind {
         /** The expressions, from among the arguments, whose values it reads with {@link Contents#value}. */
         default List<Expression> watched() {
             return List.of();
+        }
+
+        /** How long each row stays, if that is the same for all, and nothing else has a say. Stating it only saves time. */
+        default OptionalLong lifetime() {
+            return OptionalLong.empty();
         }
 
         /** False if no row ever leaves, which spares keeping them. */

@@ -6,12 +6,12 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 
-/** For each group, side by side: a count, a sum, and what its additions have rounded away, which is exact (Knuth's TwoSum). */
+/** For each group, side by side: a count, a sum, and what its additions have rounded away. */
 final class CompensatedSums implements Stateful {
-    private static final int COUNT = 0;
-    private static final int SUM = 1;
-    private static final int ROUNDED_AWAY = 2;
-    private static final int WIDTH = 3;
+    static final int COUNT = 0;
+    static final int SUM = 1;
+    static final int ROUNDED_AWAY = 2;
+    static final int WIDTH = 3;
 
     /** A loop reads it once, for {@link #add}. It is replaced as groups are reserved. */
     double[] state = {};
@@ -87,8 +87,7 @@ final class CompensatedSums implements Stateful {
     private static void addTo(double[] state, int at, double value) {
         double before = state[at + SUM];
         double sum = before + value;
-        double added = sum - before;
         state[at + SUM] = sum;
-        state[at + ROUNDED_AWAY] += (before - (sum - added)) + (value - added);
+        state[at + ROUNDED_AWAY] += ExactSum.roundedAway(before, value, sum);
     }
 }

@@ -1,14 +1,22 @@
 package weir.functions.aggregate;
 
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
+import weir.api.function.InvertibleAccumulator;
 import weir.functions.kernel.NullPropagation;
 
 /** COUNT, of rows or of values. */
-final class CountAccumulator extends PackedAccumulator {
+final class CountAccumulator extends PackedAccumulator implements InvertiblePackedAccumulator.Subtracting {
     CountAccumulator() {
         super(Type.BIGINT, 0);
+    }
+
+    @Override
+    public Optional<InvertibleAccumulator> invertible() {
+        return Optional.of(new InvertiblePackedAccumulator<>(CountAccumulator::new));
     }
 
     @Override
@@ -31,6 +39,13 @@ final class CountAccumulator extends PackedAccumulator {
         boolean[] nulls = NullPropagation.inAny(arguments.columns());
         for (int row = 0; row < groups.length; row++) {
             counts[groups[row]] += NullPropagation.at(nulls, row) ? 0 : weight;
+        }
+    }
+
+    @Override
+    public void change(int[] groups, Batch arguments, boolean @Nullable [] nulls, int from, int to) {
+        for (int row = from; row < to; row++) {
+            words[groups[row]] += NullPropagation.at(nulls, row) ? 0 : arguments.isRetraction(row) ? -1 : 1;
         }
     }
 

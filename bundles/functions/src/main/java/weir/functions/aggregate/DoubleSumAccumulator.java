@@ -1,5 +1,6 @@
 package weir.functions.aggregate;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
@@ -7,6 +8,7 @@ import weir.api.data.ColumnBuilder;
 import weir.api.data.DoubleColumn;
 import weir.api.data.Type;
 import weir.api.function.Accumulator;
+import weir.api.function.InvertibleAccumulator;
 import weir.api.plan.Expression;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
@@ -19,12 +21,12 @@ import weir.functions.kernel.OverflowErrors;
  * Neither sum can overflow on the way, so the order of rows and merges does not decide whether there is a result.
  */
 final class DoubleSumAccumulator implements Accumulator {
-    private static final double SMALLEST_HUGE = 0x1p900;
-    private static final double SCALE = 0x1p-128;
+    static final double SMALLEST_HUGE = 0x1p900;
+    static final double SCALE = 0x1p-128;
 
     private final Expression.Call call;
     private final boolean averages;
-    private final CompensatedSums ordinary = new CompensatedSums();
+    final CompensatedSums ordinary = new CompensatedSums();
     private @Nullable CompensatedSums huge;
 
     DoubleSumAccumulator(Expression.Call call, boolean averages) {
@@ -38,6 +40,11 @@ final class DoubleSumAccumulator implements Accumulator {
         if (huge != null) {
             huge.reserve(groups);
         }
+    }
+
+    @Override
+    public Optional<InvertibleAccumulator> invertible() {
+        return Optional.of(new InvertibleDoubleSum(() -> new DoubleSumAccumulator(call, averages)));
     }
 
     @Override
@@ -127,7 +134,7 @@ final class DoubleSumAccumulator implements Accumulator {
         return ordinary.footprint() + (huge == null ? 0 : huge.footprint());
     }
 
-    private CompensatedSums huge() {
+    CompensatedSums huge() {
         if (huge == null) {
             huge = new CompensatedSums();
             huge.reserve(ordinary.groups());

@@ -3,16 +3,19 @@ package weir.functions.aggregate;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.LongColumn;
+import weir.api.function.InvertibleAccumulator;
 import weir.api.plan.Expression;
 import weir.api.problem.RunException;
 import weir.functions.kernel.NullPropagation;
 import weir.functions.kernel.OverflowErrors;
 
 /** SUM and AVG of BIGINTs. The sum may wrap around on the way, since the laps are counted: only its final value must fit. */
-final class LongSumAccumulator extends PackedAccumulator {
+final class LongSumAccumulator extends PackedAccumulator implements InvertiblePackedAccumulator.Subtracting {
     private static final int COUNT = 0;
     private static final int SUM = 1;
     private static final int LAPS = 2;
@@ -29,6 +32,11 @@ final class LongSumAccumulator extends PackedAccumulator {
     }
 
     @Override
+    public Optional<InvertibleAccumulator> invertible() {
+        return Optional.of(new InvertiblePackedAccumulator<>(() -> new LongSumAccumulator(call, averages)));
+    }
+
+    @Override
     public void add(int[] groups, Batch arguments) {
         long[] state = words;
         long[] values = ((LongColumn) arguments.column(0)).values();
@@ -38,6 +46,21 @@ final class LongSumAccumulator extends PackedAccumulator {
                 int at = groups[row] * WIDTH;
                 state[at + COUNT]++;
                 addTo(state, at, values[row]);
+            }
+        }
+    }
+
+    @Override
+    public void change(int[] groups, Batch arguments, boolean @Nullable [] nulls, int from, int to) {
+        long[] values = ((LongColumn) arguments.column(0)).values();
+        for (int row = from; row < to; row++) {
+            if (!NullPropagation.at(nulls, row)) {
+                int at = groups[row] * WIDTH;
+                boolean leaves = arguments.isRetraction(row);
+                words[at + COUNT] += leaves ? -1 : 1;
+                addTo(words, at, leaves ? -values[row] : values[row]);
+                // The least value is its own negation, which is a lap too little.
+                words[at + LAPS] += leaves && values[row] == Long.MIN_VALUE ? 1 : 0;
             }
         }
     }

@@ -165,6 +165,12 @@ final class CompiledAggregate {
             return List.of(new AccumulatedMeasures(all));
         }
         var running = new ArrayList<RunningMeasures>();
+        for (int measure : allMeasures) {
+            all.parts()
+                    .get(measure)
+                    .invertible()
+                    .ifPresent(totals -> running.add(new InvertibleMeasure(this, measure, totals)));
+        }
         where(all, Accumulator::hasFixedSize).map(SlidingMeasures::new).ifPresent(running::add);
         where(all, each -> !each.hasFixedSize() && each.canRemove())
                 .map(AccumulatedMeasures::new)
@@ -175,9 +181,11 @@ final class CompiledAggregate {
         return running;
     }
 
+    /** Of those that are not invertible. */
     private Optional<GroupAccumulators> where(GroupAccumulators all, Predicate<Accumulator> test) {
         int[] chosen = IntStream.of(allMeasures)
-                .filter(measure -> test.test(all.parts().get(measure)))
+                .filter(measure -> all.parts().get(measure).invertible().isEmpty()
+                        && test.test(all.parts().get(measure)))
                 .toArray();
         return chosen.length == 0 ? Optional.empty() : Optional.of(newAccumulators(chosen));
     }
@@ -197,17 +205,28 @@ final class CompiledAggregate {
         if (all.isEmpty()) {
             return;
         }
-        CompiledCall compiled = measures.get(measure);
         Batch rows = timeColumn < 0 ? all : new Batch(all.columns(), ((LongColumn) all.column(timeColumn)).values());
-        int[] fed = groups;
-        Evaluator filter = compiled.filter;
-        if (filter != null) {
-            int[] passed = ((BooleanColumn) filter.evaluate(rows)).trueRows();
-            rows = rows.take(passed);
-            fed = RowSignFilter.take(groups, passed);
+        int[] passed = passing(measure, rows);
+        if (passed == null) {
+            taker.accept(groups, argumentsOf(measure, rows));
+        } else if (passed.length > 0) {
+            taker.accept(RowSignFilter.take(groups, passed), argumentsOf(measure, rows.take(passed)));
         }
-        if (!rows.isEmpty()) {
-            taker.accept(fed, rows.with(Evaluator.evaluateAll(compiled.arguments, rows)));
-        }
+    }
+
+    /** The rows that pass a measure's filter, or null if all do. */
+    int @Nullable [] passing(int measure, Batch rows) {
+        Evaluator filter = measures.get(measure).filter;
+        return filter == null || rows.isEmpty() ? null : ((BooleanColumn) filter.evaluate(rows)).trueRows();
+    }
+
+    Batch argumentsOf(int measure, Batch rows) {
+        CompiledCall call = measures.get(measure);
+        return rows.with(
+                rows.isEmpty()
+                        ? call.measure.arguments().stream()
+                                .map(argument -> Column.repeat(argument.type(), null, 0))
+                                .toList()
+                        : Evaluator.evaluateAll(call.arguments, rows));
     }
 }

@@ -50,7 +50,7 @@ final class ContinuousAggregate implements IncrementalComputation {
         this.window = window;
         this.retracts = retracts;
         measures = aggregate.newRunningMeasures(retracts);
-        given = new EmittedGroupResults(aggregate.measureTypes);
+        given = new EmittedGroupResults(aggregate.measureTypes, !aggregate.aggregate.insertionsOnly());
         index = new KeyIndex(aggregate.keyTypes);
         keyOrder = new GroupKeySorter(index);
     }

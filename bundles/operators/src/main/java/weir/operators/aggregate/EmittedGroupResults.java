@@ -1,7 +1,5 @@
 package weir.operators.aggregate;
 
-import static weir.support.slots.RowStore.NONE;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -9,96 +7,142 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
+import weir.api.data.ColumnBuilder;
+import weir.api.data.DoubleColumn;
+import weir.api.data.LongColumn;
 import weir.api.data.Type;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.operators.relational.InstantBatch;
-import weir.support.slots.RowSignFilter;
 import weir.support.slots.RowStore;
-import weir.support.slots.SlotAllocator;
 
 /** The measures that were last given for each group. When they change, the old row is retracted and a new one inserted. */
 final class EmittedGroupResults implements Stateful {
+    private static final int NO_ROW = -1;
+    private static final int STORED = -2;
+
     /**
      * The groups that have changed, instant by instant.
      *
      * @param ends how many of the rows of the batch have come by then
      * @param stands whether the group then has a row
      */
+    @SuppressWarnings("ArrayRecordComponent")
     record Updates(int[] groups, int[] instants, int[] ends, boolean[] stands) {}
 
-    private final RowStore measures;
-    private final SlotAllocator allocator = new SlotAllocator();
-    private int[] slots = {};
+    private final List<Type> types;
+    private final boolean retracts;
 
-    EmittedGroupResults(List<Type> measureTypes) {
-        measures = new RowStore(measureTypes);
+    /** A group's slot is its number. */
+    private RowStore measures;
+
+    /** Where each group's row is: within a call, that may be the number of an update. */
+    private int[] places = {};
+
+    /** @param retracts false if nothing reads the retractions */
+    EmittedGroupResults(List<Type> types, boolean retracts) {
+        this.types = types;
+        this.retracts = retracts;
+        measures = new RowStore(types);
     }
 
     void reserve(int groups) {
-        int known = slots.length;
+        int known = places.length;
         if (groups > known) {
-            slots = Arrays.copyOf(slots, Math.max(groups, 2 * known));
-            Arrays.fill(slots, known, slots.length, NONE);
+            places = Arrays.copyOf(places, Math.max(groups, 2 * known));
+            Arrays.fill(places, known, places.length, NO_ROW);
+            measures.makeRoomFor(places.length - 1);
         }
     }
 
     /** @param leading the columns before the measures, for some groups */
     Batch replace(Updates updates, List<Column> results, InstantBatch changes, Function<int[], List<Column>> leading) {
         int[] groups = updates.groups;
-        int[] fresh = hold(results, groups.length);
-        var rowSlots = new int[2 * groups.length];
-        var rowGroups = new int[rowSlots.length];
-        var rowInstants = new int[rowSlots.length];
-        var retractions = new boolean[rowSlots.length];
+        boolean[] stands = updates.stands;
+        List<Column> values = followedBy(results, measures.columns(groups));
+        int[] before = earlierRows(updates);
+        var differs = new boolean[groups.length];
+        values.forEach(column -> noteDifferences(column, before, differs));
+        measures.setColumns(groups, results);
+
+        var rows = new int[(retracts ? 2 : 1) * groups.length];
+        var rowGroups = new int[rows.length];
+        var rowInstants = new int[rows.length];
+        var retractions = new boolean[rows.length];
         int count = 0;
         for (int update = 0; update < groups.length; update++) {
-            int group = groups[update];
-            int before = slots[group];
-            int after = updates.stands[update] ? fresh[update] : NONE;
-            boolean same = before != NONE && after != NONE && measures.equal(before, measures, after);
-            if (same || after == NONE) {
-                allocator.free(fresh[update]);
-            }
-            if (!same && before != NONE) {
-                allocator.free(before);
+            boolean stood = before[update] != update;
+            if (retracts && stood && (differs[update] || !stands[update])) {
                 retractions[count] = true;
-                rowSlots[count] = before;
-                rowGroups[count] = group;
+                rows[count] = before[update];
+                rowGroups[count] = groups[update];
                 rowInstants[count++] = updates.instants[update];
             }
-            if (!same && after != NONE) {
-                rowSlots[count] = after;
-                rowGroups[count] = group;
+            if (stands[update] && (differs[update] || !stood)) {
+                rows[count] = update;
+                rowGroups[count] = groups[update];
                 rowInstants[count++] = updates.instants[update];
             }
-            slots[group] = same ? before : after;
         }
+        int[] given = fit(rows, count);
         var columns = new ArrayList<>(leading.apply(fit(rowGroups, count)));
-        columns.addAll(measures.columns(fit(rowSlots, count)));
-        return changes.results(
-                columns,
-                fit(rowInstants, count),
-                count == retractions.length ? retractions : Arrays.copyOf(retractions, count));
+        values.forEach(column -> columns.add(column.take(given)));
+        return changes.results(columns, fit(rowInstants, count), Arrays.copyOf(retractions, count));
+    }
+
+    private List<Column> followedBy(List<Column> results, List<Column> stored) {
+        var both = new ArrayList<Column>(results.size());
+        for (int measure = 0; measure < results.size(); measure++) {
+            int size = results.get(measure).size();
+            var column = new ColumnBuilder(types.get(measure), 2 * size);
+            column.addAll(results.get(measure), 0, size);
+            column.addAll(stored.get(measure), 0, size);
+            both.add(column.build());
+        }
+        return both;
+    }
+
+    /** For each update, its group's row before it, among the results and the stored rows that follow them. With none, it is the update's own. */
+    private int[] earlierRows(Updates updates) {
+        int[] groups = updates.groups;
+        var before = new int[groups.length];
+        for (int update = 0; update < groups.length; update++) {
+            int place = places[groups[update]];
+            before[update] = place == STORED ? groups.length + update : place == NO_ROW ? update : place;
+            places[groups[update]] = updates.stands[update] ? update : NO_ROW;
+        }
+        for (int group : groups) {
+            places[group] = places[group] == NO_ROW ? NO_ROW : STORED;
+        }
+        return before;
+    }
+
+    private static void noteDifferences(Column column, int[] before, boolean[] differs) {
+        if (column instanceof DoubleColumn doubles && column.nulls() == null) {
+            double[] values = doubles.values();
+            for (int row = 0; row < before.length; row++) {
+                double earlier = values[before[row]];
+                differs[row] |= values[row] != earlier && !(Double.isNaN(values[row]) && Double.isNaN(earlier));
+            }
+        } else if (column instanceof LongColumn longs && column.nulls() == null) {
+            long[] values = longs.values();
+            for (int row = 0; row < before.length; row++) {
+                differs[row] |= values[row] != values[before[row]];
+            }
+        } else {
+            for (int row = 0; row < before.length; row++) {
+                differs[row] |= column.compare(row, column, before[row]) != 0;
+            }
+        }
     }
 
     /** Notes rows as given for groups that have none. */
     void keep(int[] groups, List<Column> rows) {
-        int[] held = hold(rows, groups.length);
-        for (int row = 0; row < groups.length; row++) {
-            slots[groups[row]] = held[row];
+        measures.setColumns(groups, rows);
+        for (int group : groups) {
+            places[group] = STORED;
         }
-    }
-
-    /** A slot that is freed keeps its row until this is next called. */
-    private int[] hold(List<Column> rows, int count) {
-        var held = new int[count];
-        for (int row = 0; row < count; row++) {
-            held[row] = allocator.allocate();
-        }
-        measures.setAll(held, new Batch(rows, new long[count]));
-        return held;
     }
 
     private static int[] fit(int[] values, int count) {
@@ -107,16 +151,18 @@ final class EmittedGroupResults implements Stateful {
 
     /** Gives these groups the numbers from 0. No other has a row. */
     void retain(int[] groups) {
-        slots = RowSignFilter.take(slots, groups);
+        measures = RowStore.of(measures.rows(groups));
+        int[] before = places;
+        places = IntStream.of(groups).map(group -> before[group]).toArray();
     }
 
     @Override
     public void save(StateWriter out) {
-        int[] groups = IntStream.range(0, slots.length)
-                .filter(group -> slots[group] != NONE)
+        int[] groups = IntStream.range(0, places.length)
+                .filter(group -> places[group] != NO_ROW)
                 .toArray();
         out.writeInts(groups);
-        out.writeColumns(measures.columns(RowSignFilter.take(slots, groups)));
+        out.writeColumns(measures.columns(groups));
     }
 
     /** The groups have been reserved. */
@@ -127,6 +173,6 @@ final class EmittedGroupResults implements Stateful {
 
     @Override
     public long footprint() {
-        return measures.footprint() + (long) slots.length * Integer.BYTES;
+        return measures.footprint() + (long) places.length * Integer.BYTES;
     }
 }

@@ -47,7 +47,7 @@ public final class ChangesKind implements OperatorKind {
     }
 
     /** An aggregate retracts a group's row only when it changes. So its changes are net in any columns that include all of its own. */
-    private static boolean isNet(Plan step, List<String> columns, PropertyLookup lookup) {
+    public static boolean isNet(Plan step, List<String> columns, PropertyLookup lookup) {
         PlanProperties properties = lookup.properties(step);
         if (Lineage.of(properties) instanceof Aggregate aggregate) {
             return aggregate.extent().keepsChanging()

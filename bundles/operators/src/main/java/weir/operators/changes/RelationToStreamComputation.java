@@ -45,6 +45,8 @@ final class RelationToStreamComputation implements IncrementalComputation {
         Batch rows = changes.rows(0).with(changes.rows(0).columns(columns));
         if (give == RelationChanges.Give.RSTREAM) {
             giveStanding(changes, rows, out);
+        } else if (give == RelationChanges.Give.ISTREAM && rows.retractions() == null && rows.moments() == null) {
+            out.emit(rows);
         } else {
             out.emit(NetChanges.of(give, changes, rows, compared));
         }

@@ -50,7 +50,8 @@ public final class SliceAggregates implements Rewrite {
                                 aggregate.measures(),
                                 path.window().window(),
                                 null,
-                                aggregate.openings())
+                                aggregate.openings(),
+                                false)
                         .plan());
     }
 

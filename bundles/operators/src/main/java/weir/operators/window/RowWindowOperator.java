@@ -1,11 +1,9 @@
 package weir.operators.window;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Batch;
-import weir.api.data.Column;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.Output;
@@ -140,9 +138,11 @@ final class RowWindowOperator implements Operator {
                 slots[next++] = partition.slot(index);
             }
         }
-        out.writeBatch(rows.rows(slots));
-        out.writeInts(all.stream().mapToInt(WindowPartition::size).toArray());
-        out.writeLongs(all.stream().mapToLong(WindowPartition::count).toArray());
+        new SavedPartitions(
+                        rows.rows(slots),
+                        all.stream().mapToInt(WindowPartition::size).toArray(),
+                        all.stream().mapToLong(WindowPartition::count).toArray())
+                .write(out);
     }
 
     @Override
@@ -151,41 +151,21 @@ final class RowWindowOperator implements Operator {
         if (partitions.restore(in)) {
             partitionsBegun = in.readLong();
             shared.heldRows = in.readLong();
-        } else if (in.version() < SpillConstants.STATE_VERSION) {
-            restoreOneByOne(in);
         } else {
-            restore(in.readBatch(), in.readInts(), in.readLongs());
+            SavedPartitions.read(in, rows::widen).forEach(this::restore);
         }
     }
 
-    /** Version 1 has the keys, and then each partition's rows and their watched values. */
-    private void restoreOneByOne(StateReader in) {
-        int count = in.readInt();
-        List<Column> keys = in.readColumns();
-        for (int partition = 0; partition < count; partition++) {
-            long[] times = in.readLongs();
-            var values = new ArrayList<Column>();
-            for (Column key : keys) {
-                values.add(Column.repeat(key.type(), key.value(partition), times.length));
-            }
-            var unusedSize = in.readInt();
-            var held = new Batch(in.readColumns(), times);
-            int size = in.readInt();
-            values.addAll(in.readColumns());
-            restore(rows.widen(held, values), new int[] {size}, new long[] {in.readLong()});
-        }
-    }
-
-    /** @param widened the rows of some partitions, one after the other in the order in which they began */
-    private void restore(Batch widened, int[] sizes, long[] counts) {
-        int[] slots = arrive(widened);
+    private void restore(SavedPartitions saved) {
+        int[] slots = arrive(saved.rows());
+        int[] sizes = saved.sizes();
         int row = 0;
         for (int index = 0; index < sizes.length; index++) {
             WindowPartition partition = partitionOf(row);
             for (int end = row + sizes[index]; row < end; row++) {
                 partition.add(slots[row]);
             }
-            partition.count = counts[index];
+            partition.count = saved.counts()[index];
             reschedule(partition);
         }
         partitions.fetch(List.of());

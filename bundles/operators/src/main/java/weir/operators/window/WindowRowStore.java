@@ -106,14 +106,7 @@ final class WindowRowStore {
 
     /** Holds the rows of a widened batch, and gives their slots. */
     int[] add(Batch rows) {
-        long length = 0;
-        int stride = rows.size() / MEASURED_ROWS + 1;
-        for (Column column : rows.columns()) {
-            for (int row = 0; column instanceof StringColumn texts && row < rows.size(); row += stride) {
-                String text = texts.get(row);
-                length += text == null ? 0 : (long) text.length() * Math.min(stride, rows.size() - row);
-            }
-        }
+        long length = textLengthOf(rows);
         textLength = (textLength * slots.used() + length) / Math.max(1, slots.used() + rows.size());
         bytesPerRow = store.bytesPerSlot() + Integer.BYTES + (long) textLength;
         var given = new int[rows.size()];
@@ -122,6 +115,19 @@ final class WindowRowStore {
         }
         store.setAll(given, rows);
         return given;
+    }
+
+    /** An estimate of the length of all the texts in a batch. */
+    static long textLengthOf(Batch rows) {
+        long length = 0;
+        int stride = rows.size() / MEASURED_ROWS + 1;
+        for (Column column : rows.columns()) {
+            for (int row = 0; column instanceof StringColumn texts && row < rows.size(); row += stride) {
+                String text = texts.get(row);
+                length += text == null ? 0 : (long) text.length() * Math.min(stride, rows.size() - row);
+            }
+        }
+        return length;
     }
 
     /** Gives the row's slot. */

@@ -33,6 +33,12 @@ public final class WindowStepKind implements OperatorKind {
         if (window.shape() == WindowStep.Shape.CONTINUOUS && !policy.evicts()) {
             return (Operator.Stateless) (input, rows, out) -> out.emit(rows);
         }
+        if (window.shape() == WindowStep.Shape.CONTINUOUS
+                && window.partitionBy().isEmpty()
+                && policy.lifetime().isPresent()) {
+            return new FixedLifetimeWindowOperator(
+                    step.schema().types(), policy.lifetime().getAsLong());
+        }
         return new RowWindowOperator(window, policy, context);
     }
 

@@ -86,13 +86,13 @@ public final class RowStore {
         }
         makeRoomFor(highest);
         putLongs(0, slots, rows.times());
-        for (int word = firstNullWord; hasNulls && word < width; word++) {
-            for (int slot : slots) {
-                words[slot * width + word] = 0;
-            }
-        }
+        setColumns(slots, rows.columns());
+    }
+
+    /** The same without times, into slots for which there is room. Of rows that are given one slot, the last stays. */
+    public void setColumns(int[] slots, List<Column> columns) {
         for (int column = 0; column < places.length; column++) {
-            put(places[column], slots, rows.column(column));
+            put(places[column], slots, columns.get(column));
         }
     }
 
@@ -266,7 +266,7 @@ public final class RowStore {
         return (long) width * Long.BYTES + (long) stringWidth * STRING_BYTES;
     }
 
-    private void makeRoomFor(int slot) {
+    public void makeRoomFor(int slot) {
         if (slot >= capacity) {
             reserve(Math.max(slot + 1, capacity + (capacity >> 1)));
         }
@@ -286,7 +286,13 @@ public final class RowStore {
             }
             return;
         }
-        if (column instanceof LongColumn longs) {
+        boolean[] nulls = column.nulls();
+        if (nulls != null) {
+            // Equal rows must have equal words.
+            for (int row = 0; row < rows; row++) {
+                words[slots[row] * width + place] = nulls[row] ? 0 : bitsOf(column, row);
+            }
+        } else if (column instanceof LongColumn longs) {
             putLongs(place, slots, longs.values());
         } else if (column instanceof DoubleColumn doubles) {
             for (int row = 0; row < rows; row++) {
@@ -294,17 +300,24 @@ public final class RowStore {
             }
         } else {
             for (int row = 0; row < rows; row++) {
-                words[slots[row] * width + place] = ((BooleanColumn) column).get(row) ? 1 : 0;
+                words[slots[row] * width + place] = bitsOf(column, row);
             }
         }
-        boolean[] nulls = column.nulls();
-        for (int row = 0; nulls != null && row < rows; row++) {
-            if (nulls[row]) {
-                words[slots[row] * width + place] = 0;
-                words[slots[row] * width + firstNullWord + place / Long.SIZE] |= 1L << place;
-                hasNulls = true;
-            }
+        hasNulls |= nulls != null;
+        for (int row = 0; hasNulls && row < rows; row++) {
+            int at = slots[row] * width + firstNullWord + place / Long.SIZE;
+            boolean isNull = nulls != null && nulls[row];
+            words[at] = isNull ? words[at] | (1L << place) : words[at] & ~(1L << place);
         }
+    }
+
+    private static long bitsOf(Column column, int row) {
+        if (column instanceof LongColumn longs) {
+            return longs.get(row);
+        }
+        return column instanceof DoubleColumn doubles
+                ? Double.doubleToRawLongBits(doubles.get(row))
+                : ((BooleanColumn) column).get(row) ? 1 : 0;
     }
 
     private void putLongs(int place, int[] slots, long[] values) {

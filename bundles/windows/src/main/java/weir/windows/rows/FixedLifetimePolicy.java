@@ -1,11 +1,17 @@
 package weir.windows.rows;
 
+import java.util.OptionalLong;
 import weir.api.window.RowWindow;
 
 /** Each row stays for the same length of time. */
 record FixedLifetimePolicy(long length) implements RowWindow.Policy {
     @Override
     public void entered(RowWindow.Contents contents) {}
+
+    @Override
+    public OptionalLong lifetime() {
+        return OptionalLong.of(length);
+    }
 
     @Override
     public long expiry(RowWindow.Contents contents) {

@@ -113,8 +113,9 @@ final class GroupByBinder {
         Plan firstInstant = grouped.form() instanceof RelationTemporalForm.ContinuousForm continuous && keys.isEmpty()
                 ? RelationStreamConversions.instants(continuous.arrivals())
                 : null;
-        Plan plan =
-                new Aggregate(rows, extent, bounds, ownKeys, List.copyOf(measures), null, marker, firstInstant).plan();
+        Plan plan = new Aggregate(
+                        rows, extent, bounds, ownKeys, List.copyOf(measures), null, marker, firstInstant, false)
+                .plan();
         VisibleColumns scope = grouped.scope()
                 .keep(entry ->
                         extent != RowGrouping.WHOLE && bounds.has(entry.field().name()));

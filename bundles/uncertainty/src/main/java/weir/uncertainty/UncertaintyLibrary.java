@@ -1,5 +1,7 @@
 package weir.uncertainty;
 
+import weir.uncertainty.functions.GaussianSumFunction;
+import weir.uncertainty.plan.SumGaussians;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -22,12 +24,13 @@ public final class UncertaintyLibrary implements Library {
     @Override
     public List<Plugin> plugins() {
         var plugins = new ArrayList<Plugin>(List.of(
-                new UncertaintyDeclaration(), new AddUncertainty(), UniqueJoinMatchCheck.CHECK, MostLikelyValue.PICK));
+                new UncertaintyDeclaration(), new AddUncertainty(), new SumGaussians(), UniqueJoinMatchCheck.CHECK, MostLikelyValue.PICK));
         Collections.addAll(plugins, DistributionFunctions.values());
         Collections.addAll(plugins, UncertaintyMacro.values());
         Collections.addAll(plugins, DeclaredDistribution.values());
         Collections.addAll(plugins, ProbabilityFunction.values());
         Collections.addAll(plugins, DistributionSumAggregate.values());
+        Collections.addAll(plugins, GaussianSumFunction.values());
         return List.copyOf(plugins);
     }
 }

@@ -1,5 +1,6 @@
 package weir.uncertainty.distribution;
 
+import java.util.Collections;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -36,8 +37,13 @@ public record Distribution(List<MixtureComponent> components, boolean approximat
     };
 
     public Distribution {
-        components =
-                components.stream().filter(component -> component.weight() > 0).toList();
+        var possible = new ArrayList<MixtureComponent>(components.size());
+        for (MixtureComponent component : components) {
+            if (component.weight() > 0) {
+                possible.add(component);
+            }
+        }
+        components = Collections.unmodifiableList(possible);
     }
 
     public static Distribution exactly(List<MixtureComponent> components) {
@@ -98,7 +104,7 @@ public record Distribution(List<MixtureComponent> components, boolean approximat
 
     /** One outcome for each number of rows, which is all that the mean and the variance of a sum or an average need. */
     public Distribution moments() {
-        return merged(component -> 0, Double.POSITIVE_INFINITY);
+        return components.size() == 1 ? this : merged(component -> 0, Double.POSITIVE_INFINITY);
     }
 
     /** Merges neighbours of like width into about so many outcomes, and keeps the {@link #moments}. */

@@ -70,7 +70,8 @@ public final class DistributionSum {
         heldBytes += HELD_BYTES + encoded.length();
     }
 
-    private void fold(Distribution more) {
+    /** Adds one that has a single outcome with a value, or whose shape is not read. */
+    public void fold(Distribution more) {
         Distribution sum = folded.plus(more, mostRows);
         folded = shaped ? sum : sum.moments();
     }

@@ -81,7 +81,7 @@ public enum DeclaredDistribution implements ScalarFunction, InternalFunction {
         return components;
     }
 
-    private static List<MixtureComponent> gaussians(String subject, List<Column> columns, int row) {
+    static List<MixtureComponent> gaussians(String subject, List<Column> columns, int row) {
         var components = new ArrayList<MixtureComponent>();
         for (int index = 0; index < columns.size(); index += 3) {
             Double mean = number(columns.get(index), row);

@@ -11,7 +11,7 @@ import weir.api.plan.Expression;
 import weir.api.plugin.Description;
 
 /** A function that only the bundle's own rewrite calls. */
-interface InternalFunction extends Overloaded {
+public interface InternalFunction extends Overloaded {
     /** Tells it from the bundle's other functions. */
     String name();
 

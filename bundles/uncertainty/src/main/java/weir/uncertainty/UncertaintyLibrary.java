@@ -1,7 +1,5 @@
 package weir.uncertainty;
 
-import weir.uncertainty.functions.GaussianSumFunction;
-import weir.uncertainty.plan.SumGaussians;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -12,10 +10,12 @@ import weir.uncertainty.declare.DistributionFunctions;
 import weir.uncertainty.declare.UncertaintyDeclaration;
 import weir.uncertainty.functions.DeclaredDistribution;
 import weir.uncertainty.functions.DistributionSumAggregate;
+import weir.uncertainty.functions.GaussianSumFunction;
 import weir.uncertainty.functions.MostLikelyValue;
 import weir.uncertainty.functions.ProbabilityFunction;
 import weir.uncertainty.functions.UniqueJoinMatchCheck;
 import weir.uncertainty.plan.AddUncertainty;
+import weir.uncertainty.plan.SumGaussians;
 import weir.uncertainty.plan.UncertaintyMacro;
 
 /** Publishes the bundle's plug-ins. */
@@ -24,7 +24,11 @@ public final class UncertaintyLibrary implements Library {
     @Override
     public List<Plugin> plugins() {
         var plugins = new ArrayList<Plugin>(List.of(
-                new UncertaintyDeclaration(), new AddUncertainty(), new SumGaussians(), UniqueJoinMatchCheck.CHECK, MostLikelyValue.PICK));
+                new UncertaintyDeclaration(),
+                new AddUncertainty(),
+                new SumGaussians(),
+                UniqueJoinMatchCheck.CHECK,
+                MostLikelyValue.PICK));
         Collections.addAll(plugins, DistributionFunctions.values());
         Collections.addAll(plugins, UncertaintyMacro.values());
         Collections.addAll(plugins, DeclaredDistribution.values());

@@ -1,9 +1,9 @@
 package weir.benchmark;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -23,6 +23,9 @@ import weir.benchmark.workload.Workload;
 public final class LatencyBenchmark implements Callable<Integer> {
     private static final Workload WORKLOAD = Workload.BRIEF;
 
+    /** In the first at the true pace, Java still compiles for batches of single rows. */
+    private static final int PASSES = 3;
+
     @Option(names = "--rate", description = "Rows a second.")
     int rate = 100_000;
 
@@ -38,15 +41,22 @@ public final class LatencyBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        var table = new StringBuilder(MarkdownTable.header(List.of("engine", "median", "99th percentile", "longest")));
+        var table = new StringBuilder(
+                MarkdownTable.header(List.of("engine", "pass", "median", "99th percentile", "longest")));
         for (EngineVariant engine : List.of(EngineVariant.ROWS, EngineVariant.ESPER)) {
-            List<Double> delays = new ForkedJvm(PacedRun.class, engine, List.of())
-                    .call(rate, minutes).stream().sorted().toList();
-            table.append(MarkdownTable.row(List.of(
-                    engine.title(),
-                    MarkdownTable.figure(MarkdownTable.median(delays)),
-                    MarkdownTable.figure(delays.get((int) Math.ceil(delays.size() * 0.99) - 1)),
-                    MarkdownTable.figure(delays.get(delays.size() - 1)))));
+            List<Double> all = new ForkedJvm(PacedRun.class, engine, List.of()).call(rate, minutes);
+            int windows = all.size() / PASSES;
+            for (int pass = 0; pass < PASSES; pass++) {
+                List<Double> delays = all.subList(pass * windows, (pass + 1) * windows).stream()
+                        .sorted()
+                        .toList();
+                table.append(MarkdownTable.row(List.of(
+                        engine.title(),
+                        String.valueOf(pass + 1),
+                        MarkdownTable.figure(MarkdownTable.median(delays)),
+                        MarkdownTable.figure(delays.get((int) Math.ceil(windows * 0.99) - 1)),
+                        MarkdownTable.figure(delays.get(windows - 1)))));
+            }
         }
         System.out.printf(
                 "Microseconds from a closing row to its window's last result, at %d rows a second. %s%n%n%s",
@@ -74,6 +84,7 @@ public final class LatencyBenchmark implements Callable<Integer> {
             ResultDigest expected = new ReferenceResults(WORKLOAD, events).digest();
             List<Integer> closingRows = events.cut(WORKLOAD.slide(), (from, to) -> to);
             var consumed = new long[closingRows.size()];
+            var delays = new ArrayList<Double>();
             try (EngineDriver driver = engine.start(this::await)) {
                 EngineDriver.QueryPass pass = driver.load(WORKLOAD, events);
                 nanosecondsEachRow = 1e8 / rate;
@@ -82,14 +93,17 @@ public final class LatencyBenchmark implements Callable<Integer> {
                 }
                 System.gc();
                 nanosecondsEachRow = 1e9 / rate;
-                ResultDigest results = noting(consumed);
-                pass.run(results);
-                results.require(expected);
+                for (int timed = 0; timed < PASSES; timed++) {
+                    ResultDigest results = noting(consumed);
+                    pass.run(results);
+                    results.require(expected);
+                    // The last window is closed by the end of the input.
+                    for (int window = 0; window < consumed.length - 1; window++) {
+                        delays.add((consumed[window] - due(closingRows.get(window))) / 1e3);
+                    }
+                }
             }
-            // The last window is closed by the end of the input.
-            return IntStream.range(0, consumed.length - 1)
-                    .mapToObj(window -> (consumed[window] - due(closingRows.get(window))) / 1e3)
-                    .toList();
+            return delays;
         }
 
         private static ResultDigest noting(long[] consumed) {

@@ -56,7 +56,7 @@ class StepNamesIT {
             Map.entry("SkipRetractions", "aggregate changes filter project"),
             Map.entry("SliceAggregates", "aggregate project"),
             Map.entry("StepLowering", "aggregate changes filter join lag project rank union window"),
- Map.entry("SumGaussians", "aggregate"));
+            Map.entry("SumGaussians", "aggregate"));
 
     @Test
     void onlyARewriteMatchesAStepOfAnotherBundleAndOnlyThoseThatItRewrites() throws IOException {

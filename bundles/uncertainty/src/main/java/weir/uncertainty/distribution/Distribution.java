@@ -1,9 +1,9 @@
 package weir.uncertainty.distribution;
 
-import java.util.Collections;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToIntFunction;

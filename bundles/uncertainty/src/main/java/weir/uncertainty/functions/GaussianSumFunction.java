@@ -34,8 +34,12 @@ public enum GaussianSumFunction implements ScalarFunction, InternalFunction {
         return new Expression.Call(GAUSSIAN_VARIANCE.function(), gaussian.arguments(), Type.DOUBLE);
     }
 
-    public static Expression total(DistributionSumAggregate aggregate, Expression count, Expression mean, Expression variance) {
-        return new Expression.Call(GAUSSIAN_TOTAL.function(), List.of(InternalFunction.text(aggregate.name()), count, mean, variance), Type.STRING);
+    public static Expression total(
+            DistributionSumAggregate aggregate, Expression count, Expression mean, Expression variance) {
+        return new Expression.Call(
+                GAUSSIAN_TOTAL.function(),
+                List.of(InternalFunction.text(aggregate.name()), count, mean, variance),
+                Type.STRING);
     }
 
     @Override
@@ -48,7 +52,9 @@ public enum GaussianSumFunction implements ScalarFunction, InternalFunction {
         String name = InternalFunction.firstText(call);
         return rows -> {
             List<Column> numbers = Evaluator.evaluateAll(arguments.subList(1, arguments.size()), rows);
-            return this == GAUSSIAN_VARIANCE ? variances(name, numbers) : totals(DistributionSumAggregate.valueOf(name), numbers);
+            return this == GAUSSIAN_VARIANCE
+                    ? variances(name, numbers)
+                    : totals(DistributionSumAggregate.valueOf(name), numbers);
         };
     }
 
@@ -59,7 +65,10 @@ public enum GaussianSumFunction implements ScalarFunction, InternalFunction {
         for (int row = 0; row < variances.length; row++) {
             double deviation = deviations.get(row);
             variances[row] = deviation * deviation;
-            if (deviations.isNull(row) || deviation < 0 || !Double.isFinite(variances[row]) || !Double.isFinite(means.get(row))) {
+            if (deviations.isNull(row)
+                    || deviation < 0
+                    || !Double.isFinite(variances[row])
+                    || !Double.isFinite(means.get(row))) {
                 var unused = DeclaredDistribution.gaussians(subject, numbers, row);
             }
         }
@@ -73,7 +82,10 @@ public enum GaussianSumFunction implements ScalarFunction, InternalFunction {
             DistributionSum sum = aggregate.create();
             if (counts[row] > 0) {
                 var all = new MixtureComponent(
-                        Math.toIntExact(counts[row]), 1, ((DoubleColumn) numbers.get(1)).get(row), ((DoubleColumn) numbers.get(2)).get(row));
+                        Math.toIntExact(counts[row]),
+                        1,
+                        ((DoubleColumn) numbers.get(1)).get(row),
+                        ((DoubleColumn) numbers.get(2)).get(row));
                 sum.fold(new Distribution(List.of(all), aggregate.reading() == ProbabilityFunction.MOMENTS));
             }
             totals.addValue(aggregate.result(sum));

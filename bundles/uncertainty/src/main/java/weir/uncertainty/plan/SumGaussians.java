@@ -32,7 +32,12 @@ public final class SumGaussians implements Rewrite {
 
     /** The question of one variable times the first number plus the second, in a row that always exists. */
     private static final Expression SCALED_VARIABLE = new Expression.Literal(
-            new ProbabilityQuestion(1, ALWAYS, List.of(new ProbabilityQuestion.ConditionalValue(ALWAYS, new LinearValue(List.of(new LinearValue.Summand(0, 0)), 1)))).toString(),
+            new ProbabilityQuestion(
+                            1,
+                            ALWAYS,
+                            List.of(new ProbabilityQuestion.ConditionalValue(
+                                    ALWAYS, new LinearValue(List.of(new LinearValue.Summand(0, 0)), 1))))
+                    .toString(),
             Type.STRING);
 
     @Override
@@ -60,15 +65,20 @@ public final class SumGaussians implements Rewrite {
         var measures = new ArrayList<AggregateCall>();
         var totals = new HashMap<String, Expression>();
         for (AggregateCall measure : aggregate.measures()) {
-            total(measure, measures).ifPresentOrElse(total -> totals.put(measure.name(), total), () -> measures.add(measure));
+            total(measure, measures)
+                    .ifPresentOrElse(total -> totals.put(measure.name(), total), () -> measures.add(measure));
         }
         if (totals.isEmpty()) {
             return step;
         }
         return new Project(
-                        aggregate.with(aggregate.input(), aggregate.keys(), measures).plan(),
+                        aggregate
+                                .with(aggregate.input(), aggregate.keys(), measures)
+                                .plan(),
                         step.schema().fields().stream()
-                                .map(field -> new Assignment(field.name(), totals.getOrDefault(field.name(), Expression.Reference.to(field))))
+                                .map(field -> new Assignment(
+                                        field.name(),
+                                        totals.getOrDefault(field.name(), Expression.Reference.to(field))))
                                 .toList())
                 .plan();
     }
@@ -76,7 +86,8 @@ public final class SumGaussians implements Rewrite {
     /** If the measure is such a sum, it adds the plain ones to a list, and gives what it makes of them. */
     private static Optional<Expression> total(AggregateCall measure, List<AggregateCall> plain) {
         DistributionSumAggregate sum = Stream.of(DistributionSumAggregate.values())
-                .filter(kind -> kind != DistributionSumAggregate.PRESENCE && kind.function().equals(measure.function()))
+                .filter(kind -> kind != DistributionSumAggregate.PRESENCE
+                        && kind.function().equals(measure.function()))
                 .findFirst()
                 .orElse(null);
         if (!(sum != null
@@ -98,11 +109,15 @@ public final class SumGaussians implements Rewrite {
         mean = plus.equals(ZERO) ? mean : new Expression.Call("+", List.of(mean, plus), Type.DOUBLE);
         Expression variance = scaled(GaussianSumFunction.varianceOf(gaussian), factor * factor);
         List<AggregateCall> parts = List.of(
-                new AggregateCall(measure.name() + " count", "count", List.of(mean), false, measure.filter(), Type.BIGINT),
-                new AggregateCall(measure.name() + " variance", "sum", List.of(variance), false, measure.filter(), Type.DOUBLE),
-                new AggregateCall(measure.name() + " mean", "sum", List.of(mean), false, measure.filter(), Type.DOUBLE));
+                new AggregateCall(
+                        measure.name() + " count", "count", List.of(mean), false, measure.filter(), Type.BIGINT),
+                new AggregateCall(
+                        measure.name() + " variance", "sum", List.of(variance), false, measure.filter(), Type.DOUBLE),
+                new AggregateCall(
+                        measure.name() + " mean", "sum", List.of(mean), false, measure.filter(), Type.DOUBLE));
         plain.addAll(parts);
-        return Optional.of(GaussianSumFunction.total(sum, resultOf(parts.get(0)), resultOf(parts.get(2)), resultOf(parts.get(1))));
+        return Optional.of(
+                GaussianSumFunction.total(sum, resultOf(parts.get(0)), resultOf(parts.get(2)), resultOf(parts.get(1))));
     }
 
     private static Expression scaled(Expression value, double factor) {

@@ -1,5 +1,6 @@
 package weir.formats;
 
+import weir.formats.chunk.ChunkOptions;
 import java.io.OutputStream;
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
@@ -21,12 +22,12 @@ public final class JsonFormat implements Format {
     @Override
     public Description describe() {
         return new Description(
-                "json", "An array of JSON objects", JsonLayoutDetector.OPTIONS, List.of(TextOptions.MAX_RECORD_SIZE));
+                "json", "An array of JSON objects", JsonLayoutDetector.OPTIONS, List.of(TextOptions.MAX_RECORD_SIZE, ChunkOptions.THREADS));
     }
 
     @Override
     public Decoder decoder(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
-        return new RowDecoder(endpoint, columns, new JsonLayoutDetector(endpoint, columns, false));
+        return new RowDecoder(endpoint, columns, new JsonLayoutDetector(endpoint, columns, false), ChunkOptions.of(endpoint.settings()));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package weir.formats;
 
+import weir.formats.chunk.ChunkOptions;
 import java.io.OutputStream;
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
@@ -24,7 +25,7 @@ public final class JsonLinesFormat implements Format {
                 "jsonl",
                 "A JSON object on each line",
                 JsonLayoutDetector.OPTIONS,
-                List.of(TextOptions.MAX_RECORD_SIZE));
+                List.of(TextOptions.MAX_RECORD_SIZE, ChunkOptions.THREADS));
     }
 
     @Override
@@ -34,7 +35,7 @@ public final class JsonLinesFormat implements Format {
 
     @Override
     public Decoder decoder(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
-        return new RowDecoder(endpoint, columns, new JsonLayoutDetector(endpoint, columns, true));
+        return new RowDecoder(endpoint, columns, new JsonLayoutDetector(endpoint, columns, true), ChunkOptions.of(endpoint.settings()));
     }
 
     @Override

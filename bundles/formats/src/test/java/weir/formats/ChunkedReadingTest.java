@@ -1,5 +1,8 @@
 package weir.formats;
 
+import weir.formats.json.JsonLayoutDetector;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -54,16 +57,30 @@ class ChunkedReadingTest {
             "1714550400000",
             "a text of more than sixteen bytes");
 
-    @Test
-    void chunksAreReadAsRowsAre() throws IOException {
+    private static final List<String> JSON_SHAPES = List.of(
+            "{'ts':%s,'name':%s,'unused':%s,'n':%s,'x':%s,'ok':%s}",
+            "{'ts':%s,'name':%s,'unused':%s,'n':%s,'x':%s,'ok':%s},",
+            "{ 'TS' : %s, 'name': %s, 'a:\\'': [{'n': %s}, 2], 'x': %5$s, 'n': %4$s, 'ok': %6$s }",
+            "{'ts':%s,'name':%s,'unused':%s,'n':%s,'x':%s,'ok':%s,'more':null}",
+            "{'ts':%s,'name':%s,'unused':%s,'n':%s,'x':%s,'OK':true,'ok':%s}",
+            "{'ts':%s,'name':%s,'unused':%s,'n':%s,'x':%s,'absent':%s}",
+            "{'ts':%s,'name':[%s],'unused':%s,'n':%s,'x':%s,'ok':%s}");
+
+    private static final List<String> ODD_JSON_VALUES = List.of(
+            "null", "true", "false", "nul", "nullx", "tru", "01", "-", "1.", "1e", "1E+2", "-0", "-0.0", "1.234", "1.0", "NaN", "+1", "[1]", "{}", "",
+            "\"a\\nb\"", "\"a\\\"b\"", "\"a\tb\"", "\"\u0011\"", "1" + "0".repeat(1200), "7,\"n\":8", "1 ");
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void chunksAreReadAsRowsAre(boolean json) throws IOException {
         var all = new AtomicLong();
         var slowly = new AtomicLong();
         for (int seed = 0; seed < Integer.getInteger("trials", 200); seed++) {
             var random = new Random(seed * 7919L);
-            byte[] file = file(random);
+            byte[] file = file(random, json);
             var input = new InMemoryInput(file, random.nextBoolean() ? Integer.MAX_VALUE : 50 + random.nextInt(3000));
             var options = new ChunkOptions(1 + random.nextInt(3), 60 + random.nextInt(2000));
-            assertThat(read(seed, input, options, slowly)).as("seed %d", seed).isEqualTo(read(seed, input, null, all));
+            assertThat(read(seed, json, input, options, slowly)).as("seed %d", seed).isEqualTo(read(seed, json, input, null, all));
         }
         assertThat(slowly.get()).as("rows that were read one by one").isLessThan(all.get() * 2 / 3);
     }
@@ -85,13 +102,14 @@ class ChunkedReadingTest {
         assertThat(declined).isLessThan(15_000);
     }
 
-    private static byte[] file(Random random) {
+    private static byte[] file(Random random, boolean json) {
         String separator = random.nextInt(4) == 0 ? ";" : ",";
         String end = random.nextInt(4) == 0 ? "\r\n" : "\n";
         String header = String.join(separator, "ts", "name", "unused", "n", "x", "ok");
         int oddity = List.of(100, 2000, 20_000).get(random.nextInt(3));
         int names = random.nextBoolean() ? 20 : 5000;
-        var text = new StringBuilder(header).append(end);
+        var text = new StringBuilder(json ? "" : header + end);
+        String shape = JSON_SHAPES.get(random.nextInt(JSON_SHAPES.size()));
         for (int row = 0; row < 1200; row++) {
             String time =
                     Instant.ofEpochMilli(1_729_980_000_000L + row * 30_001L).toString();
@@ -104,9 +122,17 @@ class ChunkedReadingTest {
                             ? Double.toString(random.nextDouble() * 90 - 30)
                             : random.nextInt(999) + "." + random.nextInt(2000),
                     Boolean.toString(random.nextBoolean())));
-            cells.replaceAll(
-                    cell -> random.nextInt(oddity) == 0 ? ODD_CELLS.get(random.nextInt(ODD_CELLS.size())) : cell);
-            String line = String.join(separator, cells);
+            for (int cell = 0; cell < cells.size(); cell++) {
+                boolean odd = random.nextInt(oddity) == 0;
+                String value = odd ? ODD_CELLS.get(random.nextInt(ODD_CELLS.size())) : cells.get(cell);
+                if (json && odd && random.nextBoolean()) {
+                    value = ODD_JSON_VALUES.get(random.nextInt(ODD_JSON_VALUES.size()));
+                } else if (json && (odd || cell < 3)) {
+                    value = '"' + value + '"';
+                }
+                cells.set(cell, value);
+            }
+            String line = json ? shape.replace('\'', '"').formatted(cells.toArray()) : String.join(separator, cells);
             text.append(
                             switch (random.nextInt(oddity)) {
                                 case 0 -> header;
@@ -124,7 +150,7 @@ class ChunkedReadingTest {
         return text.toString().getBytes(random.nextInt(6) == 0 ? StandardCharsets.ISO_8859_1 : StandardCharsets.UTF_8);
     }
 
-    private static List<Object> read(int seed, InMemoryInput input, ChunkOptions options, AtomicLong advances) {
+    private static List<Object> read(int seed, boolean json, InMemoryInput input, ChunkOptions options, AtomicLong advances) {
         var random = new Random(seed * 104_729L);
         FakeEndpoint endpoint = FakeEndpoint.csv("ts TIMESTAMP", "name STRING", "n BIGINT", "x DOUBLE", "ok BOOLEAN");
         for (String option : List.of("nulls=-999, -, name-3", "ragged=true", "decimal=.", "quote=")) {
@@ -133,7 +159,7 @@ class ChunkedReadingTest {
             }
         }
         endpoint.set("time_zone", random.nextBoolean() ? "UTC" : "Europe/Berlin");
-        var finder = new CsvLayoutDetector(endpoint.options(), endpoint.columns());
+        TextRowIterator.RowFinder finder = json ? new JsonLayoutDetector(endpoint, endpoint.columns(), true) : new CsvLayoutDetector(endpoint.options(), endpoint.columns());
         var outcome = new ArrayList<Object>();
         try {
             var decoder = new RowDecoder(

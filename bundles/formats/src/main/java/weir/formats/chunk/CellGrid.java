@@ -1,5 +1,6 @@
 package weir.formats.chunk;
 
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 import weir.formats.text.CellBytes;
 
@@ -10,6 +11,7 @@ public final class CellGrid {
     private final int rows;
     private final int width;
     private final int returns;
+    private final BitSet pointed;
 
     /** Finds the cells of a chunk, on any thread. */
     @FunctionalInterface
@@ -22,8 +24,10 @@ public final class CellGrid {
     /**
      * @param marks -1, and then the place of the separator or line feed after each cell
      * @param crlf whether a carriage return stands before each line feed
+     * @param pointed as {@link #hasDecimalPoints}
      */
-    public CellGrid(byte[] bytes, int[] marks, int rows, int width, boolean crlf) {
+    public CellGrid(byte[] bytes, int[] marks, int rows, int width, boolean crlf, BitSet pointed) {
+        this.pointed = pointed;
         this.bytes = bytes;
         this.marks = marks;
         this.rows = rows;
@@ -37,6 +41,11 @@ public final class CellGrid {
 
     public int rows() {
         return rows;
+    }
+
+    /** Whether the notation itself says that a cell's numbers have no mark but a decimal point. */
+    public boolean hasDecimalPoints(int cell) {
+        return pointed.get(cell);
     }
 
     public int from(int row, int cell) {

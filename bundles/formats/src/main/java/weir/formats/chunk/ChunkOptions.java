@@ -14,7 +14,7 @@ public record ChunkOptions(int threads, int size) {
             "threads",
             Parameter.Kind.INTEGER,
             String.valueOf(Math.min(4, Runtime.getRuntime().availableProcessors())),
-            "how many threads read a large CSV file; by default one for each core, up to 4");
+            "how many threads read a large file of CSV or JSON Lines; by default one for each core, up to 4");
 
     private static final int MOST_THREADS = 64;
     private static final int USUAL_SIZE = 256 << 10;

@@ -1,5 +1,6 @@
 package weir.formats.csv;
 
+import java.util.BitSet;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import weir.formats.chunk.ByteChunk;
@@ -56,7 +57,7 @@ final class UnquotedLineSplitter implements CellGrid.CellSplitter {
         }
         int[] marks = chunk.marks(1);
         marks[0] = -1;
-        var grid = new CellGrid(bytes, marks, scan.lines, width, scan.returns != 0);
+        var grid = new CellGrid(bytes, marks, scan.lines, width, scan.returns != 0, new BitSet());
         for (int row = 0; row < scan.lines; row++) {
             if (!isRow(bytes, grid.from(row, 0), grid.end(row), marks[(row + 1) * width])) {
                 return null;

@@ -87,6 +87,10 @@ final class JsonPathValues {
         }
     }
 
+    int size() {
+        return cells.length;
+    }
+
     void select(int path, CellBytes cell) {
         if (has(path)) {
             cell.view(cells[path]);

@@ -1,5 +1,7 @@
 package weir.formats.json;
 
+import weir.formats.chunk.CellGrid;
+import java.util.Optional;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.BiConsumer;
@@ -23,6 +25,7 @@ final class JsonRows implements TextRowIterator {
 
     private final BitSet seen = new BitSet();
     private byte[] sample = {};
+    private boolean isIrregular;
     private long line;
     private int start;
     private int end;
@@ -96,6 +99,22 @@ final class JsonRows implements TextRowIterator {
     @Override
     public boolean favorsDecimalPoint() {
         return true;
+    }
+
+    @Override
+    public Optional<TabularRows> tabular() {
+        if (!isTabular() || isIrregular || Arrays.stream(pathsOfColumns).anyMatch(paths -> paths.length != 1)) {
+            return Optional.empty();
+        }
+        Optional<CellGrid.CellSplitter> splitter = UniformLineSplitter.like(sample, values, text.longestRecord());
+        isIrregular = splitter.isEmpty();
+        return splitter.map(found -> new TabularRows(
+                found, Arrays.stream(pathsOfColumns).map(paths -> UniformLineSplitter.cellOf(paths[0])).toList()));
+    }
+
+    @Override
+    public boolean isTabular() {
+        return framing instanceof LineFraming && sample.length > 0;
     }
 
     @Override

@@ -45,6 +45,17 @@ public final class EightByteWords {
         return at;
     }
 
+    /** The position of the first quote, backslash or control character. There must be one, with seven more bytes after it. */
+    public static int findQuoteOrEscape(byte[] bytes, int from) {
+        for (int at = from; ; at += Long.BYTES) {
+            long word = at(bytes, at);
+            long hits = below(word ^ (ONES * '"'), 1) | below(word ^ (ONES * '\\'), 1) | below(word, ' ');
+            if (hits != 0) {
+                return at + (Long.numberOfTrailingZeros(hits) >>> 3);
+            }
+        }
+    }
+
     /** The position of the first byte that is not ASCII; else the limit. */
     public static int findHigh(byte[] bytes, int from, int limit) {
         int at = from;

@@ -73,7 +73,7 @@ final class NumberNotation implements ValueNotation {
         return Optional.of((grid, cell) -> {
             var numbers = new PlainNumberColumnParser(grid, cell, markers);
             Column column = whole ? numbers.wholes() : numbers.doubles();
-            return column == null ? null : () -> isSureOfPoints(numbers) ? column : null;
+            return column == null ? null : () -> grid.hasDecimalPoints(cell) || isSureOfPoints(numbers) ? column : null;
         });
     }
 

@@ -1,6 +1,5 @@
 package weir.formats;
 
-import weir.formats.chunk.ChunkOptions;
 import java.io.OutputStream;
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
@@ -11,6 +10,7 @@ import weir.api.io.Endpoint;
 import weir.api.io.Format;
 import weir.api.plugin.Description;
 import weir.api.syntax.ColumnDefinition;
+import weir.formats.chunk.ChunkOptions;
 import weir.formats.json.JsonLayoutDetector;
 import weir.formats.output.JsonEncoder;
 import weir.formats.row.RowDecoder;
@@ -22,12 +22,19 @@ public final class JsonFormat implements Format {
     @Override
     public Description describe() {
         return new Description(
-                "json", "An array of JSON objects", JsonLayoutDetector.OPTIONS, List.of(TextOptions.MAX_RECORD_SIZE, ChunkOptions.THREADS));
+                "json",
+                "An array of JSON objects",
+                JsonLayoutDetector.OPTIONS,
+                List.of(TextOptions.MAX_RECORD_SIZE, ChunkOptions.THREADS));
     }
 
     @Override
     public Decoder decoder(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
-        return new RowDecoder(endpoint, columns, new JsonLayoutDetector(endpoint, columns, false), ChunkOptions.of(endpoint.settings()));
+        return new RowDecoder(
+                endpoint,
+                columns,
+                new JsonLayoutDetector(endpoint, columns, false),
+                ChunkOptions.of(endpoint.settings()));
     }
 
     @Override

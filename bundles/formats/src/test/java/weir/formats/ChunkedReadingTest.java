@@ -1,8 +1,5 @@
 package weir.formats;
 
-import weir.formats.json.JsonLayoutDetector;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -15,10 +12,13 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.problem.RunException;
 import weir.formats.chunk.ChunkOptions;
 import weir.formats.chunk.FastDigitParser;
 import weir.formats.csv.CsvLayoutDetector;
+import weir.formats.json.JsonLayoutDetector;
 import weir.formats.row.RowDecoder;
 import weir.formats.row.TextRowIterator;
 
@@ -67,8 +67,33 @@ class ChunkedReadingTest {
             "{'ts':%s,'name':[%s],'unused':%s,'n':%s,'x':%s,'ok':%s}");
 
     private static final List<String> ODD_JSON_VALUES = List.of(
-            "null", "true", "false", "nul", "nullx", "tru", "01", "-", "1.", "1e", "1E+2", "-0", "-0.0", "1.234", "1.0", "NaN", "+1", "[1]", "{}", "",
-            "\"a\\nb\"", "\"a\\\"b\"", "\"a\tb\"", "\"\u0011\"", "1" + "0".repeat(1200), "7,\"n\":8", "1 ");
+            "null",
+            "true",
+            "false",
+            "nul",
+            "nullx",
+            "tru",
+            "01",
+            "-",
+            "1.",
+            "1e",
+            "1E+2",
+            "-0",
+            "-0.0",
+            "1.234",
+            "1.0",
+            "NaN",
+            "+1",
+            "[1]",
+            "{}",
+            "",
+            "\"a\\nb\"",
+            "\"a\\\"b\"",
+            "\"a\tb\"",
+            "\"\u0011\"",
+            "1" + "0".repeat(1200),
+            "7,\"n\":8",
+            "1 ");
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
@@ -80,7 +105,9 @@ class ChunkedReadingTest {
             byte[] file = file(random, json);
             var input = new InMemoryInput(file, random.nextBoolean() ? Integer.MAX_VALUE : 50 + random.nextInt(3000));
             var options = new ChunkOptions(1 + random.nextInt(3), 60 + random.nextInt(2000));
-            assertThat(read(seed, json, input, options, slowly)).as("seed %d", seed).isEqualTo(read(seed, json, input, null, all));
+            assertThat(read(seed, json, input, options, slowly))
+                    .as("seed %d", seed)
+                    .isEqualTo(read(seed, json, input, null, all));
         }
         assertThat(slowly.get()).as("rows that were read one by one").isLessThan(all.get() * 2 / 3);
     }
@@ -150,7 +177,8 @@ class ChunkedReadingTest {
         return text.toString().getBytes(random.nextInt(6) == 0 ? StandardCharsets.ISO_8859_1 : StandardCharsets.UTF_8);
     }
 
-    private static List<Object> read(int seed, boolean json, InMemoryInput input, ChunkOptions options, AtomicLong advances) {
+    private static List<Object> read(
+            int seed, boolean json, InMemoryInput input, ChunkOptions options, AtomicLong advances) {
         var random = new Random(seed * 104_729L);
         FakeEndpoint endpoint = FakeEndpoint.csv("ts TIMESTAMP", "name STRING", "n BIGINT", "x DOUBLE", "ok BOOLEAN");
         for (String option : List.of("nulls=-999, -, name-3", "ragged=true", "decimal=.", "quote=")) {
@@ -159,7 +187,9 @@ class ChunkedReadingTest {
             }
         }
         endpoint.set("time_zone", random.nextBoolean() ? "UTC" : "Europe/Berlin");
-        TextRowIterator.RowFinder finder = json ? new JsonLayoutDetector(endpoint, endpoint.columns(), true) : new CsvLayoutDetector(endpoint.options(), endpoint.columns());
+        TextRowIterator.RowFinder finder = json
+                ? new JsonLayoutDetector(endpoint, endpoint.columns(), true)
+                : new CsvLayoutDetector(endpoint.options(), endpoint.columns());
         var outcome = new ArrayList<Object>();
         try {
             var decoder = new RowDecoder(

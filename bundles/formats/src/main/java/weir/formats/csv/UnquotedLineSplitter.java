@@ -1,7 +1,7 @@
 package weir.formats.csv;
 
-import java.util.BitSet;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 import weir.formats.chunk.ByteChunk;
 import weir.formats.chunk.CellGrid;

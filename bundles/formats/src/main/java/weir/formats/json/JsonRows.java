@@ -1,11 +1,11 @@
 package weir.formats.json;
 
-import weir.formats.chunk.CellGrid;
-import java.util.Optional;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
+import weir.formats.chunk.CellGrid;
 import weir.formats.row.CellConcatenator;
 import weir.formats.row.TextRowIterator;
 import weir.formats.text.CellBytes;
@@ -109,7 +109,10 @@ final class JsonRows implements TextRowIterator {
         Optional<CellGrid.CellSplitter> splitter = UniformLineSplitter.like(sample, values, text.longestRecord());
         isIrregular = splitter.isEmpty();
         return splitter.map(found -> new TabularRows(
-                found, Arrays.stream(pathsOfColumns).map(paths -> UniformLineSplitter.cellOf(paths[0])).toList()));
+                found,
+                Arrays.stream(pathsOfColumns)
+                        .map(paths -> UniformLineSplitter.cellOf(paths[0]))
+                        .toList()));
     }
 
     @Override

@@ -101,7 +101,10 @@ final class UniformLineSplitter implements CellGrid.CellSplitter {
             int end = findValues(bytes, start, limit, bounds);
             end = crlf && end != NO ? (bytes[end] == '\r' ? end + 1 : NO) : end;
             marks = chunk.marks((rows + 1) * width + 1);
-            if (end == NO || bytes[end] != '\n' || end - start >= longestLine || !mark(bytes, bounds, marks, rows * width, quoted)) {
+            if (end == NO
+                    || bytes[end] != '\n'
+                    || end - start >= longestLine
+                    || !mark(bytes, bounds, marks, rows * width, quoted)) {
                 return null;
             }
             marks[(rows + 1) * width] = end;

@@ -184,7 +184,9 @@ final class RowWindowOperator implements Operator {
     @Override
     public void spill() {
         partitions.spill();
-        rows.compact(partitions.inHeap());
+        if (rows.isPartlyFree()) {
+            rows.compact(partitions.inHeap());
+        }
     }
 
     @Override

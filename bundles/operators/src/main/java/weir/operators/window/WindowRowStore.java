@@ -187,6 +187,11 @@ final class WindowRowStore {
         return store.rows(wanted);
     }
 
+    /** Whether so many rows have left that it pays to move the others when memory is short. */
+    boolean isPartlyFree() {
+        return slots.bound() - slots.used() > slots.used() / 8;
+    }
+
     boolean isMostlyFree() {
         return slots.bound() > 4L * slots.used() + SPARE_SLOTS;
     }
@@ -195,6 +200,7 @@ final class WindowRowStore {
     void compact(List<WindowPartition> partitions) {
         RowStore before = store;
         store = new RowStore(types);
+        store.makeRoomFor(slots.used());
         slots = new SlotAllocator();
         partitions.forEach(partition -> partition.moveRows(slot -> {
             int fresh = slots.allocate();

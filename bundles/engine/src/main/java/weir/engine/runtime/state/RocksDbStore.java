@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.AbstractNativeReference;
@@ -48,9 +47,6 @@ final class RocksDbStore implements SortedStore {
     private static final int FILTER_BITS_PER_KEY = 10;
     private static final double FILTER_SHARE_OF_WRITE_BUFFER = 0.02;
     private static final int RUNS_BEFORE_COMPACTION = 10;
-
-    private static boolean loaded;
-    private static long nextAttempt = System.nanoTime();
 
     private final StateFiles files;
     private final Path folder;
@@ -90,17 +86,22 @@ final class RocksDbStore implements SortedStore {
         return new RocksDbStore(files, in, tables);
     }
 
-    /** It has no library for some machines, and needs a temporary folder in which programs may run. A failure holds for a minute. */
-    static synchronized boolean canLoad() {
-        if (!loaded && System.nanoTime() - nextAttempt >= 0) {
+    /** It has no library for some machines, and needs a temporary folder in which programs may run. It is tried once. */
+    static boolean canLoad() {
+        return FirstLoad.SUCCEEDED;
+    }
+
+    private static final class FirstLoad {
+        static final boolean SUCCEEDED = succeeds();
+
+        private static boolean succeeds() {
             try {
                 loadLibrary();
-                loaded = true;
+                return true;
             } catch (IOException unavailable) {
-                nextAttempt = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
+                return false;
             }
         }
-        return loaded;
     }
 
     /** Left to itself, RocksDB would keep a copy of its library in the temporary folder, which a kill leaves there. */

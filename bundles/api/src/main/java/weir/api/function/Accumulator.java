@@ -56,17 +56,7 @@ public interface Accumulator extends Stateful {
         return false;
     }
 
-    /** Whether it has {@link #remove}. It must then {@link #ignoresOrder ignore order}. */
-    default boolean canRemove() {
-        return false;
-    }
-
-    /** Takes out rows that were added, and leaves no trace of them, not even in the last digit. */
-    default void remove(int[] groups, Batch arguments) {
-        throw new UnsupportedOperationException();
-    }
-
-    /** A new state of the same aggregate for rows that also leave, if that need keep none of them. */
+    /** A new state of the same aggregate for rows that also leave, if it can take one out again quickly. */
     default Optional<InvertibleAccumulator> invertible() {
         return Optional.empty();
     }

@@ -21,24 +21,10 @@ final class CountAccumulator extends PackedAccumulator implements InvertiblePack
 
     @Override
     public void add(int[] groups, Batch arguments) {
-        count(groups, arguments, 1);
-    }
-
-    @Override
-    public boolean canRemove() {
-        return true;
-    }
-
-    @Override
-    public void remove(int[] groups, Batch arguments) {
-        count(groups, arguments, -1);
-    }
-
-    private void count(int[] groups, Batch arguments, int weight) {
         long[] counts = words;
         boolean[] nulls = NullPropagation.inAny(arguments.columns());
         for (int row = 0; row < groups.length; row++) {
-            counts[groups[row]] += NullPropagation.at(nulls, row) ? 0 : weight;
+            counts[groups[row]] += NullPropagation.at(nulls, row) ? 0 : 1;
         }
     }
 

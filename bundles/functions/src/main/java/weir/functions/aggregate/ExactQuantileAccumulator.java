@@ -1,12 +1,15 @@
 package weir.functions.aggregate;
 
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.DoubleColumn;
 import weir.api.data.Type;
 import weir.api.function.Accumulator;
+import weir.api.function.InvertibleAccumulator;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 
@@ -59,24 +62,8 @@ final class ExactQuantileAccumulator implements Accumulator {
     }
 
     @Override
-    public boolean canRemove() {
-        return true;
-    }
-
-    @Override
-    public void remove(int[] groups, Batch arguments) {
-        var column = (DoubleColumn) arguments.column(0);
-        for (int row = 0; row < groups.length; row++) {
-            if (!column.isNull(row)) {
-                int group = groups[row];
-                double[] all = sort(group);
-                int place = Arrays.binarySearch(all, 0, sizes[group], column.get(row));
-                // A zero may be retracted as the other zero.
-                place = place >= 0 ? place : Arrays.binarySearch(all, 0, sizes[group], -column.get(row));
-                sorted[group] = --sizes[group];
-                System.arraycopy(all, place + 1, all, place, sizes[group] - place);
-            }
-        }
+    public Optional<InvertibleAccumulator> invertible() {
+        return Optional.of(new InvertibleQuantile(fraction));
     }
 
     @Override
@@ -122,9 +109,7 @@ final class ExactQuantileAccumulator implements Accumulator {
                 continue;
             }
             double[] inOrder = sort(group);
-            double position = fraction * (sizes[group] - 1);
-            int below = (int) position;
-            results.addDouble(interpolate(inOrder[below], inOrder[(int) Math.ceil(position)], position - below));
+            results.addDouble(quantile(fraction, sizes[group], rank -> inOrder[rank]));
         }
         return results.build();
     }
@@ -145,6 +130,14 @@ final class ExactQuantileAccumulator implements Accumulator {
         }
         sorted[group] = sizes[group];
         return all;
+    }
+
+    /** Of at least one value. */
+    static double quantile(double fraction, int size, IntToDoubleFunction byRank) {
+        double position = fraction * (size - 1);
+        int below = (int) position;
+        return interpolate(
+                byRank.applyAsDouble(below), byRank.applyAsDouble((int) Math.ceil(position)), position - below);
     }
 
     private static double interpolate(double low, double high, double share) {

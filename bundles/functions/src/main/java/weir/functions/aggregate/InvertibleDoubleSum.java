@@ -15,7 +15,6 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.DoubleColumn;
-import weir.api.function.Accumulator;
 import weir.api.function.InvertibleAccumulator;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
@@ -66,7 +65,7 @@ final class InvertibleDoubleSum implements InvertibleAccumulator {
     }
 
     @Override
-    public Accumulator change(int[] groups, Batch arguments, int[] resultGroups, int[] resultEnds) {
+    public GroupResults change(int[] groups, Batch arguments, int[] resultGroups, int[] resultEnds) {
         double[] values = ((DoubleColumn) arguments.column(0)).values();
         boolean[] nulls = arguments.column(0).nulls();
         boolean[] retractions = arguments.retractions();
@@ -91,7 +90,7 @@ final class InvertibleDoubleSum implements InvertibleAccumulator {
             }
         }
         change(groups, values, nulls, retractions, row, groups.length);
-        return results;
+        return results::results;
     }
 
     private void change(

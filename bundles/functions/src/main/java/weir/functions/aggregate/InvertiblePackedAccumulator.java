@@ -3,7 +3,6 @@ package weir.functions.aggregate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
-import weir.api.function.Accumulator;
 import weir.api.function.InvertibleAccumulator;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
@@ -31,7 +30,7 @@ final class InvertiblePackedAccumulator<T extends PackedAccumulator & Invertible
     }
 
     @Override
-    public Accumulator change(int[] groups, Batch arguments, int[] resultGroups, int[] resultEnds) {
+    public GroupResults change(int[] groups, Batch arguments, int[] resultGroups, int[] resultEnds) {
         boolean[] nulls = NullPropagation.inAny(arguments.columns());
         T results = maker.get();
         results.reserve(resultGroups.length);
@@ -44,7 +43,7 @@ final class InvertiblePackedAccumulator<T extends PackedAccumulator & Invertible
             results.merge(result, totals, resultGroups[result]);
         }
         totals.change(groups, arguments, nulls, row, groups.length);
-        return results;
+        return results::results;
     }
 
     @Override

@@ -85,7 +85,7 @@ class InvertibleSumTest {
             sum.reserve(2);
             var row = new Batch(List.of(Column.of(type, List.of(value))), new long[1], new boolean[] {leaves});
             Column found =
-                    sum.change(new int[] {1}, row, new int[] {1}, new int[] {1}).results(new int[] {0});
+                    sum.change(new int[] {1}, row, new int[] {1}, new int[] {1}).of(new int[] {0});
             assertThat(found.value(0))
                     .as("%s", standing)
                     .isEqualTo(standing.isEmpty() ? null : expected.apply(standing));

@@ -2,12 +2,10 @@ package weir.operators.aggregate;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import weir.api.data.Batch;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.support.slots.RowSignFilter;
 
-/** Measures that keep no rows: either none is retracted, or their accumulators can take one out again. */
+/** Measures of rows that never leave. */
 final class AccumulatedMeasures implements RunningMeasures {
     private GroupAccumulators accumulators;
 
@@ -41,20 +39,10 @@ final class AccumulatedMeasures implements RunningMeasures {
                 }
             }
             run++;
-            change(Arrays.copyOfRange(groups, firstRow, row), changes.rows().slice(firstRow, row));
+            accumulators.add(
+                    Arrays.copyOfRange(groups, firstRow, row), changes.rows().slice(firstRow, row));
             accumulators.addResults(Arrays.copyOfRange(changes.resultGroups(), firstResult, result), results);
         }
-    }
-
-    private void change(int[] groups, Batch rows) {
-        if (rows.retractions() == null) {
-            accumulators.add(groups, rows);
-            return;
-        }
-        int[] inserted = RowSignFilter.withSign(rows, false);
-        int[] retracted = RowSignFilter.withSign(rows, true);
-        accumulators.add(RowSignFilter.take(groups, inserted), rows.take(inserted));
-        accumulators.remove(RowSignFilter.take(groups, retracted), rows.take(retracted));
     }
 
     /** Adds what accumulators with one group have saved. */

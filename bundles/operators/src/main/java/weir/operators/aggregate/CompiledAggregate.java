@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,7 +31,8 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.state.KeyedState;
-import weir.support.slots.RowSignFilter;
+import weir.support.slots.IntArrayGather;
+import weir.support.slots.IntDeque;
 
 /** An aggregate step, compiled once for all its windows. */
 final class CompiledAggregate {
@@ -161,32 +162,31 @@ final class CompiledAggregate {
     /** All the measures, divided by how they best follow an input that changes. */
     List<RunningMeasures> newRunningMeasures(boolean retracts) {
         GroupAccumulators all = newAccumulators();
-        if (!retracts) {
-            return List.of(new AccumulatedMeasures(all));
-        }
         var running = new ArrayList<RunningMeasures>();
+        var merged = new IntDeque();
         for (int measure : allMeasures) {
-            all.parts()
-                    .get(measure)
-                    .invertible()
-                    .ifPresent(totals -> running.add(new InvertibleMeasure(this, measure, totals)));
+            Accumulator plain = all.parts().get(measure);
+            // One that grows with its rows may take long to give a result after each.
+            plain.invertible()
+                    .filter(unused -> retracts || !plain.hasFixedSize())
+                    .ifPresentOrElse(
+                            state -> running.add(new InvertibleMeasure(this, measure, state)),
+                            () -> merged.add(measure));
         }
-        where(all, Accumulator::hasFixedSize).map(SlidingMeasures::new).ifPresent(running::add);
-        where(all, each -> !each.hasFixedSize() && each.canRemove())
-                .map(AccumulatedMeasures::new)
-                .ifPresent(running::add);
-        where(all, each -> !each.hasFixedSize() && !each.canRemove())
-                .map(SlidingMeasures::new)
-                .ifPresent(running::add);
+        if (!retracts) {
+            where(merged.toArray(), measure -> true)
+                    .map(AccumulatedMeasures::new)
+                    .ifPresent(running::add);
+            return running;
+        }
+        IntPredicate hasFixedSize = measure -> all.parts().get(measure).hasFixedSize();
+        where(merged.toArray(), hasFixedSize).map(SlidingMeasures::new).ifPresent(running::add);
+        where(merged.toArray(), hasFixedSize.negate()).map(SlidingMeasures::new).ifPresent(running::add);
         return running;
     }
 
-    /** Of those that are not invertible. */
-    private Optional<GroupAccumulators> where(GroupAccumulators all, Predicate<Accumulator> test) {
-        int[] chosen = IntStream.of(allMeasures)
-                .filter(measure -> all.parts().get(measure).invertible().isEmpty()
-                        && test.test(all.parts().get(measure)))
-                .toArray();
+    private Optional<GroupAccumulators> where(int[] some, IntPredicate test) {
+        int[] chosen = IntStream.of(some).filter(test).toArray();
         return chosen.length == 0 ? Optional.empty() : Optional.of(newAccumulators(chosen));
     }
 
@@ -210,7 +210,7 @@ final class CompiledAggregate {
         if (passed == null) {
             taker.accept(groups, argumentsOf(measure, rows));
         } else if (passed.length > 0) {
-            taker.accept(RowSignFilter.take(groups, passed), argumentsOf(measure, rows.take(passed)));
+            taker.accept(IntArrayGather.take(groups, passed), argumentsOf(measure, rows.take(passed)));
         }
     }
 

@@ -16,7 +16,6 @@ import weir.operators.relational.InstantBatch;
 import weir.operators.relational.WindowBounds;
 import weir.operators.state.SpillConstants;
 import weir.support.keys.KeyIndex;
-import weir.support.slots.RowSignFilter;
 
 /** Gives the changes of an aggregate at each instant or revision, in the order of their keys. */
 final class ContinuousAggregate implements IncrementalComputation {
@@ -32,8 +31,13 @@ final class ContinuousAggregate implements IncrementalComputation {
     private final CompiledAggregate aggregate;
     private final WindowBounds window;
     private final boolean retracts;
-    private final List<RunningMeasures> measures;
+
     private final EmittedGroupResults given;
+    private List<RunningMeasures> measures;
+
+    /** Whether the measures are plain accumulators, since the state came from the first version, which kept no rows to make others of. */
+    private boolean isAllAccumulated;
+
     private KeyIndex index;
     private GroupKeySorter keyOrder;
     private long[] sizes = {};
@@ -58,7 +62,9 @@ final class ContinuousAggregate implements IncrementalComputation {
     @Override
     public void apply(InstantBatch changes, Output out) {
         Batch rows = changes.rows(ROWS);
-        if (!retracts && rows.retractions() != null && RowSignFilter.withSign(rows, true).length > 0) {
+        if (!retracts
+                && rows.retractions() != null
+                && IntStream.range(0, rows.size()).anyMatch(rows::isRetraction)) {
             throw new IllegalStateException("a row was retracted by a step that was given no retraction");
         }
         int[] groups = groupsOf(ROWS, rows);
@@ -186,6 +192,7 @@ final class ContinuousAggregate implements IncrementalComputation {
 
     @Override
     public void save(StateWriter out) {
+        out.writeBoolean(isAllAccumulated);
         out.writeColumns(index.keys());
         out.writeLongs(Arrays.copyOf(sizes, index.size()));
         given.save(out);
@@ -194,6 +201,10 @@ final class ContinuousAggregate implements IncrementalComputation {
 
     @Override
     public void restore(StateReader in) {
+        isAllAccumulated = in.version() < SpillConstants.STATE_VERSION ? !retracts : in.readBoolean();
+        if (isAllAccumulated) {
+            measures = List.of(new AccumulatedMeasures(aggregate.newAccumulators()));
+        }
         if (in.version() < SpillConstants.STATE_VERSION) {
             for (int left = in.readInt(); left > 0; left--) {
                 restoreGroup(in);

@@ -28,12 +28,6 @@ record GroupAccumulators(CompiledAggregate aggregate, int[] measures, List<Accum
         }
     }
 
-    void remove(int[] groups, Batch rows) {
-        for (int part = 0; part < parts.size(); part++) {
-            aggregate.feed(measures[part], groups, rows, parts.get(part)::remove);
-        }
-    }
-
     void merge(int group, GroupAccumulators source, int sourceGroup) {
         for (int measure = 0; measure < parts.size(); measure++) {
             parts.get(measure).merge(group, source.parts.get(measure), sourceGroup);
@@ -61,7 +55,7 @@ record GroupAccumulators(CompiledAggregate aggregate, int[] measures, List<Accum
 
     void addResults(int[] groups, MeasureResults results) {
         for (int part = 0; groups.length > 0 && part < parts.size(); part++) {
-            results.add(measures[part], parts.get(part), groups);
+            results.add(measures[part], parts.get(part)::results, groups);
         }
     }
 }

@@ -1,11 +1,10 @@
 package weir.operators.aggregate;
 
 import weir.api.data.Batch;
-import weir.api.function.Accumulator;
 import weir.api.function.InvertibleAccumulator;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.support.slots.RowSignFilter;
+import weir.support.slots.IntArrayGather;
 
 /** A measure from which a row that leaves is subtracted. */
 record InvertibleMeasure(CompiledAggregate aggregate, int measure, InvertibleAccumulator accumulator)
@@ -18,11 +17,11 @@ record InvertibleMeasure(CompiledAggregate aggregate, int measure, InvertibleAcc
         Batch rows = changes.rows();
         int[] passed = aggregate.passing(measure, rows);
         if (passed != null) {
-            groups = RowSignFilter.take(groups, passed);
+            groups = IntArrayGather.take(groups, passed);
             ends = endsAmong(passed, ends);
             rows = rows.take(passed);
         }
-        Accumulator wanted =
+        InvertibleAccumulator.GroupResults wanted =
                 accumulator.change(groups, aggregate.argumentsOf(measure, rows), changes.resultGroups(), ends);
         var all = new int[ends.length];
         for (int result = 0; result < all.length; result++) {
@@ -31,7 +30,8 @@ record InvertibleMeasure(CompiledAggregate aggregate, int measure, InvertibleAcc
         results.add(measure, wanted, all);
     }
 
-    private static int[] endsAmong(int[] passed, int[] ends) {
+    /** For each end, how many of the rows that have passed are before it. */
+    static int[] endsAmong(int[] passed, int[] ends) {
         var among = new int[ends.length];
         int before = 0;
         for (int result = 0; result < ends.length; result++) {

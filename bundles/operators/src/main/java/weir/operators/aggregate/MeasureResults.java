@@ -7,7 +7,7 @@ import java.util.Map;
 import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
-import weir.api.function.Accumulator;
+import weir.api.function.InvertibleAccumulator;
 import weir.api.problem.RunException;
 
 /** Gathers a column of results for each measure. One that has no value, as when a sum overflows, is NULL and is noted. */
@@ -26,14 +26,14 @@ final class MeasureResults {
     }
 
     /** Adds the next results of a measure. */
-    void add(int measure, Accumulator accumulator, int[] groups) {
+    void add(int measure, InvertibleAccumulator.GroupResults results, int[] groups) {
         try {
-            pieces.get(measure).add(accumulator.results(groups));
+            pieces.get(measure).add(results.of(groups));
             gathered[measure] += groups.length;
         } catch (RunException failure) {
             if (groups.length > 1) {
                 for (int group : groups) {
-                    add(measure, accumulator, new int[] {group});
+                    add(measure, results, new int[] {group});
                 }
                 return;
             }

@@ -72,11 +72,11 @@ final class SlidingMeasures implements RunningMeasures {
             int done = 0;
             for (int result = 0; result < positions.length; done = positions[result++]) {
                 accumulator.combine(steps, done, positions[result]);
-                results.add(measure, accumulator, new int[] {slots[result]});
+                results.add(measure, accumulator::results, new int[] {slots[result]});
             }
             accumulator.combine(steps, done, plan.position());
             if (fixedSize && slots.length > 0) {
-                results.add(measure, accumulator, slots);
+                results.add(measure, accumulator::results, slots);
             }
         }
         plan.clear();

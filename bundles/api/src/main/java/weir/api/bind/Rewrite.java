@@ -29,7 +29,7 @@ public interface Rewrite extends Plugin {
 
     /**
      * Whether some step keeps other state for it, and the plan would be right without it. A running query that is planned again then gets
-     * it only if it had it, so that its state still fits.
+     * it only if it had it, so that its state still fits. Whatever its phase, it is left out if the optimiser is off.
      */
     default boolean changesState() {
         return false;

@@ -24,5 +24,8 @@ public enum MomentHandling {
      * run ends at its {@link Operator#deadline}, and losses belong to a run's first moment. It gives rows in order of their moments, and
      * those that have none belong to the run's last.
      */
-    READ
+    READ,
+
+    /** As {@link #READ} where a later step reads moments. Elsewhere it is given no rows that have any, and is advanced as usual. */
+    READ_IF_ASKED
 }

@@ -64,18 +64,21 @@ final class EmittedGroupResults implements Stateful {
         int[] before = earlierRows(updates);
         var differs = new boolean[groups.length];
         values.forEach(column -> noteDifferences(column, before, differs));
-        measures.setColumns(groups, results);
 
         var rows = new int[(retracts ? 2 : 1) * groups.length];
         var rowGroups = new int[rows.length];
         var rowInstants = new int[rows.length];
         var retractions = new boolean[rows.length];
+        // The row that stands after each update. One that is equal to the last, as -0 is to 0, must not replace it.
+        var standing = new int[groups.length];
         int count = 0;
         for (int update = 0; update < groups.length; update++) {
             boolean stood = before[update] != update;
+            int earlier = before[update] < update ? standing[before[update]] : before[update];
+            standing[update] = differs[update] ? update : earlier;
             if (retracts && stood && (differs[update] || !stands[update])) {
                 retractions[count] = true;
-                rows[count] = before[update];
+                rows[count] = earlier;
                 rowGroups[count] = groups[update];
                 rowInstants[count++] = updates.instants[update];
             }
@@ -85,6 +88,8 @@ final class EmittedGroupResults implements Stateful {
                 rowInstants[count++] = updates.instants[update];
             }
         }
+        measures.setColumns(
+                groups, values.stream().map(column -> column.take(standing)).toList());
         int[] given = fit(rows, count);
         var columns = new ArrayList<>(leading.apply(fit(rowGroups, count)));
         values.forEach(column -> columns.add(column.take(given)));

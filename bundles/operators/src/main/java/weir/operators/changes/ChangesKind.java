@@ -75,6 +75,13 @@ public final class ChangesKind implements OperatorKind {
         return GroupingStepRules.momentHandling(RelationChanges.of(step).extent());
     }
 
+    /** Of its horizon it keeps only the latest time, whichever inputs tell that. */
+    @Override
+    public Plan stateBearing(Plan step) {
+        return step.withInputs(
+                step.inputs().subList(0, 1 + RelationChanges.of(step).ticks().size()));
+    }
+
     @Override
     public String explain(Plan step) {
         RelationChanges changes = RelationChanges.of(step);

@@ -2,6 +2,7 @@ package weir.operators.simple;
 
 import java.util.List;
 import weir.api.algebra.Lag;
+import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -31,6 +32,11 @@ public final class LagKind implements OperatorKind {
     @Override
     public Sharding sharding(Plan step) {
         return Sharding.byKeys(step, Lag.of(step).partitionBy(), new Sharding.Order.Kept());
+    }
+
+    @Override
+    public MomentHandling momentHandling(Plan step) {
+        return MomentHandling.CARRIED;
     }
 
     @Override

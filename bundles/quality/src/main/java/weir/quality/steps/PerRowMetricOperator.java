@@ -5,6 +5,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import weir.api.function.Evaluator;
 import weir.api.operator.Lineage;
+import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -34,6 +35,11 @@ public abstract class PerRowMetricOperator implements OperatorKind {
         return step.parameters().expressions().stream()
                 .flatMap(expression -> expression.columns().stream())
                 .collect(Collectors.toUnmodifiableSet());
+    }
+
+    @Override
+    public final MomentHandling momentHandling(Plan step) {
+        return MomentHandling.CARRIED;
     }
 
     @Override

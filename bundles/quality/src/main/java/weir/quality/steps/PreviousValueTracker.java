@@ -13,6 +13,7 @@ import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.operator.Lineage;
+import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -229,6 +230,11 @@ public final class PreviousValueTracker implements Operator {
                             .toList(),
                     new Reach.Rows(earlierRows, counted),
                     PerRowMetricOperator.columnsReadBy(step));
+        }
+
+        @Override
+        public final MomentHandling momentHandling(Plan step) {
+            return MomentHandling.CARRIED;
         }
 
         @Override

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import weir.api.algebra.SheddingSteps;
 import weir.api.operator.Lineage;
+import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -46,6 +47,11 @@ public final class ShedSelectionKind implements OperatorKind {
     @Override
     public Sharding sharding(Plan step) {
         return new Sharding.InStep();
+    }
+
+    @Override
+    public MomentHandling momentHandling(Plan step) {
+        return MomentHandling.CARRIED;
     }
 
     @Override

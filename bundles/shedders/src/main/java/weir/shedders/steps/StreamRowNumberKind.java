@@ -6,6 +6,7 @@ import weir.api.data.LongColumn;
 import weir.api.data.Type;
 import weir.api.operator.InputLoad;
 import weir.api.operator.Lineage;
+import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
@@ -47,6 +48,11 @@ public final class StreamRowNumberKind implements OperatorKind {
     @Override
     public Sharding sharding(Plan step) {
         return new Sharding.InStep();
+    }
+
+    @Override
+    public MomentHandling momentHandling(Plan step) {
+        return MomentHandling.CARRIED;
     }
 
     @Override

@@ -72,6 +72,24 @@ class OverloadTest {
     }
 
     @Test
+    void aMovingAggregateFollowsAShedderThatIsDeclaredWhileItRuns() throws InterruptedException {
+        try (var live = new LiveSession(folder, Map.of())) {
+            Tail counts = live.start(LiveSession.PUSHED + "SELECT COUNT(*) FROM s [RANGE 1000000]");
+            push(live, 0, 100);
+            Tail.await("the rows were counted", () -> counts.query().figures().rows() >= 99);
+            live.session
+                    .prepare(StockWorkbench.script("CREATE SHEDDING ON s WITH (drop = 0.5)", folder))
+                    .start();
+            push(live, 100, 1100);
+            end(live, counts);
+
+            List<String> all = counts.rest();
+            assertThat(shed(live)).isBetween(300L, 700L);
+            assertThat(all.get(all.size() - 1)).isEqualTo(String.valueOf(1100 - shed(live)));
+        }
+    }
+
+    @Test
     void rowsAreShedWhileTheyComeTooLateAndNoLonger() throws InterruptedException {
         try (var live = new LiveSession(folder, Map.of())) {
             Tail tail = live.start(LiveSession.PUSHED

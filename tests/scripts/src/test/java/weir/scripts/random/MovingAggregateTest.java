@@ -69,6 +69,17 @@ class MovingAggregateTest {
         }
     }
 
+    @Test
+    void aZeroThatChangesItsSignIsRetractedAsItWasGiven() {
+        StockWorkbench.write(folder.resolve("s.csv"), "ts,z\n1,0.0\n2,-0.0\n3,1\n");
+        Script script = StockWorkbench.script("""
+                CREATE STREAM s (ts BIGINT, z DOUBLE) ORDER BY ts WITH (path = 's.csv');
+                SELECT RSTREAM SIGN(ATAN2(LAST(z), -1)) FROM s [RANGE 3]""", folder);
+
+        assertThat(new Kit(StockWorkbench.STOCK).check(script, Map.of()).rows())
+                .containsExactly(List.of(1.0), List.of(1.0), List.of(1.0));
+    }
+
     private static List<Reading> readings(Random random, int rowsAnInstant, boolean sitesEnd) {
         var readings = new ArrayList<Reading>();
         long time = 0;

@@ -91,7 +91,9 @@ public final class QueryPlanner {
     private Plan run(Rewrite.Phase phase, Plan start) {
         Plan plan = start;
         for (Rewrite rewrite : rewrites) {
-            Plan rewritten = rewrite.phase() == phase ? rewrite.apply(plan, context) : plan;
+            boolean runs = rewrite.phase() == phase
+                    && (!rewrite.changesState() || context.settings().flag(EngineSettings.OPTIMISER));
+            Plan rewritten = runs ? rewrite.apply(plan, context) : plan;
             if (!rewritten.schema().equals(plan.schema())) {
                 throw new IllegalStateException(
                         "the rewrite " + rewrite.describe().name() + " changed the columns of the result");

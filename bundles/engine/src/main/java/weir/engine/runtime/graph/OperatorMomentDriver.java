@@ -64,7 +64,12 @@ final class OperatorMomentDriver implements Moments {
 
     /** Whether rows and losses must wait until the inputs' watermarks are known. */
     boolean defers() {
-        return size > 0 && (node.momentHandling() == MomentHandling.UNKNOWN || node.readsMoments());
+        return size > 0 && (node.momentHandling() == MomentHandling.UNKNOWN || isReading());
+    }
+
+    /** Whether the operator now reads moments, and so is advanced after each run of them. */
+    boolean isReading() {
+        return node.readsMoments() || (size > 0 && node.momentHandling() == MomentHandling.READ_IF_ASKED);
     }
 
     void defer(int input, Batch more) {
@@ -140,7 +145,7 @@ final class OperatorMomentDriver implements Moments {
         return switch (node.momentHandling()) {
             case CARRIED, BY_WATERMARK -> size - 1;
             case UNKNOWN -> nextWithNews();
-            case READ -> {
+            case READ, READ_IF_ASKED -> {
                 int later = nextLosses;
                 while (later < losses.size() && losses.get(later).moment <= first) {
                     later++;
@@ -182,7 +187,7 @@ final class OperatorMomentDriver implements Moments {
     /** Rows that the operator gives, with the moments that they belong to. */
     Batch place(Batch given) {
         MomentHandling handling = node.momentHandling();
-        boolean keeps = handling == MomentHandling.CARRIED || handling == MomentHandling.READ;
+        boolean keeps = handling == MomentHandling.CARRIED || isReading();
         if (size == 0 || given.isEmpty()) {
             return keeps ? given : given.withMoments(null);
         }

@@ -228,7 +228,7 @@ final class OperatorNode extends GraphNode {
     }
 
     void advanceTo(long least) {
-        if (least > told || (told != EventTime.END && (readsMoments() || deadline() == Operator.EVERY_ROW))) {
+        if (least > told || (told != EventTime.END && (replay.isReading() || deadline() == Operator.EVERY_ROW))) {
             told = Math.max(told, least);
             guarded(() -> {
                 long own = instance.operator().advance(told, this);
@@ -310,7 +310,10 @@ final class OperatorNode extends GraphNode {
                 .withMoments(rows.moments());
     }
 
-    void takeRows(int input, Batch rows) {
+    void takeRows(int input, Batch given) {
+        Batch rows = momentHandling() == MomentHandling.READ_IF_ASKED && !replay.isInRound()
+                ? given.withMoments(null)
+                : given;
         guarded(() -> {
             instance.accept(input, inputs.get(input).isAlwaysAwaited() ? rows : notBefore(told, rows));
             weighAfter(rows);

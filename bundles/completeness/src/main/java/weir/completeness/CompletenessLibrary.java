@@ -16,18 +16,18 @@ import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.label.EmptyGroupRowsKind;
 import weir.completeness.label.LabelFunction;
 import weir.completeness.label.LabelKind;
-import weir.completeness.label.MergedLabelKind;
-import weir.completeness.label.NonEmptySlicesKind;
+import weir.completeness.label.MergeShardLabelsKind;
+import weir.completeness.label.NonEmptySliceMarkerKind;
 import weir.completeness.label.ShardEvidenceKind;
+import weir.completeness.ledger.AppendWatermarkColumnKind;
 import weir.completeness.ledger.DropDamagedRowsKind;
 import weir.completeness.ledger.StatementTimeShiftKind;
-import weir.completeness.ledger.WatermarkColumnKind;
 import weir.completeness.plan.AddLabels;
 import weir.completeness.plan.DelayEarlyWindows;
 import weir.completeness.roster.HierarchyDeclaration;
-import weir.completeness.roster.LeavesKind;
-import weir.completeness.roster.RosterKind;
-import weir.completeness.watch.WatchKind;
+import weir.completeness.roster.ListRosterLeavesKind;
+import weir.completeness.roster.RosterLookupKind;
+import weir.completeness.watch.CompletenessWatchKind;
 
 /** Publishes the bundle's plug-ins, and keeps track of the kinds of evidence that other bundles add. */
 @Component(service = Library.class)
@@ -51,18 +51,18 @@ public final class CompletenessLibrary implements Library {
                 new EvidenceDeclaration(kinds),
                 new AddLabels(),
                 new DelayEarlyWindows(kinds),
-                new RosterKind(),
+                new RosterLookupKind(),
                 new StatementTimeShiftKind(),
                 new DropDamagedRowsKind(),
-                new WatermarkColumnKind(),
+                new AppendWatermarkColumnKind(),
                 new LabelKind(kinds),
                 new ShardEvidenceKind(kinds),
-                new MergedLabelKind(),
-                new NonEmptySlicesKind(),
+                new MergeShardLabelsKind(),
+                new NonEmptySliceMarkerKind(),
                 new EmptyGroupRowsKind(kinds),
                 new GapsKind(kinds),
-                new LeavesKind(),
-                new WatchKind(kinds)));
+                new ListRosterLeavesKind(),
+                new CompletenessWatchKind(kinds)));
         return plugins;
     }
 }

@@ -17,8 +17,8 @@ import weir.api.syntax.Term;
 import weir.cql.grammar.CqlParser;
 import weir.cql.text.CqlTokenizer;
 import weir.cql.text.NestingLimit;
-import weir.cql.text.SourceText;
-import weir.cql.text.StatementTokens;
+import weir.cql.text.ScriptSourceText;
+import weir.cql.text.StatementTokenSplitter;
 import weir.cql.text.UnsupportedKeywords;
 import weir.cql.tree.StatementTreeBuilder;
 import weir.cql.tree.TermTreeBuilder;
@@ -35,14 +35,14 @@ public final class CqlLanguage implements Language {
 
     @Override
     public List<Statement> parse(Script script, Options settings) {
-        var source = SourceText.ofFile(script.name(), script.text());
+        var source = ScriptSourceText.ofFile(script.name(), script.text());
         var trees = new StatementTreeBuilder(source, settings);
         var statements = new ArrayList<Statement>();
         var problems = new ArrayList<Problem>();
         var nesting = NestingLimit.of(settings);
         for (List<Token> tokens : CqlTokenizer.statements(source)) {
             try {
-                var statementTokens = new StatementTokens<>(source, tokens, CqlParser::wholeStatement);
+                var statementTokens = new StatementTokenSplitter<>(source, tokens, CqlParser::wholeStatement);
                 Statement statement = nesting.statement(statementTokens, parsed -> {
                     if (!settings.has(STORED) && !PlanAs.isVersion1(settings)) {
                         UnsupportedKeywords.refuseAsAliases(statementTokens, parsed);
@@ -69,8 +69,9 @@ public final class CqlLanguage implements Language {
 
     @Override
     public Term parseExpression(String text, Place start, Options settings) {
-        var source = new SourceText(text, start);
-        var statementTokens = new StatementTokens<>(source, CqlTokenizer.all(source), CqlParser::wholeExpression);
+        var source = new ScriptSourceText(text, start);
+        var statementTokens =
+                new StatementTokenSplitter<>(source, CqlTokenizer.all(source), CqlParser::wholeExpression);
         return NestingLimit.of(settings)
                 .term(statementTokens, parsed -> new TermTreeBuilder(source, settings).term(parsed.expression()));
     }

@@ -14,7 +14,7 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.time.TimeAmount;
 import weir.files.path.FilesBeingRead;
-import weir.files.path.PathOption;
+import weir.files.path.PathOptionParser;
 import weir.files.read.FileDecoders;
 import weir.files.read.FileSource;
 import weir.files.tail.StandardInputSource;
@@ -38,13 +38,17 @@ public final class FileTransport implements Transport {
     @Override
     public Description describe() {
         return Description.of(
-                "file", "Reads or follows files or standard input, and writes a file", PathOption.PATH, FOLLOW, LINGER);
+                "file",
+                "Reads or follows files or standard input, and writes a file",
+                PathOptionParser.PATH,
+                FOLLOW,
+                LINGER);
     }
 
     @Override
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
         Options options = endpoint.options();
-        PathOption location = PathOption.of(endpoint);
+        PathOptionParser location = PathOptionParser.of(endpoint);
         var decoders = new FileDecoders(endpoint, location, columns);
         if (!options.flag(FOLLOW)) {
             refuse(options, LINGER, "goes with follow = true");
@@ -61,9 +65,10 @@ public final class FileTransport implements Transport {
 
     @Override
     public Sink sink(Endpoint endpoint, Schema schema) {
-        PathOption location = PathOption.of(endpoint);
+        PathOptionParser location = PathOptionParser.of(endpoint);
         if (location.isStandardInput()) {
-            throw endpoint.options().wrong(PathOption.PATH, "a file, since a query without a sink is what prints");
+            throw endpoint.options()
+                    .wrong(PathOptionParser.PATH, "a file, since a query without a sink is what prints");
         }
         refuse(endpoint.options(), FOLLOW, "is for a stream, not a sink");
         refuse(endpoint.options(), LINGER, "is for a stream, not a sink");

@@ -13,8 +13,8 @@ import weir.api.io.Records;
 import weir.api.plugin.Description;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
-import weir.formats.csv.CsvOutline;
-import weir.formats.json.JsonOutline;
+import weir.formats.csv.CsvColumnSniffer;
+import weir.formats.json.JsonPathSniffer;
 import weir.formats.row.CellConcatenator;
 import weir.formats.row.DetectedColumns;
 import weir.formats.text.TextBuffer;
@@ -44,7 +44,9 @@ public final class ColumnOutlineFormat implements Format {
         return input -> {
             try (TextBuffer text = options.open(input)) {
                 return cursor(
-                        JsonOutline.begins(text) ? JsonOutline.of(text) : CsvOutline.of(text, endpoint.warnings()),
+                        JsonPathSniffer.begins(text)
+                                ? JsonPathSniffer.of(text)
+                                : CsvColumnSniffer.of(text, endpoint.warnings()),
                         places,
                         input.name());
             }

@@ -18,7 +18,7 @@ final class DeviceReportSource implements Source {
 
     private final GeneratorOptions options;
     private final Clock clock;
-    private final SelectedColumns selectedColumns;
+    private final SelectedGeneratorColumns selectedColumns;
     private ReportArrivalOrder arrivals;
     private long start;
     private long opened;
@@ -33,9 +33,9 @@ final class DeviceReportSource implements Source {
         generatedColumns.addAll(options.scenario().roster());
         generatedColumns.add(new GeneratedColumn("seq", Type.BIGINT, report -> report.beat() + 1));
         generatedColumns.addAll(options.scenario().readings());
-        generatedColumns.add(new GeneratedColumn("faulty", Type.BOOLEAN, DeviceReport::faulty));
-        selectedColumns = new SelectedColumns(endpoint, columns, generatedColumns);
-        arrivals = new ReportArrivalOrder(options, DeviceReport.NONE);
+        generatedColumns.add(new GeneratedColumn("faulty", Type.BOOLEAN, GeneratedDeviceReport::faulty));
+        selectedColumns = new SelectedGeneratorColumns(endpoint, columns, generatedColumns);
+        arrivals = new ReportArrivalOrder(options, GeneratedDeviceReport.NONE);
     }
 
     @Override
@@ -55,7 +55,7 @@ final class DeviceReportSource implements Source {
             opened = saved.getLong();
             given = saved.getLong();
             arrivals = new ReportArrivalOrder(
-                    options, new DeviceReport(saved.getInt(), saved.getLong(), 0, saved.getLong(), false));
+                    options, new GeneratedDeviceReport(saved.getInt(), saved.getLong(), 0, saved.getLong(), false));
         }
     }
 
@@ -67,7 +67,7 @@ final class DeviceReportSource implements Source {
         }
         long now = clock.millis();
         long due = isFinite() ? Long.MAX_VALUE : Math.min(now - start, (long) ((now - opened) * options.pace()));
-        List<DeviceReport> reports = arrivals.take(most, due);
+        List<GeneratedDeviceReport> reports = arrivals.take(most, due);
         caughtUp = arrivals.hasReached(now - start);
         given += reports.size();
         return reports.isEmpty() ? Records.none() : selectedColumns.of(reports, given - reports.size());
@@ -75,7 +75,7 @@ final class DeviceReportSource implements Source {
 
     @Override
     public byte[] position() {
-        DeviceReport last = arrivals.last();
+        GeneratedDeviceReport last = arrivals.last();
         return ByteBuffer.allocate(POSITION_BYTES)
                 .putLong(start)
                 .putLong(opened)

@@ -19,7 +19,7 @@ import weir.api.time.Timestamps;
  */
 record GeneratorOptions(
         GeneratorScenario scenario,
-        KeyedRandom random,
+        SeededRandomByKey random,
         int devices,
         long every,
         OptionalLong start,
@@ -84,7 +84,7 @@ record GeneratorOptions(
                     options.placeOf(PACE),
                     "a stream with a length comes as fast as it is read; leave out pace or length");
         }
-        var random = new KeyedRandom(options.integer(SEED));
+        var random = new SeededRandomByKey(options.integer(SEED));
         return new GeneratorOptions(
                 options.text(SCENARIO).equals("transit")
                         ? new TransitScenario(random, every)
@@ -102,14 +102,14 @@ record GeneratorOptions(
     }
 
     /** Empty if an outage takes it. Each device's time is cut into stretches of an outage's length, and some are lost whole. */
-    Optional<DeviceReport> report(int device, long beat) {
+    Optional<GeneratedDeviceReport> report(int device, long beat) {
         long elapsed = beat * every;
         long stretch = (elapsed + (long) (outageLength * random.roll("phase", device, 0))) / outageLength;
         if (random.roll("outage", device, stretch) < outages) {
             return Optional.empty();
         }
         long delay = (long) (disorder * random.roll("delay", device, beat));
-        return Optional.of(new DeviceReport(
+        return Optional.of(new GeneratedDeviceReport(
                 device, beat, elapsed, elapsed + delay, random.roll("faulty", device, beat) < badValues));
     }
 

@@ -12,7 +12,7 @@ interface GeneratorScenario {
     List<GeneratedColumn> readings();
 
     /** How busy it is, from 0 at the start up to 1 after two hours, and back in the next two. */
-    static double rush(DeviceReport report) {
+    static double rush(GeneratedDeviceReport report) {
         double share = (double) (report.elapsed() % TimeUnit.HOURS.toMillis(4)) / TimeUnit.HOURS.toMillis(2);
         return 1 - Math.abs(1 - share);
     }

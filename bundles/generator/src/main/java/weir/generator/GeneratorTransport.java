@@ -24,7 +24,7 @@ public final class GeneratorTransport implements Transport {
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
         GeneratorOptions options = GeneratorOptions.of(endpoint.options(), endpoint.zone());
         return endpoint.options().flag(GeneratorOptions.ROSTER)
-                ? new RosterSource(endpoint, columns, options)
+                ? new GeneratedRosterSource(endpoint, columns, options)
                 : new DeviceReportSource(endpoint, columns, options);
     }
 }

@@ -12,20 +12,20 @@ final class ReportArrivalOrder {
 
     private final GeneratorOptions options;
     private final long length;
-    private final PriorityQueue<DeviceReport> underWay = new PriorityQueue<>();
-    private DeviceReport last;
+    private final PriorityQueue<GeneratedDeviceReport> underWay = new PriorityQueue<>();
+    private GeneratedDeviceReport last;
     private long beat;
     private int device;
 
     /** Goes on after a report, by making again all that could still have been under way then. */
-    ReportArrivalOrder(GeneratorOptions options, DeviceReport last) {
+    ReportArrivalOrder(GeneratorOptions options, GeneratedDeviceReport last) {
         this.options = options;
         this.last = last;
         length = options.length().orElse(Long.MAX_VALUE);
         beat = Math.max(0, last.arrival() - options.disorder()) / options.every();
     }
 
-    DeviceReport last() {
+    GeneratedDeviceReport last() {
         return last;
     }
 
@@ -39,8 +39,8 @@ final class ReportArrivalOrder {
     }
 
     /** The next of those that have arrived so many milliseconds after the start. */
-    List<DeviceReport> take(int most, long elapsed) {
-        var taken = new ArrayList<DeviceReport>();
+    List<GeneratedDeviceReport> take(int most, long elapsed) {
+        var taken = new ArrayList<GeneratedDeviceReport>();
         int lost = 0;
         while (taken.size() < most && lost < MOST_LOST_AT_ONCE && !hasEnded() && !hasReached(elapsed)) {
             if (!underWay.isEmpty() && underWay.element().arrival() <= nextBeat()) {
@@ -59,7 +59,7 @@ final class ReportArrivalOrder {
     }
 
     private boolean send() {
-        Optional<DeviceReport> report = options.report(device, beat).filter(made -> made.compareTo(last) > 0);
+        Optional<GeneratedDeviceReport> report = options.report(device, beat).filter(made -> made.compareTo(last) > 0);
         report.ifPresent(underWay::add);
         if (++device == options.devices()) {
             device = 0;

@@ -9,7 +9,7 @@ import weir.api.data.Type;
  *
  * @param every milliseconds between two reports
  */
-record TrafficScenario(KeyedRandom random, long every) implements GeneratorScenario {
+record TrafficScenario(SeededRandomByKey random, long every) implements GeneratorScenario {
     private static final int LANES = 2;
     private static final int SECTIONS = 3;
     private static final double FREE_SPEED = 100;
@@ -40,32 +40,32 @@ record TrafficScenario(KeyedRandom random, long every) implements GeneratorScena
                         report -> isBad(report, 2) ? 255 : GeneratorScenario.tenths(100 * fullness(report))));
     }
 
-    private static String road(DeviceReport report) {
+    private static String road(GeneratedDeviceReport report) {
         return "R" + (report.device() / (LANES * SECTIONS) + 1);
     }
 
-    private static String section(DeviceReport report) {
+    private static String section(GeneratedDeviceReport report) {
         return road(report) + "-" + (report.device() / LANES % SECTIONS + 1);
     }
 
-    private double fullness(DeviceReport report) {
+    private double fullness(GeneratedDeviceReport report) {
         double peak = 0.3 + 0.5 * random.roll("peak", report.device() / LANES, 0);
         return 0.05
                 + peak * GeneratorScenario.rush(report)
                 + 0.1 * random.roll("fullness", report.device(), report.beat());
     }
 
-    private double speed(DeviceReport report) {
+    private double speed(GeneratedDeviceReport report) {
         return FREE_SPEED * (1 - fullness(report));
     }
 
-    private long vehicles(DeviceReport report) {
+    private long vehicles(GeneratedDeviceReport report) {
         double perHour = VEHICLES_PER_JAMMED_KILOMETRE * fullness(report) * speed(report);
         return (long) (perHour * every / TimeUnit.HOURS.toMillis(1)
                 + random.roll("rounding", report.device(), report.beat()));
     }
 
-    private boolean isBad(DeviceReport report, int reading) {
+    private boolean isBad(GeneratedDeviceReport report, int reading) {
         return report.faulty() && (int) (3 * random.roll("fault", report.device(), report.beat())) == reading;
     }
 }

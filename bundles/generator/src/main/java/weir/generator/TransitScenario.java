@@ -9,7 +9,7 @@ import weir.api.data.Type;
  *
  * @param every milliseconds between two reports
  */
-record TransitScenario(KeyedRandom random, long every) implements GeneratorScenario {
+record TransitScenario(SeededRandomByKey random, long every) implements GeneratorScenario {
     private static final int VEHICLES_PER_LINE = 4;
     private static final int STOPS = 12;
     private static final long MILLIS_PER_STOP = 120_000;
@@ -35,12 +35,12 @@ record TransitScenario(KeyedRandom random, long every) implements GeneratorScena
                 new GeneratedColumn("speed", Type.DOUBLE, this::speed));
     }
 
-    private static int line(DeviceReport report) {
+    private static int line(GeneratedDeviceReport report) {
         return report.device() / VEHICLES_PER_LINE + 1;
     }
 
     /** The vehicles of a line are spread over its round trip. */
-    private static long stop(DeviceReport report) {
+    private static long stop(GeneratedDeviceReport report) {
         int trip = 2 * (STOPS - 1);
         long place = (report.elapsed() / MILLIS_PER_STOP
                         + (long) (report.device() % VEHICLES_PER_LINE) * trip / VEHICLES_PER_LINE)
@@ -48,23 +48,23 @@ record TransitScenario(KeyedRandom random, long every) implements GeneratorScena
         return 1 + Math.min(place, trip - place);
     }
 
-    private long boardings(DeviceReport report) {
+    private long boardings(GeneratedDeviceReport report) {
         double perMinute = (0.5 + random.roll("demand", line(report), 0)) * (1 + 3 * GeneratorScenario.rush(report));
         double expected = perMinute * every / TimeUnit.MINUTES.toMillis(1);
         long count = (long) (2 * expected * roll("boardings", report) + roll("rounding", report));
         return report.faulty() && hasBadCounter(report) ? NO_COUNT : count;
     }
 
-    private double speed(DeviceReport report) {
+    private double speed(GeneratedDeviceReport report) {
         double speed = GeneratorScenario.tenths((50 - 20 * GeneratorScenario.rush(report)) * roll("speed", report));
         return report.faulty() && !hasBadCounter(report) ? NO_SPEED : speed;
     }
 
-    private boolean hasBadCounter(DeviceReport report) {
+    private boolean hasBadCounter(GeneratedDeviceReport report) {
         return roll("fault", report) < 0.5;
     }
 
-    private double roll(String purpose, DeviceReport report) {
+    private double roll(String purpose, GeneratedDeviceReport report) {
         return random.roll(purpose, report.device(), report.beat());
     }
 }

@@ -11,14 +11,14 @@ import weir.api.engine.Session;
 import weir.api.problem.Place;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
+import weir.init.draft.DraftCommentWording;
 import weir.init.draft.DraftFiles;
-import weir.init.draft.DraftWording;
 import weir.init.draft.GuessDescriptions;
 import weir.init.guess.GuessedStream;
-import weir.init.sample.FileGroup;
 import weir.init.sample.FileSample;
 import weir.init.sample.FileSampler;
 import weir.init.sample.SampleQueryRunner;
+import weir.init.sample.SampledFileGroup;
 
 /** From some files to a draft in a folder. */
 public final class DraftWriter {
@@ -62,12 +62,12 @@ public final class DraftWriter {
     }
 
     private DraftFiles draft(List<Path> files) throws IOException {
-        List<FileSample> samples = FileGroup.of(files, runner).stream()
+        List<FileSample> samples = SampledFileGroup.of(files, runner).stream()
                 .map(group -> FileSampler.of(group, runner))
                 .toList();
         List<GuessedStream> fleets = GuessedStream.among(samples);
         if (fleets.isEmpty()) {
-            FileGroup first = samples.get(0).group();
+            SampledFileGroup first = samples.get(0).group();
             throw new RunException(
                     first.path() + ": no column seems to hold a time, among " + String.join(", ", first.headers())
                             + "; declare the stream yourself, and give that column a FORMAT");
@@ -107,12 +107,12 @@ public final class DraftWriter {
         fleet.measures().stream()
                 .filter(measure -> measure.outside() > 0)
                 .forEach(measure -> lines.add(measure.column().name() + " has "
-                        + DraftWording.count(measure.outside(), "implausible value")));
+                        + DraftCommentWording.count(measure.outside(), "implausible value")));
         if (fleet.hasEvidence() && fleet.sample().isWhole()) {
             lines.addAll(GuessDescriptions.outages(fleet, name, draft.declarations(), runner));
         }
         out.println(name + ": " + (fleet.sample().isWhole() ? "" : "the first ")
-                + DraftWording.count(fleet.sample().size(), "row") + ", timed by "
+                + DraftCommentWording.count(fleet.sample().size(), "row") + ", timed by "
                 + fleet.time().name());
         lines.forEach(line -> out.println("  " + line));
     }

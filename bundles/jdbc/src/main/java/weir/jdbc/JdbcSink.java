@@ -19,7 +19,7 @@ import weir.api.problem.ScriptException;
 
 /**
  * Keeps the rows since the last commit, and writes them in one transaction, which is repeated whole after a lost connection. With a
- * key, that changes nothing twice. Without, it first finds out whether the commit stands: from a {@link CommitTable} if it must outlast
+ * key, that changes nothing twice. Without, it first finds out whether the commit stands: from a {@link JdbcCommitTable} if it must outlast
  * a crash and may have one, and otherwise from PostgreSQL's own record of transactions.
  */
 final class JdbcSink implements Sink {
@@ -27,13 +27,13 @@ final class JdbcSink implements Sink {
     private final Schema schema;
     private final TableName table;
     private final List<String> key;
-    private final LazyConnection line;
+    private final LazyJdbcConnection line;
     private final List<Batch> pending = new ArrayList<>();
     private final DatabaseLogin database;
     private final String title;
-    private CommitProgress progress = CommitProgress.start();
-    private @Nullable CommitTable commitTable;
-    private @Nullable TransactionWriter transaction;
+    private JdbcCommitProgress progress = JdbcCommitProgress.start();
+    private @Nullable JdbcCommitTable commitTable;
+    private @Nullable JdbcTransactionWriter transaction;
 
     /** Whether a commit was asked for, and not answered. */
     private boolean inDoubt;
@@ -60,28 +60,28 @@ final class JdbcSink implements Sink {
                         .distinct()
                         .toList();
         title = endpoint.name() + " cannot write to the table " + table;
-        line = new LazyConnection(database, title, LazyConnection.PASSING_STATES_OF_WRITES);
+        line = new LazyJdbcConnection(database, title, LazyJdbcConnection.PASSING_STATES_OF_WRITES);
     }
 
     @Override
     public void open() throws IOException {
-        var unused = connect(CommitProgress.start(), true);
+        var unused = connect(JdbcCommitProgress.start(), true);
     }
 
     /** A table that has gone while rows waited for it may only have been renamed, so none is created in its place. */
     @Override
     public int recover(byte[] prepared) throws IOException {
-        return connect(CommitProgress.of(prepared), prepared.length == 0);
+        return connect(JdbcCommitProgress.of(prepared), prepared.length == 0);
     }
 
     @Override
     public void resume(byte[] prepared) throws IOException {
-        var unused = connect(CommitProgress.of(prepared), true);
+        var unused = connect(JdbcCommitProgress.of(prepared), true);
     }
 
     @Override
     public int takeOver(byte[] prepared) throws IOException {
-        return connect(CommitProgress.of(prepared), true);
+        return connect(JdbcCommitProgress.of(prepared), true);
     }
 
     /** A live query's rows go to the database at once, to learn whether it takes them. */
@@ -132,14 +132,14 @@ final class JdbcSink implements Sink {
     }
 
     /** Gives how many commits stand beyond those that are known. */
-    private int connect(CommitProgress known, boolean mayCreate) throws IOException {
+    private int connect(JdbcCommitProgress known, boolean mayCreate) throws IOException {
         endpoint.persist(() -> line.run((connection, fresh) -> {
             if (mayCreate) {
-                TargetTable.createIfAbsent(connection, table, schema, key);
+                JdbcTargetTable.createIfAbsent(connection, table, schema, key);
             }
-            var unused = TargetTable.of(connection, table, schema, key, endpoint.zone());
+            var unused = JdbcTargetTable.of(connection, table, schema, key, endpoint.zone());
             commitTable = key.isEmpty() && endpoint.isDurable()
-                    ? CommitTable.open(connection, table, known).orElse(null)
+                    ? JdbcCommitTable.open(connection, table, known).orElse(null)
                     : null;
             progress = known.at(commitsThatStand(connection, known));
             return true;
@@ -147,7 +147,7 @@ final class JdbcSink implements Sink {
         return Math.toIntExact(progress.commits() - known.commits());
     }
 
-    private long commitsThatStand(Connection connection, CommitProgress known) throws SQLException {
+    private long commitsThatStand(Connection connection, JdbcCommitProgress known) throws SQLException {
         long recorded =
                 commitTable == null ? 0 : commitTable.read(connection, known).orElse(0);
         boolean oneMore = database.isPostgreSql()
@@ -158,11 +158,11 @@ final class JdbcSink implements Sink {
     }
 
     /** The open transaction, with all the rows since the last commit. */
-    private TransactionWriter begun(Connection connection, boolean fresh) throws SQLException {
-        TransactionWriter open = fresh ? null : transaction;
+    private JdbcTransactionWriter begun(Connection connection, boolean fresh) throws SQLException {
+        JdbcTransactionWriter open = fresh ? null : transaction;
         if (open == null) {
-            open = new TransactionWriter(
-                    TargetTable.of(connection, table, schema, key, endpoint.zone()),
+            open = new JdbcTransactionWriter(
+                    JdbcTargetTable.of(connection, table, schema, key, endpoint.zone()),
                     key.stream().map(schema::indexOf).toList(),
                     database.isPostgreSql());
             if (endpoint.isLiveSink() && database.isPostgreSql()) {

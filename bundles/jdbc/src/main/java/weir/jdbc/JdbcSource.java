@@ -35,7 +35,7 @@ final class JdbcSource implements Source {
     private final List<JdbcValueReader> readers;
     private final @Nullable TableName table;
     private final String origin;
-    private final LazyConnection line;
+    private final LazyJdbcConnection line;
     private @Nullable JdbcCursor cursor;
     private byte[] fingerprint = {};
     private long given;
@@ -52,7 +52,7 @@ final class JdbcSource implements Source {
         readers = metadata.others().stream()
                 .map(column -> new JdbcValueReader(endpoint, column))
                 .toList();
-        line = new LazyConnection(database, "cannot read " + origin, LazyConnection.PASSING_STATES);
+        line = new LazyJdbcConnection(database, "cannot read " + origin, LazyJdbcConnection.PASSING_STATES);
     }
 
     @Override

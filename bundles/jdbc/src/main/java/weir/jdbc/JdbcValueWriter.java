@@ -38,7 +38,7 @@ record JdbcValueWriter(Field field, JdbcColumns.JdbcColumn jdbcColumn, ZoneId zo
             throw new RunException(column
                     + " holds whole numbers, and would round a DOUBLE; CAST it to BIGINT, or change the column's type");
         }
-        if (field.type() == Type.TIMESTAMP && TruncationCheck.isTimeOfDay(jdbcColumn)) {
+        if (field.type() == Type.TIMESTAMP && JdbcValueTruncationCheck.isTimeOfDay(jdbcColumn)) {
             throw new RunException(
                     column
                             + " holds times of day, and would drop the date of a TIMESTAMP; write the time as a text, or change the column's type");
@@ -52,14 +52,14 @@ record JdbcValueWriter(Field field, JdbcColumns.JdbcColumn jdbcColumn, ZoneId zo
             return;
         }
         Object given = field.type() == Type.TIMESTAMP ? time((Long) value) : isText() ? value.toString() : value;
-        TruncationCheck.check(jdbcColumn, given);
+        JdbcValueTruncationCheck.check(jdbcColumn, given);
         if (jdbcColumn.type() == Types.DATE && field.type() == Type.TIMESTAMP) {
             statement.setObject(number, LocalDate.ofInstant(Instant.ofEpochMilli((Long) value), zone));
-        } else if (given instanceof Double real && TruncationCheck.isDecimal(jdbcColumn)) {
+        } else if (given instanceof Double real && JdbcValueTruncationCheck.isDecimal(jdbcColumn)) {
             statement.setString(
                     number,
                     Double.isFinite(real)
-                            ? TruncationCheck.decimal(jdbcColumn, real).toPlainString()
+                            ? JdbcValueTruncationCheck.decimal(jdbcColumn, real).toPlainString()
                             : real.toString());
         } else if (given instanceof Double real && jdbcColumn.type() == Types.REAL) {
             // As a text it takes the column's own type, so that a key is compared with what was stored for it, by the

@@ -11,11 +11,11 @@ import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
-import weir.kafka.client.ClientRole;
 import weir.kafka.client.KafkaClientFactory;
+import weir.kafka.client.KafkaClientRole;
 import weir.kafka.client.TopicAddress;
-import weir.kafka.sink.TopicSink;
-import weir.kafka.source.TopicReceiver;
+import weir.kafka.sink.KafkaTopicSink;
+import weir.kafka.source.KafkaTopicReceiver;
 
 /** Kafka topics. No class of the client is loaded until a script names one. */
 @Component(service = Transport.class)
@@ -42,15 +42,15 @@ public final class KafkaTransport implements Transport {
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
         refuse(endpoint, Sink.KEY, "key is for sinks; a stream reads it with the column key STRING METADATA");
         boolean fromLatest = endpoint.options().text(START).equals("latest");
-        var receiver =
-                new TopicReceiver(new KafkaClientFactory(endpoint, ClientRole.READER), fromLatest, endpoint.warnings());
-        return endpoint.receiving(MESSAGE, columns, TopicReceiver.METADATA, receiver);
+        var receiver = new KafkaTopicReceiver(
+                new KafkaClientFactory(endpoint, KafkaClientRole.READER), fromLatest, endpoint.warnings());
+        return endpoint.receiving(MESSAGE, columns, KafkaTopicReceiver.METADATA, receiver);
     }
 
     @Override
     public Sink sink(Endpoint endpoint, Schema schema) {
         refuse(endpoint, START, "start is for streams; a sink always adds to the end of its topic");
-        return new TopicSink(endpoint, MESSAGE, schema, new KafkaClientFactory(endpoint, ClientRole.WRITER));
+        return new KafkaTopicSink(endpoint, MESSAGE, schema, new KafkaClientFactory(endpoint, KafkaClientRole.WRITER));
     }
 
     private static void refuse(Endpoint endpoint, Parameter option, String reason) {

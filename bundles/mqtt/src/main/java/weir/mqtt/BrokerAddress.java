@@ -58,7 +58,7 @@ final class BrokerAddress {
         needs(options, PASSWORD, USERNAME);
         for (Parameter text : List.of(USERNAME, PASSWORD, CLIENT_ID)) {
             if (options.has(text)) {
-                TopicCharacters.check(options, text);
+                MqttTopicCharacterCheck.check(options, text);
             }
         }
         if (text(CLIENT_ID).filter(String::isEmpty).isPresent()) {

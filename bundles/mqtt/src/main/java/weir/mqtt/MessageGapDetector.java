@@ -49,7 +49,7 @@ final class MessageGapDetector {
     }
 
     /** Comes before each message is delivered or passed over. */
-    void before(BrokerMessage message, Mailbox mailbox) {
+    void before(MqttBrokerMessage message, Mailbox mailbox) {
         if (doubt == null && (++sinceEmpty > USUAL_QUEUE || !mailbox.hasRoom())) {
             doubt = BEHIND;
             mailbox.behind(0, true);
@@ -77,7 +77,7 @@ final class MessageGapDetector {
         sinceEmpty = 0;
     }
 
-    private void follow(BrokerMessage message, Mailbox mailbox) {
+    private void follow(MqttBrokerMessage message, Mailbox mailbox) {
         if (latest != NONE && message.resent() && Math.floorMod(latest - message.number(), NUMBERS) < NUMBERS / 2) {
             return;
         }

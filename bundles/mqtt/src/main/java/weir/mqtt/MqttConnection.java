@@ -41,7 +41,7 @@ final class MqttConnection implements Closeable {
     private final BrokerAddress broker;
     private final PahoNetworkModule module;
     private final MqttAsyncClient client;
-    private final BlockingQueue<BrokerMessage> arrived = new ArrayBlockingQueue<>(MOST_WAITING);
+    private final BlockingQueue<MqttBrokerMessage> arrived = new ArrayBlockingQueue<>(MOST_WAITING);
     private volatile @Nullable Throwable loss;
     private boolean resumed;
 
@@ -139,8 +139,8 @@ final class MqttConnection implements Closeable {
 
     /** The next message, or null if none comes in a moment. A loss is told only after all that came before it. */
     @Nullable
-    BrokerMessage poll() throws IOException, InterruptedException {
-        BrokerMessage message = arrived.poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
+    MqttBrokerMessage poll() throws IOException, InterruptedException {
+        MqttBrokerMessage message = arrived.poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
         if (message == null) {
             throwIfLost();
         }
@@ -149,11 +149,11 @@ final class MqttConnection implements Closeable {
 
     /** The next message, if it has come already. */
     @Nullable
-    BrokerMessage atHand() {
+    MqttBrokerMessage atHand() {
         return arrived.poll();
     }
 
-    void acknowledge(BrokerMessage message) throws IOException {
+    void acknowledge(MqttBrokerMessage message) throws IOException {
         try {
             client.messageArrivedComplete(message.number(), message.qos());
         } catch (MqttException failure) {
@@ -226,7 +226,7 @@ final class MqttConnection implements Closeable {
     private final class ConnectionCallback implements MqttCallback {
         @Override
         public void messageArrived(String ticket, MqttMessage sent) throws InterruptedException {
-            var message = new BrokerMessage(
+            var message = new MqttBrokerMessage(
                     module.packets().redeem(ticket),
                     sent.getPayload(),
                     sent.getQos(),

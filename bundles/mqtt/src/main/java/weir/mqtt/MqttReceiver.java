@@ -43,7 +43,7 @@ final class MqttReceiver implements Receiver {
             boolean subscribed = false;
             var probe = new BrokerQueueProbe(connection);
             while (true) {
-                BrokerMessage message = connection.poll();
+                MqttBrokerMessage message = connection.poll();
                 probe.polled(message == null ? 0 : takeBurst(message, connection, takesRetained, mailbox));
                 if (subscribed && detector.awaitsEmptyQueue() && probe.findsEmpty()) {
                     detector.queueWasEmpty(mailbox);
@@ -63,23 +63,23 @@ final class MqttReceiver implements Receiver {
     }
 
     /** One write to disk serves all that are at hand, since a broker sends only a few ahead of their acknowledgements. It gives their number. */
-    private int takeBurst(BrokerMessage first, MqttConnection connection, boolean takesRetained, Mailbox mailbox)
+    private int takeBurst(MqttBrokerMessage first, MqttConnection connection, boolean takesRetained, Mailbox mailbox)
             throws IOException, InterruptedException {
-        var taken = new ArrayList<BrokerMessage>();
-        for (BrokerMessage message = first;
+        var taken = new ArrayList<MqttBrokerMessage>();
+        for (MqttBrokerMessage message = first;
                 message != null;
                 message = taken.size() < LONGEST_BURST && mailbox.hasRoom() ? connection.atHand() : null) {
             take(message, takesRetained, mailbox);
             taken.add(message);
         }
         mailbox.secure();
-        for (BrokerMessage message : taken) {
+        for (MqttBrokerMessage message : taken) {
             connection.acknowledge(message);
         }
         return taken.size();
     }
 
-    private void take(BrokerMessage message, boolean takesRetained, Mailbox mailbox) throws InterruptedException {
+    private void take(MqttBrokerMessage message, boolean takesRetained, Mailbox mailbox) throws InterruptedException {
         detector.before(message, mailbox);
         if (!filters.mayMatch(message.topic())) {
             endpoint.warnings()

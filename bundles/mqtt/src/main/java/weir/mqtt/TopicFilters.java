@@ -15,7 +15,7 @@ record TopicFilters(List<String> all) {
                     MqttTransport.TOPIC,
                     "filters such as 'meters/+/power, alarms/#', where + is a whole level and # the whole last one");
         }
-        all.forEach(filter -> TopicCharacters.check(filter, options, MqttTransport.TOPIC));
+        all.forEach(filter -> MqttTopicCharacterCheck.check(filter, options, MqttTransport.TOPIC));
         return new TopicFilters(all);
     }
 

@@ -35,7 +35,7 @@ final class TopicTemplate {
         this.endpoint = endpoint;
         Options options = endpoint.options();
         String text = options.text(TOPIC);
-        TopicCharacters.check(options, TOPIC);
+        MqttTopicCharacterCheck.check(options, TOPIC);
         literals = List.of(COLUMN.split(text, -1));
         if (text.isEmpty() || literals.stream().anyMatch(NOT_LITERAL.asPredicate())) {
             throw options.wrong(TOPIC, "a topic such as 'alerts/{meter}', with no + or #");
@@ -56,7 +56,7 @@ final class TopicTemplate {
             filled.append(literals.get(index + 1));
         }
         String topic = filled.toString();
-        if (topic.isEmpty() || !TopicCharacters.fit(topic)) {
+        if (topic.isEmpty() || !MqttTopicCharacterCheck.fit(topic)) {
             throw new RefusedRowException(endpoint.name() + ": a row makes the topic '"
                     + endpoint.options().text(TOPIC)
                     + (topic.isEmpty() ? "' empty; give it a fixed part" : "' longer than 64 KB; shorten the value"));
@@ -72,7 +72,7 @@ final class TopicTemplate {
     }
 
     private static void escape(int character, StringBuilder into) {
-        if (TopicCharacters.isAllowed(character) && RESERVED.indexOf(character) < 0) {
+        if (MqttTopicCharacterCheck.isAllowed(character) && RESERVED.indexOf(character) < 0) {
             into.appendCodePoint(character);
         } else {
             into.append(HexFormat.of()

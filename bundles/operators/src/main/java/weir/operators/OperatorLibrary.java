@@ -5,28 +5,28 @@ import org.osgi.service.component.annotations.Component;
 import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
 import weir.operators.aggregate.AggregateKind;
-import weir.operators.changes.ChangesKind;
 import weir.operators.changes.DropRetractionsKind;
+import weir.operators.changes.RelationChangesKind;
 import weir.operators.changes.RestoreRetractionsKind;
 import weir.operators.join.JoinKind;
 import weir.operators.optimiser.FoldConstants;
-import weir.operators.optimiser.KeepRowTimes;
+import weir.operators.optimiser.KeepRowTimesForRevisions;
 import weir.operators.optimiser.LimitRanks;
 import weir.operators.optimiser.MergeProjections;
 import weir.operators.optimiser.PruneColumns;
+import weir.operators.optimiser.PushDownShedding;
 import weir.operators.optimiser.PushFilters;
-import weir.operators.optimiser.ShedEarly;
-import weir.operators.optimiser.SkipReordering;
+import weir.operators.optimiser.RemoveNeedlessTimeSorts;
 import weir.operators.optimiser.SkipRetractions;
 import weir.operators.optimiser.SliceAggregates;
 import weir.operators.optimiser.SortHistoryInputs;
 import weir.operators.rank.RankKind;
+import weir.operators.simple.AppendEventTimeKind;
 import weir.operators.simple.DroppedRowsKind;
-import weir.operators.simple.EventTimeColumnKind;
 import weir.operators.simple.FilterKind;
 import weir.operators.simple.LagKind;
-import weir.operators.simple.OneRowKind;
 import weir.operators.simple.ProjectKind;
+import weir.operators.simple.SingleRowSourceKind;
 import weir.operators.simple.TimeSortKind;
 import weir.operators.simple.UnionKind;
 import weir.operators.window.WindowStepKind;
@@ -43,13 +43,13 @@ public final class OperatorLibrary implements Library {
                 new UnionKind(),
                 new LagKind(),
                 new DroppedRowsKind(),
-                new OneRowKind(),
-                new EventTimeColumnKind(),
+                new SingleRowSourceKind(),
+                new AppendEventTimeKind(),
                 new WindowStepKind(),
                 new AggregateKind(),
                 new JoinKind(),
                 new RankKind(),
-                new ChangesKind(),
+                new RelationChangesKind(),
                 new DropRetractionsKind(),
                 new RestoreRetractionsKind(),
                 new SortHistoryInputs(),
@@ -58,11 +58,11 @@ public final class OperatorLibrary implements Library {
                 new PruneColumns(false),
                 new PruneColumns(true),
                 new PushFilters(),
-                new ShedEarly(),
+                new PushDownShedding(),
                 new SliceAggregates(),
-                new KeepRowTimes(),
+                new KeepRowTimesForRevisions(),
                 new LimitRanks(),
-                new SkipReordering(),
+                new RemoveNeedlessTimeSorts(),
                 new SkipRetractions());
     }
 }

@@ -16,10 +16,10 @@ import weir.quality.dqv.DqvFormat;
 import weir.quality.kinds.StockMetricKinds;
 import weir.quality.metric.MetricKind;
 import weir.quality.plan.AddQualityAttributes;
-import weir.quality.plan.AttributeMacro;
-import weir.quality.plan.ErrorMacro;
+import weir.quality.plan.MeasurementErrorMacro;
 import weir.quality.plan.MetricsTableKind;
 import weir.quality.plan.QualityAnnotation;
+import weir.quality.plan.QualityAttributeMacro;
 import weir.quality.plan.WorstReasonAggregate;
 import weir.quality.rules.RulesMetricOperator;
 import weir.quality.steps.AgeMetricOperator;
@@ -48,10 +48,10 @@ public final class QualityLibrary implements Library {
     public List<Plugin> plugins() {
         return List.of(
                 new QualityDeclaration(this::kinds),
-                AttributeMacro.QUALITY,
-                AttributeMacro.REASON,
-                ErrorMacro.ERROR_BOUND,
-                ErrorMacro.STANDARD_ERROR,
+                QualityAttributeMacro.QUALITY,
+                QualityAttributeMacro.REASON,
+                MeasurementErrorMacro.ERROR_BOUND,
+                MeasurementErrorMacro.STANDARD_ERROR,
                 new AddQualityAttributes(),
                 new WorstReasonAggregate(),
                 new QualityAnnotation.QualityAnnotationKind(),

@@ -38,7 +38,7 @@ final class SemanticShedder implements Shedder {
         /** So many rows of arrears would raise the share from none to all. */
         private static final double MOST_ARREARS = 64;
 
-        private final UtilitySample recent = new UtilitySample();
+        private final SheddingUtilitySample recent = new SheddingUtilitySample();
 
         /** How many more rows should have gone. Utilities may drift, so that the recent ones put the edge in the wrong place. */
         private double arrears;

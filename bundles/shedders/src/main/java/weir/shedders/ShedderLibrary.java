@@ -6,8 +6,8 @@ import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
 import weir.shedders.stats.StatsKind;
 import weir.shedders.stats.StatsTransport;
+import weir.shedders.steps.DropShedRowsKind;
 import weir.shedders.steps.PlaceShedders;
-import weir.shedders.steps.ShedKind;
 import weir.shedders.steps.ShedSelectionKind;
 import weir.shedders.steps.SheddingDeclaration;
 import weir.shedders.steps.StreamRowNumberKind;
@@ -22,7 +22,7 @@ public final class ShedderLibrary implements Library {
                 new PlaceShedders(),
                 new StreamRowNumberKind(),
                 new ShedSelectionKind(),
-                new ShedKind(),
+                new DropShedRowsKind(),
                 new StatsKind(),
                 new StatsTransport(),
                 new RandomShedder(),

@@ -24,7 +24,7 @@ class SketchBoundsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aDistinctCountIsWithinItsBoundsWhichAreAsNarrowAsStated(GroupMergeOrder order) {
+    void aDistinctCountIsWithinItsBoundsWhichAreAsNarrowAsStated(SketchMergeOrders order) {
         int misses = 0;
         double squares = 0;
         for (int seed = 0; seed < SEEDS; seed++) {
@@ -41,7 +41,7 @@ class SketchBoundsTest {
 
             assertThat(estimate)
                     .isBetween(lower, upper)
-                    .isEqualTo(SketchCall.result(GroupMergeOrder.ROW_BY_ROW.of(call, numbers)));
+                    .isEqualTo(SketchCall.result(SketchMergeOrders.ROW_BY_ROW.of(call, numbers)));
             assertThat((double) (upper - lower) / (double) estimate).isLessThan(0.65);
             misses += exact < lower || exact > upper ? 1 : 0;
             squares += Math.pow((double) estimate / (double) exact - 1, 2);
@@ -52,7 +52,7 @@ class SketchBoundsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aQuantileIsWithinItsRankErrorAndItsBounds(GroupMergeOrder order) {
+    void aQuantileIsWithinItsRankErrorAndItsBounds(SketchMergeOrders order) {
         int misses = 0;
         for (int seed = 0; seed < SEEDS; seed++) {
             int rank = 1 + new SplittableRandom(-seed).nextInt(ROWS);
@@ -84,7 +84,7 @@ class SketchBoundsTest {
 
     @ParameterizedTest
     @EnumSource
-    void noCountIsTooHighOrMoreThanTheErrorTooLow(GroupMergeOrder order) {
+    void noCountIsTooHighOrMoreThanTheErrorTooLow(SketchMergeOrders order) {
         var call = SketchCall.of("approx_top_k", Type.BIGINT, 10L, 48L);
         for (int seed = 0; seed < SEEDS / 4; seed++) {
             long[] numbers = NumberDistribution.of(seed).numbers(seed, ROWS);
@@ -109,7 +109,7 @@ class SketchBoundsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aShareOfASampleIsWithinItsErrorEvenAmongEqualRows(GroupMergeOrder order) {
+    void aShareOfASampleIsWithinItsErrorEvenAmongEqualRows(SketchMergeOrders order) {
         var call = SketchCall.of("reservoir_sample", Type.BIGINT, 100L);
         int misses = 0;
         for (int seed = 0; seed < SEEDS; seed++) {
@@ -131,7 +131,7 @@ class SketchBoundsTest {
 
     @ParameterizedTest
     @EnumSource
-    void everyRowIsAsLikelyToBeDrawn(GroupMergeOrder order) {
+    void everyRowIsAsLikelyToBeDrawn(SketchMergeOrders order) {
         var call = SketchCall.of("reservoir_sample", Type.BIGINT, 4L);
         var drawn = new int[40];
         for (long trial = 0; trial < 500; trial++) {
@@ -151,7 +151,7 @@ class SketchBoundsTest {
 
     @ParameterizedTest
     @EnumSource
-    void upToItsSizeEachIsExact(GroupMergeOrder order) {
+    void upToItsSizeEachIsExact(SketchMergeOrders order) {
         long[] numbers = LongStream.range(0, 48).map(row -> row * 29 % 48).toArray();
         var distinct = SketchCall.of("approx_count_distinct", Type.BIGINT, 48L);
         var quantile = SketchCall.of("approx_quantile", Type.DOUBLE, 0.25, 48L);

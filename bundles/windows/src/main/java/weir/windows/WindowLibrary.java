@@ -11,7 +11,7 @@ import weir.windows.rows.RangeWindow;
 import weir.windows.rows.RowsWindow;
 import weir.windows.rows.SessionWindow;
 import weir.windows.rows.UnboundedWindow;
-import weir.windows.rows.UntilWindow;
+import weir.windows.rows.UntilConditionWindow;
 import weir.windows.rows.ValueRangeWindow;
 import weir.windows.timed.HopWindow;
 import weir.windows.timed.LandmarkWindow;
@@ -34,6 +34,6 @@ public final class WindowLibrary implements Library {
                 new SessionWindow(),
                 new ValueRangeWindow(),
                 new LatestWindow(),
-                new UntilWindow());
+                new UntilConditionWindow());
     }
 }

@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
         name = "serve",
         description =
                 "Run the scripts in a folder's deploy/, with a web console and a door for shells, until it is stopped.")
-final class ServeCommand extends ToolCommand {
+final class ServeCommand extends ShellToolCommand {
     @Option(
             names = "--data",
             paramLabel = "DIR",

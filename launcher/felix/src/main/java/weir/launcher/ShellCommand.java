@@ -9,7 +9,7 @@ import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 
 @Command(name = "shell", description = "Open the Gogo shell, on an engine of its own or on a server.")
-final class ShellCommand extends ToolCommand {
+final class ShellCommand extends ShellToolCommand {
     @Option(names = "-c", paramLabel = "COMMANDS", description = "Run these commands, and exit.")
     @Nullable
     String commands;

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.jspecify.annotations.Nullable;
-import weir.flink.task.JobEngines;
+import weir.flink.task.JobEngineRegistry;
 import weir.launcher.cluster.ClusterSubmission;
 
 /** Flink's own small cluster in this process, on loopback. If a task fails there, so has the machine, and nothing is restarted. */
@@ -20,7 +20,7 @@ final class EmbeddedCluster implements FlinkCluster {
 
     @Override
     public Configuration prepare(String job, ClusterSubmission submission, int parallelism, Path scratch) {
-        JobEngines.lend(job, submission.planner());
+        JobEngineRegistry.lend(job, submission.planner());
         lent = job;
         var settings = new HashMap<>(Map.of(
                 "execution.target",
@@ -62,6 +62,6 @@ final class EmbeddedCluster implements FlinkCluster {
 
     @Override
     public void close() {
-        JobEngines.release(lent);
+        JobEngineRegistry.release(lent);
     }
 }

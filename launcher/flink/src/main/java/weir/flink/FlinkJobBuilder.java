@@ -18,7 +18,7 @@ import weir.api.cluster.ClusterQuery;
 import weir.api.engine.Query;
 import weir.flink.task.FlinkReaderSource;
 import weir.flink.task.JobOutputOperator;
-import weir.flink.task.ShardKeys;
+import weir.flink.task.ShardKeyGroupSelector;
 import weir.flink.task.StageOperator;
 import weir.flink.task.TaskConfiguration;
 
@@ -61,7 +61,7 @@ final class FlinkJobBuilder {
                         BytePrimitiveArraySerializer.INSTANCE, id, FETCHED_AT_ONCE, SOCKET_TIMEOUT));
         sink.name("results and warnings").uid(id);
         flink.addOperator(sink.getTransformation());
-        return new CollectResultIterator<>(new FetchedMessages(), id, id, RETRY_MILLIS);
+        return new CollectResultIterator<>(new SubmitterFetchedMessages(), id, id, RETRY_MILLIS);
     }
 
     private static DataStream<byte[]> build(
@@ -72,7 +72,7 @@ final class FlinkJobBuilder {
                         name + ": readers",
                         MESSAGES)
                 .uid(clusterQuery.stageId(0));
-        var keys = new ShardKeys(flink.getMaxParallelism());
+        var keys = new ShardKeyGroupSelector(flink.getMaxParallelism());
         for (int stage = 1; stage <= clusterQuery.stages(); stage++) {
             messages = messages.keyBy(keys, Types.INT)
                     .transform(name + ": stage " + stage, MESSAGES, new StageOperator(configuration, stage))

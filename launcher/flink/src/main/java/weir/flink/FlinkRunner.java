@@ -46,7 +46,7 @@ public final class FlinkRunner implements ClusterRunner {
         }
     }
 
-    private static FlinkRun submit(ClusterSubmission submission, RecoverySettings recovery) throws IOException {
+    private static RunningFlinkJob submit(ClusterSubmission submission, RecoverySettings recovery) throws IOException {
         String job = recovery.job();
         String name = submission.name()
                 + recovery.data().map(data -> " in " + data.path()).orElse(" (" + job + ")");
@@ -79,7 +79,7 @@ public final class FlinkRunner implements ClusterRunner {
                     client.getJobID(),
                     parallelism,
                     message -> submission.messages().accept(submission.name() + ": " + message));
-            return new FlinkRun(client, fetched, recovery, submission.messages(), cleanUp);
+            return new RunningFlinkJob(client, fetched, recovery, submission.messages(), cleanUp);
         } catch (Exception failure) {
             cleanUp.run();
             throw FlinkErrorMessages.explain(failure, recovery.origin());

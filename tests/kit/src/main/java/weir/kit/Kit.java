@@ -64,8 +64,8 @@ public final class Kit {
     private Outcome shaken(Function<Session, Job> work, Map<String, String> settings, int batchSize, long seed) {
         var sized = new HashMap<>(settings);
         sized.put("batch_size", Integer.toString(batchSize));
-        return bench.wrapping(
-                        kind -> new WrappedKind(kind, (step, context) -> shake(kind, step, context, seed + batchSize)))
+        return bench.wrapping(kind ->
+                        new WrappedOperatorKind(kind, (step, context) -> shake(kind, step, context, seed + batchSize)))
                 .run(work, sized);
     }
 
@@ -76,14 +76,14 @@ public final class Kit {
             throw new AssertionError("the plan of " + step.kind() + " does not survive being stored");
         }
         Supplier<Operator> maker = () -> kind.create(stored, context);
-        var stressedOperator = new StressedOperator(
+        var stressedOperator = new BatchSplittingOperator(
                 step,
                 context.properties(step),
                 maker,
                 new SplittableRandom(seed ^ step.kind().hashCode()));
         Lineage lineage = step.is(Lag.KIND) ? Lag.of(step) : kind.lineage(step);
-        return LineageCheck.appliesTo(step, lineage)
-                ? new LineageCheck(step, lineage, stressedOperator, maker, context)
+        return DeclaredLineageCheck.appliesTo(step, lineage)
+                ? new DeclaredLineageCheck(step, lineage, stressedOperator, maker, context)
                 : stressedOperator;
     }
 

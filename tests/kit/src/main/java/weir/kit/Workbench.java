@@ -29,9 +29,9 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.engine.LocalEngine;
-import weir.engine.planner.endpoint.DeclaredEndpoint;
+import weir.engine.planner.endpoint.DeclaredSourceOrSink;
 import weir.engine.planner.plugins.PluginWhiteboard;
-import weir.engine.runtime.source.RuntimeEndpoint;
+import weir.engine.runtime.source.ConnectingEndpoint;
 
 /** An engine with the plug-ins of every bundle on the class path, and any others. */
 public final class Workbench {
@@ -84,7 +84,7 @@ public final class Workbench {
 
     /** A transport is first given an endpoint that only checks options. This makes one of it that can connect, for a test to drive. */
     public static Endpoint connectable(Endpoint declared) {
-        return RuntimeEndpoint.standalone((DeclaredEndpoint) declared);
+        return ConnectingEndpoint.standalone((DeclaredSourceOrSink) declared);
     }
 
     public Engine engine() {

@@ -20,7 +20,7 @@ import weir.api.plugin.Surroundings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.kit.WrappedKind;
+import weir.kit.WrappedOperatorKind;
 
 /** Weighs an operator as it runs, by all the fields and elements that it can reach, and not by its own estimate. */
 final class OperatorSizeMeter implements Operator {
@@ -37,7 +37,7 @@ final class OperatorSizeMeter implements Operator {
 
     /** @param weights takes a watermark and the weight there, about once in each interval of event time */
     static OperatorKind under(OperatorKind kind, BiConsumer<Long, Long> weights, long interval) {
-        return new WrappedKind(
+        return new WrappedOperatorKind(
                 kind, (step, context) -> new OperatorSizeMeter(kind.create(step, context), weights, interval));
     }
 

@@ -29,7 +29,7 @@ import weir.api.syntax.Script;
 import weir.kit.Tail;
 import weir.kit.Workbench;
 
-class JdbcLiveSinkTest extends WithDatabase {
+class JdbcLiveSinkTest extends DatabaseTestBase {
     @ParameterizedTest
     @ValueSource(strings = {"", ", key = 'n'"})
     void aRefusedRowCostsOneRow(String key) throws Exception {

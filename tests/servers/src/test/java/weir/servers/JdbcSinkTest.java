@@ -15,7 +15,7 @@ import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.problem.RunException;
 
-class JdbcSinkTest extends WithDatabase {
+class JdbcSinkTest extends DatabaseTestBase {
     @Test
     void anAbsentTableIsCreatedAndNamesAndValuesStayText() throws IOException {
         write(

@@ -19,7 +19,7 @@ import weir.api.problem.RunException;
 import weir.kit.Outcome;
 import weir.kit.Tail;
 
-class JdbcSourceTest extends WithDatabase {
+class JdbcSourceTest extends DatabaseTestBase {
     @Test
     void columnsAreFoundByNameWhateverTheirOrderAndCase() throws SQLException {
         database.execute("""

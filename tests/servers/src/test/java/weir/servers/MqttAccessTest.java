@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import weir.api.problem.RunException;
 
-class MqttAccessTest extends WithBroker {
+class MqttAccessTest extends MqttBrokerTestBase {
     @Test
     void theRightPasswordGetsInAndAWrongOneFailsUnquoted() throws Exception {
         ServerPrograms.run(

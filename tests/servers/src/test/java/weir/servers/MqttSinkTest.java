@@ -13,7 +13,7 @@ import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.kit.Tail;
 
-class MqttSinkTest extends WithBroker {
+class MqttSinkTest extends MqttBrokerTestBase {
     @Test
     void aValueStaysWithinItsLevelOfTheTopic() throws Exception {
         broker.start();

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import weir.api.engine.Job;
 import weir.kit.Tail;
 
-class MqttSourceTest extends WithBroker {
+class MqttSourceTest extends MqttBrokerTestBase {
     private static final String START = "[messages from before the start may be missing]";
     private static final String AWAY = "[the broker may not have kept every message while the connection was lost]";
 

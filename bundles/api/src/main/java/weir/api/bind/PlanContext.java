@@ -9,12 +9,12 @@ import weir.api.plugin.PluginLookup;
 import weir.api.plugin.Surroundings;
 import weir.api.problem.Place;
 import weir.api.problem.RunException;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 import weir.api.syntax.Term;
 
 /** The engine's binder, as plug-ins see it. */
 @ProviderType
-public interface PlanContext extends Surroundings, PluginLookup, PropertyLookup {
+public interface PlanContext extends Surroundings, PluginLookup, PlanPropertyLookup {
     /**
      * Parses and binds a CQL expression over a plan's columns. It may hold markers, but no aggregates.
      *

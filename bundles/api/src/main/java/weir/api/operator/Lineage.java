@@ -11,7 +11,7 @@ import org.osgi.annotation.versioning.ProviderType;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.property.PlanProperties;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 import weir.api.property.StepProperties;
 
 /**
@@ -34,7 +34,7 @@ public interface Lineage {
         return ((Known) derived).lineage();
     }
 
-    static Lineage of(Plan step, PropertyLookup lookup) {
+    static Lineage of(Plan step, PlanPropertyLookup lookup) {
         return of(lookup.properties(step));
     }
 

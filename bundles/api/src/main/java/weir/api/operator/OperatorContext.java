@@ -12,12 +12,12 @@ import weir.api.plan.Expression;
 import weir.api.plugin.PluginLookup;
 import weir.api.plugin.Surroundings;
 import weir.api.problem.RunException;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 import weir.api.state.KeyedState;
 
 /** What the engine gives an operator. */
 @ProviderType
-public interface OperatorContext extends Surroundings, PluginLookup, PropertyLookup {
+public interface OperatorContext extends Surroundings, PluginLookup, PlanPropertyLookup {
     /** An evaluator of the expression for batches of that schema. */
     Evaluator compile(Expression expression, Schema input);
 

@@ -10,7 +10,7 @@ import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Plugin;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 import weir.api.property.StepProperties;
 
 /** The behaviour behind the plan steps that bear its name. */
@@ -61,7 +61,7 @@ public interface OperatorKind extends Plugin {
     }
 
     /** The same, for a kind whose answer depends on the properties of what it reads. */
-    default Sharding sharding(Plan step, PropertyLookup lookup) {
+    default Sharding sharding(Plan step, PlanPropertyLookup lookup) {
         return sharding(step);
     }
 
@@ -101,7 +101,7 @@ public interface OperatorKind extends Plugin {
     }
 
     /** The same, for a kind whose answer depends on the properties of what it reads. */
-    default boolean growsWithoutBound(Plan step, PropertyLookup lookup) {
+    default boolean growsWithoutBound(Plan step, PlanPropertyLookup lookup) {
         return growsWithoutBound(step);
     }
 }

@@ -12,8 +12,8 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.Span;
+import weir.completeness.ledger.EvidenceLedgerInputs;
 import weir.completeness.ledger.LeafEvidence;
-import weir.completeness.ledger.LedgerInputs;
 import weir.completeness.roster.Roster;
 import weir.completeness.roster.RosterHierarchy;
 import weir.completeness.time.SortedTimeEntries;
@@ -31,7 +31,7 @@ final class FailedRowIndex implements Stateful {
     /** By the roster columns that are known, and then by their values. */
     private final Map<List<String>, SortedStateMap<BoxedRow, SortedTimeEntries>> times = new LinkedHashMap<>();
 
-    FailedRowIndex(LedgerInputs ledgerInputs) {
+    FailedRowIndex(EvidenceLedgerInputs ledgerInputs) {
         stream = ledgerInputs.stream().name();
         rosterColumns = ledgerInputs.rosterColumns();
     }

@@ -17,7 +17,7 @@ public final class ScopeCoverage {
     private final int[] places;
     private @Nullable VouchedShare share;
     private @Nullable VouchedShare estimated;
-    private @Nullable EvidenceTotals totals;
+    private @Nullable EvidenceCoverageTotals totals;
     private @Nullable Map<Boolean, Optional<String>> summaries;
     private boolean promised;
 
@@ -60,7 +60,7 @@ public final class ScopeCoverage {
     }
 
     /** Those behind its share, where its scope has one part. */
-    public EvidenceTotals totals() {
+    public EvidenceCoverageTotals totals() {
         if (totals == null) {
             totals = regions.get(0).totals(true);
         }

@@ -26,12 +26,12 @@ import weir.completeness.ledger.EvidenceLedger;
 import weir.completeness.ledger.EvidenceLedgers;
 import weir.completeness.ledger.LeafEvidenceStore;
 import weir.completeness.scope.LabelScope;
-import weir.completeness.scope.ScopeWithInputs;
+import weir.completeness.scope.LabelScopeWithInputs;
 import weir.support.keys.KeyIndex;
 import weir.support.rows.BoxedRow;
 import weir.support.rows.CompositeState;
 
-/** Runs a {@link ScopeWithInputs}: it takes that one's inputs, and gives verdicts on result rows in order of their times. */
+/** Runs a {@link LabelScopeWithInputs}: it takes that one's inputs, and gives verdicts on result rows in order of their times. */
 public final class ScopeEvaluator implements Stateful {
     /** The version of the state of an operator that saves a judge. Since 2, that says how its scope looked back. */
     public static final int STATE_VERSION = 2;
@@ -44,7 +44,7 @@ public final class ScopeEvaluator implements Stateful {
     private final Schema result;
     private final OperatorContext context;
     private final EvidenceLedgers ledgers;
-    private final List<LookbackTracker> trackers;
+    private final List<LabelLookbackTracker> trackers;
 
     /** For each ledger. */
     private final List<FailedRowIndex> failed;
@@ -52,7 +52,7 @@ public final class ScopeEvaluator implements Stateful {
     private boolean hasNewFailure;
     private long failuresKeptFrom = EventTime.BEGINNING;
     private final List<LabelScope.StreamScope> parts;
-    private final List<TimeRuleEvaluator> evaluators;
+    private final List<ScopeTimeRuleEvaluator> evaluators;
     private final List<int[]> pinnedColumns;
     private final List<String> scopeNames;
     /** For each part, the places of its pins among those names. */
@@ -61,18 +61,18 @@ public final class ScopeEvaluator implements Stateful {
     /** For each of the scope's parts, its place among the distinct ones. */
     private final int[] placesOfParts;
 
-    private final List<SelectedLeaves> leaves = new ArrayList<>();
+    private final List<ScopeLeafGroups> leaves = new ArrayList<>();
     /** Areas are equal if they have the very same array of leaves, which is one for each group. */
     private Map<List<ScopeRegion>, ScopeCoverage> coverages = new HashMap<>();
 
     /** For each ledger. */
-    private final List<SlidingCoverages> sliding;
+    private final List<SlidingCoverageByGroup> sliding;
 
     private final boolean hasWholePart;
 
     /** @param result the columns of the rows that it will be asked about */
     public ScopeEvaluator(
-            ScopeWithInputs scopeWithInputs, Schema result, EvidenceKinds kinds, OperatorContext context) {
+            LabelScopeWithInputs scopeWithInputs, Schema result, EvidenceKinds kinds, OperatorContext context) {
         this.result = result;
         this.context = context;
         scope = scopeWithInputs.scope();
@@ -80,18 +80,19 @@ public final class ScopeEvaluator implements Stateful {
         ledgers = new EvidenceLedgers(scopeWithInputs.ledgerInputs(), kinds, context);
         failed =
                 scopeWithInputs.ledgerInputs().stream().map(FailedRowIndex::new).toList();
-        trackers =
-                scopeWithInputs.lookbacks().stream().map(LookbackTracker::new).toList();
+        trackers = scopeWithInputs.lookbacks().stream()
+                .map(LabelLookbackTracker::new)
+                .toList();
         parts = scope.parts().distinct().toList();
         evaluators = parts.stream()
-                .map(part -> new TimeRuleEvaluator(part, trackers, context))
+                .map(part -> new ScopeTimeRuleEvaluator(part, trackers, context))
                 .toList();
         pinnedColumns = parts.stream()
                 .map(part -> result.indexesOf(
                         part.leaves().pins().stream().map(Assignment::name).toList()))
                 .toList();
-        sliding = ledgers.each().stream().map(SlidingCoverages::new).toList();
-        hasWholePart = evaluators.stream().anyMatch(TimeRuleEvaluator::isWhole);
+        sliding = ledgers.each().stream().map(SlidingCoverageByGroup::new).toList();
+        hasWholePart = evaluators.stream().anyMatch(ScopeTimeRuleEvaluator::isWhole);
         scopeNames = Stream.concat(
                         parts.stream()
                                 .flatMap(part -> part.leaves().pins().stream().map(Assignment::name)),
@@ -124,7 +125,7 @@ public final class ScopeEvaluator implements Stateful {
         return Optional.of(() -> {
             change.run();
             leaves.clear();
-            sliding.forEach(SlidingCoverages::clear);
+            sliding.forEach(SlidingCoverageByGroup::clear);
             coverages.clear();
         });
     }
@@ -246,11 +247,11 @@ public final class ScopeEvaluator implements Stateful {
      * @param early whether its window is still open, so that a statement may have overtaken its rows
      */
     public List<ScopeRegion> regionsOf(BoxedRow key, long time, boolean early) {
-        ResultRow row =
+        LabelledResultRowValues row =
                 names -> key.select(names.stream().mapToInt(scopeNames::indexOf).toArray());
         var regions = new ArrayList<ScopeRegion>(parts.size());
         for (int part = 0; part < parts.size(); part++) {
-            SelectedLeaves selected = selectedLeaves(part);
+            ScopeLeafGroups selected = selectedLeaves(part);
             int[] own = selected.leavesOf(selected.find(key.select(pinsInKey.get(part))));
             Span span = spanOf(part, time, row);
             regions.add(new ScopeRegion(ledgerOf(part), own, span, early, failuresOf(part, span, time)));
@@ -276,9 +277,9 @@ public final class ScopeEvaluator implements Stateful {
 
     /** The values of a part's pins that have a scope at a time, whatever the evidence. */
     public List<BoxedRow> groupsWithScope(int part, long time) {
-        Span span = spanOf(part, time, ResultRow.ANY);
+        Span span = spanOf(part, time, LabelledResultRowValues.ANY);
         LeafEvidenceStore evidenceStore = ledgerOf(part).evidenceStore();
-        SelectedLeaves selectedLeaves = selectedLeaves(part);
+        ScopeLeafGroups selectedLeaves = selectedLeaves(part);
         return IntStream.range(0, selectedLeaves.size())
                 .filter(group -> IntStream.of(selectedLeaves.leavesOf(group))
                         .anyMatch(leaf -> !evidenceStore
@@ -297,14 +298,14 @@ public final class ScopeEvaluator implements Stateful {
         return ledger(parts.get(part).account());
     }
 
-    private Span spanOf(int part, long time, ResultRow row) {
-        TimeRuleEvaluator evaluator = evaluators.get(part);
+    private Span spanOf(int part, long time, LabelledResultRowValues row) {
+        ScopeTimeRuleEvaluator evaluator = evaluators.get(part);
         return evaluator.isWhole() ? evaluator.wholeSpan(ledgerOf(part).rowSpan(), row) : evaluator.spanFor(time, row);
     }
 
-    private SelectedLeaves selectedLeaves(int part) {
+    private ScopeLeafGroups selectedLeaves(int part) {
         while (leaves.size() <= part) {
-            leaves.add(new SelectedLeaves(
+            leaves.add(new ScopeLeafGroups(
                     parts.get(leaves.size()).leaves(), ledgerOf(leaves.size()).evidenceStore(), context));
         }
         return leaves.get(part);
@@ -347,11 +348,11 @@ public final class ScopeEvaluator implements Stateful {
     public long footprint() {
         return ledgers.footprint()
                 + CompositeState.of(trackers).footprint()
-                + sliding.stream().mapToLong(SlidingCoverages::footprint).sum();
+                + sliding.stream().mapToLong(SlidingCoverageByGroup::footprint).sum();
     }
 
-    /** Result rows, whose groups are looked up for all at once. As a {@link ResultRow}, it is the one that was last asked about. */
-    private final class ResultBatch implements ResultRow {
+    /** Result rows, whose groups are looked up for all at once. As a {@link LabelledResultRowValues}, it is the one that was last asked about. */
+    private final class ResultBatch implements LabelledResultRowValues {
         private final Batch rows;
         private final boolean early;
         private final boolean slides;
@@ -402,7 +403,7 @@ public final class ScopeEvaluator implements Stateful {
 
         /** A stranger that has been read since may have made a group. */
         private int[] leavesOf(int part) {
-            SelectedLeaves selected = selectedLeaves(part);
+            ScopeLeafGroups selected = selectedLeaves(part);
             int group = groups[part][current];
             if (selected.size() != groupCounts[part] && group == KeyIndex.ABSENT) {
                 group = selected.find(rows.slice(current, current + 1).columns(pinnedColumns.get(part)), 1)[0];
@@ -416,7 +417,7 @@ public final class ScopeEvaluator implements Stateful {
         }
 
         @Override
-        public int keyIn(LookbackTracker tracker) {
+        public int keyIn(LabelLookbackTracker tracker) {
             int index = trackers.indexOf(tracker);
             if (trackerKeys[index].length == 0) {
                 trackerKeys[index] = tracker.keysOf(rows.columns(result.indexesOf(tracker.pinned())), rows.size());

@@ -56,9 +56,9 @@ public record ScopeRegion(
     }
 
     /** @param estimating whether to count the missing and the dropped rows too */
-    EvidenceTotals totals(boolean estimating) {
+    EvidenceCoverageTotals totals(boolean estimating) {
         if (span.start() >= span.end()) {
-            return EvidenceTotals.NONE;
+            return EvidenceCoverageTotals.NONE;
         }
         double vouched = 0;
         double unvouched = 0;
@@ -75,7 +75,7 @@ public record ScopeRegion(
             }
             unvouched += gaps;
         }
-        return new EvidenceTotals(
+        return new EvidenceCoverageTotals(
                 vouched,
                 unvouched,
                 missing,

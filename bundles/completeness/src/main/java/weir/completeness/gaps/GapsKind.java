@@ -17,12 +17,12 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 import weir.api.time.TimeAmount;
-import weir.completeness.kinds.DurationReader;
+import weir.completeness.kinds.EvidenceDurationParser;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.ledger.EvidenceLedger;
-import weir.completeness.ledger.LedgerInputs;
+import weir.completeness.ledger.EvidenceLedgerInputs;
 import weir.completeness.roster.RosterHierarchy;
 
 /** {@code FROM GAPS(stream)}: a row when a leaf's outage begins, and one when it ends. */
@@ -45,8 +45,8 @@ public final class GapsKind implements OperatorKind {
     }
 
     /** The step as it runs: over its stream's account, in the place of the stream. */
-    public static Plan withLedgerInputs(Plan step, PropertyLookup lookup) {
-        LedgerInputs ledgerInputs = LedgerInputs.of(step.input(), lookup);
+    public static Plan withLedgerInputs(Plan step, PlanPropertyLookup lookup) {
+        EvidenceLedgerInputs ledgerInputs = EvidenceLedgerInputs.of(step.input(), lookup);
         return Plan.making(
                 KIND,
                 step.parameters().with("account", ledgerInputs.parameters()),
@@ -76,10 +76,10 @@ public final class GapsKind implements OperatorKind {
         long least = arguments
                 .values()
                 .find(LONGER_THAN.name(), TimeAmount.class)
-                .map(amount -> DurationReader.of(amount, stream)
+                .map(amount -> EvidenceDurationParser.of(amount, stream)
                         .orElseThrow(() -> new ScriptException(
                                 arguments.placeOf(LONGER_THAN),
-                                "longer_than must be " + DurationReader.example(stream))))
+                                "longer_than must be " + EvidenceDurationParser.example(stream))))
                 .orElse(0L);
         Schema roster =
                 RosterHierarchy.under(declared).map(RosterHierarchy::columns).orElse(Schema.EMPTY);
@@ -111,7 +111,8 @@ public final class GapsKind implements OperatorKind {
         return "of " + accountOf(step).inWords();
     }
 
-    private static LedgerInputs accountOf(Plan step) {
-        return LedgerInputs.of(step.parameters().get("account", Parameters.class), new ArrayDeque<>(step.inputs()));
+    private static EvidenceLedgerInputs accountOf(Plan step) {
+        return EvidenceLedgerInputs.of(
+                step.parameters().get("account", Parameters.class), new ArrayDeque<>(step.inputs()));
     }
 }

@@ -16,9 +16,9 @@ import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.evidence.EvidenceCollector;
-import weir.completeness.ledger.ChangedLeaves;
 import weir.completeness.ledger.EvidenceLedger;
 import weir.completeness.ledger.LeafEvidenceStore;
+import weir.completeness.ledger.LeavesWithNewEvidence;
 import weir.completeness.time.DueTimeHeap;
 import weir.completeness.time.IntervalSet;
 import weir.completeness.time.SparseIntSet;
@@ -132,7 +132,7 @@ final class OutageDetector implements Operator {
     }
 
     private void takeNews() {
-        ChangedLeaves changedLeaves = ledger.evidenceStore().changedLeaves();
+        LeavesWithNewEvidence changedLeaves = ledger.evidenceStore().changedLeaves();
         if (changedLeaves.isAll()) {
             leaves.forEach(this::noteNews);
         }

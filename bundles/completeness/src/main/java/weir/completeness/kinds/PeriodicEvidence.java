@@ -14,7 +14,7 @@ import weir.api.time.EventTime;
 import weir.completeness.evidence.EvidenceCollector;
 import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.evidence.EvidenceKind;
-import weir.completeness.roster.ColumnFinder;
+import weir.completeness.roster.ColumnByNameFinder;
 import weir.completeness.roster.RosterHierarchy;
 
 /** Evidence from devices that report at a fixed period. */
@@ -39,19 +39,20 @@ final class PeriodicEvidence implements EvidenceKind {
     public Parameters bind(Declaration declaration, PlanContext context) {
         Options options = declaration.options();
         Scan stream = RosterHierarchy.declaredStream(declaration, context);
-        long tolerance = DurationReader.of(options, TOLERANCE, stream);
+        long tolerance = EvidenceDurationParser.of(options, TOLERANCE, stream);
         Parameters bound = Parameters.NONE
                 .with(TOLERANCE.name(), tolerance)
                 .with(AT_END, options.text(STAMPED).equalsIgnoreCase("end"));
         Optional<Field> column = RosterHierarchy.under(declaration.relation().plan())
-                .flatMap(hierarchy -> ColumnFinder.find(hierarchy.columns(), options.text(EVERY)));
+                .flatMap(hierarchy -> ColumnByNameFinder.find(hierarchy.columns(), options.text(EVERY)));
         if (column.isPresent()) {
             return bound.with(PERIOD_COLUMN, column.get().name());
         }
-        long period = DurationReader.parse(options.text(EVERY), stream)
+        long period = EvidenceDurationParser.parse(options.text(EVERY), stream)
                 .filter(length -> length > 0)
                 .orElseThrow(() -> options.wrong(
-                        EVERY, DurationReader.example(stream) + ", or a column of a roster that is declared before"));
+                        EVERY,
+                        EvidenceDurationParser.example(stream) + ", or a column of a roster that is declared before"));
         if (!allows(period, tolerance)) {
             throw options.wrong(TOLERANCE, "under a third of the period");
         }

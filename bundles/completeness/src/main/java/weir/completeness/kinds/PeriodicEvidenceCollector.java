@@ -17,7 +17,7 @@ import weir.completeness.evidence.EvidenceCollector;
 import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.evidence.EvidenceOutput;
 import weir.completeness.time.IntervalSet;
-import weir.completeness.time.LazyStateArray;
+import weir.completeness.time.LazyPerLeafState;
 import weir.completeness.time.SortedTimeEntries;
 import weir.support.rows.CompositeState;
 
@@ -47,8 +47,8 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
     /** The start of each leaf's last run, which answers most questions. */
     private final long[] unbrokenSince;
 
-    private final LazyStateArray<PeriodicLeafState> leaves =
-            new LazyStateArray<>(() -> new PeriodicLeafState(new IntervalSet(), new SortedTimeEntries()));
+    private final LazyPerLeafState<PeriodicLeafState> leaves =
+            new LazyPerLeafState<>(() -> new PeriodicLeafState(new IntervalSet(), new SortedTimeEntries()));
 
     PeriodicEvidenceCollector(Parameters bound, EvidenceContext context) {
         this.context = context;
@@ -74,11 +74,11 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
         if (value == null) {
             return NO_PERIOD;
         }
-        return DurationReader.parse(value.toString(), context.stream())
+        return EvidenceDurationParser.parse(value.toString(), context.stream())
                 .filter(period -> PeriodicEvidence.allows(period, tolerance))
-                .orElseThrow(() -> new RunException(
-                        "the " + column + " of " + context.nameOf(leaf) + " is '" + value + "'; it must be "
-                                + DurationReader.example(context.stream()) + ", and over three times the tolerance"));
+                .orElseThrow(() -> new RunException("the " + column + " of " + context.nameOf(leaf) + " is '" + value
+                        + "'; it must be " + EvidenceDurationParser.example(context.stream())
+                        + ", and over three times the tolerance"));
     }
 
     private void warnOfShortSlack() {

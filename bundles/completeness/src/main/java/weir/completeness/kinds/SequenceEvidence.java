@@ -11,7 +11,7 @@ import weir.api.plugin.Parameter;
 import weir.completeness.evidence.EvidenceCollector;
 import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.evidence.EvidenceKind;
-import weir.completeness.roster.ColumnFinder;
+import weir.completeness.roster.ColumnByNameFinder;
 
 /** Evidence from devices that number their rows. */
 final class SequenceEvidence implements EvidenceKind {
@@ -29,7 +29,7 @@ final class SequenceEvidence implements EvidenceKind {
     public Parameters bind(Declaration declaration, PlanContext context) {
         Options options = declaration.options();
         Plan stream = declaration.relation().plan();
-        Expression number = ColumnFinder.find(stream.schema(), options.text(SEQUENCE))
+        Expression number = ColumnByNameFinder.find(stream.schema(), options.text(SEQUENCE))
                 .<Expression>map(Expression.Reference::to)
                 .orElseGet(() -> context.expression(options.text(SEQUENCE), options.placeOf(SEQUENCE), stream));
         if (!number.type().isNumeric()) {

@@ -17,7 +17,7 @@ import weir.completeness.evidence.EvidenceCollector;
 import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.evidence.EvidenceOutput;
 import weir.completeness.time.IntervalSet;
-import weir.completeness.time.LazyStateArray;
+import weir.completeness.time.LazyPerLeafState;
 import weir.completeness.time.SortedTimeEntries;
 import weir.support.rows.CompositeState;
 
@@ -89,7 +89,7 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
     private final Evaluator number;
     private final long modulo;
     private final long slack;
-    private final LazyStateArray<SequenceLeafState> leaves = new LazyStateArray<>(SequenceLeafState::new);
+    private final LazyPerLeafState<SequenceLeafState> leaves = new LazyPerLeafState<>(SequenceLeafState::new);
     private boolean warned;
 
     SequenceEvidenceCollector(Parameters bound, EvidenceContext context) {

@@ -21,7 +21,7 @@ import weir.api.time.EventTime;
 import weir.completeness.evidence.EvidenceCollector;
 import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.evidence.EvidenceKind;
-import weir.completeness.roster.ColumnFinder;
+import weir.completeness.roster.ColumnByNameFinder;
 import weir.completeness.roster.RosterHierarchy;
 
 /** Evidence from a relation whose rows each say that some leaves have sent all their rows for some time. */
@@ -46,7 +46,7 @@ public final class StatementEvidence implements EvidenceKind {
         Operand from = Objects.requireNonNull(declaration.from());
         Scan stream = RosterHierarchy.declaredStream(declaration, context);
         for (String bound : List.of(RosterHierarchy.SINCE, RosterHierarchy.UNTIL)) {
-            if (ColumnFinder.findAs(from, bound, RosterHierarchy.timeType(stream))
+            if (ColumnByNameFinder.findAs(from, bound, RosterHierarchy.timeType(stream))
                     .isEmpty()) {
                 throw new ScriptException(
                         from.name().place(),
@@ -60,12 +60,12 @@ public final class StatementEvidence implements EvidenceKind {
                 .with(SOURCE, from.name().text())
                 .with(
                         ROW_COUNT,
-                        ColumnFinder.findAs(from, ROW_COUNT, Type.BIGINT).isPresent());
+                        ColumnByNameFinder.findAs(from, ROW_COUNT, Type.BIGINT).isPresent());
         return from.isTable()
                 ? bound
                 : bound.with(
                         MAX_STATEMENT.name(),
-                        options.has(MAX_STATEMENT) ? DurationReader.of(options, MAX_STATEMENT, stream) : DAY);
+                        options.has(MAX_STATEMENT) ? EvidenceDurationParser.of(options, MAX_STATEMENT, stream) : DAY);
     }
 
     /** What is absent is a wildcard, so a slip makes a statement vouch for more than was meant. */
@@ -75,7 +75,7 @@ public final class StatementEvidence implements EvidenceKind {
         Schema roster = hierarchy.map(RosterHierarchy::columns).orElse(Schema.EMPTY);
         Schema stated = from.plan().schema();
         boolean namesLevel = levels.stream()
-                .anyMatch(level -> ColumnFinder.find(stated, level).isPresent());
+                .anyMatch(level -> ColumnByNameFinder.find(stated, level).isPresent());
         List<Scan> sources = Scan.under(from.plan());
         String name = from.name().text();
         for (Field column : stated.fields()) {
@@ -88,7 +88,8 @@ public final class StatementEvidence implements EvidenceKind {
             boolean mayBeKey = column.type() == Type.STRING || column.type() == Type.BIGINT;
             if (!isRead
                     && mayBeKey
-                    && (!namesLevel || ColumnFinder.find(roster, column.name()).isPresent())) {
+                    && (!namesLevel
+                            || ColumnByNameFinder.find(roster, column.name()).isPresent())) {
                 warnings.warn(
                         "columns of " + name + " that narrow nothing",
                         from.name().place() + ": " + column.name() + " is no level of "

@@ -20,12 +20,12 @@ import weir.api.time.Span;
 import weir.completeness.evidence.EvidenceCollector;
 import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.evidence.EvidenceOutput;
-import weir.completeness.roster.ColumnFinder;
+import weir.completeness.roster.ColumnByNameFinder;
 import weir.completeness.roster.LeafIndex;
 import weir.completeness.roster.PackedIntLists;
 import weir.completeness.roster.RosterHierarchy;
 import weir.completeness.time.IntervalSetTable;
-import weir.completeness.time.LazyStateArray;
+import weir.completeness.time.LazyPerLeafState;
 import weir.completeness.time.SortedTimeEntries;
 import weir.support.keys.KeyIndex;
 import weir.support.rows.CompositeState;
@@ -34,7 +34,7 @@ import weir.support.rows.CompositeState;
 final class StatementEvidenceCollector implements EvidenceCollector {
     /** The statements that name the same levels, by their nodes. */
     private record StatementsAtLevels(
-            long named, LeafIndex nodes, IntervalSetTable uncounted, LazyStateArray<CountedStatements> counted)
+            long named, LeafIndex nodes, IntervalSetTable uncounted, LazyPerLeafState<RowCountStatements> counted)
             implements CompositeState {
         @Override
         public List<Stateful> parts() {
@@ -44,14 +44,14 @@ final class StatementEvidenceCollector implements EvidenceCollector {
 
     private final EvidenceContext context;
     private final String source;
-    private final StatementNodeMatcher matcher;
+    private final StatementRosterNodeMatcher matcher;
     private final boolean counts;
 
     /** For a stream, the longest that a counted statement may be. */
     private final @Nullable Long longestAllowed;
 
     private StatementsAtLevels[] statementsAtLevels = {};
-    private final LazyStateArray<SortedTimeEntries> rowTimes = new LazyStateArray<>(SortedTimeEntries::new);
+    private final LazyPerLeafState<SortedTimeEntries> rowTimes = new LazyPerLeafState<>(SortedTimeEntries::new);
     private final IntConsumer revised;
 
     StatementEvidenceCollector(Parameters bound, EvidenceContext context) {
@@ -60,7 +60,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
         counts = bound.flag(StatementEvidence.ROW_COUNT);
         longestAllowed =
                 bound.find(StatementEvidence.MAX_STATEMENT.name(), Long.class).orElse(null);
-        matcher = new StatementNodeMatcher(context);
+        matcher = new StatementRosterNodeMatcher(context);
         revised = context::revised;
     }
 
@@ -75,7 +75,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
             rowTimes.at(leaves[row]).add(time, 0);
             for (StatementsAtLevels tier : statementsAtLevels) {
                 int node = tier.nodes.keyOf(leaves[row]);
-                CountedStatements counted = tier.counted.find(node);
+                RowCountStatements counted = tier.counted.find(node);
                 if (counted != null && counted.noteRow(time)) {
                     tier.nodes.leaves().forEach(node, revised);
                 }
@@ -151,8 +151,8 @@ final class StatementEvidenceCollector implements EvidenceCollector {
 
     private LongColumn column(Batch statements, String name) {
         Schema schema = context.statements();
-        return (LongColumn) statements.column(
-                schema.indexOf(ColumnFinder.find(schema, name).orElseThrow().name()));
+        return (LongColumn) statements.column(schema.indexOf(
+                ColumnByNameFinder.find(schema, name).orElseThrow().name()));
     }
 
     private StatementsAtLevels tier(long named) {
@@ -163,7 +163,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
         }
         LeafIndex nodes = matcher.index(named);
         var tier = new StatementsAtLevels(
-                named, nodes, new IntervalSetTable(nodes.size()), new LazyStateArray<>(CountedStatements::new));
+                named, nodes, new IntervalSetTable(nodes.size()), new LazyPerLeafState<>(RowCountStatements::new));
         statementsAtLevels =
                 Stream.concat(Stream.of(statementsAtLevels), Stream.of(tier)).toArray(StatementsAtLevels[]::new);
         return tier;
@@ -175,7 +175,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
         for (StatementsAtLevels tier : statementsAtLevels) {
             int node = tier.nodes.keyOf(leaf);
             tier.uncounted.within(node, span, evidenceOutput::vouchForSending);
-            CountedStatements counted = tier.counted.find(node);
+            RowCountStatements counted = tier.counted.find(node);
             if (counted != null) {
                 double ofNode = counted.testify(span, new RowsUnder(tier.nodes.leaves(), node), evidenceOutput);
                 shortfall = Double.isNaN(shortfall) || ofNode > shortfall ? ofNode : shortfall;
@@ -208,7 +208,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
     public Optional<String> cite(int leaf, long time) {
         for (StatementsAtLevels tier : statementsAtLevels) {
             int node = tier.nodes.keyOf(leaf);
-            CountedStatements counted = tier.counted.find(node);
+            RowCountStatements counted = tier.counted.find(node);
             if (tier.uncounted.overlaps(node, new Span(time, time + 1)) || (counted != null && counted.speakOf(time))) {
                 return Optional.of("the statement in " + source + " on " + matcher.aboveLeaf(leaf, tier.named));
             }
@@ -238,7 +238,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
         return CompositeState.of(List.of(statementsAtLevels)).footprint() + rowTimes.footprint();
     }
 
-    private final class RowsUnder implements CountedStatements.AcceptedRows {
+    private final class RowsUnder implements RowCountStatements.AcceptedRows {
         private final PackedIntLists leaves;
         private final int node;
 

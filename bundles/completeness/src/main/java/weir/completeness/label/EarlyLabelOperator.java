@@ -11,11 +11,11 @@ import weir.api.plan.Plan;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.completeness.evaluation.ScopeCoverage;
+import weir.completeness.evaluation.ScopeCoverageWatcher;
 import weir.completeness.evaluation.ScopeEvaluator;
-import weir.completeness.evaluation.ScopeWatcher;
 import weir.completeness.label.LabelKind.LabelTiming;
-import weir.completeness.label.OpenWindowRows.EqualRows;
-import weir.completeness.label.OpenWindowRows.RowsOfScope;
+import weir.completeness.label.OpenWindowResultRows.EqualRows;
+import weir.completeness.label.OpenWindowResultRows.RowsOfScope;
 import weir.support.rows.BoxedRow;
 import weir.support.rows.MomentQueue;
 
@@ -28,9 +28,9 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
     private final LabelTiming timing;
     private final Moments moments;
     private final MomentQueue arrived;
-    private final DeferredEvidence evidence;
-    private final OpenWindowRows open;
-    private final ScopeWatcher<RowsOfScope> watcher;
+    private final DeferredEvidenceRows evidence;
+    private final OpenWindowResultRows open;
+    private final ScopeCoverageWatcher<RowsOfScope> watcher;
     private final LabelledRowBuffer results;
     private final Consumer<RowsOfScope> onNews = this::markStale;
 
@@ -50,18 +50,20 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
         this.moments = moments;
         List<Type> inputTypes = step.input().schema().types();
         arrived = new MomentQueue(inputTypes);
-        evidence = new DeferredEvidence(
+        evidence = new DeferredEvidenceRows(
                 evaluator, step.inputs().subList(1, step.inputs().size()));
-        open = new OpenWindowRows(step, evaluator.scopeColumns());
-        watcher = new ScopeWatcher<>(evaluator, detailOf(timing.revises() ? functions : List.of()));
+        open = new OpenWindowResultRows(step, evaluator.scopeColumns());
+        watcher = new ScopeCoverageWatcher<>(evaluator, detailOf(timing.revises() ? functions : List.of()));
         results = new LabelledRowBuffer(inputTypes, step.own().types());
     }
 
-    private static ScopeWatcher.Detail detailOf(List<LabelFunction> shown) {
+    private static ScopeCoverageWatcher.Detail detailOf(List<LabelFunction> shown) {
         if (shown.stream().allMatch(LabelFunction.COMPLETENESS::equals)) {
-            return ScopeWatcher.Detail.STATUS;
+            return ScopeCoverageWatcher.Detail.STATUS;
         }
-        return shown.stream().allMatch(LabelFunction::addsUp) ? ScopeWatcher.Detail.AMOUNTS : ScopeWatcher.Detail.TIMES;
+        return shown.stream().allMatch(LabelFunction::addsUp)
+                ? ScopeCoverageWatcher.Detail.AMOUNTS
+                : ScopeCoverageWatcher.Detail.TIMES;
     }
 
     @Override
@@ -78,7 +80,7 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
     public long advance(long watermark, Output out) {
         Batch rows = arrived.takeAsOne();
         evidence.begin();
-        OpenWindowRows.EntryFinder finder = open.new EntryFinder(rows);
+        OpenWindowResultRows.EntryFinder finder = open.new EntryFinder(rows);
         int row = 0;
         long own;
         moment = moments.first();
@@ -224,7 +226,7 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
     }
 
     private void prove(RowsOfScope scope) {
-        ScopeWatcher.ScopeWatch<RowsOfScope> watch = watchOf(scope);
+        ScopeCoverageWatcher.ScopeWatch<RowsOfScope> watch = watchOf(scope);
         if (watch.hasGaps()) {
             return;
         }
@@ -236,7 +238,7 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
         }
     }
 
-    private ScopeWatcher.ScopeWatch<RowsOfScope> watchOf(RowsOfScope scope) {
+    private ScopeCoverageWatcher.ScopeWatch<RowsOfScope> watchOf(RowsOfScope scope) {
         if (scope.watch == null) {
             scope.watch = watcher.watch(scope, evaluator.regionsOf(scope.key, scope.time(), !timing.revises()));
         }

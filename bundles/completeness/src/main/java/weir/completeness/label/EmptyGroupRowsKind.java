@@ -21,20 +21,20 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
 import weir.api.window.WindowLookup;
-import weir.completeness.evaluation.EmptyWindowLimit;
+import weir.completeness.evaluation.EmptyWindowCountLimit;
 import weir.completeness.evaluation.ScopeEvaluator;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.ledger.EvidenceLedger;
-import weir.completeness.ledger.LedgerInputs;
+import weir.completeness.ledger.EvidenceLedgerInputs;
 import weir.completeness.scope.LabelScope;
+import weir.completeness.scope.LabelScopeWithInputs;
 import weir.completeness.scope.ScopeTimeRule;
-import weir.completeness.scope.ScopeWithInputs;
 import weir.completeness.time.IntervalSet;
 import weir.support.rows.BoxedRow;
 import weir.support.rows.OutputBuffer;
@@ -55,7 +55,7 @@ public final class EmptyGroupRowsKind implements OperatorKind {
      * @param earlyBy as in {@link WindowStep#earlyBy}, or 0
      */
     public static Plan plan(
-            LabelScope.StreamScope part, LedgerInputs account, Schema bounds, Schema keys, long earlyBy) {
+            LabelScope.StreamScope part, EvidenceLedgerInputs account, Schema bounds, Schema keys, long earlyBy) {
         var own = new LabelScope.StreamScope(
                 0,
                 part.leaves(),
@@ -65,7 +65,7 @@ public final class EmptyGroupRowsKind implements OperatorKind {
                         .filter(rule -> rule.kind() == ScopeTimeRule.SpanChange.WINDOWS
                                 || rule.kind() == ScopeTimeRule.SpanChange.WHOLE)
                         .toList());
-        var scopeWithInputs = new ScopeWithInputs(own, List.of(account.withoutEvidence()), List.of());
+        var scopeWithInputs = new LabelScopeWithInputs(own, List.of(account.withoutEvidence()), List.of());
         return Plan.making(
                 KIND,
                 scopeWithInputs.parameters().with(EARLY_BY, earlyBy),
@@ -82,21 +82,21 @@ public final class EmptyGroupRowsKind implements OperatorKind {
     @Override
     public Description describe() {
         return Description.of(KIND, "A row for each group of the roster in each window.")
-                .reading(EmptyWindowLimit.MOST);
+                .reading(EmptyWindowCountLimit.MOST);
     }
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        ScopeWithInputs scopeWithInputs = ScopeWithInputs.of(step, 0);
+        LabelScopeWithInputs scopeWithInputs = LabelScopeWithInputs.of(step, 0);
         return new EmptyGroupRowsOperator(
                 step, scopeWithInputs, new ScopeEvaluator(scopeWithInputs, step.schema(), kinds, context), context);
     }
 
     /** Its windows run from the stream's first row to its last, so shards of its leaves also get a second account that tells of those. */
     @Override
-    public Sharding sharding(Plan step, PropertyLookup lookup) {
-        ScopeWithInputs scopeWithInputs = ScopeWithInputs.of(step, 0);
-        LedgerInputs account = scopeWithInputs.ledgerInputs().get(0);
+    public Sharding sharding(Plan step, PlanPropertyLookup lookup) {
+        LabelScopeWithInputs scopeWithInputs = LabelScopeWithInputs.of(step, 0);
+        EvidenceLedgerInputs account = scopeWithInputs.ledgerInputs().get(0);
         var part = (LabelScope.StreamScope) scopeWithInputs.scope();
         WindowCall window = part.rules().get(0).window();
         if (step.parameters().integer(EARLY_BY) != 0 || !account.isFedDirectly(lookup)) {
@@ -109,9 +109,9 @@ public final class EmptyGroupRowsKind implements OperatorKind {
             return Sharding.ONE_TASK;
         }
         if (scopeWithInputs.ledgerInputs().size() == 1) {
-            var signs = new LedgerInputs(
-                    account.stream(), NonEmptySlicesKind.plan(account.feed(), window), null, List.of());
-            var both = new ScopeWithInputs(part, List.of(account, signs), List.of());
+            var signs = new EvidenceLedgerInputs(
+                    account.stream(), NonEmptySliceMarkerKind.plan(account.feed(), window), null, List.of());
+            var both = new LabelScopeWithInputs(part, List.of(account, signs), List.of());
             return new Sharding.Instead(
                     Plan.making(KIND, both.parameters().with(EARLY_BY, 0L), both.inputs(), step.schema()));
         }
@@ -130,14 +130,15 @@ public final class EmptyGroupRowsKind implements OperatorKind {
         if (step.parameters().integer(EARLY_BY) != 0) {
             return MomentHandling.READ;
         }
-        var part = (LabelScope.StreamScope) ScopeWithInputs.of(step, 0).scope();
+        var part = (LabelScope.StreamScope) LabelScopeWithInputs.of(step, 0).scope();
         return part.rules().get(0).window() == null ? MomentHandling.UNKNOWN : MomentHandling.BY_WATERMARK;
     }
 
     @Override
     public String explain(Plan step) {
         return "for the empty groups of "
-                + ScopeWithInputs.of(step, 0).ledgerInputs().get(0).stream().name();
+                + LabelScopeWithInputs.of(step, 0).ledgerInputs().get(0).stream()
+                        .name();
     }
 
     private static final class EmptyGroupRowsOperator extends ScopeEvaluatingOperator {
@@ -147,7 +148,7 @@ public final class EmptyGroupRowsKind implements OperatorKind {
         private final List<Type> types;
         private final long earlyBy;
         private final boolean live;
-        private final @Nullable EmptyWindowLimit empty;
+        private final @Nullable EmptyWindowCountLimit empty;
         private final @Nullable Slicing slicing;
         /** The times that WHERE lets through. */
         private final Span allowed;
@@ -157,25 +158,25 @@ public final class EmptyGroupRowsKind implements OperatorKind {
         private final IntervalSet opened = new IntervalSet();
 
         private final Moments moments;
-        private final DeferredEvidence evidence;
+        private final DeferredEvidenceRows evidence;
 
         /** The next window to be opened, once that is known. */
         private @Nullable Span next;
 
         EmptyGroupRowsOperator(
-                Plan step, ScopeWithInputs scopeWithInputs, ScopeEvaluator evaluator, OperatorContext context) {
+                Plan step, LabelScopeWithInputs scopeWithInputs, ScopeEvaluator evaluator, OperatorContext context) {
             super(evaluator, 0);
             var part = (LabelScope.StreamScope) scopeWithInputs.scope();
             whole = evaluator.ledger(scopeWithInputs.ledgerInputs().size() - 1);
             types = step.schema().types();
             moments = context.moments();
-            evidence = new DeferredEvidence(evaluator, step.inputs());
+            evidence = new DeferredEvidenceRows(evaluator, step.inputs());
             live = !whole.account().stream().finite();
             earlyBy = step.parameters().integer(EARLY_BY);
             allowed = new Span(part.from(), part.to());
             WindowCall window = part.rules().get(0).window();
             slicing = window == null ? null : WindowLookup.of(context).slicing(window);
-            empty = slicing == null ? null : new EmptyWindowLimit(slicing, context);
+            empty = slicing == null ? null : new EmptyWindowCountLimit(slicing, context);
             List<String> pins =
                     part.leaves().pins().stream().map(Assignment::name).toList();
             keys = step.schema().names().stream()

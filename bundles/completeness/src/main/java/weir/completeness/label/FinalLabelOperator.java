@@ -11,7 +11,7 @@ import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
 import weir.api.operator.Output;
 import weir.api.plan.Plan;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.completeness.evaluation.ScopeCoverage;
@@ -26,7 +26,7 @@ final class FinalLabelOperator extends ScopeEvaluatingOperator {
     /** Null where no row can be retracted. */
     private final @Nullable EmittedRowLabels given;
 
-    FinalLabelOperator(Plan step, PropertyLookup lookup, ScopeEvaluator evaluator, LabelColumnBuilder builder) {
+    FinalLabelOperator(Plan step, PlanPropertyLookup lookup, ScopeEvaluator evaluator, LabelColumnBuilder builder) {
         super(evaluator, 1);
         this.builder = builder;
         types = step.own().types();

@@ -14,14 +14,14 @@ import weir.api.plan.CommonParameters;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 import weir.api.property.StepProperties;
 import weir.completeness.evaluation.ScopeEvaluator;
 import weir.completeness.kinds.EvidenceKinds;
-import weir.completeness.ledger.LedgerInputs;
-import weir.completeness.scope.ScopeWithInputs;
+import weir.completeness.ledger.EvidenceLedgerInputs;
+import weir.completeness.scope.LabelScopeWithInputs;
 
-/** Adds labels to result rows. Its first input is the rows, and the others are those of its {@link ScopeWithInputs}. */
+/** Adds labels to result rows. Its first input is the rows, and the others are those of its {@link LabelScopeWithInputs}. */
 public final class LabelKind implements OperatorKind {
     public static final String KIND = "label";
     static final String FUNCTIONS = "functions";
@@ -54,7 +54,7 @@ public final class LabelKind implements OperatorKind {
     /** @param columns one for each function */
     public static Plan plan(
             Plan rows,
-            ScopeWithInputs scopeWithInputs,
+            LabelScopeWithInputs scopeWithInputs,
             LabelTiming timing,
             List<LabelFunction> functions,
             Schema columns) {
@@ -77,7 +77,7 @@ public final class LabelKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        ScopeWithInputs scopeWithInputs = ScopeWithInputs.of(step, 1);
+        LabelScopeWithInputs scopeWithInputs = LabelScopeWithInputs.of(step, 1);
         var evaluator = new ScopeEvaluator(
                 step.parameters().flag(CommonParameters.OUTDATED) ? scopeWithInputs.withUnknown() : scopeWithInputs,
                 step.input().schema(),
@@ -110,7 +110,7 @@ public final class LabelKind implements OperatorKind {
     /** The judge sees for itself whether it looks back as its forerunner did. */
     @Override
     public Plan stateBearing(Plan step) {
-        ScopeWithInputs scopeWithInputs = ScopeWithInputs.of(step, 1);
+        LabelScopeWithInputs scopeWithInputs = LabelScopeWithInputs.of(step, 1);
         return step.withInputs(step.inputs()
                         .subList(
                                 0,
@@ -123,7 +123,7 @@ public final class LabelKind implements OperatorKind {
     }
 
     @Override
-    public Sharding sharding(Plan step, PropertyLookup lookup) {
+    public Sharding sharding(Plan step, PlanPropertyLookup lookup) {
         return timingOf(step) == LabelTiming.FINAL ? LabelSharding.of(step, kinds, lookup) : new Sharding.InStep();
     }
 
@@ -142,18 +142,19 @@ public final class LabelKind implements OperatorKind {
             case WHEN_COMPLETE -> ", giving each row as soon as it is complete";
             case AT_CLOSE -> ", giving no row early, since a sort, a union or an inner window holds rows back";
         };
-        List<LedgerInputs> ledgerInputs = ScopeWithInputs.of(step, 1).ledgerInputs();
+        List<EvidenceLedgerInputs> ledgerInputs =
+                LabelScopeWithInputs.of(step, 1).ledgerInputs();
         return (ledgerInputs.isEmpty()
                         ? "with no stream to ask about"
                         : ledgerInputs.stream()
-                                .map(LedgerInputs::inWords)
+                                .map(EvidenceLedgerInputs::inWords)
                                 .collect(Collectors.joining("; ", "from ", "")))
                 + when;
     }
 
     @Override
     public boolean growsWithoutBound(Plan step) {
-        return ScopeWithInputs.of(step, 1).scope().reachesAllTheWayBack();
+        return LabelScopeWithInputs.of(step, 1).scope().reachesAllTheWayBack();
     }
 
     public static LabelTiming timingOf(Plan step) {

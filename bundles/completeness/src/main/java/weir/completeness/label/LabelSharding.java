@@ -9,13 +9,13 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 import weir.completeness.kinds.EvidenceKinds;
-import weir.completeness.ledger.LedgerInputs;
-import weir.completeness.ledger.WatermarkColumnKind;
+import weir.completeness.ledger.AppendWatermarkColumnKind;
+import weir.completeness.ledger.EvidenceLedgerInputs;
 import weir.completeness.scope.LabelScope;
+import weir.completeness.scope.LabelScopeWithInputs;
 import weir.completeness.scope.ScopeTimeRule;
-import weir.completeness.scope.ScopeWithInputs;
 
 /**
  * Divides a label step by leaf where each leaf's evidence stands alone. If a result row names a part of its leaves' key, it goes to
@@ -28,8 +28,8 @@ final class LabelSharding {
 
     private LabelSharding() {}
 
-    static Sharding of(Plan label, EvidenceKinds kinds, PropertyLookup lookup) {
-        ScopeWithInputs scopeWithInputs = ScopeWithInputs.of(label, 1);
+    static Sharding of(Plan label, EvidenceKinds kinds, PlanPropertyLookup lookup) {
+        LabelScopeWithInputs scopeWithInputs = LabelScopeWithInputs.of(label, 1);
         if (!scopeWithInputs.ledgerInputs().stream().allMatch(inputs -> inputs.isFedDirectly(lookup))) {
             return new Sharding.InStep();
         }
@@ -38,24 +38,24 @@ final class LabelSharding {
                 || !standsAlone(label, scopeWithInputs, part, kinds)) {
             return new Sharding.ByKeys(List.of(), List.of(), new Sharding.Order.Kept());
         }
-        LedgerInputs account = scopeWithInputs.ledgerInputs().get(0);
-        if (!account.feed().is(WatermarkColumnKind.KIND)) {
-            Plan marked = WatermarkColumnKind.plan(
+        EvidenceLedgerInputs account = scopeWithInputs.ledgerInputs().get(0);
+        if (!account.feed().is(AppendWatermarkColumnKind.KIND)) {
+            Plan marked = AppendWatermarkColumnKind.plan(
                     account.feed(), requireNonNull(account.hierarchy()).keys());
             return new Sharding.Instead(label.withInputs(
                     List.of(label.input(), marked, label.inputs().get(2))));
         }
         List<Assignment> pins = pinsOnKeys(part, account, label.schema());
         if (pins.isEmpty()) {
-            return new Sharding.Instead(MergedLabelKind.plan(label));
+            return new Sharding.Instead(MergeShardLabelsKind.plan(label));
         }
         List<Expression> ofLeaves = pins.stream().map(Assignment::expression).toList();
         return new Sharding.ByKeys(List.of(pinned(pins), ofLeaves, ofLeaves), pinned(pins), new Sharding.Order.Kept());
     }
 
     private static boolean standsAlone(
-            Plan label, ScopeWithInputs scopeWithInputs, LabelScope.StreamScope part, EvidenceKinds kinds) {
-        LedgerInputs account = scopeWithInputs.ledgerInputs().get(0);
+            Plan label, LabelScopeWithInputs scopeWithInputs, LabelScope.StreamScope part, EvidenceKinds kinds) {
+        EvidenceLedgerInputs account = scopeWithInputs.ledgerInputs().get(0);
         return label.inputs().size() == 3
                 && account.hierarchy() != null
                 && account.evidence().stream()
@@ -66,12 +66,12 @@ final class LabelSharding {
     }
 
     /** The columns of the feed, and of the roster's table, by which a row finds its leaf. */
-    static List<Expression> leafOf(LedgerInputs account) {
+    static List<Expression> leafOf(EvidenceLedgerInputs account) {
         return columns(account.feed(), requireNonNull(account.hierarchy()).keys());
     }
 
     /** The result's columns that equal one of those. */
-    static List<Assignment> pinsOnKeys(LabelScope.StreamScope part, LedgerInputs account, Schema result) {
+    static List<Assignment> pinsOnKeys(LabelScope.StreamScope part, EvidenceLedgerInputs account, Schema result) {
         return part.leaves().pins().stream()
                 .filter(pin -> leafOf(account).contains(pin.expression())
                         && result.fields().contains(pin.field()))

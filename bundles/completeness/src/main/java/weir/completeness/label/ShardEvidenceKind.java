@@ -18,11 +18,11 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.completeness.evaluation.EvidenceTotals;
+import weir.completeness.evaluation.EvidenceCoverageTotals;
 import weir.completeness.evaluation.ScopeCoverage;
 import weir.completeness.evaluation.ScopeEvaluator;
 import weir.completeness.kinds.EvidenceKinds;
-import weir.completeness.scope.ScopeWithInputs;
+import weir.completeness.scope.LabelScopeWithInputs;
 
 /** On a cluster, adds to each result row what one shard's leaves say of it. Every shard gets every row, and numbers it alike. */
 public final class ShardEvidenceKind implements OperatorKind {
@@ -48,8 +48,8 @@ public final class ShardEvidenceKind implements OperatorKind {
     }
 
     /** @param columns those of {@link #COLUMNS} */
-    static EvidenceTotals read(List<Column> columns, int row) {
-        return new EvidenceTotals(
+    static EvidenceCoverageTotals read(List<Column> columns, int row) {
+        return new EvidenceCoverageTotals(
                 ((DoubleColumn) columns.get(1)).get(row),
                 ((DoubleColumn) columns.get(2)).get(row),
                 ((DoubleColumn) columns.get(3)).get(row),
@@ -67,20 +67,21 @@ public final class ShardEvidenceKind implements OperatorKind {
         return new FinalLabelOperator(
                 step,
                 context,
-                new ScopeEvaluator(ScopeWithInputs.of(step, 1), step.input().schema(), kinds, context),
+                new ScopeEvaluator(
+                        LabelScopeWithInputs.of(step, 1), step.input().schema(), kinds, context),
                 new ShardEvidenceColumns(step.parameters().flag(CommonParameters.OUTDATED)));
     }
 
     @Override
     public Sharding sharding(Plan step) {
-        List<Expression> leaf =
-                LabelSharding.leafOf(ScopeWithInputs.of(step, 1).ledgerInputs().get(0));
+        List<Expression> leaf = LabelSharding.leafOf(
+                LabelScopeWithInputs.of(step, 1).ledgerInputs().get(0));
         return new Sharding.ByKeys(List.of(List.of(), leaf, leaf), List.of(), new Sharding.Order.By(List.of(NUMBER)));
     }
 
     @Override
     public String explain(Plan step) {
-        return "from " + ScopeWithInputs.of(step, 1).ledgerInputs().get(0).inWords();
+        return "from " + LabelScopeWithInputs.of(step, 1).ledgerInputs().get(0).inWords();
     }
 
     private static final class ShardEvidenceColumns implements LabelColumnBuilder {
@@ -95,7 +96,7 @@ public final class ShardEvidenceKind implements OperatorKind {
 
         @Override
         public void add(ScopeCoverage coverage, ColumnBuilder[] columns) {
-            EvidenceTotals own = coverage.totals();
+            EvidenceCoverageTotals own = coverage.totals();
             double vouched = outdated ? 0 : own.vouched();
             double unvouched = outdated ? own.vouched() + own.unvouched() : own.unvouched();
             columns[0].addLong(next++);

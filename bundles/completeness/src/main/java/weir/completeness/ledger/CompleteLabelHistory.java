@@ -10,7 +10,7 @@ import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.roster.Roster;
 import weir.completeness.time.IntervalSet;
-import weir.completeness.time.LazyStateArray;
+import weir.completeness.time.LazyPerLeafState;
 
 /** For each leaf of the roster, the latest stretches for which COMPLETE was given out. */
 final class CompleteLabelHistory implements Stateful {
@@ -20,7 +20,7 @@ final class CompleteLabelHistory implements Stateful {
     /** Each leaf's latest stretch, as its start and end in turn. Most promises only extend it. */
     private final long[] latest;
 
-    private final LazyStateArray<IntervalSet> earlier = new LazyStateArray<>(IntervalSet::new);
+    private final LazyPerLeafState<IntervalSet> earlier = new LazyPerLeafState<>(IntervalSet::new);
     private long until = EventTime.BEGINNING;
 
     /** For some groups of leaves, a stretch that is yet to be entered for each. A sliding window extends it with every row. */

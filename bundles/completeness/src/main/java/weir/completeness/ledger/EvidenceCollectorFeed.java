@@ -29,10 +29,10 @@ final class EvidenceCollectorFeed implements EvidenceContext {
     final EvidenceCollector collector;
 
     private final DeclaredEvidence evidence;
-    private final LedgerInputs ledgerInputs;
+    private final EvidenceLedgerInputs ledgerInputs;
     private final Roster roster;
     private final VoidIntervals voids;
-    private final ChangedLeaves changedLeaves;
+    private final LeavesWithNewEvidence changedLeaves;
     private final OperatorContext context;
     private final @Nullable Evaluator valid;
 
@@ -42,10 +42,10 @@ final class EvidenceCollectorFeed implements EvidenceContext {
     EvidenceCollectorFeed(
             DeclaredEvidence evidence,
             EvidenceKind kind,
-            LedgerInputs ledgerInputs,
+            EvidenceLedgerInputs ledgerInputs,
             Roster roster,
             VoidIntervals voids,
-            ChangedLeaves changedLeaves,
+            LeavesWithNewEvidence changedLeaves,
             OperatorContext context) {
         this.changedLeaves = changedLeaves;
         this.evidence = evidence;

@@ -27,7 +27,7 @@ import weir.completeness.roster.RosterTable;
 import weir.support.rows.CompositeState;
 import weir.support.rows.EventTimeQueue;
 
-/** Takes the inputs of one {@link LedgerInputs}, and keeps its evidence store as of the time that is asked about. */
+/** Takes the inputs of one {@link EvidenceLedgerInputs}, and keeps its evidence store as of the time that is asked about. */
 public final class EvidenceLedger implements Stateful {
     /** Forgetting visits every leaf, so it waits for this many entries for each. */
     private static final int ENTRIES_PER_LEAF = 32;
@@ -36,7 +36,7 @@ public final class EvidenceLedger implements Stateful {
 
     private record PreparedBatch(Batch rows, EvidenceCollector.RowReader reader) {}
 
-    private final LedgerInputs ledgerInputs;
+    private final EvidenceLedgerInputs ledgerInputs;
     private final EvidenceKinds kinds;
     private final OperatorContext context;
     private final UnreadLedgerInput pendingInput;
@@ -51,7 +51,7 @@ public final class EvidenceLedger implements Stateful {
     private long lookahead;
     private long entriesSinceSweep;
 
-    public EvidenceLedger(LedgerInputs ledgerInputs, EvidenceKinds kinds, OperatorContext context) {
+    public EvidenceLedger(EvidenceLedgerInputs ledgerInputs, EvidenceKinds kinds, OperatorContext context) {
         this.ledgerInputs = ledgerInputs;
         this.kinds = kinds;
         this.context = context;
@@ -70,7 +70,7 @@ public final class EvidenceLedger implements Stateful {
         }
     }
 
-    public LedgerInputs account() {
+    public EvidenceLedgerInputs account() {
         return ledgerInputs;
     }
 

@@ -18,7 +18,7 @@ public final class EvidenceLedgers implements CompositeState {
     private final List<EvidenceLedger> each;
     private final List<LedgerPort> inputs = new ArrayList<>();
 
-    public EvidenceLedgers(List<LedgerInputs> ledgerInputs, EvidenceKinds kinds, OperatorContext context) {
+    public EvidenceLedgers(List<EvidenceLedgerInputs> ledgerInputs, EvidenceKinds kinds, OperatorContext context) {
         each = ledgerInputs.stream()
                 .map(account -> new EvidenceLedger(account, kinds, context))
                 .toList();

@@ -31,7 +31,7 @@ public final class LeafEvidenceStore implements CompositeState {
 
     private static final String NO_EVIDENCE = "no evidence";
 
-    private final LedgerInputs ledgerInputs;
+    private final EvidenceLedgerInputs ledgerInputs;
     private final OperatorContext context;
     private final Roster roster;
     private final int[] keyColumns;
@@ -42,16 +42,16 @@ public final class LeafEvidenceStore implements CompositeState {
     private final EvidenceCollectorFeed[] collectorInputs;
     private final CompleteLabelHistory promised;
     private final LeafEvidence leafEvidence = new LeafEvidence();
-    private final ChangedLeaves changedLeaves = new ChangedLeaves();
+    private final LeavesWithNewEvidence changedLeaves = new LeavesWithNewEvidence();
     private boolean warnsOfStrangers = true;
 
-    LeafEvidenceStore(LedgerInputs ledgerInputs, Roster roster, EvidenceKinds kinds, OperatorContext context) {
+    LeafEvidenceStore(EvidenceLedgerInputs ledgerInputs, Roster roster, EvidenceKinds kinds, OperatorContext context) {
         this.ledgerInputs = ledgerInputs;
         this.roster = roster;
         this.context = context;
         keyColumns = ledgerInputs.feed().schema().indexesOf(roster.keys());
         keyTypes = ledgerInputs.feed().schema().select(roster.keys()).types();
-        shedColumn = ledgerInputs.feed().schema().names().indexOf(LedgerInputs.SHED);
+        shedColumn = ledgerInputs.feed().schema().names().indexOf(EvidenceLedgerInputs.SHED);
         strangers = new UnknownDeviceKeys(keyTypes);
         promised = new CompleteLabelHistory(roster);
         collectorInputs = ledgerInputs.evidence().stream()
@@ -96,7 +96,7 @@ public final class LeafEvidenceStore implements CompositeState {
     }
 
     /** The leaves of which there has been news. Its reader takes it. */
-    public ChangedLeaves changedLeaves() {
+    public LeavesWithNewEvidence changedLeaves() {
         return changedLeaves;
     }
 

@@ -9,7 +9,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.completeness.time.IntervalSet;
-import weir.completeness.time.LazyStateArray;
+import weir.completeness.time.LazyPerLeafState;
 import weir.support.rows.BoxedRow;
 
 /** The keys that found no leaf in service. Each counts as one more leaf, in service for its rows' milliseconds. */
@@ -17,7 +17,7 @@ final class UnknownDeviceKeys implements Stateful {
     private final List<Type> types;
     private final List<BoxedRow> keys = new ArrayList<>();
     private final Map<BoxedRow, Integer> numbers = new HashMap<>();
-    private final LazyStateArray<IntervalSet> times = new LazyStateArray<>(IntervalSet::new);
+    private final LazyPerLeafState<IntervalSet> times = new LazyPerLeafState<>(IntervalSet::new);
 
     UnknownDeviceKeys(List<Type> types) {
         this.types = types;

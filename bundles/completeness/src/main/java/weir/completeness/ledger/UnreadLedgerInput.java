@@ -43,7 +43,7 @@ final class UnreadLedgerInput implements Stateful {
     private long first = EventTime.END;
     private long last = EventTime.BEGINNING;
 
-    UnreadLedgerInput(LedgerInputs ledgerInputs) {
+    UnreadLedgerInput(EvidenceLedgerInputs ledgerInputs) {
         RosterHierarchy hierarchy = ledgerInputs.hierarchy();
         pendingRows = UnreadLedgerRows.of(ledgerInputs);
         keys = hierarchy == null ? List.of() : hierarchy.keys();

@@ -31,7 +31,7 @@ interface UnreadLedgerRows extends Stateful {
         }
     }
 
-    static UnreadLedgerRows of(LedgerInputs ledgerInputs) {
+    static UnreadLedgerRows of(EvidenceLedgerInputs ledgerInputs) {
         Schema schema = ledgerInputs.feed().schema();
         return schema.has(Scan.MARK)
                 ? new WithOwnWatermarks(schema)

@@ -6,7 +6,7 @@ import weir.api.operator.Loss;
 import weir.api.state.Stateful;
 import weir.api.time.Span;
 import weir.completeness.time.IntervalSet;
-import weir.completeness.time.LazyStateArray;
+import weir.completeness.time.LazyPerLeafState;
 import weir.completeness.time.SortedTimeEntries;
 import weir.support.rows.CompositeState;
 
@@ -40,7 +40,7 @@ final class VoidIntervals implements CompositeState {
 
     private static final VoidTimes NONE = new VoidTimes();
 
-    private final LazyStateArray<VoidTimes> ofLeaves = new LazyStateArray<>(VoidTimes::new);
+    private final LazyPerLeafState<VoidTimes> ofLeaves = new LazyPerLeafState<>(VoidTimes::new);
     private final VoidTimes ofAll = new VoidTimes();
 
     /** What this query alone has not seen, of which no evidence can tell. */

@@ -33,13 +33,13 @@ import weir.completeness.kinds.DeclaredEvidence;
 import weir.completeness.label.EmptyGroupRowsKind;
 import weir.completeness.label.LabelFunction;
 import weir.completeness.label.LabelKind;
-import weir.completeness.ledger.LedgerInputs;
+import weir.completeness.ledger.EvidenceLedgerInputs;
 import weir.completeness.roster.RosterHierarchy;
-import weir.completeness.roster.RosterKind;
+import weir.completeness.roster.RosterLookupKind;
+import weir.completeness.scope.LabelScopeAnalyzer;
+import weir.completeness.scope.LabelScopeWithInputs;
 import weir.completeness.scope.LabelledColumnFinder;
-import weir.completeness.scope.ScopeAnalyzer;
-import weir.completeness.scope.ScopeWithInputs;
-import weir.completeness.watch.WatchKind;
+import weir.completeness.watch.CompletenessWatchKind;
 
 /** Puts a label step under each step that asks for one, and then takes out the declarations that nothing reads. */
 public final class AddLabels implements Rewrite {
@@ -57,7 +57,7 @@ public final class AddLabels implements Rewrite {
     public Plan apply(Plan plan, PlanContext context) {
         Plan query = plan.withParameters(plan.parameters().with(CommonParameters.DESCRIPTIVE, null));
         // A step is worked out over its inputs as they were declared, so openings and gaps come last.
-        Plan labelled = (query.steps().stream().anyMatch(LabelMarkers::areIn)
+        Plan labelled = (query.steps().stream().anyMatch(LabelCallMarkers::areIn)
                         ? withLabels(
                                 LabelPlacement.apply(query, context, !PlanAs.isVersion1(context.settings())),
                                 LabelledColumnFinder.ofResult(plan),
@@ -91,7 +91,7 @@ public final class AddLabels implements Rewrite {
         var usedNow = new HashMap<Plan, Set<String>>();
         labelled.forEach((before, now) -> usedNow.put(now, requireNonNull(used.get(before))));
         return requireNonNull(labelled.get(placed))
-                .transform(step -> LabelMarkers.gateOf(step)
+                .transform(step -> LabelCallMarkers.gateOf(step)
                         .map(gate -> labelStep(
                                 step.input(),
                                 usedNow.getOrDefault(
@@ -105,7 +105,7 @@ public final class AddLabels implements Rewrite {
 
     /** @param covered columns of the step's input */
     private static Plan labelled(Plan step, Set<String> covered, PlanContext context) {
-        List<Expression.Marker> markers = LabelMarkers.labelsIn(step);
+        List<Expression.Marker> markers = LabelCallMarkers.labelsIn(step);
         if (markers.isEmpty()) {
             return step;
         }
@@ -118,7 +118,7 @@ public final class AddLabels implements Rewrite {
                 .flatMap(marker -> LabelFunction.markedBy(marker).stream())
                 .distinct()
                 .toList();
-        boolean gated = LabelMarkers.gateOf(step.input()).isPresent();
+        boolean gated = LabelCallMarkers.gateOf(step.input()).isPresent();
         Plan labels = labelStep(
                 gated ? step.input().input() : step.input(), covered, functions, markers.get(0), gated, context);
         Parameters filled = step.parameters()
@@ -149,14 +149,14 @@ public final class AddLabels implements Rewrite {
                 .map(function -> new Field(rows.schema().unusedName(function.word()), function.type()))
                 .toList());
         return LabelKind.plan(
-                rows, ScopeAnalyzer.ofRows(rows, covered, context, asked.place()), timing, functions, columns);
+                rows, LabelScopeAnalyzer.ofRows(rows, covered, context, asked.place()), timing, functions, columns);
     }
 
     private static Plan withoutDeclarations(Plan plan, PlanContext context) {
         Set<Scan> watched = plan.steps().stream()
                 .filter(step -> step.is(LabelKind.KIND))
-                .flatMap(step -> ScopeWithInputs.of(step, 1).ledgerInputs().stream())
-                .map(LedgerInputs::stream)
+                .flatMap(step -> LabelScopeWithInputs.of(step, 1).ledgerInputs().stream())
+                .map(EvidenceLedgerInputs::stream)
                 .collect(Collectors.toSet());
         Plan bare = plan.transform(step -> step.is(DeclaredEvidence.KIND) ? step.input() : step);
         Set<String> read = bare.steps().stream()
@@ -172,7 +172,7 @@ public final class AddLabels implements Rewrite {
             Parameters parameters = step.parameters()
                     .with(CommonParameters.KEEPS_TABLES_ALONE, true)
                     .with(
-                            RosterKind.QUIET,
+                            RosterLookupKind.QUIET,
                             watched.contains(Scan.under(step.input()).get(0)));
             return added.size() == 0 ? step.input() : Plan.carrying(step.kind(), parameters, step.inputs(), added);
         });
@@ -201,6 +201,6 @@ public final class AddLabels implements Rewrite {
         return step.is(RosterHierarchy.KIND)
                 || step.is(GapsKind.KIND)
                 || step.is(EmptyGroupRowsKind.KIND)
-                || step.is(WatchKind.KIND);
+                || step.is(CompletenessWatchKind.KIND);
     }
 }

@@ -19,28 +19,28 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
 import weir.api.property.PlanProperties;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 
 /** A label that a continuous relation selects is that of the instant at which its row entered. No later instant's result may show it. */
 final class ContinuousLabelRewrite {
     private ContinuousLabelRewrite() {}
 
     /** A join whose sides' labels are asked for above it, as those of the joined row. A side that is absent still has NULLs. */
-    static Plan aboveJoin(Plan step, PropertyLookup lookup) {
+    static Plan aboveJoin(Plan step, PlanPropertyLookup lookup) {
         Join join = Join.of(step);
         var inputs = new ArrayList<>(step.inputs());
         var above = new ArrayList<>(Project.keeping(step).columns());
         for (int side = 0; side < 2; side++) {
             Plan input = inputs.get(side);
             if (!input.is(Project.KIND)
-                    || !LabelMarkers.areIn(input)
+                    || !LabelCallMarkers.areIn(input)
                     || !lookup.properties(input).isRelation()) {
                 continue;
             }
             var below = new ArrayList<Assignment>();
             for (Assignment column : Project.of(input).columns()) {
                 Expression value = column.expression();
-                if (!LabelMarkers.asksForLabel(value)
+                if (!LabelCallMarkers.asksForLabel(value)
                         || !value.columns().isEmpty()
                         || join.condition().columns().contains(column.name())) {
                     below.add(column);
@@ -61,7 +61,7 @@ final class ContinuousLabelRewrite {
      * @param used the columns of each step that have a say in the result
      * @throws ScriptException if such a label is left under a step that reads its row at later instants
      */
-    static void requireFresh(Plan placed, Map<Plan, Set<String>> used, PropertyLookup lookup) {
+    static void requireFresh(Plan placed, Map<Plan, Set<String>> used, PlanPropertyLookup lookup) {
         Optional<Expression.Marker> stale = placed.steps().stream()
                 .filter(step -> readsLater(Lineage.of(step, lookup)))
                 .flatMap(step -> step.inputs().stream())
@@ -87,7 +87,7 @@ final class ContinuousLabelRewrite {
         return lineage instanceof Aggregate aggregate && !LabelPlacement.isSetOperation(aggregate);
     }
 
-    private static Stream<Expression.Marker> labelsIn(Plan rows, String column, PropertyLookup lookup) {
+    private static Stream<Expression.Marker> labelsIn(Plan rows, String column, PlanPropertyLookup lookup) {
         PlanProperties properties = lookup.properties(rows);
         if (!properties.isRelation() || isGrouping(Lineage.of(properties))) {
             return Stream.empty();
@@ -96,7 +96,7 @@ final class ContinuousLabelRewrite {
                 .boxed()
                 .flatMap(input -> properties.valueOf(input, column).stream()
                         .flatMap(value -> Stream.concat(
-                                LabelMarkers.labelsIn(value),
+                                LabelCallMarkers.labelsIn(value),
                                 value.columns().stream()
                                         .flatMap(read -> labelsIn(rows.inputs().get(input), read, lookup)))));
     }

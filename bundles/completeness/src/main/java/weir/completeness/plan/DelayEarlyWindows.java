@@ -16,9 +16,9 @@ import weir.completeness.kinds.DeclaredEvidence;
 import weir.completeness.kinds.EvidenceKinds;
 import weir.completeness.label.EmptyGroupRowsKind;
 import weir.completeness.label.LabelKind;
-import weir.completeness.ledger.LedgerInputs;
+import weir.completeness.ledger.EvidenceLedgerInputs;
 import weir.completeness.roster.RosterHierarchy;
-import weir.completeness.scope.ScopeWithInputs;
+import weir.completeness.scope.LabelScopeWithInputs;
 
 /**
  * Under EMIT WHEN COMPLETE, has each window give its rows only once the evidence could reach its end. Until then no result of it can be
@@ -68,7 +68,7 @@ public final class DelayEarlyWindows implements Rewrite {
 
     /** For a step that gives each row once, how far short of a window's end the watermark can be when it does. */
     private static OptionalLong earliestRelease(Plan label, EvidenceKinds kinds, PlanContext context) {
-        ScopeWithInputs scope = ScopeWithInputs.of(label, 1);
+        LabelScopeWithInputs scope = LabelScopeWithInputs.of(label, 1);
         return switch (LabelKind.timingOf(label)) {
             case FINAL, REVISED, REVISED_WARILY -> OptionalLong.empty();
             case AT_CLOSE -> OptionalLong.of(0);
@@ -83,7 +83,7 @@ public final class DelayEarlyWindows implements Rewrite {
         };
     }
 
-    private static long reachPastWatermark(LedgerInputs ledger, EvidenceKinds kinds, PlanContext context) {
+    private static long reachPastWatermark(EvidenceLedgerInputs ledger, EvidenceKinds kinds, PlanContext context) {
         RosterHierarchy hierarchy = ledger.hierarchy();
         if (ledger.stream().isPartitioned()
                 || (hierarchy != null && serviceMayEnd(hierarchy, ledger.stream(), context))) {

@@ -13,16 +13,16 @@ import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.completeness.label.EmptyGroupRowsKind;
 import weir.completeness.scope.LabelScope;
-import weir.completeness.scope.ScopeAnalyzer;
+import weir.completeness.scope.LabelScopeAnalyzer;
+import weir.completeness.scope.LabelScopeWithInputs;
 import weir.completeness.scope.ScopeTimeRule;
-import weir.completeness.scope.ScopeWithInputs;
 
 /** Replaces INCLUDE EMPTY with an input that opens the groups. */
 final class IncludeEmptyRewrite {
     private IncludeEmptyRewrite() {}
 
     static Plan open(Aggregate aggregate, Place place, PlanContext context) {
-        ScopeWithInputs scopeWithInputs = ScopeAnalyzer.ofGroups(aggregate, context, place);
+        LabelScopeWithInputs scopeWithInputs = LabelScopeAnalyzer.ofGroups(aggregate, context, place);
         Schema keys =
                 new Schema(aggregate.keys().stream().map(Assignment::field).toList());
         List<LabelScope.StreamScope> parts = partsOf(scopeWithInputs.scope(), keys.names());

@@ -19,7 +19,7 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 
 /**
  * Moves each label to where it speaks of the row that the user sees. That is below projections, which hide a group's
@@ -29,7 +29,7 @@ import weir.api.property.PropertyLookup;
 final class LabelPlacement {
     private LabelPlacement() {}
 
-    static Plan apply(Plan plan, PropertyLookup lookup, boolean aboveJoins) {
+    static Plan apply(Plan plan, PlanPropertyLookup lookup, boolean aboveJoins) {
         return plan.transform(step ->
                 aboveJoins && step.is(Join.KIND) ? ContinuousLabelRewrite.aboveJoin(step, lookup) : place(step));
     }
@@ -38,7 +38,7 @@ final class LabelPlacement {
         if (step.inputs().isEmpty()) {
             return step;
         }
-        if (!step.input().is(Project.KIND) || !(LabelMarkers.areIn(step) || LabelMarkers.areIn(step.input()))) {
+        if (!step.input().is(Project.KIND) || !(LabelCallMarkers.areIn(step) || LabelCallMarkers.areIn(step.input()))) {
             return askingAgain(step);
         }
         Project lower = Project.of(step.input());
@@ -84,13 +84,13 @@ final class LabelPlacement {
     private static Plan aboveChanges(RelationChanges changes, Project lower) {
         Schema taken = lower.plan().schema();
         var below = new ArrayList<>(lower.columns().stream()
-                .filter(column -> !LabelMarkers.asksForLabel(column.expression()))
+                .filter(column -> !LabelCallMarkers.asksForLabel(column.expression()))
                 .toList());
         var compared = new ArrayList<Field>();
         var above = new ArrayList<Assignment>();
         for (Field column : changes.columns().fields()) {
             Expression value = lower.inline(Expression.Reference.to(column));
-            if (!LabelMarkers.asksForLabel(value)) {
+            if (!LabelCallMarkers.asksForLabel(value)) {
                 compared.add(column);
                 above.add(Assignment.keep(column));
                 continue;
@@ -137,7 +137,7 @@ final class LabelPlacement {
         Plan unlabelled = step;
         boolean asks = false;
         for (Assignment column : columns) {
-            if (LabelMarkers.asksForLabel(column.expression())) {
+            if (LabelCallMarkers.asksForLabel(column.expression())) {
                 asks = true;
                 unlabelled = unlabelled.withInput(blanked(unlabelled.input(), column.name(), unlabelled));
             }
@@ -199,7 +199,8 @@ final class LabelPlacement {
                 if (value instanceof Expression.Reference from) {
                     yield labelBehind(step.input(), from.name());
                 }
-                Optional<Expression.Marker> label = LabelMarkers.labelsIn(value).findFirst();
+                Optional<Expression.Marker> label =
+                        LabelCallMarkers.labelsIn(value).findFirst();
                 if (label.isPresent() && !value.columns().isEmpty()) {
                     throw new ScriptException(
                             label.get().place(),

@@ -84,12 +84,12 @@ public final class HierarchyDeclaration implements DeclarationKind {
         var levels = new ArrayList<String>();
         Schema offered = table.plan().schema();
         for (Name level : declaration.columns()) {
-            Field column = ColumnFinder.find(offered, level.text())
+            Field column = ColumnByNameFinder.find(offered, level.text())
                     .filter(field -> !isBound(field))
                     .orElseThrow(() -> ScriptException.unknown(
                             level.place(), "column of " + table.name().text(), level.text(), offered.names()));
-            Field own = ColumnFinder.find(stream.schema(), column.name()).orElse(column);
-            ColumnFinder.findAs(table, column.name(), own.type());
+            Field own = ColumnByNameFinder.find(stream.schema(), column.name()).orElse(column);
+            ColumnByNameFinder.findAs(table, column.name(), own.type());
             if (levels.contains(own.name())) {
                 throw new ScriptException(
                         level.place(), "the level " + level.text() + " is listed twice; leave one out");
@@ -109,7 +109,7 @@ public final class HierarchyDeclaration implements DeclarationKind {
     private static Plan leavesOf(Operand table, Scan stream, List<String> levels) {
         var columns = new ArrayList<Assignment>();
         for (Field column : table.plan().schema().fields()) {
-            Optional<Field> own = ColumnFinder.find(stream.schema(), column.name());
+            Optional<Field> own = ColumnByNameFinder.find(stream.schema(), column.name());
             if (!isBound(column) && (own.isEmpty() || levels.contains(own.get().name()))) {
                 columns.add(new Assignment(own.orElse(column).name(), Expression.Reference.to(column)));
             }
@@ -118,7 +118,7 @@ public final class HierarchyDeclaration implements DeclarationKind {
         for (String bound : List.of(RosterHierarchy.SINCE, RosterHierarchy.UNTIL)) {
             columns.add(new Assignment(
                     bound,
-                    ColumnFinder.findAs(table, bound, time)
+                    ColumnByNameFinder.findAs(table, bound, time)
                             .<Expression>map(Expression.Reference::to)
                             .orElse(new Expression.Literal(null, time))));
         }

@@ -20,7 +20,7 @@ import weir.api.plan.CommonParameters;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 
 /**
  * A stream's roster and its hierarchies, as a plan holds them.
@@ -36,7 +36,7 @@ public record RosterHierarchy(String name, Plan table, List<List<String>> levels
     public static final String UNTIL = "until";
 
     /** The stream that a declaration is on. */
-    public static Scan declaredStream(Declaration declaration, PropertyLookup lookup) {
+    public static Scan declaredStream(Declaration declaration, PlanPropertyLookup lookup) {
         Operand relation = declaration.relation();
         return streamUnder(relation.plan(), lookup)
                 .orElseThrow(() -> new ScriptException(
@@ -50,7 +50,7 @@ public record RosterHierarchy(String name, Plan table, List<List<String>> levels
     }
 
     /** The stream, if the plan is no more than that with its declarations. */
-    public static Optional<Scan> streamUnder(Plan plan, PropertyLookup lookup) {
+    public static Optional<Scan> streamUnder(Plan plan, PlanPropertyLookup lookup) {
         Lineage lineage = Lineage.of(plan, lookup);
         if (lineage instanceof Scan scan) {
             return Optional.of(scan).filter(stream -> !stream.table());
@@ -61,7 +61,7 @@ public record RosterHierarchy(String name, Plan table, List<List<String>> levels
     }
 
     /** An operator is given a stream with its columns in their written order, and without those that no query sees. This undoes that. */
-    public static Plan asDeclared(Plan operand, PropertyLookup lookup) {
+    public static Plan asDeclared(Plan operand, PlanPropertyLookup lookup) {
         if (!(Lineage.of(operand, lookup) instanceof Project project)) {
             return operand;
         }

@@ -28,29 +28,34 @@ record ResultRowDependencies(
         List<ScopeTimeRule> rules,
         boolean standing,
         boolean grouped,
-        TimeExpressionUses uses) {
+        GroupedTimeExpressions uses) {
     /** That of a result. */
     static ResultRowDependencies of(List<Assignment> pins, Set<String> covered, boolean standing, boolean grouped) {
         return new ResultRowDependencies(
-                ScopeRowSelector.pinning(pins), covered, List.of(), standing, grouped, TimeExpressionUses.NONE);
+                ScopeRowSelector.pinning(pins), covered, List.of(), standing, grouped, GroupedTimeExpressions.NONE);
     }
 
     /** That on which rows there are, whatever their leaves and values. */
     static ResultRowDependencies ofAllRows(List<ScopeTimeRule> rules, boolean standing) {
         return new ResultRowDependencies(
-                        ScopeRowSelector.pinning(List.of()), Set.of(), rules, standing, true, TimeExpressionUses.NONE)
-                .narrowingBy(TimeExpressionUses.Narrowing.NOTHING);
+                        ScopeRowSelector.pinning(List.of()),
+                        Set.of(),
+                        rules,
+                        standing,
+                        true,
+                        GroupedTimeExpressions.NONE)
+                .narrowingBy(GroupedTimeExpressions.Narrowing.NOTHING);
     }
 
     ResultRowDependencies choosing(ScopeRowSelector other) {
         return new ResultRowDependencies(other, deciding, rules, standing, grouped, uses);
     }
 
-    ResultRowDependencies using(TimeExpressionUses other) {
+    ResultRowDependencies using(GroupedTimeExpressions other) {
         return new ResultRowDependencies(selector, deciding, rules, standing, grouped, other);
     }
 
-    ResultRowDependencies narrowingBy(TimeExpressionUses.Narrowing most) {
+    ResultRowDependencies narrowingBy(GroupedTimeExpressions.Narrowing most) {
         return using(uses.narrowingBy(most));
     }
 
@@ -90,7 +95,7 @@ record ResultRowDependencies(
                         .filter(rule -> rule.kind() == ScopeTimeRule.SpanChange.WINDOWS)
                         .toList())
                 .then(ScopeTimeRule.WHOLE);
-        return selector.shared() == null ? whole : whole.narrowingBy(TimeExpressionUses.Narrowing.SHARED);
+        return selector.shared() == null ? whole : whole.narrowingBy(GroupedTimeExpressions.Narrowing.SHARED);
     }
 
     boolean isOfWholeInput() {
@@ -128,7 +133,7 @@ record ResultRowDependencies(
 
     /** The same below a step in which the rows of a partition compete. */
     ResultRowDependencies sharing(List<Expression> keys) {
-        return readingBack(keys).narrowingBy(TimeExpressionUses.Narrowing.SHARED);
+        return readingBack(keys).narrowingBy(GroupedTimeExpressions.Narrowing.SHARED);
     }
 
     /** The same below a step whose rows read the earlier ones of their partition, for which it has a rule. */

@@ -11,7 +11,7 @@ import weir.api.time.EventTime;
 /**
  * Turns the event times that matter above a step into those that matter below it.
  *
- * @param amount for {@link SpanChange#BACK} a length; for {@link SpanChange#LOOKBACK} the number of a {@link LookbackInput}
+ * @param amount for {@link SpanChange#BACK} a length; for {@link SpanChange#LOOKBACK} the number of a {@link LabelLookbackInput}
  * @param periods for {@link SpanChange#WHOLE}, those by which rows are grouped and tested, outermost first
  */
 public record ScopeTimeRule(

@@ -23,11 +23,11 @@ final class StreamPeriodFinder {
         Expression.Reference time = Expression.Reference.to(stream.schema().field(name));
         UnaryOperator<Expression> inlined = inlining(stream);
         Expression formula = inlined.apply(time);
-        var parts = new EventTimeColumns(stream, time, formula.columns(), rosterColumns);
+        var parts = new EventTimeColumnFinder(stream, time, formula.columns(), rosterColumns);
         UnaryOperator<Expression> overTime =
                 value -> parts.marked(inlined.apply(value).transform(part -> part.equals(formula) ? time : part));
         List<Expression> certain =
-                TimeExpressionUses.conjunctsOf(requiredRows.selector().certain());
+                GroupedTimeExpressions.conjunctsOf(requiredRows.selector().certain());
         Schema times = stream.schema().select(List.of(name));
         List<TimePeriodExpression> periods = requiredRows
                 .uses()
@@ -35,8 +35,8 @@ final class StreamPeriodFinder {
                 .periods(
                         times.plus(parts.columns()),
                         requiredRows.selector().mapped(value -> Stream.of(overTime.apply(value))),
-                        condition ->
-                                certain.contains(condition) && ConstantTimeBounds.isBound(condition, stream, context));
+                        condition -> certain.contains(condition)
+                                && ConstantTimeBoundFinder.isBound(condition, stream, context));
         return requiredRows
                 .with(new TimePeriodSet(
                         times,

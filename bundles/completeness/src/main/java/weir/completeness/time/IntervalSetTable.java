@@ -21,7 +21,7 @@ public final class IntervalSetTable implements Stateful {
     /** For each number: a time by which its earlier stretches end, and its last one, which may be empty. */
     private long[] cells = {};
 
-    private final LazyStateArray<IntervalSet> earlier = new LazyStateArray<>(IntervalSet::new);
+    private final LazyPerLeafState<IntervalSet> earlier = new LazyPerLeafState<>(IntervalSet::new);
     private final IntervalSet open = new IntervalSet();
 
     public IntervalSetTable(int size) {

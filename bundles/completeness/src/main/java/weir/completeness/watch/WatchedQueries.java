@@ -9,11 +9,11 @@ import weir.api.data.Type;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.completeness.ledger.LedgerInputs;
+import weir.completeness.ledger.EvidenceLedgerInputs;
 import weir.completeness.scope.LabelScope;
+import weir.completeness.scope.LabelScopeWithInputs;
 import weir.completeness.scope.ScopeTimeRule;
-import weir.completeness.scope.ScopeWithInputs;
-import weir.support.script.TemplatedPlan;
+import weir.support.script.PlanTemplateWithConstants;
 
 /**
  * The queries of a watch, as a plan holds them. Queries that differ only in their leaves share a shape, and those that differ only in constants a template.
@@ -21,7 +21,7 @@ import weir.support.script.TemplatedPlan;
  * @param shapes scopes whose parts choose all leaves
  */
 record WatchedQueries(
-        List<LedgerInputs> ledgerInputs,
+        List<EvidenceLedgerInputs> ledgerInputs,
         List<LabelScope> shapes,
         List<QueryTemplate> templates,
         List<WatchedQuery> queries) {
@@ -57,7 +57,7 @@ record WatchedQueries(
     static Expression fill(Expression condition, List<Object> constants) {
         return condition.transform(part -> part instanceof Expression.Reference column
                         && column.name().startsWith(CONSTANT)
-                ? TemplatedPlan.literal(
+                ? PlanTemplateWithConstants.literal(
                         constants.get(Integer.parseInt(column.name().substring(CONSTANT.length()))), column.type())
                 : part);
     }
@@ -72,7 +72,7 @@ record WatchedQueries(
     }
 
     static WatchedQueries of(Plan step) {
-        ScopeWithInputs scopeWithInputs = ScopeWithInputs.of(step, 0);
+        LabelScopeWithInputs scopeWithInputs = LabelScopeWithInputs.of(step, 0);
         List<LabelScope> shapes = scopeWithInputs.scope().scopes();
         Parameters parameters = step.parameters();
         int[] partCounts =
@@ -104,7 +104,7 @@ record WatchedQueries(
     }
 
     Plan plan(String kind, Schema schema) {
-        var scopeWithInputs = new ScopeWithInputs(new LabelScope.UnionScope(shapes), ledgerInputs, List.of());
+        var scopeWithInputs = new LabelScopeWithInputs(new LabelScope.UnionScope(shapes), ledgerInputs, List.of());
         var constants = new ArrayList<Object>();
         queries.forEach(query -> constants.addAll(query.constants));
         Parameters parameters = scopeWithInputs

@@ -15,14 +15,14 @@ import weir.api.plan.Plan;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
+import weir.completeness.scope.EvidenceLedgerInputIndex;
 import weir.completeness.scope.LabelScope;
-import weir.completeness.scope.LedgerInputIndex;
-import weir.completeness.scope.ScopeAnalyzer;
+import weir.completeness.scope.LabelScopeAnalyzer;
 import weir.completeness.scope.ScopeRowSelector;
 import weir.completeness.scope.ScopeTimeRule;
 import weir.completeness.watch.WatchedQueries.QueryTemplate;
 import weir.completeness.watch.WatchedQueries.WatchedQuery;
-import weir.support.script.TemplatedPlan;
+import weir.support.script.PlanTemplateWithConstants;
 
 /** Works out the scope of each query of a watch, or once for all that share a plan. */
 final class WatchedQueryFinder {
@@ -44,7 +44,7 @@ final class WatchedQueryFinder {
             this.onlyChoosesLeaves = onlyChoosesLeaves;
             ledgers = scope.parts().mapToInt(LabelScope.StreamScope::account).toArray();
             conditions = conditionsOf(scope).stream()
-                    .map(condition -> TemplatedPlan.replace(condition, WatchedQueries::constant))
+                    .map(condition -> PlanTemplateWithConstants.replace(condition, WatchedQueries::constant))
                     .toList();
         }
 
@@ -65,7 +65,7 @@ final class WatchedQueryFinder {
     }
 
     private final PlanContext context;
-    private final LedgerInputIndex inputIndex = new LedgerInputIndex();
+    private final EvidenceLedgerInputIndex inputIndex = new EvidenceLedgerInputIndex();
     private final Map<LabelScope, Integer> shapes = new LinkedHashMap<>();
     private final List<QueryTemplate> templates = new ArrayList<>();
     private final IdentityHashMap<Plan, SharedScope> shared = new IdentityHashMap<>();
@@ -79,7 +79,7 @@ final class WatchedQueryFinder {
         var finder = new WatchedQueryFinder(context);
         var queries = new ArrayList<WatchedQuery>(selects.size());
         for (Operand select : selects) {
-            queries.add(TemplatedPlan.of(select.plan())
+            queries.add(PlanTemplateWithConstants.of(select.plan())
                     .map(templated -> finder.sharing(select.name(), templated))
                     .orElseGet(() -> finder.alone(select.name(), select.plan())));
         }
@@ -87,7 +87,7 @@ final class WatchedQueryFinder {
                 finder.inputIndex.all(), List.copyOf(finder.shapes.keySet()), finder.templates, queries);
     }
 
-    private WatchedQuery sharing(Name name, TemplatedPlan templated) {
+    private WatchedQuery sharing(Name name, PlanTemplateWithConstants templated) {
         if (shared.size() > MOST_KEPT) {
             shared.clear();
         }
@@ -111,7 +111,7 @@ final class WatchedQueryFinder {
     }
 
     private LabelScope scopeOf(Plan plan, Place place) {
-        LabelScope scope = ScopeAnalyzer.ofAllRows(plan, inputIndex, context, place);
+        LabelScope scope = LabelScopeAnalyzer.ofAllRows(plan, inputIndex, context, place);
         if (WatchedQueries.windowOf(scope).isEmpty()) {
             throw new ScriptException(
                     place,
@@ -127,7 +127,8 @@ final class WatchedQueryFinder {
         return !mayBoundTime
                 && shapeOf(scope).parameters().expressions().stream()
                         .flatMap(expression -> expression.parts().stream())
-                        .allMatch(part -> TemplatedPlan.numberOf(part) == TemplatedPlan.NO_PLACEHOLDER);
+                        .allMatch(part ->
+                                PlanTemplateWithConstants.numberOf(part) == PlanTemplateWithConstants.NO_PLACEHOLDER);
     }
 
     private QueryTemplate add(LabelScope scope, List<Expression> conditions, int constantCount) {

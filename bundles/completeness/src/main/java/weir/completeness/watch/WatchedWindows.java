@@ -13,8 +13,8 @@ import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
 import weir.api.window.WindowLookup;
-import weir.completeness.evaluation.EmptyWindowLimit;
-import weir.completeness.evaluation.TimeRuleEvaluator;
+import weir.completeness.evaluation.EmptyWindowCountLimit;
+import weir.completeness.evaluation.ScopeTimeRuleEvaluator;
 import weir.completeness.ledger.EvidenceLedger;
 import weir.completeness.scope.LabelScope;
 import weir.support.rows.BoxedRow;
@@ -43,10 +43,10 @@ final class WatchedWindows implements Stateful {
     }
 
     private final List<LabelScope.StreamScope> parts;
-    private final List<TimeRuleEvaluator> evaluators;
+    private final List<ScopeTimeRuleEvaluator> evaluators;
     private final List<EvidenceLedger> ledgers;
     private final Slicing slicing;
-    private final EmptyWindowLimit empty;
+    private final EmptyWindowCountLimit empty;
     private final long slack;
     private final boolean finite;
 
@@ -60,7 +60,7 @@ final class WatchedWindows implements Stateful {
     WatchedWindows(LabelScope shape, List<EvidenceLedger> allLedgers, OperatorContext context) {
         parts = shape.parts().toList();
         evaluators = parts.stream()
-                .map(part -> new TimeRuleEvaluator(part, List.of(), context))
+                .map(part -> new ScopeTimeRuleEvaluator(part, List.of(), context))
                 .toList();
         ledgers = parts.stream()
                 .map(part -> allLedgers.get(part.account()))
@@ -68,7 +68,7 @@ final class WatchedWindows implements Stateful {
                 .toList();
         slicing =
                 WindowLookup.of(context).slicing(WatchedQueries.windowOf(shape).orElseThrow());
-        empty = new EmptyWindowLimit(slicing, context);
+        empty = new EmptyWindowCountLimit(slicing, context);
         slack = ledgers.stream()
                 .mapToLong(ledger -> ledger.account().slack())
                 .min()

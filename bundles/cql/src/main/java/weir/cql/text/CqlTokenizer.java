@@ -21,7 +21,7 @@ public final class CqlTokenizer {
     private CqlTokenizer() {}
 
     /** The tokens of each statement that is not empty. Each list ends in an EOF, which is placed at the semicolon. */
-    public static List<List<Token>> statements(SourceText source) {
+    public static List<List<Token>> statements(ScriptSourceText source) {
         var statements = new ArrayList<List<Token>>();
         var current = new ArrayList<Token>();
         for (Token token : all(source)) {
@@ -37,7 +37,7 @@ public final class CqlTokenizer {
     }
 
     /** All the tokens, and an EOF that is placed right after the last of them. */
-    public static List<Token> all(SourceText source) {
+    public static List<Token> all(ScriptSourceText source) {
         var lexer = new CqlLexer(CharStreams.fromString(source.text()));
         var tokens = new ArrayList<Token>();
         var end = new CommonToken(Token.EOF, "");
@@ -117,8 +117,8 @@ public final class CqlTokenizer {
         for (int i = 0; i < tokens.size() - 1; i++) {
             Token token = tokens.get(i);
             Token next = tokens.get(i + 1);
-            boolean runsIntoWord =
-                    SourceText.touch(token, next) && (isWord(next.getType()) || next.getType() == CqlParser.NUMBER);
+            boolean runsIntoWord = ScriptSourceText.touch(token, next)
+                    && (isWord(next.getType()) || next.getType() == CqlParser.NUMBER);
             if (token.getType() == CqlParser.TEXT
                     && (runsIntoWord || token.getText().contains("\n"))) {
                 tokens.subList(i, tokens.size()).clear();

@@ -23,15 +23,15 @@ public record NestingLimit(long limit) {
         return new NestingLimit(limit);
     }
 
-    public <T> Statement statement(StatementTokens<T> tokens, Function<T, Statement> builder) {
+    public <T> Statement statement(StatementTokenSplitter<T> tokens, Function<T, Statement> builder) {
         return build(tokens, builder, new NestingDepth(limit)::check);
     }
 
-    public <T> Term term(StatementTokens<T> tokens, Function<T, Term> builder) {
+    public <T> Term term(StatementTokenSplitter<T> tokens, Function<T, Term> builder) {
         return build(tokens, builder, new NestingDepth(limit)::check);
     }
 
-    private <T, R> R build(StatementTokens<T> tokens, Function<T, R> builder, Consumer<R> check) {
+    private <T, R> R build(StatementTokenSplitter<T> tokens, Function<T, R> builder, Consumer<R> check) {
         checkBrackets(tokens);
         try {
             R tree = builder.apply(tokens.parse());
@@ -46,7 +46,7 @@ public record NestingLimit(long limit) {
     }
 
     /** A chain of more operators than the limit's square nests too deeply whatever their precedence, and its tree could fill the heap. */
-    private void checkBrackets(StatementTokens<?> tokens) {
+    private void checkBrackets(StatementTokenSplitter<?> tokens) {
         long chained = 0;
         int depth = 0;
         int previous = Token.INVALID_TYPE;

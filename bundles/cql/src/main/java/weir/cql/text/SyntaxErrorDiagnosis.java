@@ -26,11 +26,11 @@ final class SyntaxErrorDiagnosis {
     private static final List<Integer> PUNCTUATION =
             List.of(CqlParser.COMMA, CqlParser.OPEN, CqlParser.CLOSE, CqlParser.CLOSE_WINDOW, CqlParser.EQUALS);
 
-    private final StatementTokens<?> statementTokens;
+    private final StatementTokenSplitter<?> statementTokens;
     private final List<Token> tokens;
     private final int stop;
 
-    SyntaxErrorDiagnosis(StatementTokens<?> statementTokens) {
+    SyntaxErrorDiagnosis(StatementTokenSplitter<?> statementTokens) {
         this.statementTokens = statementTokens;
         this.tokens = statementTokens.tokens();
         this.stop = statementTokens.reach(tokens);
@@ -58,7 +58,7 @@ final class SyntaxErrorDiagnosis {
     private Optional<ScriptException> unquotedValue() {
         boolean goesOn = type(stop - 2) == CqlParser.EQUALS
                 && type(stop - 1) != CqlParser.TEXT
-                && SourceText.touch(tokens.get(stop - 1), tokens.get(stop))
+                && ScriptSourceText.touch(tokens.get(stop - 1), tokens.get(stop))
                 && type(stop) != Token.EOF
                 && !PUNCTUATION.contains(type(stop));
         return when(goesOn && !fitsAt(stop - 1, CqlParser.OPEN), stop - 1, "put this value in 'single quotes'");

@@ -28,7 +28,7 @@ final class SyntaxHints {
     private SyntaxHints() {}
 
     /** The error for a window in the wrong place, in the wrong brackets or in another dialect's words. */
-    static Optional<ScriptException> ofWindow(SourceText source, List<Token> tokens, int stop) {
+    static Optional<ScriptException> ofWindow(ScriptSourceText source, List<Token> tokens, int stop) {
         int type = tokens.get(stop).getType();
         if (type == CqlParser.OPEN_WINDOW) {
             return Optional.of(source.error(tokens.get(stop), WINDOW));

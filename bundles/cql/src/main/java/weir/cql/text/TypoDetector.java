@@ -8,7 +8,7 @@ import weir.cql.grammar.CqlParser;
 final class TypoDetector {
     private TypoDetector() {}
 
-    static void refuseBadCharacters(SourceText source, List<Token> tokens) {
+    static void refuseBadCharacters(ScriptSourceText source, List<Token> tokens) {
         for (Token token : tokens) {
             switch (token.getType()) {
                 case CqlParser.UNCLOSED_TEXT ->

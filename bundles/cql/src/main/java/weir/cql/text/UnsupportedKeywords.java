@@ -86,7 +86,7 @@ public final class UnsupportedKeywords {
     private UnsupportedKeywords() {}
 
     /** Refuses a statement that parses only because such a word, or a misspelt kind of join, passed for an alias. */
-    public static void refuseAsAliases(StatementTokens<?> statementTokens, ParserRuleContext tree) {
+    public static void refuseAsAliases(StatementTokenSplitter<?> statementTokens, ParserRuleContext tree) {
         var pending = new ArrayDeque<ParserRuleContext>(List.of(tree));
         while (!pending.isEmpty()) {
             ParserRuleContext next = pending.remove();
@@ -98,7 +98,7 @@ public final class UnsupportedKeywords {
     }
 
     /** The error for such a word before the parser's stop: one that follows an operand, and so can be no column. */
-    static Optional<ScriptException> refusal(SourceText source, List<Token> tokens, int stop) {
+    static Optional<ScriptException> refusal(ScriptSourceText source, List<Token> tokens, int stop) {
         for (int index = 1; index <= stop; index++) {
             Token word = tokens.get(index);
             if (CURES.containsKey(spelling(word)) && standsAsKeyword(tokens, index)) {
@@ -117,7 +117,7 @@ public final class UnsupportedKeywords {
                         && tokens.get(index + 1).getType() == CqlParser.OPEN);
     }
 
-    private static void check(StatementTokens<?> statementTokens, Token alias) {
+    private static void check(StatementTokenSplitter<?> statementTokens, Token alias) {
         String asAlias = ". For an alias, write AS " + alias.getText();
         if (CURES.containsKey(spelling(alias))) {
             throw statementTokens.source().error(alias, absence(alias) + asAlias);
@@ -141,7 +141,7 @@ public final class UnsupportedKeywords {
     private static boolean qualifiesAColumn(Token alias, List<Token> tokens) {
         return IntStream.range(1, tokens.size())
                 .anyMatch(index -> tokens.get(index).getText().equals(".")
-                        && SourceText.unquoted(tokens.get(index - 1)).equalsIgnoreCase(alias.getText()));
+                        && ScriptSourceText.unquoted(tokens.get(index - 1)).equalsIgnoreCase(alias.getText()));
     }
 
     private static String absence(Token word) {

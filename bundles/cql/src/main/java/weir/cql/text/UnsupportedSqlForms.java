@@ -40,7 +40,7 @@ final class UnsupportedSqlForms {
 
     private UnsupportedSqlForms() {}
 
-    static Optional<ScriptException> refusal(SourceText source, List<Token> tokens, int stop) {
+    static Optional<ScriptException> refusal(ScriptSourceText source, List<Token> tokens, int stop) {
         for (var form : FORMS) {
             List<String> words = List.of(form.getKey().split(" "));
             // The last word of a form may have passed for a name, so the stop can also be just after it.

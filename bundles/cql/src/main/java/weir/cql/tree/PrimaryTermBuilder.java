@@ -10,10 +10,10 @@ import weir.api.problem.Place;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 import weir.cql.grammar.CqlParser;
-import weir.cql.text.SourceText;
+import weir.cql.text.ScriptSourceText;
 
 /** Builds literals, references, calls, and the forms that SQL spells with keywords. */
-record PrimaryTermBuilder(SourceText source, TermTreeBuilder terms) {
+record PrimaryTermBuilder(ScriptSourceText source, TermTreeBuilder terms) {
     Term term(CqlParser.PrimaryContext primary) {
         if (primary instanceof CqlParser.ReferenceContext reference) {
             return reference.anyName() == null
@@ -35,17 +35,17 @@ record PrimaryTermBuilder(SourceText source, TermTreeBuilder terms) {
             return terms.term(bracketed.expressions().expression(0));
         }
         if (primary instanceof CqlParser.DurationContext duration) {
-            return new QuantityParser(source).interval(duration.interval());
+            return new DurationAndSizeParser(source).interval(duration.interval());
         }
         if (primary instanceof CqlParser.MomentContext moment) {
-            return new NamedType(Type.TIMESTAMP, moment.DATE() != null)
+            return new SqlTypeName(Type.TIMESTAMP, moment.DATE() != null)
                     .cast(constant(moment.stop), source.place(moment));
         }
         return keywordForm(primary);
     }
 
     Term number(@Nullable Token minus, CqlParser.NumberContext number) {
-        var quantities = new QuantityParser(source);
+        var quantities = new DurationAndSizeParser(source);
         return number.unit == null
                 ? quantities.number(minus, number.start)
                 : quantities.duration(minus, number.start, number.unit);
@@ -53,10 +53,10 @@ record PrimaryTermBuilder(SourceText source, TermTreeBuilder terms) {
 
     /** A cast to DECIMAL(p, s) rounds to s places. */
     Term cast(Term operand, CqlParser.TypeContext type, Place place) {
-        Term cast = NamedType.of(source.name(type.name())).cast(operand, place);
+        Term cast = SqlTypeName.of(source.name(type.name())).cast(operand, place);
         return type.scale == null
                 ? cast
-                : Term.Call.of("round", place, cast, new QuantityParser(source).number(null, type.scale));
+                : Term.Call.of("round", place, cast, new DurationAndSizeParser(source).number(null, type.scale));
     }
 
     private Term constant(Token token) {
@@ -64,7 +64,7 @@ record PrimaryTermBuilder(SourceText source, TermTreeBuilder terms) {
             case CqlParser.TRUE -> true;
             case CqlParser.FALSE -> false;
             case CqlParser.NULL -> null;
-            default -> SourceText.unquoted(token);
+            default -> ScriptSourceText.unquoted(token);
         };
         return new Term.Literal(value, source.place(token));
     }
@@ -83,7 +83,7 @@ record PrimaryTermBuilder(SourceText source, TermTreeBuilder terms) {
             return terms.call(
                     "extract",
                     form.start,
-                    field(SourceText.unquoted(field), source.place(field)),
+                    field(ScriptSourceText.unquoted(field), source.place(field)),
                     terms.term(extraction.expression()));
         }
         if (form instanceof CqlParser.SearchContext search) {

@@ -12,18 +12,18 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 import weir.cql.grammar.CqlParser;
-import weir.cql.text.SourceText;
+import weir.cql.text.ScriptSourceText;
 
 /** Builds selects and what they read. */
 final class SelectTreeBuilder {
-    private final SourceText source;
+    private final ScriptSourceText source;
     private final TermTreeBuilder terms;
-    private final QuantityParser quantities;
+    private final DurationAndSizeParser quantities;
 
-    SelectTreeBuilder(SourceText source, TermTreeBuilder terms) {
+    SelectTreeBuilder(ScriptSourceText source, TermTreeBuilder terms) {
         this.source = source;
         this.terms = terms;
-        this.quantities = new QuantityParser(source);
+        this.quantities = new DurationAndSizeParser(source);
     }
 
     Select select(CqlParser.QueryContext query) {
@@ -113,10 +113,10 @@ final class SelectTreeBuilder {
 
     private Select.Item item(CqlParser.ItemContext item) {
         if (item.star() != null) {
-            return new Select.Item(terms.star(item.star()), null, SourceText.typed(item.star()));
+            return new Select.Item(terms.star(item.star()), null, ScriptSourceText.typed(item.star()));
         }
         Token last = item.expression().stop;
-        if (item.bareAlias() != null && last.getType() == CqlParser.NUMBER && SourceText.touch(last, item.stop)) {
+        if (item.bareAlias() != null && last.getType() == CqlParser.NUMBER && ScriptSourceText.touch(last, item.stop)) {
             throw source.error(
                     last,
                     "'" + last.getText() + item.stop.getText()
@@ -126,7 +126,7 @@ final class SelectTreeBuilder {
         return new Select.Item(
                 terms.term(item.expression()),
                 alias == null ? null : source.name(alias),
-                SourceText.typed(item.expression()));
+                ScriptSourceText.typed(item.expression()));
     }
 
     private From from(CqlParser.BlockContext block) {

@@ -13,17 +13,17 @@ import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
 import weir.cql.grammar.CqlParser;
-import weir.cql.text.SourceText;
+import weir.cql.text.ScriptSourceText;
 
 /** Builds statements, with their columns and options. */
 public final class StatementTreeBuilder {
     private static final List<String> DROPPABLE = List.of("STREAM", "TABLE", "VIEW", "SINK", "QUERY");
 
-    private final SourceText source;
+    private final ScriptSourceText source;
     private final TermTreeBuilder terms;
     private final SelectTreeBuilder selects;
 
-    public StatementTreeBuilder(SourceText source, Options settings) {
+    public StatementTreeBuilder(ScriptSourceText source, Options settings) {
         this.source = source;
         this.terms = new TermTreeBuilder(source, settings);
         this.selects = new SelectTreeBuilder(source, terms);
@@ -49,7 +49,7 @@ public final class StatementTreeBuilder {
                     replace,
                     columns(stream.columns()),
                     stream.time == null ? null : source.name(stream.time),
-                    stream.amount() == null ? null : new QuantityParser(source).duration(stream.amount()),
+                    stream.amount() == null ? null : new DurationAndSizeParser(source).duration(stream.amount()),
                     options(stream.optionList(), stream.name(0)));
         }
         if (definition instanceof CqlParser.TableDefinitionContext table) {
@@ -108,13 +108,13 @@ public final class StatementTreeBuilder {
         if (column.expression() != null) {
             return new ColumnDefinition.Computed(name, terms.term(column.expression()));
         }
-        var type = NamedType.of(source.name(column.type().name()));
+        var type = SqlTypeName.of(source.name(column.type().name()));
         List<String> headers = column.headers() == null
                 ? List.of()
                 : column.headers().TEXT().stream()
-                        .map(header -> SourceText.unquoted(header.getSymbol()))
+                        .map(header -> ScriptSourceText.unquoted(header.getSymbol()))
                         .toList();
-        String format = column.format() == null ? null : SourceText.unquoted(column.format().stop);
+        String format = column.format() == null ? null : ScriptSourceText.unquoted(column.format().stop);
         return new ColumnDefinition.Read(name, type.type(), type.date(), headers, format, column.METADATA() != null);
     }
 
@@ -137,9 +137,9 @@ public final class StatementTreeBuilder {
 
     private Options.Entry entry(CqlParser.KeyContext key, CqlParser.ValueContext value) {
         String name = key.TEXT() != null
-                ? SourceText.unquoted(key.start)
+                ? ScriptSourceText.unquoted(key.start)
                 : key.anyName().stream().map(part -> source.name(part).text()).collect(Collectors.joining("."));
-        String text = value.NUMBER() == null ? SourceText.unquoted(value.start) : SourceText.typed(value);
+        String text = value.NUMBER() == null ? ScriptSourceText.unquoted(value.start) : ScriptSourceText.typed(value);
         return new Options.Entry(name, source.place(key), text, source.place(value));
     }
 }

@@ -14,15 +14,15 @@ import weir.api.syntax.PlanAs;
 import weir.api.syntax.Term;
 import weir.api.time.TimeAmount;
 import weir.cql.grammar.CqlParser;
-import weir.cql.text.SourceText;
+import weir.cql.text.ScriptSourceText;
 
 /** Builds expressions out of operators. What they work on comes from {@link PrimaryTermBuilder}. */
 public final class TermTreeBuilder {
-    private final SourceText source;
+    private final ScriptSourceText source;
     private final PrimaryTermBuilder primaries;
     private final boolean testsBindAlike;
 
-    public TermTreeBuilder(SourceText source, Options settings) {
+    public TermTreeBuilder(ScriptSourceText source, Options settings) {
         this.testsBindAlike = PlanAs.isVersion1(settings);
         this.source = source;
         this.primaries = new PrimaryTermBuilder(source, this);

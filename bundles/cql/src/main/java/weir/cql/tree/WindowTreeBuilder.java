@@ -8,20 +8,20 @@ import weir.api.syntax.Invocation;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 import weir.cql.grammar.CqlParser;
-import weir.cql.text.SourceText;
+import weir.cql.text.ScriptSourceText;
 
 /** Spells each form of window as the invocation of the stock window that it is sugar for. */
 final class WindowTreeBuilder {
-    private final SourceText source;
+    private final ScriptSourceText source;
     private final TermTreeBuilder terms;
     private final SelectTreeBuilder selects;
-    private final QuantityParser quantities;
+    private final DurationAndSizeParser quantities;
 
-    WindowTreeBuilder(SourceText source, TermTreeBuilder terms, SelectTreeBuilder selects) {
+    WindowTreeBuilder(ScriptSourceText source, TermTreeBuilder terms, SelectTreeBuilder selects) {
         this.source = source;
         this.terms = terms;
         this.selects = selects;
-        this.quantities = new QuantityParser(source);
+        this.quantities = new DurationAndSizeParser(source);
     }
 
     From windowed(From input, CqlParser.WindowContext window) {

@@ -10,9 +10,9 @@ import weir.engine.runtime.context.SessionResources;
 import weir.engine.runtime.context.WarningLimiter;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.subscription.SharedSources;
+import weir.engine.runtime.task.BoundedThreadWaiter;
 import weir.engine.runtime.task.RunningJob;
 import weir.engine.runtime.task.TaskSupervisor;
-import weir.engine.runtime.task.ThreadWaiter;
 
 /** A session's jobs that are not over. */
 final class ActiveJobs {
@@ -62,6 +62,6 @@ final class ActiveJobs {
     void close() {
         List<RunningJob> left = List.copyOf(open);
         left.forEach(Job::close);
-        ThreadWaiter.await(left.stream().map(RunningJob::over).toList(), CLOSING);
+        BoundedThreadWaiter.await(left.stream().map(RunningJob::over).toList(), CLOSING);
     }
 }

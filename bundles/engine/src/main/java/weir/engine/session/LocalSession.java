@@ -45,9 +45,9 @@ public final class LocalSession implements Session, SessionStatistics {
     private final QueryRegistry registry = new QueryRegistry();
     private final SessionSecrets secrets = new SessionSecrets();
     private final ActiveJobs jobs;
-    private final ScriptAdmission admission;
+    private final ScriptAdmissionCheck admission;
     private final SessionObservers observers;
-    private final ScriptUrls urls;
+    private final ScriptUrlLoader urls;
     private final @Nullable SessionDataFolder dataFolder;
     private final @Nullable SessionPersistence persistence;
     private final List<Session.Restored> restored = new ArrayList<>();
@@ -68,8 +68,8 @@ public final class LocalSession implements Session, SessionStatistics {
         this.onClose = onClose;
         var resources = new SessionResources(dataFolder, engine.heap(), this);
         jobs = new ActiveJobs(shared, engine.supervisor(), resources);
-        admission = new ScriptAdmission(defaults, registry, jobs, shared, observers, this::environment, resources);
-        urls = new ScriptUrls(engine.neighbours(), dataFolder);
+        admission = new ScriptAdmissionCheck(defaults, registry, jobs, shared, observers, this::environment, resources);
+        urls = new ScriptUrlLoader(engine.neighbours(), dataFolder);
         persistence = dataFolder == null
                 ? null
                 : new SessionPersistence(
@@ -91,7 +91,7 @@ public final class LocalSession implements Session, SessionStatistics {
             for (var script : found.scripts()) {
                 script.job().whenStarted(query -> {
                     observers.started(query);
-                    LabelUpgrade.apply(query, registry, admission.catalog(), observers);
+                    OutdatedLabelUpgrade.apply(query, registry, admission.catalog(), observers);
                 });
                 SubmittedScript from = script.submittedScript();
                 restored.add(new Session.Restored(from.script(), from.inputs(), script.job()));
@@ -175,7 +175,7 @@ public final class LocalSession implements Session, SessionStatistics {
                 () -> admission.bindAside(selects, false, environment(folded).lookingOn()));
         if (planned.stream().anyMatch(query -> query.sink() != null)) {
             throw new ScriptException(
-                    ScriptAdmission.placeOf(selects),
+                    ScriptAdmissionCheck.placeOf(selects),
                     "a query that only looks on cannot write to a sink; prepare it instead");
         }
         RunningJob job = jobs.create(planned, () -> {}, folded);

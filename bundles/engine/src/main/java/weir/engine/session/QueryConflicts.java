@@ -82,7 +82,7 @@ final class QueryConflicts {
                     && any.definition().isOutdated(any.query(), scan, after)
                     && !any.definition().isOutdated(any.query(), scan, before)) {
                 throw new ScriptException(
-                        ScriptAdmission.placeOf(script.script()),
+                        ScriptAdmissionCheck.placeOf(script.script()),
                         "this redefines " + scan.name() + ", which queries of other scripts read ("
                                 + queries.stream()
                                         .map(each -> each.query().name())

@@ -30,12 +30,12 @@ import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.script.QueryReplanner;
 import weir.engine.planner.stored.StoredCatalog;
-import weir.engine.runtime.checkpoint.SessionContents;
+import weir.engine.runtime.checkpoint.SessionQueriesAndCatalog;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.graph.TaskThreadQueries;
 import weir.engine.runtime.query.RunningQuery;
+import weir.engine.runtime.task.BoundedThreadWaiter;
 import weir.engine.runtime.task.RunningJob;
-import weir.engine.runtime.task.ThreadWaiter;
 
 /** The queries of a session by name, each with its job and what it was planned from. */
 final class QueryRegistry {
@@ -75,16 +75,17 @@ final class QueryRegistry {
     }
 
     /** All that belongs in a checkpoint. A watch does not. */
-    synchronized List<SessionContents.QueryWithThread> inventory() {
-        var items = new ArrayList<SessionContents.QueryWithThread>();
+    synchronized List<SessionQueriesAndCatalog.QueryWithThread> inventory() {
+        var items = new ArrayList<SessionQueriesAndCatalog.QueryWithThread>();
         leaving.forEach(entry -> addItem(entry, false, items));
         entries.values().forEach(entry -> addItem(entry, true, items));
         return items;
     }
 
-    private static void addItem(RegisteredQuery entry, boolean listed, List<SessionContents.QueryWithThread> items) {
+    private static void addItem(
+            RegisteredQuery entry, boolean listed, List<SessionQueriesAndCatalog.QueryWithThread> items) {
         if (entry.definition != null) {
-            items.add(new SessionContents.QueryWithThread(
+            items.add(new SessionQueriesAndCatalog.QueryWithThread(
                     entry.query,
                     new StoredCatalog.StoredPlan(entry.query.planned(), entry.definition),
                     entry.job.taskThreadOf(entry.query).orElse(null),
@@ -140,7 +141,7 @@ final class QueryRegistry {
 
     private static void stop(List<RegisteredQuery> stopping) {
         stopping.forEach(entry -> entry.query.drop());
-        ThreadWaiter.await(
+        BoundedThreadWaiter.await(
                 stopping.stream()
                         .map(entry -> entry.query
                                 .over()
@@ -176,7 +177,7 @@ final class QueryRegistry {
                 replanned,
                 why -> refusals.add(
                         entry.query.name() + " goes on as it was, since " + why + "; create it again to change it"))));
-        ThreadWaiter.await(asked, REPLANNING);
+        BoundedThreadWaiter.await(asked, REPLANNING);
         if (!problems.isEmpty()) {
             refusals.forEach(refusal -> problems.add(new Problem(Place.NOWHERE, refusal)));
             throw new ScriptException(List.copyOf(problems));

@@ -9,7 +9,7 @@ import weir.api.plugin.Options;
 import weir.api.problem.Warnings;
 import weir.engine.runtime.checkpoint.Checkpointer;
 import weir.engine.runtime.checkpoint.RestoredSession;
-import weir.engine.runtime.checkpoint.SessionContents;
+import weir.engine.runtime.checkpoint.SessionQueriesAndCatalog;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.context.WarningLimiter;
 import weir.engine.runtime.migration.Format1Checkpoint;
@@ -34,7 +34,7 @@ final class SessionPersistence {
             Function<Warnings, RuntimeEnvironment> environment,
             WarningLimiter warnings,
             Options defaults,
-            Supplier<SessionContents> contents) {
+            Supplier<SessionQueriesAndCatalog> contents) {
         this.dataFolder = dataFolder;
         this.shared = shared;
         this.warnings = warnings;

@@ -31,10 +31,10 @@ public final class FileSearch {
     private static final int MOST_NEIGHBOURS = 10_000;
 
     private final Endpoint endpoint;
-    private final PathOption location;
+    private final PathOptionParser location;
     private Set<Path> passedOver = Set.of();
 
-    public FileSearch(Endpoint endpoint, PathOption location) {
+    public FileSearch(Endpoint endpoint, PathOptionParser location) {
         this.endpoint = endpoint;
         this.location = location;
     }
@@ -127,7 +127,8 @@ public final class FileSearch {
     }
 
     private boolean hasKnownExtension(Path file) {
-        String name = PathOption.contentName(file.getFileName().toString()).toLowerCase(Locale.ROOT);
+        String name =
+                PathOptionParser.contentName(file.getFileName().toString()).toLowerCase(Locale.ROOT);
         return endpoint.format(name).extensions().stream().anyMatch(extension -> name.endsWith("." + extension));
     }
 

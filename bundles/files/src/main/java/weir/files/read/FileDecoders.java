@@ -10,7 +10,7 @@ import weir.api.io.Format;
 import weir.api.io.Metadata;
 import weir.api.io.Records;
 import weir.api.syntax.ColumnDefinition;
-import weir.files.path.PathOption;
+import weir.files.path.PathOptionParser;
 
 /** The decoders of one source, by the extensions of its files, and the columns that the transport adds. */
 public final class FileDecoders {
@@ -21,7 +21,7 @@ public final class FileDecoders {
     private final Map<Format, Decoder> byFormat = new HashMap<>();
 
     /** Checks the columns, and the options of the format that the location implies. */
-    public FileDecoders(Endpoint endpoint, PathOption location, List<ColumnDefinition.Read> columns) {
+    public FileDecoders(Endpoint endpoint, PathOptionParser location, List<ColumnDefinition.Read> columns) {
         this.endpoint = endpoint;
         metadata = new Metadata(columns, Map.of(PATH, Type.STRING), endpoint.clock());
         of(location.text());
@@ -29,7 +29,8 @@ public final class FileDecoders {
 
     public Decoder of(String path) {
         return byFormat.computeIfAbsent(
-                endpoint.format(PathOption.contentName(path)), format -> format.decoder(endpoint, metadata.others()));
+                endpoint.format(PathOptionParser.contentName(path)),
+                format -> format.decoder(endpoint, metadata.others()));
     }
 
     public NonBlockingDecoder follow(LiveByteSource byteSource, String name) {

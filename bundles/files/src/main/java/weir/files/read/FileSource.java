@@ -16,27 +16,27 @@ import weir.api.problem.RunException;
 import weir.files.path.FileOffset;
 import weir.files.path.FileSearch;
 import weir.files.path.FilesBeingRead;
-import weir.files.path.PathOption;
+import weir.files.path.PathOptionParser;
 
 /** Reads the files of a location one after another, each in the format of its extension. */
 public final class FileSource implements Source {
     private static final int SKIPPED_AT_ONCE = 4096;
 
     private final Endpoint endpoint;
-    private final PathOption location;
+    private final PathOptionParser location;
     private final FilesBeingRead reading;
     private final FileDecoders decoders;
-    private volatile List<FileInput> inputs = List.of();
+    private volatile List<FileDecoderInput> inputs = List.of();
 
     /** The files to read, if not all. The others may still settle a doubt about them. */
-    private @Nullable AssignedFiles assignedFiles;
+    private @Nullable ClusterReaderFiles assignedFiles;
 
     private int current;
     private long recordsRead;
     private int lastRecord;
     private Decoder.@Nullable Cursor cursor;
 
-    public FileSource(Endpoint endpoint, PathOption location, FileDecoders decoders, FilesBeingRead reading) {
+    public FileSource(Endpoint endpoint, PathOptionParser location, FileDecoders decoders, FilesBeingRead reading) {
         this.reading = reading;
         this.endpoint = endpoint;
         this.location = location;
@@ -51,12 +51,12 @@ public final class FileSource implements Source {
     @Override
     public void open(byte @Nullable [] position) throws IOException {
         try {
-            inputs = location.isStandardInput() ? List.of(FileInput.standardInput()) : confined(find());
+            inputs = location.isStandardInput() ? List.of(FileDecoderInput.standardInput()) : confined(find());
             if (endpoint.looksOn() && inputs.stream().anyMatch(input -> input.size() < 0)) {
                 throw new RunException(location.text() + ": is a pipe, which cannot be read twice; save it to a file");
             }
             FileOffset offset = position == null ? new FileOffset(inputs.get(0).name(), 0, 0) : FileOffset.of(position);
-            begin(inputs.stream().map(FileInput::name).toList().indexOf(offset.file()), offset);
+            begin(inputs.stream().map(FileDecoderInput::name).toList().indexOf(offset.file()), offset);
         } catch (IOException cause) {
             throw failure(cause);
         }
@@ -93,12 +93,12 @@ public final class FileSource implements Source {
 
     @Override
     public OptionalDouble progress() {
-        List<FileInput> all = inputs;
-        long size = all.stream().mapToLong(FileInput::size).sum();
+        List<FileDecoderInput> all = inputs;
+        long size = all.stream().mapToLong(FileDecoderInput::size).sum();
         return size <= 0 || all.stream().anyMatch(input -> input.size() < 0)
                 ? OptionalDouble.empty()
                 : OptionalDouble.of(Math.min(
-                        1, all.stream().mapToDouble(FileInput::consumed).sum() / size));
+                        1, all.stream().mapToDouble(FileDecoderInput::consumed).sum() / size));
     }
 
     @Override
@@ -121,7 +121,7 @@ public final class FileSource implements Source {
         List<String> names = claim().stream().map(location::nameOf).toList();
         int count = Math.min(most, names.size());
         return IntStream.range(0, count)
-                .mapToObj(part -> new AssignedFiles(
+                .mapToObj(part -> new ClusterReaderFiles(
                                 names.subList(names.size() * part / count, names.size() * (part + 1) / count),
                                 names.size())
                         .toBytes())
@@ -130,11 +130,11 @@ public final class FileSource implements Source {
 
     @Override
     public void confine(byte[] bytes) {
-        assignedFiles = AssignedFiles.of(bytes);
+        assignedFiles = ClusterReaderFiles.of(bytes);
     }
 
-    private List<FileInput> confined(List<FileInput> found) {
-        AssignedFiles own = assignedFiles;
+    private List<FileDecoderInput> confined(List<FileDecoderInput> found) {
+        ClusterReaderFiles own = assignedFiles;
         if (own == null) {
             return found;
         }
@@ -157,13 +157,13 @@ public final class FileSource implements Source {
         lastRecord = records.raw(records.size() - 1).hashCode();
     }
 
-    private List<FileInput> find() throws IOException {
-        var found = new ArrayList<FileInput>();
+    private List<FileDecoderInput> find() throws IOException {
+        var found = new ArrayList<FileDecoderInput>();
         var families = new HashMap<Decoder, List<Decoder.Input>>();
         for (Path file : claim()) {
             String name = location.nameOf(file);
             List<Decoder.Input> family = families.computeIfAbsent(decoders.of(name), decoder -> new ArrayList<>());
-            FileInput input = FileInput.of(file, name, family);
+            FileDecoderInput input = FileDecoderInput.of(file, name, family);
             found.add(input);
             if (input.size() >= 0) {
                 family.add(input);
@@ -200,6 +200,6 @@ public final class FileSource implements Source {
             throw cause;
         }
         String name = inputs.isEmpty() ? location.text() : inputs.get(current).name();
-        return PathOption.failure(name, "read", cause);
+        return PathOptionParser.failure(name, "read", cause);
     }
 }

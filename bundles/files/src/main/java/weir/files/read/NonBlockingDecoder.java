@@ -132,7 +132,7 @@ public final class NonBlockingDecoder implements Closeable {
 
         @Override
         public InputStream open() throws IOException {
-            return lines.watch(FileInput.unpacked(new LiveInputStream()));
+            return lines.watch(FileDecoderInput.unpacked(new LiveInputStream()));
         }
 
         @Override

@@ -20,7 +20,7 @@ final class FollowedFile implements Closeable {
     private final FileDecoders decoders;
     private final Path origin;
     private final String name;
-    private FileSnapshot seen;
+    private FileIdentityAndSize seen;
     private long records;
     private GrowingFile.ChecksummedLength mark;
     private boolean drained;
@@ -62,7 +62,7 @@ final class FollowedFile implements Closeable {
         return origin;
     }
 
-    FileSnapshot seen() {
+    FileIdentityAndSize seen() {
         return seen;
     }
 
@@ -96,7 +96,7 @@ final class FollowedFile implements Closeable {
         isSuperseded = true;
     }
 
-    void see(FileSnapshot now) {
+    void see(FileIdentityAndSize now) {
         if (!now.equals(seen)) {
             changed = true;
             grewAt = System.nanoTime();
@@ -113,7 +113,7 @@ final class FollowedFile implements Closeable {
     }
 
     /** Whether another file starts with all that was read of this one, as a longer copy that has replaced it does. */
-    boolean goesOnIn(FileSnapshot other) throws IOException {
+    boolean goesOnIn(FileIdentityAndSize other) throws IOException {
         try (GrowingFile file = GrowingFile.open(other).orElse(null)) {
             return file != null && records > 0 && file.has(mark);
         }

@@ -19,7 +19,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import weir.files.path.PathOption;
+import weir.files.path.PathOptionParser;
 import weir.files.read.FileDecoders;
 
 /** The files of a tail, oldest first. Each look at the location tells which of them have grown, moved or gone, and which are new. */
@@ -32,7 +32,7 @@ final class FollowedFiles implements Closeable {
 
     private static final int MOST_OPEN = 256;
 
-    private final PathOption location;
+    private final PathOptionParser location;
     private final FileDecoders decoders;
     private final long lingerNanos;
     private final List<FollowedFile> files = new ArrayList<>();
@@ -42,7 +42,7 @@ final class FollowedFiles implements Closeable {
 
     private record FileRotation(FollowedFile predecessor, long since) {}
 
-    FollowedFiles(PathOption location, FileDecoders decoders, long lingerMillis) {
+    FollowedFiles(PathOptionParser location, FileDecoders decoders, long lingerMillis) {
         this.location = location;
         this.decoders = decoders;
         lingerNanos = TimeUnit.MILLISECONDS.toNanos(lingerMillis);
@@ -61,14 +61,14 @@ final class FollowedFiles implements Closeable {
     }
 
     /** Takes in the files that the location has now. An empty one is not yet new: its writer may still be at the old one. */
-    void look(List<FileSnapshot> present) throws IOException {
+    void look(List<FileIdentityAndSize> present) throws IOException {
         files.removeIf(file -> file.hasEnded() && file.offset().doubt().isEmpty());
         gone.retainAll(new HashSet<>(files));
-        var unknown = new LinkedHashMap<String, FileSnapshot>();
+        var unknown = new LinkedHashMap<String, FileIdentityAndSize>();
         present.forEach(snapshot -> unknown.putIfAbsent(snapshot.key(), snapshot));
         var missing = new ArrayList<FollowedFile>();
         for (FollowedFile file : files) {
-            FileSnapshot now =
+            FileIdentityAndSize now =
                     file.hasEnded() ? null : unknown.remove(file.seen().key());
             if (now != null) {
                 gone.remove(file);
@@ -82,7 +82,7 @@ final class FollowedFiles implements Closeable {
         }
         var byOrigin = new HashMap<Path, FollowedFile>();
         files.forEach(file -> byOrigin.put(file.origin(), file));
-        for (FileSnapshot snapshot : unknown.values()) {
+        for (FileIdentityAndSize snapshot : unknown.values()) {
             if (snapshot.size() > 0) {
                 welcome(snapshot, byOrigin.get(snapshot.path()), present);
             }
@@ -140,7 +140,7 @@ final class FollowedFiles implements Closeable {
     }
 
     /** Follows a file that is not among those present. An open one can be read wherever it is. */
-    private void trace(FollowedFile file, Map<String, FileSnapshot> unknown) throws IOException {
+    private void trace(FollowedFile file, Map<String, FileIdentityAndSize> unknown) throws IOException {
         boolean hasJustLeft = gone.add(file);
         if (!hasJustLeft && file.isOpen()) {
             return;
@@ -148,11 +148,11 @@ final class FollowedFiles implements Closeable {
         if (hasJustLeft) {
             file.leave();
         }
-        FileSnapshot last = file.seen();
-        Optional<FileSnapshot> renamed = FileSnapshot.beside(last.path()).stream()
+        FileIdentityAndSize last = file.seen();
+        Optional<FileIdentityAndSize> renamed = FileIdentityAndSize.beside(last.path()).stream()
                 .filter(neighbour -> neighbour.key().equals(last.key()))
                 .findFirst();
-        Optional<FileSnapshot> replacement = unknown.values().stream()
+        Optional<FileIdentityAndSize> replacement = unknown.values().stream()
                 .filter(other -> other.path().equals(last.path()))
                 .findFirst();
         if (renamed.isPresent()) {
@@ -171,7 +171,8 @@ final class FollowedFiles implements Closeable {
     }
 
     /** Files that rotation has left beside a new one, and that were never followed, put a gap before it. */
-    private void welcome(FileSnapshot snapshot, @Nullable FollowedFile predecessor, List<FileSnapshot> present)
+    private void welcome(
+            FileIdentityAndSize snapshot, @Nullable FollowedFile predecessor, List<FileIdentityAndSize> present)
             throws IOException {
         FollowedFile file =
                 add(new TailOffset(snapshot.path(), snapshot, 0, GrowingFile.ChecksummedLength.START, false, 0, ""));
@@ -181,9 +182,9 @@ final class FollowedFiles implements Closeable {
             return;
         }
         Set<String> followed = Stream.concat(present.stream(), files.stream().map(FollowedFile::seen))
-                .map(FileSnapshot::key)
+                .map(FileIdentityAndSize::key)
                 .collect(Collectors.toSet());
-        FileSnapshot.beside(snapshot.path()).stream()
+        FileIdentityAndSize.beside(snapshot.path()).stream()
                 .filter(other ->
                         other.isRotationOf(snapshot.path()) && other.size() > 0 && !followed.contains(other.key()))
                 .filter(other -> predecessor == null

@@ -40,7 +40,7 @@ final class GrowingFile implements LiveByteSource {
     }
 
     /** Empty if the file is no longer where it was sighted. */
-    static Optional<GrowingFile> open(FileSnapshot snapshot) throws IOException {
+    static Optional<GrowingFile> open(FileIdentityAndSize snapshot) throws IOException {
         RandomAccessFile file;
         try {
             file = new RandomAccessFile(snapshot.path().toFile(), "r");
@@ -115,8 +115,8 @@ final class GrowingFile implements LiveByteSource {
         return sum.getValue();
     }
 
-    private static boolean isThere(FileSnapshot snapshot) throws IOException {
-        return FileSnapshot.of(snapshot.path())
+    private static boolean isThere(FileIdentityAndSize snapshot) throws IOException {
+        return FileIdentityAndSize.of(snapshot.path())
                 .filter(now -> now.key().equals(snapshot.key()))
                 .isPresent();
     }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import weir.api.io.Records;
 import weir.api.io.Source;
 import weir.api.problem.RunException;
-import weir.files.path.PathOption;
+import weir.files.path.PathOptionParser;
 import weir.files.read.FileDecoders;
 import weir.files.read.LiveByteSource;
 import weir.files.read.NonBlockingDecoder;
@@ -50,7 +50,7 @@ public final class StandardInputSource implements Source {
             caughtUp = records == null || records.size() == 0;
             return records == null ? null : decoders.withMetadata(records);
         } catch (IOException cause) {
-            throw PathOption.failure(NAME, "read", cause);
+            throw PathOptionParser.failure(NAME, "read", cause);
         }
     }
 

@@ -11,7 +11,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import weir.files.path.PathOption;
+import weir.files.path.PathOptionParser;
 
 /**
  * How far one followed file has been read.
@@ -25,7 +25,7 @@ import weir.files.path.PathOption;
  */
 record TailOffset(
         Path origin,
-        FileSnapshot seen,
+        FileIdentityAndSize seen,
         long records,
         GrowingFile.ChecksummedLength mark,
         boolean drained,
@@ -43,7 +43,7 @@ record TailOffset(
         while (in.available() > 0) {
             offsets.add(new TailOffset(
                     folder.resolve(in.readUTF()),
-                    new FileSnapshot(
+                    new FileIdentityAndSize(
                             folder.resolve(in.readUTF()),
                             in.readUTF(),
                             in.readLong(),
@@ -57,7 +57,7 @@ record TailOffset(
         return offsets;
     }
 
-    static byte[] toBytes(List<TailOffset> offsets, PathOption location) {
+    static byte[] toBytes(List<TailOffset> offsets, PathOptionParser location) {
         var bytes = new ByteArrayOutputStream();
         try (var out = new DataOutputStream(bytes)) {
             out.writeByte(VERSION);
@@ -70,7 +70,7 @@ record TailOffset(
         return bytes.toByteArray();
     }
 
-    private void writeTo(DataOutputStream out, PathOption location) throws IOException {
+    private void writeTo(DataOutputStream out, PathOptionParser location) throws IOException {
         out.writeUTF(location.nameOf(origin));
         out.writeUTF(location.nameOf(seen.path()));
         out.writeUTF(seen.key());

@@ -14,7 +14,7 @@ import weir.api.io.Records;
 import weir.api.io.Source;
 import weir.files.path.FileSearch;
 import weir.files.path.FilesBeingRead;
-import weir.files.path.PathOption;
+import weir.files.path.PathOptionParser;
 import weir.files.read.FileDecoders;
 
 /** Follows the files of a location as they grow and appear. It reads them in rounds, the oldest first. */
@@ -27,7 +27,7 @@ public final class TailSource implements Source {
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private final Endpoint endpoint;
-    private final PathOption location;
+    private final PathOptionParser location;
     private final FileDecoders decoders;
     private final FilesBeingRead reading;
     private final FileSearch search;
@@ -38,7 +38,11 @@ public final class TailSource implements Source {
     private volatile @Nullable String trouble;
 
     public TailSource(
-            Endpoint endpoint, PathOption location, FileDecoders decoders, long lingerMillis, FilesBeingRead reading) {
+            Endpoint endpoint,
+            PathOptionParser location,
+            FileDecoders decoders,
+            long lingerMillis,
+            FilesBeingRead reading) {
         this.endpoint = endpoint;
         this.location = location;
         this.decoders = decoders;
@@ -61,7 +65,7 @@ public final class TailSource implements Source {
             }
             look();
         } catch (IOException cause) {
-            throw PathOption.failure(location.text(), "read", cause);
+            throw PathOptionParser.failure(location.text(), "read", cause);
         }
     }
 
@@ -79,7 +83,7 @@ public final class TailSource implements Source {
             }
             return records;
         } catch (IOException cause) {
-            throw PathOption.failure(
+            throw PathOptionParser.failure(
                     round.isEmpty() ? location.text() : round.element().name(), "read", cause);
         }
     }
@@ -113,10 +117,10 @@ public final class TailSource implements Source {
 
     private void look() throws IOException {
         long start = System.nanoTime();
-        var present = new ArrayList<FileSnapshot>();
+        var present = new ArrayList<FileIdentityAndSize>();
         try {
             for (Path path : search.present()) {
-                FileSnapshot.of(path).ifPresent(present::add);
+                FileIdentityAndSize.of(path).ifPresent(present::add);
             }
         } catch (NoSuchFileException removedMeanwhile) {
             return;

@@ -18,7 +18,7 @@ import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipException;
 import weir.api.data.Batch;
 import weir.api.io.Encoder;
-import weir.files.path.PathOption;
+import weir.files.path.PathOptionParser;
 
 /** A file that is there when a sink opens: whether rows can be added to it, and where. */
 final class ExistingResultFile {
@@ -84,8 +84,8 @@ final class ExistingResultFile {
     String moveAside() throws IOException {
         Path real = path.toRealPath();
         String name = String.valueOf(real.getFileName());
-        int dot = PathOption.contentName(name).lastIndexOf('.');
-        int split = dot > 0 ? dot : PathOption.contentName(name).length();
+        int dot = PathOptionParser.contentName(name).lastIndexOf('.');
+        int split = dot > 0 ? dot : PathOptionParser.contentName(name).length();
         for (int number = 1; ; number++) {
             String other = name.substring(0, split) + "." + number + name.substring(split);
             try {

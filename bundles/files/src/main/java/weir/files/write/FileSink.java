@@ -19,24 +19,24 @@ import weir.api.io.Sink;
 import weir.api.problem.RunException;
 import weir.files.path.FileOffset;
 import weir.files.path.FilesBeingRead;
-import weir.files.path.PathOption;
+import weir.files.path.PathOptionParser;
 
 /** Writes a file, in the format of its extension. */
 public final class FileSink implements Sink {
     private final Endpoint endpoint;
-    private final PathOption location;
+    private final PathOptionParser location;
     private final Schema schema;
     private final Format format;
     private final FilesBeingRead reading;
-    private @Nullable PendingFile pendingFile;
+    private @Nullable UncommittedOutputFile pendingFile;
     private Encoder encoder;
 
-    public FileSink(Endpoint endpoint, PathOption location, Schema schema, FilesBeingRead reading) {
+    public FileSink(Endpoint endpoint, PathOptionParser location, Schema schema, FilesBeingRead reading) {
         this.reading = reading;
         this.endpoint = endpoint;
         this.location = location;
         this.schema = schema;
-        format = endpoint.format(PathOption.contentName(location.text()));
+        format = endpoint.format(PathOptionParser.contentName(location.text()));
         encoder = format.encoder(endpoint, schema, OutputStream.nullOutputStream());
     }
 
@@ -83,7 +83,7 @@ public final class FileSink implements Sink {
                 goOnAt(fileOffset.offset());
             } else if (fileOffset.offset() == 0 && fileOffset.file().isEmpty()) {
                 // Format 1 left an older file in place, beside its draft, until the first commit.
-                if (PendingFile.isLeftBeside(path())) {
+                if (UncommittedOutputFile.isLeftBeside(path())) {
                     moveAside();
                 }
                 begin();
@@ -149,7 +149,7 @@ public final class FileSink implements Sink {
     /** What was committed gets its ending, such as the bracket that closes an array. */
     @Override
     public void close() {
-        PendingFile open = pendingFile;
+        UncommittedOutputFile open = pendingFile;
         pendingFile = null;
         try (open) {
             if (open != null && open.isCommitted()) {
@@ -165,7 +165,7 @@ public final class FileSink implements Sink {
 
     private void claim() throws IOException {
         check();
-        PendingFile.requireUnlocked(path());
+        UncommittedOutputFile.requireUnlocked(path());
     }
 
     /** Whether the file is still the one of a bookmark. */
@@ -174,18 +174,19 @@ public final class FileSink implements Sink {
             return fileOffset.offset() == 0 || Files.exists(path());
         }
         if (fileOffset.offset() > 0) {
-            return PendingFile.has(path(), fileOffset);
+            return UncommittedOutputFile.has(path(), fileOffset);
         }
         return !endpoint.isLiveSink() || fileOffset.file().equals(nameHash()) || found().endsAt(0);
     }
 
     /** A live query writes in place, where a second writer meets its lock. */
     private void begin() throws IOException {
-        PendingFile.InitialTarget target =
-                endpoint.isDurable() ? PendingFile.InitialTarget.AGAIN : PendingFile.InitialTarget.ANEW;
+        UncommittedOutputFile.InitialTarget target = endpoint.isDurable()
+                ? UncommittedOutputFile.InitialTarget.AGAIN
+                : UncommittedOutputFile.InitialTarget.ANEW;
         if (endpoint.isLiveSink()) {
-            target = PendingFile.InitialTarget.ONWARD;
-            PendingFile.createIfAbsent(path());
+            target = UncommittedOutputFile.InitialTarget.ONWARD;
+            UncommittedOutputFile.createIfAbsent(path());
         }
         encoder = format.encoder(endpoint, schema, newPendingFile(target, 0));
     }
@@ -200,11 +201,12 @@ public final class FileSink implements Sink {
         encoder = format.encoder(endpoint, schema, onward);
         encoder.write(nulls(1));
         encoder.flush();
-        onward.turnTo(newPendingFile(PendingFile.InitialTarget.ONWARD, offset));
+        onward.turnTo(newPendingFile(UncommittedOutputFile.InitialTarget.ONWARD, offset));
     }
 
-    private PendingFile newPendingFile(PendingFile.InitialTarget target, long offset) throws IOException {
-        var made = new PendingFile(path(), PathOption.isGzipped(location.text()), target);
+    private UncommittedOutputFile newPendingFile(UncommittedOutputFile.InitialTarget target, long offset)
+            throws IOException {
+        var made = new UncommittedOutputFile(path(), PathOptionParser.isGzipped(location.text()), target);
         pendingFile = made;
         if (endpoint.isLiveSink()) {
             lock(made);
@@ -214,7 +216,7 @@ public final class FileSink implements Sink {
     }
 
     /** Without the lock, not even an ending may be written. */
-    private void lock(PendingFile made) throws IOException {
+    private void lock(UncommittedOutputFile made) throws IOException {
         try {
             made.lock();
         } catch (IOException taken) {
@@ -233,7 +235,10 @@ public final class FileSink implements Sink {
 
     private ExistingResultFile found() throws IOException {
         return new ExistingResultFile(
-                path(), PathOption.isGzipped(location.text()), out -> format.encoder(endpoint, schema, out), nulls(1));
+                path(),
+                PathOptionParser.isGzipped(location.text()),
+                out -> format.encoder(endpoint, schema, out),
+                nulls(1));
     }
 
     private Path path() {
@@ -255,7 +260,7 @@ public final class FileSink implements Sink {
     }
 
     private RunException failure(IOException cause) {
-        return PathOption.failure(location.text(), "written", cause);
+        return PathOptionParser.failure(location.text(), "written", cause);
     }
 
     private static final class SwitchableOutput extends FilterOutputStream {

@@ -67,7 +67,7 @@ record FlowBoxOutput(Select select, WindowState window, LastClause clause) {
     FlowBoxOutput map(List<Select.Item> items, Name input, Place place) {
         FlowBoxOutput base = extensible(place);
         Select.Block block = base.block();
-        BlockResultColumns columns = base.columns(input);
+        SelectBlockResultColumns columns = base.columns(input);
         List<Select.Item> resolved = columns.resolve(items);
         if (base.clause == LastClause.GROUPED
                 && block.groupBy().isEmpty()
@@ -87,9 +87,9 @@ record FlowBoxOutput(Select select, WindowState window, LastClause clause) {
     FlowBoxOutput aggregate(List<Select.Item> items, AggregateArguments arguments, Name input, Name kind) {
         FlowBoxOutput base =
                 (clause == LastClause.GROUPED ? wrapped(kind.place()) : extensible(kind.place())).inItsWindow(kind);
-        BlockResultColumns columns = base.columns(input);
+        SelectBlockResultColumns columns = base.columns(input);
         Stream<Select.Item> unlisted = arguments.keys.stream()
-                .filter(key -> items.stream().noneMatch(item -> BlockResultColumns.lists(item, key)));
+                .filter(key -> items.stream().noneMatch(item -> SelectBlockResultColumns.lists(item, key)));
         Select.Block block = SelectBlockEditor.grouped(
                 SelectBlockEditor.selecting(
                         base.block(),
@@ -186,7 +186,7 @@ record FlowBoxOutput(Select select, WindowState window, LastClause clause) {
         return SelectBlockEditor.yields(select);
     }
 
-    private BlockResultColumns columns(Name input) {
-        return new BlockResultColumns(block(), input);
+    private SelectBlockResultColumns columns(Name input) {
+        return new SelectBlockResultColumns(block(), input);
     }
 }

@@ -61,7 +61,7 @@ public final class FlowScriptGraph {
             throw new ScriptException(
                     name.place(), "the name '" + name.text() + "' is taken; each box needs one of its own");
         }
-        var boxes = new BoxArgumentReader(box, this);
+        var boxes = new FlowBoxArgumentReader(box, this);
         if (box.is("output")) {
             outputs.add(name.text());
             steps.add(new FlowStatement(checked(boxes.output()), null));

@@ -12,7 +12,7 @@ import weir.flow.grammar.FlowLexer;
  *
  * @param quoted whether the kind is in double quotes, and so a bundle's even if the language has a box of that name
  */
-public record FlowBox(Name name, Name kind, boolean quoted, List<BoxArgument> arguments) {
+public record FlowBox(Name name, Name kind, boolean quoted, List<FlowBoxArgument> arguments) {
     /** Whether it is the language's own box of this kind. */
     public boolean is(String ownKind) {
         return !quoted && kind.is(ownKind);
@@ -34,8 +34,8 @@ public record FlowBox(Name name, Name kind, boolean quoted, List<BoxArgument> ar
         if (close < list.size() - 1) {
             throw list.expected(close + 1, "';' after the box");
         }
-        List<BoxArgument> arguments = list.parts().stream()
-                .map(part -> new BoxArgument(part, cql, settings))
+        List<FlowBoxArgument> arguments = list.parts().stream()
+                .map(part -> new FlowBoxArgument(part, cql, settings))
                 .toList();
         return new FlowBox(statement.name(), statement.from(2).name(), statement.is(2, FlowLexer.QUOTED), arguments);
     }

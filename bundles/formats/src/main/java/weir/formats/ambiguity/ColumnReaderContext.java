@@ -19,5 +19,5 @@ public interface ColumnReaderContext {
      * @param thorough whether to read all there is, and not just take a glance
      */
     @Nullable
-    WritingConvention lookAhead(WritingConvention either, boolean thorough);
+    NumberOrDateConvention lookAhead(NumberOrDateConvention either, boolean thorough);
 }

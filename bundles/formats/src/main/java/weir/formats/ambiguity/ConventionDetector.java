@@ -8,5 +8,5 @@ import weir.formats.text.CellBytes;
 public interface ConventionDetector {
     /** The convention without which the cell could not be read, if there is one. */
     @Nullable
-    WritingConvention provenBy(CellBytes cell);
+    NumberOrDateConvention provenBy(CellBytes cell);
 }

@@ -12,18 +12,21 @@ import weir.formats.text.CellBytes;
  * {@link AmbiguityException} if they prove nothing, or both, even if that turns out only later.
  */
 public final class ConventionResolver {
-    private final WritingConvention either;
+    private final NumberOrDateConvention either;
     private final UnaryOperator<String> question;
     private final ColumnReaderContext context;
     private final Warnings warnings;
-    private final Map<WritingConvention, String> proofs = new EnumMap<>(WritingConvention.class);
+    private final Map<NumberOrDateConvention, String> proofs = new EnumMap<>(NumberOrDateConvention.class);
     private @Nullable ChosenConvention chosenConvention;
 
-    private record ChosenConvention(WritingConvention convention, boolean presumed, String place, String value) {}
+    private record ChosenConvention(NumberOrDateConvention convention, boolean presumed, String place, String value) {}
 
     /** @param question asks about a quoted value, and names the option that answers */
     public ConventionResolver(
-            WritingConvention either, UnaryOperator<String> question, ColumnReaderContext context, Warnings warnings) {
+            NumberOrDateConvention either,
+            UnaryOperator<String> question,
+            ColumnReaderContext context,
+            Warnings warnings) {
         this.either = either;
         this.question = question;
         this.context = context;
@@ -36,7 +39,7 @@ public final class ConventionResolver {
      * @param presumed the convention that such a value usually follows, if any
      * @return false for a stray, in a column that has proved to be of the usual kind
      */
-    public boolean admits(WritingConvention proven, CellBytes cell, @Nullable WritingConvention presumed) {
+    public boolean admits(NumberOrDateConvention proven, CellBytes cell, @Nullable NumberOrDateConvention presumed) {
         if (proofs.containsKey(proven)) {
             return true;
         }
@@ -66,8 +69,8 @@ public final class ConventionResolver {
      * @param presumed holds unless something speaks against it
      * @param lastResort holds if nothing else tells
      */
-    public WritingConvention settle(
-            CellBytes cell, @Nullable WritingConvention presumed, @Nullable WritingConvention lastResort) {
+    public NumberOrDateConvention settle(
+            CellBytes cell, @Nullable NumberOrDateConvention presumed, @Nullable NumberOrDateConvention lastResort) {
         if (chosenConvention != null
                 && (presumed == null ? !chosenConvention.presumed : presumed == chosenConvention.convention)) {
             return chosenConvention.convention;
@@ -76,7 +79,7 @@ public final class ConventionResolver {
             throw stop(
                     context.place(), cell.quoted(), "; the column has both " + String.join(" and ", proofs.values()));
         }
-        WritingConvention found = proofs.isEmpty()
+        NumberOrDateConvention found = proofs.isEmpty()
                 ? context.lookAhead(either, presumed == null)
                 : proofs.keySet().iterator().next();
         if (found == null) {
@@ -91,12 +94,12 @@ public final class ConventionResolver {
     }
 
     /** Whether {@link #admits} would say yes, and learn nothing. */
-    public boolean hasProof(WritingConvention convention) {
+    public boolean hasProof(NumberOrDateConvention convention) {
         return proofs.containsKey(convention);
     }
 
     /** Whether {@link #settle} would give this convention, and learn nothing. */
-    public boolean hasChosen(WritingConvention convention, @Nullable WritingConvention presumed) {
+    public boolean hasChosen(NumberOrDateConvention convention, @Nullable NumberOrDateConvention presumed) {
         return chosenConvention != null
                 && chosenConvention.convention == convention
                 && (presumed == null ? !chosenConvention.presumed : presumed == convention);

@@ -8,7 +8,7 @@ import weir.api.data.Column;
 public interface BulkColumnParser {
     /** Null if a cell is anything but plain. */
     @Nullable
-    TentativeColumn read(CellGrid grid, int cell);
+    TentativeColumn read(ChunkCellOffsets grid, int cell);
 
     /** Values that hold only if the column's reader, having seen all rows before them, agrees. */
     @FunctionalInterface

@@ -30,15 +30,15 @@ public final class ParallelChunkReader extends InputStream {
     private static final int PATIENCE = 16;
 
     /** A chunk's rows. The grid holds until the next chunk is asked for. */
-    public record ChunkRows(CellGrid grid, List<Column> columns) {}
+    public record ChunkRows(ChunkCellOffsets grid, List<Column> columns) {}
 
-    private record TentativeChunk(CellGrid grid, List<BulkColumnParser.TentativeColumn> tentativeColumns) {}
+    private record TentativeChunk(ChunkCellOffsets grid, List<BulkColumnParser.TentativeColumn> tentativeColumns) {}
 
     private record PendingChunk(ByteChunk chunk, FutureTask<Optional<TentativeChunk>> guess) {}
 
     private final InputStream in;
     private final ChunkSplitter splitter;
-    private final CellGrid.CellSplitter cellSplitter;
+    private final ChunkCellOffsets.CellSplitter cellSplitter;
     private final int[] cells;
     private final Supplier<List<BulkColumnParser>> parsers;
     private final int helperCount;
@@ -55,7 +55,7 @@ public final class ParallelChunkReader extends InputStream {
     public ParallelChunkReader(
             InputStream in,
             ChunkOptions options,
-            CellGrid.CellSplitter cellSplitter,
+            ChunkCellOffsets.CellSplitter cellSplitter,
             int[] cells,
             Supplier<List<BulkColumnParser>> parsers) {
         this.in = in;
@@ -155,7 +155,7 @@ public final class ParallelChunkReader extends InputStream {
     }
 
     private Optional<TentativeChunk> guess(ByteChunk chunk, List<BulkColumnParser> ways) {
-        CellGrid grid = cellSplitter.cut(chunk);
+        ChunkCellOffsets grid = cellSplitter.cut(chunk);
         if (grid == null) {
             return Optional.empty();
         }

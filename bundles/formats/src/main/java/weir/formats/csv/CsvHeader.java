@@ -60,7 +60,7 @@ final class CsvHeader {
     /** Whether any of its cells is a number or a time. */
     boolean hasValue() {
         return names.all().stream()
-                .anyMatch(cell -> HeaderSearch.VALUE.matcher(cell).matches());
+                .anyMatch(cell -> CsvHeaderSearch.VALUE.matcher(cell).matches());
     }
 
     int width() {

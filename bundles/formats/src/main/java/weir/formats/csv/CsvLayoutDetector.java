@@ -28,7 +28,7 @@ public final class CsvLayoutDetector implements TextRowIterator.RowFinder {
     @Override
     public TextRowIterator in(TextBuffer text, Decoder.Input input, Warnings warnings) throws IOException {
         CsvLayout layout = options.header()
-                ? new HeaderSearch(
+                ? new CsvHeaderSearch(
                                 text,
                                 options,
                                 columns.stream()
@@ -38,7 +38,7 @@ public final class CsvLayoutDetector implements TextRowIterator.RowFinder {
                         .run()
                 : HeaderlessSeparatorSearch.run(text, options, columns);
         if (layout != null) {
-            return new CsvRows(text, options, layout, columns, unpivot, warnings);
+            return new CsvRowIterator(text, options, layout, columns, unpivot, warnings);
         }
         if (!text.isExhausted() && options.header()) {
             throw text.failure(
@@ -57,6 +57,6 @@ public final class CsvLayoutDetector implements TextRowIterator.RowFinder {
                 0,
                 "",
                 false);
-        return new CsvRows(text, options, none, columns, unpivot, warnings);
+        return new CsvRowIterator(text, options, none, columns, unpivot, warnings);
     }
 }

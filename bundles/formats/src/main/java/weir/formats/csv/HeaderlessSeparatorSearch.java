@@ -28,7 +28,7 @@ final class HeaderlessSeparatorSearch {
             needed += sources[column].length;
         }
         List<CsvColumnMapping> mappings = List.of(new CsvColumnMapping(sources));
-        var lines = new TopLines(text, options);
+        var lines = new CsvLeadingLines(text, options);
         TextBuffer.BufferPosition start = text.mark();
         CsvLayout fallback = null;
         while (lines.next(true)) {

@@ -75,19 +75,20 @@ public final class JsonLayoutDetector implements TextRowIterator.RowFinder {
         if (text.isExhausted() && input.isRepeatable()) {
             warnings.warn("empty files", text.name() + ": is empty");
         }
-        JsonFraming framing = text.isExhausted() ? new LineFraming(text) : framing(text, warnings);
-        return new JsonRows(text, framing, new JsonPathValues(factory, paths), pathsOfColumns, (seen, sample) -> {
-            if (input.isRepeatable()) {
-                tracker.judge(input, seen, sample, warnings);
-            } else {
-                tracker.report(input, seen, sample, warnings);
-            }
-        });
+        JsonFraming framing = text.isExhausted() ? new JsonLineFraming(text) : framing(text, warnings);
+        return new JsonRowIterator(
+                text, framing, new JsonPathValues(factory, paths), pathsOfColumns, (seen, sample) -> {
+                    if (input.isRepeatable()) {
+                        tracker.judge(input, seen, sample, warnings);
+                    } else {
+                        tracker.report(input, seen, sample, warnings);
+                    }
+                });
     }
 
     private JsonFraming framing(TextBuffer text, Warnings warnings) throws IOException {
         if (given != null && !given.keys().isEmpty()) {
-            return new DocumentFraming(text, given, warnings);
+            return new JsonDocumentFraming(text, given, warnings);
         }
         int end = awaitFirstValue(text);
         byte[] bytes = text.bytes();
@@ -99,10 +100,12 @@ public final class JsonLayoutDetector implements TextRowIterator.RowFinder {
                     || standsAlone
                     || end == start + 2
                     || JsonWrapperObjects.holdsObjects(bytes, start, lineEnd);
-            return isArray ? new DocumentFraming(text, JsonWrapperObjects.NONE, warnings) : new LineFraming(text);
+            return isArray
+                    ? new JsonDocumentFraming(text, JsonWrapperObjects.NONE, warnings)
+                    : new JsonLineFraming(text);
         }
         if (expectsLines && !(bytes[start] == '{' && standsAlone)) {
-            return new LineFraming(text);
+            return new JsonLineFraming(text);
         }
         JsonWrapperObjects objects = given != null ? given : envelopeOf(text);
         boolean isLine = objects.keys().isEmpty()
@@ -110,7 +113,7 @@ public final class JsonLayoutDetector implements TextRowIterator.RowFinder {
                 && end >= 0
                 && end <= lineEnd
                 && JsonValueScanner.skipSpace(bytes, end, lineEnd) == lineEnd;
-        return isLine ? new LineFraming(text) : new DocumentFraming(text, objects, warnings);
+        return isLine ? new JsonLineFraming(text) : new JsonDocumentFraming(text, objects, warnings);
     }
 
     /** Waits until enough is at hand to tell the layout, and gives the end of the first value if that is among it. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import weir.api.io.Decoder;
 import weir.api.problem.RunException;
 import weir.formats.ambiguity.ConventionDetector;
-import weir.formats.ambiguity.WritingConvention;
+import weir.formats.ambiguity.NumberOrDateConvention;
 import weir.formats.text.CellBytes;
 import weir.formats.text.TextBuffer;
 import weir.formats.text.TextOptions;
@@ -23,7 +23,7 @@ final class ConventionLookahead implements AutoCloseable {
     private final TextOptions textOptions;
     private final TextRowIterator.RowFinder finder;
     private final List<List<ConventionDetector>> detectors;
-    private final List<Set<WritingConvention>> proofs;
+    private final List<Set<NumberOrDateConvention>> proofs;
     private final CellBytes cell = new CellBytes();
     private @Nullable TextBuffer text;
     private @Nullable TextRowIterator rows;
@@ -39,7 +39,7 @@ final class ConventionLookahead implements AutoCloseable {
         this.textOptions = textOptions;
         this.finder = finder;
         this.detectors = detectors;
-        proofs = Stream.<Set<WritingConvention>>generate(() -> EnumSet.noneOf(WritingConvention.class))
+        proofs = Stream.<Set<NumberOrDateConvention>>generate(() -> EnumSet.noneOf(NumberOrDateConvention.class))
                 .limit(detectors.size())
                 .toList();
         over = !input.isRepeatable();
@@ -47,7 +47,7 @@ final class ConventionLookahead implements AutoCloseable {
 
     /** Which of a convention and its rival the column proves, or else the other columns, if they agree. */
     @Nullable
-    WritingConvention find(int column, WritingConvention either, boolean thorough) {
+    NumberOrDateConvention find(int column, NumberOrDateConvention either, boolean thorough) {
         try {
             if (!over && proofOf(column, either) == null) {
                 readOn(column, either, thorough);
@@ -56,11 +56,11 @@ final class ConventionLookahead implements AutoCloseable {
             // The first pass reports it when it gets there.
             close();
         }
-        WritingConvention own = proofOf(column, either);
+        NumberOrDateConvention own = proofOf(column, either);
         if (own != null) {
             return own;
         }
-        List<WritingConvention> all = proofs.stream().flatMap(Set::stream).toList();
+        List<NumberOrDateConvention> all = proofs.stream().flatMap(Set::stream).toList();
         return all.contains(either) == all.contains(either.rival())
                 ? null
                 : all.contains(either) ? either : either.rival();
@@ -78,12 +78,12 @@ final class ConventionLookahead implements AutoCloseable {
         }
     }
 
-    private @Nullable WritingConvention proofOf(int column, WritingConvention either) {
-        Set<WritingConvention> proven = proofs.get(column);
+    private @Nullable NumberOrDateConvention proofOf(int column, NumberOrDateConvention either) {
+        Set<NumberOrDateConvention> proven = proofs.get(column);
         return proven.contains(either) ? either : proven.contains(either.rival()) ? either.rival() : null;
     }
 
-    private void readOn(int column, WritingConvention either, boolean thorough) throws IOException {
+    private void readOn(int column, NumberOrDateConvention either, boolean thorough) throws IOException {
         if (text == null || rows == null) {
             text = textOptions.open(input);
             rows = finder.in(text, input, (topic, message) -> {});
@@ -105,7 +105,7 @@ final class ConventionLookahead implements AutoCloseable {
             for (ConventionDetector detector : detectors.get(column)) {
                 row.select(column, cell);
                 cell.trim();
-                WritingConvention proven = detector.provenBy(cell);
+                NumberOrDateConvention proven = detector.provenBy(cell);
                 if (proven != null && proofOf(column, proven) == null) {
                     proofs.get(column).add(proven);
                 }

@@ -15,27 +15,30 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.Warnings;
 import weir.api.syntax.ColumnDefinition;
 import weir.formats.ambiguity.ConventionDetector;
-import weir.formats.ambiguity.WritingConvention;
+import weir.formats.ambiguity.NumberOrDateConvention;
 import weir.formats.chunk.ChunkOptions;
 import weir.formats.text.TextBuffer;
 import weir.formats.text.TextOptions;
-import weir.formats.value.SourceNotations;
+import weir.formats.value.SourceValueNotations;
 
 /** The decoder of any format that can cut a text into {@link TextRowIterator}. */
 public final class RowDecoder implements Decoder {
     /** The options that every such format takes. */
-    public static final List<Parameter> OPTIONS =
-            List.of(TextOptions.ENCODING, SourceNotations.DECIMAL, SourceNotations.THOUSANDS, SourceNotations.NULLS);
+    public static final List<Parameter> OPTIONS = List.of(
+            TextOptions.ENCODING,
+            SourceValueNotations.DECIMAL,
+            SourceValueNotations.THOUSANDS,
+            SourceValueNotations.NULLS);
 
     private final List<ColumnDefinition.Read> columns;
     private final TextRowIterator.RowFinder finder;
     private final TextOptions textOptions;
-    private final SourceNotations notations;
+    private final SourceValueNotations notations;
     private final Warnings warnings;
     private final @Nullable ChunkOptions options;
-    private final Map<OpenAmbiguity, Optional<WritingConvention>> familyAnswers = new ConcurrentHashMap<>();
+    private final Map<OpenAmbiguity, Optional<NumberOrDateConvention>> familyAnswers = new ConcurrentHashMap<>();
 
-    private record OpenAmbiguity(int column, WritingConvention either) {}
+    private record OpenAmbiguity(int column, NumberOrDateConvention either) {}
 
     public RowDecoder(Endpoint endpoint, List<ColumnDefinition.Read> columns, TextRowIterator.RowFinder finder) {
         this(endpoint, columns, finder, null);
@@ -51,7 +54,7 @@ public final class RowDecoder implements Decoder {
         this.columns = List.copyOf(columns);
         this.finder = finder;
         textOptions = TextOptions.of(endpoint);
-        notations = new SourceNotations(endpoint, this.columns);
+        notations = new SourceValueNotations(endpoint, this.columns);
         warnings = endpoint.warnings();
     }
 
@@ -59,7 +62,7 @@ public final class RowDecoder implements Decoder {
     public Cursor open(Input input) throws IOException {
         TextBuffer text = textOptions.open(input);
         try {
-            return new RowCursor(this, input, text, finder.in(text, input, warnings));
+            return new TextRowDecodingCursor(this, input, text, finder.in(text, input, warnings));
         } catch (IOException | RuntimeException failure) {
             text.close();
             throw failure;
@@ -75,7 +78,7 @@ public final class RowDecoder implements Decoder {
         return options;
     }
 
-    SourceNotations notations() {
+    SourceValueNotations notations() {
         return notations;
     }
 
@@ -89,10 +92,10 @@ public final class RowDecoder implements Decoder {
 
     /** The convention on which all inputs of a family agree that prove one. */
     @Nullable
-    WritingConvention conventionOf(List<Input> family, int column, WritingConvention either) {
+    NumberOrDateConvention conventionOf(List<Input> family, int column, NumberOrDateConvention either) {
         return familyAnswers
                 .computeIfAbsent(new OpenAmbiguity(column, either), question -> {
-                    Set<WritingConvention> proven = EnumSet.noneOf(WritingConvention.class);
+                    Set<NumberOrDateConvention> proven = EnumSet.noneOf(NumberOrDateConvention.class);
                     List<List<ConventionDetector>> shared = detectors();
                     for (Input member : family) {
                         try (ConventionLookahead lookahead =

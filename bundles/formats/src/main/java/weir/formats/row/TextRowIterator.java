@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.api.io.Decoder;
 import weir.api.problem.Warnings;
-import weir.formats.chunk.CellGrid;
+import weir.formats.chunk.ChunkCellOffsets;
 import weir.formats.text.CellBytes;
 import weir.formats.text.TextBuffer;
 
@@ -49,7 +49,7 @@ public interface TextRowIterator {
     }
 
     /** @param cells the one that each column is read from */
-    record TabularRows(CellGrid.CellSplitter splitter, List<Integer> cells) {}
+    record TabularRows(ChunkCellOffsets.CellSplitter splitter, List<Integer> cells) {}
 
     /** Checks what can be told only once all of an input that ends has been read. */
     default void finish() {}

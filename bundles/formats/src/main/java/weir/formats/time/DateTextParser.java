@@ -8,7 +8,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.time.ZoneNames;
-import weir.formats.ambiguity.WritingConvention;
+import weir.formats.ambiguity.NumberOrDateConvention;
 import weir.formats.text.CellBytes;
 
 /** Takes apart a date in one of the usual spellings, with or without a time of day and an offset. */
@@ -31,7 +31,7 @@ final class DateTextParser {
     private int day;
     private boolean orderIsOpen;
     private boolean dotted;
-    private @Nullable WritingConvention proof;
+    private @Nullable NumberOrDateConvention proof;
     private int timeOfDay;
     private int offset;
     private boolean hasTime;
@@ -55,8 +55,8 @@ final class DateTextParser {
             return false;
         }
         if (orderIsOpen && Math.max(day, month) > 12) {
-            proof = day > 12 ? WritingConvention.DAY_FIRST : WritingConvention.MONTH_FIRST;
-            if (proof == WritingConvention.MONTH_FIRST) {
+            proof = day > 12 ? NumberOrDateConvention.DAY_FIRST : NumberOrDateConvention.MONTH_FIRST;
+            if (proof == NumberOrDateConvention.MONTH_FIRST) {
                 swapDayAndMonth();
             }
         }
@@ -92,7 +92,7 @@ final class DateTextParser {
     }
 
     @Nullable
-    WritingConvention proof() {
+    NumberOrDateConvention proof() {
         return proof;
     }
 

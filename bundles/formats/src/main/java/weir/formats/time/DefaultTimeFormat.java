@@ -8,7 +8,7 @@ import weir.formats.ambiguity.AmbiguityException;
 import weir.formats.ambiguity.ColumnReaderContext;
 import weir.formats.ambiguity.ConventionDetector;
 import weir.formats.ambiguity.ConventionResolver;
-import weir.formats.ambiguity.WritingConvention;
+import weir.formats.ambiguity.NumberOrDateConvention;
 import weir.formats.text.CellBytes;
 
 /** Times with no FORMAT: any spelling that {@link DateTextParser} knows, and counts since 1970 that can be nothing else. */
@@ -25,7 +25,7 @@ public final class DefaultTimeFormat implements TimeFormat {
     public DefaultTimeFormat(ColumnReaderContext context, Warnings warnings) {
         this.context = context;
         resolver = new ConventionResolver(
-                WritingConvention.DAY_FIRST,
+                NumberOrDateConvention.DAY_FIRST,
                 value -> QUESTION.formatted(pattern(value, "d", "M"), pattern(value, "M", "d")),
                 context,
                 warnings);
@@ -49,12 +49,12 @@ public final class DefaultTimeFormat implements TimeFormat {
         if (!yearIsLast && written.isNumeric()) {
             settleYear(cell);
         }
-        WritingConvention presumed = written.isDotted() ? WritingConvention.DAY_FIRST : null;
-        WritingConvention proof = written.proof();
+        NumberOrDateConvention presumed = written.isDotted() ? NumberOrDateConvention.DAY_FIRST : null;
+        NumberOrDateConvention proof = written.proof();
         if (proof != null && !resolver.admits(proof, cell, presumed)) {
             return UNREADABLE;
         }
-        if (written.isAmbiguous() && resolver.settle(cell, presumed, null) == WritingConvention.MONTH_FIRST) {
+        if (written.isAmbiguous() && resolver.settle(cell, presumed, null) == NumberOrDateConvention.MONTH_FIRST) {
             written.swapDayAndMonth();
         }
         return written.instant(clock);
@@ -62,10 +62,10 @@ public final class DefaultTimeFormat implements TimeFormat {
 
     /** Dates that run as if their year came first may also be one day of successive years, so they need a FORMAT. */
     private void settleYear(CellBytes cell) {
-        WritingConvention found = written.dayIfYearFirst() == DateTextParser.NO_DAY
-                ? WritingConvention.YEAR_LAST
-                : context.lookAhead(WritingConvention.YEAR_LAST, true);
-        yearIsLast = found == WritingConvention.YEAR_LAST || (found == null && written.isDotted());
+        NumberOrDateConvention found = written.dayIfYearFirst() == DateTextParser.NO_DAY
+                ? NumberOrDateConvention.YEAR_LAST
+                : context.lookAhead(NumberOrDateConvention.YEAR_LAST, true);
+        yearIsLast = found == NumberOrDateConvention.YEAR_LAST || (found == null && written.isDotted());
         if (!yearIsLast) {
             String last = pattern(cell.quoted(), "d", "M");
             throw new AmbiguityException(

@@ -2,7 +2,7 @@ package weir.formats.time;
 
 import org.jspecify.annotations.Nullable;
 import weir.formats.ambiguity.ConventionDetector;
-import weir.formats.ambiguity.WritingConvention;
+import weir.formats.ambiguity.NumberOrDateConvention;
 import weir.formats.text.CellBytes;
 
 /** Tells where dates such as 24/03/01 have their year: one can be read in one way only, or neighbours are close in one way only. */
@@ -18,12 +18,12 @@ final class YearPositionDetector implements ConventionDetector {
     private long monthFirst;
 
     @Override
-    public @Nullable WritingConvention provenBy(CellBytes cell) {
+    public @Nullable NumberOrDateConvention provenBy(CellBytes cell) {
         if (!written.scan(cell) || !written.isNumeric()) {
             return null;
         }
         if (written.dayIfYearFirst() == DateTextParser.NO_DAY) {
-            return WritingConvention.YEAR_LAST;
+            return NumberOrDateConvention.YEAR_LAST;
         }
         boolean hasNeighbour = yearFirst != DateTextParser.NO_DAY;
         long ifFirst = Math.abs(written.dayIfYearFirst() - yearFirst);
@@ -34,6 +34,6 @@ final class YearPositionDetector implements ConventionDetector {
         monthFirst = written.epochDay(true);
         return !hasNeighbour || Math.min(ifFirst, ifLast) > CLOSE || Math.max(ifFirst, ifLast) < FAR
                 ? null
-                : ifFirst < ifLast ? WritingConvention.YEAR_FIRST : WritingConvention.YEAR_LAST;
+                : ifFirst < ifLast ? NumberOrDateConvention.YEAR_FIRST : NumberOrDateConvention.YEAR_LAST;
     }
 }

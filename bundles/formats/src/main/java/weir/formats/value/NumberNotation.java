@@ -8,7 +8,7 @@ import weir.api.data.Type;
 import weir.api.problem.Warnings;
 import weir.formats.ambiguity.ColumnReaderContext;
 import weir.formats.ambiguity.ConventionResolver;
-import weir.formats.ambiguity.WritingConvention;
+import weir.formats.ambiguity.NumberOrDateConvention;
 import weir.formats.chunk.BulkColumnParser;
 import weir.formats.text.CellBytes;
 
@@ -20,7 +20,7 @@ final class NumberNotation implements ValueNotation {
     private final boolean whole;
     private final NumberSeparators marks;
     private final NullMarkers nulls;
-    private final @Nullable WritingConvention presumed;
+    private final @Nullable NumberOrDateConvention presumed;
     private final ConventionResolver resolver;
     private final NumberTextParser parser = new NumberTextParser();
     private boolean strayMark;
@@ -30,8 +30,8 @@ final class NumberNotation implements ValueNotation {
         this.marks = marks;
         this.nulls = nulls;
         whole = type == Type.BIGINT;
-        presumed = context.favorsDecimalPoint() ? WritingConvention.DECIMAL_POINT : null;
-        resolver = new ConventionResolver(WritingConvention.DECIMAL_POINT, value -> QUESTION, context, warnings);
+        presumed = context.favorsDecimalPoint() ? NumberOrDateConvention.DECIMAL_POINT : null;
+        resolver = new ConventionResolver(NumberOrDateConvention.DECIMAL_POINT, value -> QUESTION, context, warnings);
     }
 
     @Override
@@ -79,7 +79,7 @@ final class NumberNotation implements ValueNotation {
 
     /** Whether {@link #settleMarks} would take each point as a decimal one, and learn nothing. */
     private boolean isSureOfPoints(PlainNumberColumnParser numbers) {
-        WritingConvention point = WritingConvention.DECIMAL_POINT;
+        NumberOrDateConvention point = NumberOrDateConvention.DECIMAL_POINT;
         boolean given = marks.decimal() == point;
         boolean proven = given || resolver.hasProof(point);
         boolean chosen = given || (marks.thousands() == null ? resolver.hasChosen(point, presumed) : proven);
@@ -87,8 +87,8 @@ final class NumberNotation implements ValueNotation {
     }
 
     private boolean settleMarks(CellBytes cell) {
-        WritingConvention written = parser.convention();
-        WritingConvention given = marks.decimal();
+        NumberOrDateConvention written = parser.convention();
+        NumberOrDateConvention given = marks.decimal();
         if (written != null && parser.isAmbiguous() && (given != null || marks.thousands() == null)) {
             if ((given != null ? given : settle(cell, written)) != written) {
                 parser.takeMarkAsGrouping();
@@ -100,7 +100,7 @@ final class NumberNotation implements ValueNotation {
     }
 
     /** A comma in a fraction is never presumed away. A column of whole numbers speaks for the reading that is one. */
-    private WritingConvention settle(CellBytes cell, WritingConvention asFraction) {
+    private NumberOrDateConvention settle(CellBytes cell, NumberOrDateConvention asFraction) {
         return resolver.settle(
                 cell,
                 whole || asFraction == presumed ? presumed : null,

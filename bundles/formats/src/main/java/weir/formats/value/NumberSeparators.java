@@ -3,7 +3,7 @@ package weir.formats.value;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.plugin.Options;
-import weir.formats.ambiguity.WritingConvention;
+import weir.formats.ambiguity.NumberOrDateConvention;
 
 /**
  * What the options say of the marks in numbers.
@@ -12,26 +12,28 @@ import weir.formats.ambiguity.WritingConvention;
  * @param thousands the only mark that groups digits, or none if it is empty; null allows any
  */
 record NumberSeparators(
-        @Nullable WritingConvention decimal, @Nullable String thousands) {
+        @Nullable NumberOrDateConvention decimal, @Nullable String thousands) {
     static NumberSeparators of(Options options) {
-        String thousands = options.has(SourceNotations.THOUSANDS) ? options.text(SourceNotations.THOUSANDS) : null;
+        String thousands =
+                options.has(SourceValueNotations.THOUSANDS) ? options.text(SourceValueNotations.THOUSANDS) : null;
         if (thousands != null && !List.of(",", ".", " ", "'", "").contains(thousands)) {
-            throw options.wrong(SourceNotations.THOUSANDS, "a comma, a point, a space, an apostrophe, or '' for none");
+            throw options.wrong(
+                    SourceValueNotations.THOUSANDS, "a comma, a point, a space, an apostrophe, or '' for none");
         }
-        if (!options.has(SourceNotations.DECIMAL)) {
-            WritingConvention implied = ",".equals(thousands)
-                    ? WritingConvention.DECIMAL_POINT
-                    : ".".equals(thousands) ? WritingConvention.DECIMAL_COMMA : null;
+        if (!options.has(SourceValueNotations.DECIMAL)) {
+            NumberOrDateConvention implied = ",".equals(thousands)
+                    ? NumberOrDateConvention.DECIMAL_POINT
+                    : ".".equals(thousands) ? NumberOrDateConvention.DECIMAL_COMMA : null;
             return new NumberSeparators(implied, thousands);
         }
-        String decimal = options.text(SourceNotations.DECIMAL);
+        String decimal = options.text(SourceValueNotations.DECIMAL);
         if (decimal.equals(thousands)) {
-            throw options.wrong(SourceNotations.THOUSANDS, "another mark than decimal");
+            throw options.wrong(SourceValueNotations.THOUSANDS, "another mark than decimal");
         }
         return switch (decimal) {
-            case "." -> new NumberSeparators(WritingConvention.DECIMAL_POINT, thousands);
-            case "," -> new NumberSeparators(WritingConvention.DECIMAL_COMMA, thousands);
-            default -> throw options.wrong(SourceNotations.DECIMAL, "'.' or ','");
+            case "." -> new NumberSeparators(NumberOrDateConvention.DECIMAL_POINT, thousands);
+            case "," -> new NumberSeparators(NumberOrDateConvention.DECIMAL_COMMA, thousands);
+            default -> throw options.wrong(SourceValueNotations.DECIMAL, "'.' or ','");
         };
     }
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.io.NumberInput;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 import weir.formats.ambiguity.ConventionDetector;
-import weir.formats.ambiguity.WritingConvention;
+import weir.formats.ambiguity.NumberOrDateConvention;
 import weir.formats.text.CellBytes;
 
 /** Takes a written number apart: its sign, its digits, the marks between them and its exponent. */
@@ -94,7 +94,7 @@ final class NumberTextParser implements ConventionDetector {
     }
 
     @Override
-    public @Nullable WritingConvention provenBy(CellBytes cell) {
+    public @Nullable NumberOrDateConvention provenBy(CellBytes cell) {
         return cell.kind() == CellBytes.CellKind.TEXT && scan(cell) && !ambiguous ? convention() : null;
     }
 
@@ -111,11 +111,11 @@ final class NumberTextParser implements ConventionDetector {
 
     /** The convention of its marks as they are taken now. */
     @Nullable
-    WritingConvention convention() {
+    NumberOrDateConvention convention() {
         if (decimalMark == '.' || groupMark == ',') {
-            return WritingConvention.DECIMAL_POINT;
+            return NumberOrDateConvention.DECIMAL_POINT;
         }
-        return decimalMark == ',' || groupMark == '.' ? WritingConvention.DECIMAL_COMMA : null;
+        return decimalMark == ',' || groupMark == '.' ? NumberOrDateConvention.DECIMAL_COMMA : null;
     }
 
     /** Any kind of space is a space here, and any apostrophe a straight one. */

@@ -5,14 +5,14 @@ import weir.api.data.Column;
 import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
-import weir.formats.ambiguity.WritingConvention;
-import weir.formats.chunk.CellGrid;
+import weir.formats.ambiguity.NumberOrDateConvention;
+import weir.formats.chunk.ChunkCellOffsets;
 import weir.formats.chunk.FastDigitParser;
 import weir.formats.text.CellBytes;
 
 /** One column of a chunk, if its numbers have no mark but a decimal point. */
 final class PlainNumberColumnParser {
-    private final CellGrid grid;
+    private final ChunkCellOffsets grid;
     private final int cell;
     private final NullMarkers markers;
     private final CellBytes view = new CellBytes();
@@ -21,7 +21,7 @@ final class PlainNumberColumnParser {
     private boolean provesPoint;
     private boolean hasAmbiguity;
 
-    PlainNumberColumnParser(CellGrid grid, int cell, NullMarkers markers) {
+    PlainNumberColumnParser(ChunkCellOffsets grid, int cell, NullMarkers markers) {
         this.grid = grid;
         this.cell = cell;
         this.markers = markers;
@@ -119,7 +119,8 @@ final class PlainNumberColumnParser {
 
     /** NaN if the numeral has any other mark. */
     private double longWay() {
-        if (parser.groupMark() != NumberTextParser.NO_MARK || parser.convention() == WritingConvention.DECIMAL_COMMA) {
+        if (parser.groupMark() != NumberTextParser.NO_MARK
+                || parser.convention() == NumberOrDateConvention.DECIMAL_COMMA) {
             return Double.NaN;
         }
         note(parser.convention() != null, parser.isAmbiguous());

@@ -5,14 +5,14 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.data.Type;
 import weir.formats.chunk.BulkColumnParser;
-import weir.formats.chunk.CellGrid;
+import weir.formats.chunk.ChunkCellOffsets;
 import weir.formats.text.CellBytes;
 
 /** A bulk parser of values that mean the same whatever came before them, so that a new reader can read them. */
 record PlainValueColumnParser(Type type, Supplier<ValueNotation> notations, NullMarkers nulls)
         implements BulkColumnParser {
     @Override
-    public @Nullable TentativeColumn read(CellGrid grid, int cell) {
+    public @Nullable TentativeColumn read(ChunkCellOffsets grid, int cell) {
         var reader = new TypedColumnReader(type, notations.get(), nulls, grid.rows());
         var view = new CellBytes();
         for (int row = 0; row < grid.rows(); row++) {

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.data.StringColumn;
 import weir.formats.chunk.BulkColumnParser;
-import weir.formats.chunk.CellGrid;
-import weir.formats.chunk.DictionarySnapshot;
+import weir.formats.chunk.ChunkCellOffsets;
+import weir.formats.chunk.StringDictionarySnapshot;
 import weir.formats.text.CellBytes;
 import weir.formats.text.EightByteWords;
 import weir.formats.text.Utf8Strings;
@@ -39,7 +39,7 @@ final class StringColumnReader implements ColumnReader {
     private long footprint;
     private long repeats;
     private boolean coding = true;
-    private @Nullable DictionarySnapshot snapshot;
+    private @Nullable StringDictionarySnapshot snapshot;
     private long generation;
     private long misses;
 
@@ -76,10 +76,10 @@ final class StringColumnReader implements ColumnReader {
     @Override
     public Optional<BulkColumnParser> bulkParser() {
         if (snapshot == null || (coding && misses > entryCount && snapshot.isBehind(entryCount))) {
-            snapshot = new DictionarySnapshot(keys, coding ? entryCount : 0);
+            snapshot = new StringDictionarySnapshot(keys, coding ? entryCount : 0);
             misses = 0;
         }
-        DictionarySnapshot known = snapshot;
+        StringDictionarySnapshot known = snapshot;
         long copied = generation;
         return Optional.of((grid, cell) -> {
             int[] found = lookUp(known, grid, cell);
@@ -87,7 +87,7 @@ final class StringColumnReader implements ColumnReader {
         });
     }
 
-    private static int[] lookUp(DictionarySnapshot known, CellGrid grid, int cell) {
+    private static int[] lookUp(StringDictionarySnapshot known, ChunkCellOffsets grid, int cell) {
         var found = new int[grid.rows()];
         var view = new CellBytes();
         for (int row = 0; row < found.length; row++) {
@@ -98,11 +98,11 @@ final class StringColumnReader implements ColumnReader {
     }
 
     /** @param outdated whether the codes are those of a dictionary that has been given up since */
-    private @Nullable Column complete(int[] found, boolean outdated, CellGrid grid, int cell) {
+    private @Nullable Column complete(int[] found, boolean outdated, ChunkCellOffsets grid, int cell) {
         var view = new CellBytes();
         int hits = 0;
         for (int row = 0; row < found.length; row++) {
-            if (outdated || found[row] == DictionarySnapshot.UNKNOWN) {
+            if (outdated || found[row] == StringDictionarySnapshot.UNKNOWN) {
                 grid.select(row, cell, view);
                 misses++;
                 found[row] = codeOf(view);

@@ -9,14 +9,14 @@ import weir.api.function.InvertibleAccumulator;
 import weir.functions.kernel.NullPropagation;
 
 /** COUNT, of rows or of values. */
-final class CountAccumulator extends PackedAccumulator implements InvertiblePackedAccumulator.Subtracting {
+final class CountAccumulator extends FixedWidthAccumulator implements InvertibleFixedWidthAccumulator.Subtracting {
     CountAccumulator() {
         super(Type.BIGINT, 0);
     }
 
     @Override
     public Optional<InvertibleAccumulator> invertible() {
-        return Optional.of(new InvertiblePackedAccumulator<>(CountAccumulator::new));
+        return Optional.of(new InvertibleFixedWidthAccumulator<>(CountAccumulator::new));
     }
 
     @Override

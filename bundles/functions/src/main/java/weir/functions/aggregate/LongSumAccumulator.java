@@ -15,7 +15,7 @@ import weir.functions.kernel.NullPropagation;
 import weir.functions.kernel.OverflowErrors;
 
 /** SUM and AVG of BIGINTs. The sum may wrap around on the way, since the laps are counted: only its final value must fit. */
-final class LongSumAccumulator extends PackedAccumulator implements InvertiblePackedAccumulator.Subtracting {
+final class LongSumAccumulator extends FixedWidthAccumulator implements InvertibleFixedWidthAccumulator.Subtracting {
     private static final int COUNT = 0;
     private static final int SUM = 1;
     private static final int LAPS = 2;
@@ -33,7 +33,7 @@ final class LongSumAccumulator extends PackedAccumulator implements InvertiblePa
 
     @Override
     public Optional<InvertibleAccumulator> invertible() {
-        return Optional.of(new InvertiblePackedAccumulator<>(() -> new LongSumAccumulator(call, averages)));
+        return Optional.of(new InvertibleFixedWidthAccumulator<>(() -> new LongSumAccumulator(call, averages)));
     }
 
     @Override

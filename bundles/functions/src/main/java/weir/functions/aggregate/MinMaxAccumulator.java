@@ -8,7 +8,7 @@ import weir.functions.kernel.NullPropagation;
 import weir.functions.kernel.OrderPreservingLongs;
 
 /** MIN and MAX of any type but STRING. It keeps the greatest of the values' {@link OrderPreservingLongs}, or for MIN of their complements. */
-final class MinMaxAccumulator extends PackedAccumulator {
+final class MinMaxAccumulator extends FixedWidthAccumulator {
     private static final int BEST = 0;
     private static final int SEEN = 1;
     private static final int WIDTH = 2;

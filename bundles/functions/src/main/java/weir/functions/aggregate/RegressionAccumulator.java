@@ -12,7 +12,7 @@ import weir.functions.kernel.OverflowErrors;
  * Covariance, correlation and the least-squares line of pairs {@code (y, x)}. Each of the two has the words of a {@link
  * VarianceAccumulator}, and one more word sums the products of their deviations.
  */
-final class RegressionAccumulator extends PackedAccumulator {
+final class RegressionAccumulator extends FixedWidthAccumulator {
     private static final int Y = 0;
     private static final int X = VarianceAccumulator.WIDTH;
     private static final int PRODUCTS = 2 * VarianceAccumulator.WIDTH;

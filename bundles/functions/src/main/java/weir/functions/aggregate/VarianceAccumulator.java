@@ -12,7 +12,7 @@ import weir.functions.kernel.OverflowErrors;
  * Variance and standard deviation, by Welford's updates and Chan's merges. The mean is kept as a distance from the group's
  * first value, so that a small spread of large values loses no digits. That origin is NaN once a value was not finite.
  */
-final class VarianceAccumulator extends PackedAccumulator {
+final class VarianceAccumulator extends FixedWidthAccumulator {
     static final int COUNT = 0;
     private static final int ORIGIN = 1;
     private static final int MEAN = 2;

@@ -62,7 +62,7 @@ public final class ArgumentCursor {
 
     /** An argument of any type, as a cast to STRING spells it. */
     public String spell(int argument) {
-        return ValueText.of(operands.get(argument), position, site.zone());
+        return ValueToTextConverter.of(operands.get(argument), position, site.zone());
     }
 
     public RunException failure(String problem) {

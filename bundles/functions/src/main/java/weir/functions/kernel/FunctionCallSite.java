@@ -42,7 +42,7 @@ public record FunctionCallSite(Expression.Call call, List<Evaluator> arguments, 
 
     /** As {@link #byRow}, for a function that may have to {@link Warnings#guess guess} a local time, which is never remembered. */
     public Evaluator byRowGuessing(Function<Warnings, RowFunction> maker) {
-        var guesses = new GuessCountingWarnings(surroundings.warnings());
+        var guesses = new GuessedTimeWarningCounter(surroundings.warnings());
         RowFunction function = maker.apply(guesses);
         return byColumn((operands, size) -> ArgumentCursor.applyToEach(function, this, operands, size), guesses::count);
     }
@@ -79,10 +79,12 @@ public record FunctionCallSite(Expression.Call call, List<Evaluator> arguments, 
         var values = new StringJoiner(" and ", " where ", "").setEmptyValue("");
         for (int argument = 0; argument < operands.size(); argument++) {
             if (constant(argument).isEmpty()) {
-                values.add(ValueText.shortened(call.arguments().get(argument).toString()) + " is "
-                        + ValueText.quoted(operands.get(argument), row, zone()));
+                values.add(ValueToTextConverter.shortened(
+                                call.arguments().get(argument).toString()) + " is "
+                        + ValueToTextConverter.quoted(operands.get(argument), row, zone()));
             }
         }
-        return new RunException("cannot compute " + ValueText.shortened(call.toString()) + values + ": " + problem);
+        return new RunException(
+                "cannot compute " + ValueToTextConverter.shortened(call.toString()) + values + ": " + problem);
     }
 }

@@ -64,7 +64,7 @@ public final class InOperator {
     private static Column compareEach(List<Column> operands, int size) {
         Column value = operands.get(0);
         boolean[] nulls = value.nulls();
-        var any = new BooleanCombiner(true, size);
+        var any = new AndOrCombiner(true, size);
         for (Column item : operands.subList(1, operands.size())) {
             any.add(new BooleanColumn(
                     ComparisonOperators.EQUAL.test(value, item, size), NullPropagation.union(nulls, item.nulls())));

@@ -49,7 +49,7 @@ public final class LogicalOperators {
     private static Evaluator connect(FunctionCallSite site, boolean decisive) {
         List<LazyArgument> later = LazyArgument.afterFirst(site);
         return rows -> {
-            var combiner = new BooleanCombiner(decisive, rows.size());
+            var combiner = new AndOrCombiner(decisive, rows.size());
             combiner.add((BooleanColumn) site.arguments().get(0).evaluate(rows));
             for (LazyArgument argument : later) {
                 combiner.add((BooleanColumn) argument.evaluate(rows, combiner.decided(), false));

@@ -41,7 +41,7 @@ enum CalendarUnit {
     }
 
     /** The start of the unit that holds an instant. A week starts on Monday. */
-    long truncate(long millis, LocalCalendar calendar) {
+    long truncate(long millis, ZonedCalendarArithmetic calendar) {
         if (base == ChronoUnit.MILLIS) {
             return calendar.startOfStep(millis, length);
         }
@@ -57,7 +57,7 @@ enum CalendarUnit {
     }
 
     /** @throws ArithmeticException or {@link DateTimeException} if the result is out of range */
-    long add(long millis, long amount, LocalCalendar calendar) {
+    long add(long millis, long amount, ZonedCalendarArithmetic calendar) {
         long steps = Math.multiplyExact(amount, length);
         return base == ChronoUnit.MILLIS
                 ? Math.addExact(millis, steps)
@@ -65,7 +65,7 @@ enum CalendarUnit {
     }
 
     /** The whole units from one instant to another, negative if that is earlier. */
-    long between(long from, long to, LocalCalendar calendar) {
+    long between(long from, long to, ZonedCalendarArithmetic calendar) {
         return (base == ChronoUnit.MILLIS
                         ? Math.subtractExact(to, from)
                         : base.between(calendar.at(from), calendar.at(to)))

@@ -81,7 +81,7 @@ public final class TimeFunctions {
     }
 
     private static Evaluator extract(FunctionCallSite site, TimestampField part, int argument) {
-        var calendar = new LocalCalendar(site.zone());
+        var calendar = new ZonedCalendarArithmetic(site.zone());
         return rows -> {
             var times = (LongColumn) site.arguments().get(argument).evaluate(rows);
             var parts = new long[times.size()];
@@ -106,7 +106,7 @@ public final class TimeFunctions {
     }
 
     private static Evaluator reckon(FunctionCallSite site, CalendarUnit unit, TimeCalculation calculation) {
-        var calendar = new LocalCalendar(site.zone());
+        var calendar = new ZonedCalendarArithmetic(site.zone());
         return site.byRow((row, results) -> {
             try {
                 results.addLong(calculation.apply(row, unit, calendar));
@@ -135,6 +135,6 @@ public final class TimeFunctions {
     }
 
     private interface TimeCalculation {
-        long apply(ArgumentCursor row, CalendarUnit unit, LocalCalendar calendar);
+        long apply(ArgumentCursor row, CalendarUnit unit, ZonedCalendarArithmetic calendar);
     }
 }

@@ -39,7 +39,7 @@ enum TimestampField {
         return meaning + " of a timestamp.";
     }
 
-    long of(long millis, LocalCalendar calendar) {
+    long of(long millis, ZonedCalendarArithmetic calendar) {
         return switch (this) {
             case YEAR -> calendar.date(millis).getYear();
             case QUARTER -> (calendar.date(millis).getMonthValue() + 2) / 3;

@@ -2,7 +2,7 @@ package weir.init.draft;
 
 import java.util.List;
 import java.util.stream.Collectors;
-import weir.init.sample.DeclaredColumn;
+import weir.init.sample.DraftColumnDeclaration;
 import weir.init.sample.SampleColumn;
 import weir.init.sample.SampleQueryRunner;
 
@@ -23,7 +23,7 @@ final class CqlScriptBuilder {
         return columns.stream().map(column -> name(column.name())).collect(Collectors.joining(", "));
     }
 
-    String columns(List<DeclaredColumn> columns) {
+    String columns(List<DraftColumnDeclaration> columns) {
         List<String> each = columns.stream()
                 .map(column -> column.inCql(name(column.name())))
                 .toList();
@@ -36,7 +36,7 @@ final class CqlScriptBuilder {
     }
 
     CqlScriptBuilder remark(String remark) {
-        text.append(DraftWording.comment("--", remark));
+        text.append(DraftCommentWording.comment("--", remark));
         return this;
     }
 

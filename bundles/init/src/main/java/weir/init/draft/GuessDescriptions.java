@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.syntax.CqlQuoting;
 import weir.api.time.Timestamps;
+import weir.init.guess.DeviceServicePeriod;
+import weir.init.guess.GuessedReportingPeriod;
+import weir.init.guess.GuessedSequenceColumn;
 import weir.init.guess.GuessedStream;
-import weir.init.guess.ReportingPeriod;
-import weir.init.guess.SequenceColumn;
-import weir.init.guess.ServicePeriod;
 import weir.init.sample.SampleColumn;
 import weir.init.sample.SampleQueryRunner;
 import weir.support.rows.BoxedRow;
@@ -36,19 +36,19 @@ public final class GuessDescriptions {
         List<String> levels = fleet.hierarchy().stream().map(SampleColumn::name).toList();
         return levels.isEmpty()
                 ? "one device"
-                : DraftWording.count(fleet.key().rowsByDevice().size(), "device") + ", by "
+                : DraftCommentWording.count(fleet.key().rowsByDevice().size(), "device") + ", by "
                         + String.join(" above ", levels);
     }
 
     public static String evidence(GuessedStream fleet) {
-        SequenceColumn sequenceColumn = fleet.sequenceColumn();
-        ReportingPeriod reportingPeriod = fleet.reportingPeriod();
+        GuessedSequenceColumn sequenceColumn = fleet.sequenceColumn();
+        GuessedReportingPeriod reportingPeriod = fleet.reportingPeriod();
         if (sequenceColumn != null) {
             return sequenceColumn.column().name() + " numbers each device's rows, and skips "
-                    + DraftWording.count(sequenceColumn.skipped(), "number");
+                    + DraftCommentWording.count(sequenceColumn.skipped(), "number");
         }
         if (fleet.isBlurred()) {
-            return DraftWording.share(fleet.key().rowsByDevice().repeats())
+            return DraftCommentWording.share(fleet.key().rowsByDevice().repeats())
                     + " of the rows have the time of their device's last, so a lost one would not show";
         }
         if (reportingPeriod == null) {
@@ -58,12 +58,12 @@ public final class GuessDescriptions {
             return "the devices have periods of their own, which the roster lacks; give it a column of them, and name that in the option every";
         }
         String every = reportingPeriod.isShared()
-                ? "every " + DraftWording.duration(reportingPeriod.longest(), fleet.countsTicks())
+                ? "every " + DraftCommentWording.duration(reportingPeriod.longest(), fleet.countsTicks())
                 : "on a period of its own";
         return reportingPeriod.isTruthful()
-                ? "each device reports " + every + " (" + DraftWording.share(reportingPeriod.onTime())
+                ? "each device reports " + every + " (" + DraftCommentWording.share(reportingPeriod.onTime())
                         + " of the rows come on time)"
-                : "devices report " + every + ", but " + DraftWording.share(reportingPeriod.hasty())
+                : "devices report " + every + ", but " + DraftCommentWording.share(reportingPeriod.hasty())
                         + " of the rows come much sooner, so a lost one would not show";
     }
 
@@ -72,11 +72,11 @@ public final class GuessDescriptions {
         var cautions = new ArrayList<>(fleet.sample().doubts());
         long retired = fleet.services().stream()
                 .filter(service -> fleet.comeAndGo() && service.until() != null)
-                .map(ServicePeriod::device)
+                .map(DeviceServicePeriod::device)
                 .distinct()
                 .count();
         if (retired > 0) {
-            cautions.add(DraftWording.count(retired, "device")
+            cautions.add(DraftCommentWording.count(retired, "device")
                     + " fell silent for good, and are taken to be out of service from then on.");
         }
         if (!fleet.services().isEmpty()) {
@@ -117,13 +117,13 @@ public final class GuessDescriptions {
         // The instants at a sample's edges, which no neighbour proves, are no outages to speak of.
         List<GuessedOutage> longest = devices.keySet().stream()
                 .filter(outage -> length.applyAsLong(outage)
-                        > fleet.timer().map(ReportingPeriod::longest).orElse(2L) / 2)
+                        > fleet.timer().map(GuessedReportingPeriod::longest).orElse(2L) / 2)
                 .sorted(Comparator.comparingLong(length).reversed())
                 .toList();
         LongFunction<String> shown = time -> fleet.countsTicks()
                 ? Long.toString(time)
                 : Timestamps.format(time, runner.session().zone());
-        var lines = new ArrayList<>(List.of(DraftWording.count(longest.size(), "outage")
+        var lines = new ArrayList<>(List.of(DraftCommentWording.count(longest.size(), "outage")
                 + (longest.size() > MOST_OUTAGES_SHOWN
                         ? ", of which the longest are:"
                         : longest.isEmpty() ? "" : ":")));
@@ -133,7 +133,7 @@ public final class GuessDescriptions {
                         + (outage.node.isEmpty()
                                 ? ""
                                 : outage.node.replaceAll("\\p{Cc}", " ") + ", "
-                                        + DraftWording.count(devices.getOrDefault(outage, 0), "device") + ", ")
+                                        + DraftCommentWording.count(devices.getOrDefault(outage, 0), "device") + ", ")
                         + "from " + shown.apply(outage.since)
                         + (outage.until == null ? " on" : " until " + shown.apply(outage.until))));
         return lines;

@@ -4,8 +4,8 @@ import java.text.Normalizer;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import weir.init.guess.GuessedReadingColumn;
 import weir.init.guess.GuessedStream;
-import weir.init.guess.ReadingColumn;
 import weir.init.sample.ColumnNamer;
 import weir.init.sample.SampleColumn;
 
@@ -30,12 +30,12 @@ final class OntologyDraft {
 
     private String write() {
         text.append(
-                DraftWording.comment(
+                DraftCommentWording.comment(
                         "#",
                         "Drafted by weir init. Each bound is a guess from the sample: replace it with what the devices' data sheets say."));
         text.append("\n@prefix dq: <urn:weir:dq#> .\n@prefix :   <urn:weir:draft#> .\n");
         fleet.measures().forEach(this::addRange);
-        List<ReadingColumn> filled = fleet.measures().stream()
+        List<GuessedReadingColumn> filled = fleet.measures().stream()
                 .filter(measure -> measure.column().filled() >= USUALLY_FILLED)
                 .toList();
         if (!filled.isEmpty()) {
@@ -43,7 +43,7 @@ final class OntologyDraft {
             add(
                     "filled",
                     "empty",
-                    "dq:Presence ; dq:column " + quoted(filled.stream().map(ReadingColumn::column)));
+                    "dq:Presence ; dq:column " + quoted(filled.stream().map(GuessedReadingColumn::column)));
         }
         text.append("\n# A row is sound unless one of these fires. A result has the share of its rows that are.\n:"
                         + VERDICT + " a dq:Rules ; dq:default 1 ; dq:rules \"\"\"\n")
@@ -52,28 +52,28 @@ final class OntologyDraft {
         return text.toString();
     }
 
-    private void addRange(ReadingColumn measure) {
+    private void addRange(GuessedReadingColumn measure) {
         SampleColumn column = measure.column();
         double[] values = column.numbers();
         text.append('\n')
-                .append(DraftWording.comment(
+                .append(DraftCommentWording.comment(
                         "#",
                         "%s runs from %s to %s%s."
                                 .formatted(
                                         column.name(),
-                                        DraftWording.number(values[0]),
-                                        DraftWording.number(values[values.length - 1]),
+                                        DraftCommentWording.number(values[0]),
+                                        DraftCommentWording.number(values[values.length - 1]),
                                         measure.outside() == 0
                                                 ? ""
-                                                : ", with " + DraftWording.count(measure.outside(), "value")
+                                                : ", with " + DraftCommentWording.count(measure.outside(), "value")
                                                         + " far from the rest")));
         String stem = Normalizer.normalize(column.name(), Normalizer.Form.NFD).replaceAll("\\W|^_+", "");
         String reads = " ; dq:column " + quoted(Stream.of(column));
         add(
                 stem + "_in_range",
                 stem + "_out_of_range",
-                "dq:Range" + reads + " ; dq:min " + DraftWording.number(measure.least()) + " ; dq:max "
-                        + DraftWording.number(measure.most()));
+                "dq:Range" + reads + " ; dq:min " + DraftCommentWording.number(measure.least()) + " ; dq:max "
+                        + DraftCommentWording.number(measure.most()));
         if (measure.stuckFrom() > 0) {
             add(
                     stem + "_varies",

@@ -18,9 +18,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Type;
 import weir.api.time.Timestamps;
+import weir.init.guess.DeviceServicePeriod;
 import weir.init.guess.GuessedStream;
-import weir.init.guess.ServicePeriod;
-import weir.init.sample.DeclaredColumn;
+import weir.init.sample.DraftColumnDeclaration;
 
 /** A roster that is drawn from the rows. */
 final class RosterDraft {
@@ -28,8 +28,8 @@ final class RosterDraft {
 
     private final GuessedStream fleet;
     private final ZoneId zone;
-    private final List<DeclaredColumn> columns = new ArrayList<>();
-    private final List<Function<ServicePeriod, @Nullable Object>> cells = new ArrayList<>();
+    private final List<DraftColumnDeclaration> columns = new ArrayList<>();
+    private final List<Function<DeviceServicePeriod, @Nullable Object>> cells = new ArrayList<>();
 
     RosterDraft(GuessedStream fleet, ZoneId zone) {
         this.fleet = fleet;
@@ -44,13 +44,14 @@ final class RosterDraft {
                 .ifPresent(timer -> add(
                         PERIOD,
                         Type.STRING,
-                        service -> DraftWording.duration(timer.periods()[service.device()], fleet.countsTicks())));
+                        service ->
+                                DraftCommentWording.duration(timer.periods()[service.device()], fleet.countsTicks())));
         add("since", fleet.time().type(), service -> shown(service.since()));
         add("until", fleet.time().type(), service -> shown(service.until()));
     }
 
-    private void add(String name, Type type, Function<ServicePeriod, @Nullable Object> cell) {
-        columns.add(new DeclaredColumn(name, type, List.of(name), null));
+    private void add(String name, Type type, Function<DeviceServicePeriod, @Nullable Object> cell) {
+        columns.add(new DraftColumnDeclaration(name, type, List.of(name), null));
         cells.add(cell);
     }
 
@@ -64,7 +65,7 @@ final class RosterDraft {
                 : Timestamps.format(time, zone);
     }
 
-    List<DeclaredColumn> columns() {
+    List<DraftColumnDeclaration> columns() {
         return columns;
     }
 
@@ -81,7 +82,8 @@ final class RosterDraft {
         if (extension().equals("csv")) {
             try (CsvWriter csv =
                     CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(text)) {
-                csv.writeRecord(columns.stream().map(DeclaredColumn::name).toList());
+                csv.writeRecord(
+                        columns.stream().map(DraftColumnDeclaration::name).toList());
                 rows().forEach(csv::writeRecord);
             }
         } else {

@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import weir.api.syntax.CqlQuoting;
+import weir.init.guess.GuessedReportingPeriod;
+import weir.init.guess.GuessedSequenceColumn;
 import weir.init.guess.GuessedStream;
-import weir.init.guess.ReportingPeriod;
-import weir.init.guess.SequenceColumn;
 import weir.init.guess.UserRosterTable;
-import weir.init.sample.DeclaredColumn;
+import weir.init.sample.DraftColumnDeclaration;
 import weir.init.sample.FileSample;
 import weir.init.sample.SampleColumn;
 
@@ -33,7 +33,7 @@ final class StreamDraft {
         FileSample sample = fleet.sample();
         cql.paragraph()
                 .remark("Guessed from " + (sample.isWhole() ? "all " : "the first ")
-                        + DraftWording.count(sample.size(), "row")
+                        + DraftCommentWording.count(sample.size(), "row")
                         + ": the types, and that " + fleet.time().name()
                         + " is the event time. The rows may come in any order.");
         sample.doubts().forEach(cql::remark);
@@ -86,20 +86,20 @@ final class StreamDraft {
     }
 
     /** A row finds its leaf by columns of the same name and type. */
-    private DeclaredColumn asInStream(SampleColumn column, UserRosterTable given) {
+    private DraftColumnDeclaration asInStream(SampleColumn column, UserRosterTable given) {
         Optional<SampleColumn> twin = given.keys().contains(column)
                 ? Optional.of(fleet.key().columns().get(given.keys().indexOf(column)))
                 : fleet.sample().sampleColumns().stream()
                         .filter(own -> own.name().equalsIgnoreCase(column.name()))
                         .findFirst();
-        return twin.map(own -> new DeclaredColumn(
+        return twin.map(own -> new DraftColumnDeclaration(
                         own.name(),
                         own.type(),
                         column.declared().from(),
                         column.declared().format()))
                 .orElse(
                         column.name().matches("(?i)since|until")
-                                ? new DeclaredColumn(
+                                ? new DraftColumnDeclaration(
                                         column.name(),
                                         fleet.time().type(),
                                         column.declared().from(),
@@ -107,14 +107,14 @@ final class StreamDraft {
                                 : column.declared());
     }
 
-    private void declareTable(String table, List<DeclaredColumn> columns, String options) {
+    private void declareTable(String table, List<DraftColumnDeclaration> columns, String options) {
         cql.line("CREATE TABLE " + cql.name(table) + " " + cql.columns(columns)).line("  WITH (" + options + ");");
     }
 
     void declareEvidence() {
         cql.paragraph().remark("Guessed: " + GuessDescriptions.evidence(fleet) + ".");
-        SequenceColumn sequenceColumn = fleet.sequenceColumn();
-        ReportingPeriod reportingPeriod = fleet.reportingPeriod();
+        GuessedSequenceColumn sequenceColumn = fleet.sequenceColumn();
+        GuessedReportingPeriod reportingPeriod = fleet.reportingPeriod();
         String start = "CREATE COMPLETENESS ON " + cql.name(name) + " WITH (";
         if (sequenceColumn != null) {
             cql.remark("This holds only if the devices give the numbers, and not an export.");
@@ -134,17 +134,17 @@ final class StreamDraft {
         }
     }
 
-    private String optionsOf(ReportingPeriod reportingPeriod) {
+    private String optionsOf(GuessedReportingPeriod reportingPeriod) {
         return "every = "
                 + CqlQuoting.text(
                         reportingPeriod.isShared()
-                                ? DraftWording.duration(reportingPeriod.longest(), fleet.countsTicks())
+                                ? DraftCommentWording.duration(reportingPeriod.longest(), fleet.countsTicks())
                                 : RosterDraft.PERIOD)
                 + (reportingPeriod.tolerance() == 0
                         ? ""
                         : ", tolerance = "
-                                + CqlQuoting.text(
-                                        DraftWording.duration(reportingPeriod.tolerance(), fleet.countsTicks())));
+                                + CqlQuoting.text(DraftCommentWording.duration(
+                                        reportingPeriod.tolerance(), fleet.countsTicks())));
     }
 
     void declareQuality() {

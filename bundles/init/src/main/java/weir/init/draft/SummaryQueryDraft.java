@@ -6,10 +6,10 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import weir.api.data.Type;
+import weir.init.guess.GuessedReadingColumn;
+import weir.init.guess.GuessedReportingPeriod;
 import weir.init.guess.GuessedStream;
 import weir.init.guess.ReadableNumberRounding;
-import weir.init.guess.ReadingColumn;
-import weir.init.guess.ReportingPeriod;
 import weir.init.guess.RowsByDevice;
 import weir.init.sample.ColumnNamer;
 import weir.init.sample.SampleColumn;
@@ -41,7 +41,7 @@ final class SummaryQueryDraft {
         fleet.sample().sampleColumns().forEach(column -> namer.of(column.name()));
         var figures = new StringJoiner(", ").add("COUNT(*) AS " + namer.of("reports"));
         fleet.measures().stream()
-                .filter(ReadingColumn::isTelling)
+                .filter(GuessedReadingColumn::isTelling)
                 .sorted(Comparator.comparing(measure -> measure.column().type() != Type.DOUBLE
                         && measure.column().distinct() < 20))
                 .limit(MOST_MEASURES)
@@ -74,7 +74,7 @@ FROM %s [TUMBLE %s]
         RowsByDevice rowsByDevice = fleet.key().rowsByDevice();
         long least = Math.max(
                 (rowsByDevice.last() - rowsByDevice.first()) / MOST_WINDOWS,
-                2 * fleet.timer().map(ReportingPeriod::longest).orElse(1L));
+                2 * fleet.timer().map(GuessedReportingPeriod::longest).orElse(1L));
         return fleet.countsTicks()
                 ? Long.toString((long) Math.pow(10, Math.ceil(Math.log10((double) least))))
                 : WINDOWS.stream()

@@ -20,30 +20,30 @@ import weir.init.sample.SampleColumn;
 public record GuessedStream(
         FileSample sample,
         SampleColumn time,
-        DeviceKey key,
-        HierarchyLevels levels,
+        DeviceKeyGuesser key,
+        GuessedHierarchyLevels levels,
         @Nullable UserRosterTable given,
-        List<ServicePeriod> services,
+        List<DeviceServicePeriod> services,
         boolean comeAndGo,
-        @Nullable ReportingPeriod reportingPeriod,
-        @Nullable SequenceColumn sequenceColumn,
-        List<ReadingColumn> measures) {
+        @Nullable GuessedReportingPeriod reportingPeriod,
+        @Nullable GuessedSequenceColumn sequenceColumn,
+        List<GuessedReadingColumn> measures) {
     /** More repeats than this show that the key does not tell the devices apart. */
     private static final double MOST_REPEATS = 0.05;
 
     /** @param tables the user's smaller files, one of which may be the roster */
     private static GuessedStream of(FileSample sample, SampleColumn time, List<FileSample> tables) {
-        DeviceKey key = DeviceKey.of(sample, time);
+        DeviceKeyGuesser key = DeviceKeyGuesser.of(sample, time);
         RowsByDevice rowsByDevice = key.rowsByDevice();
         UserRosterTable given = UserRosterTable.among(tables, key).orElse(null);
-        HierarchyLevels levels = given != null
-                ? HierarchyLevels.ofTable(given.table(), given.keys())
+        GuessedHierarchyLevels levels = given != null
+                ? GuessedHierarchyLevels.ofTable(given.table(), given.keys())
                 : key.columns().size() == 1
-                        ? HierarchyLevels.ofStream(sample, key)
-                        : new HierarchyLevels(List.of(), null);
-        boolean comeAndGo = sample.isWhole() && ServicePeriod.comeAndGo(rowsByDevice);
-        SequenceColumn sequenceColumn =
-                SequenceColumn.of(sample, time, rowsByDevice).orElse(null);
+                        ? GuessedHierarchyLevels.ofStream(sample, key)
+                        : new GuessedHierarchyLevels(List.of(), null);
+        boolean comeAndGo = sample.isWhole() && DeviceServicePeriod.comeAndGo(rowsByDevice);
+        GuessedSequenceColumn sequenceColumn =
+                GuessedSequenceColumn.of(sample, time, rowsByDevice).orElse(null);
         var taken = new ArrayList<>(key.columns());
         taken.addAll(sample.sampleColumns().stream()
                 .filter(column ->
@@ -53,8 +53,9 @@ public record GuessedStream(
                 .filter(column ->
                         levels.above().stream().anyMatch(level -> level.name().equalsIgnoreCase(column.name())))
                 .toList());
-        Optional.ofNullable(sequenceColumn).map(SequenceColumn::column).ifPresent(taken::add);
-        ReportingPeriod reportingPeriod = ReportingPeriod.of(rowsByDevice).orElse(null);
+        Optional.ofNullable(sequenceColumn).map(GuessedSequenceColumn::column).ifPresent(taken::add);
+        GuessedReportingPeriod reportingPeriod =
+                GuessedReportingPeriod.of(rowsByDevice).orElse(null);
         return new GuessedStream(
                 sample,
                 time,
@@ -63,11 +64,11 @@ public record GuessedStream(
                 given,
                 given != null || key.columns().isEmpty()
                         ? List.of()
-                        : ServicePeriod.of(rowsByDevice, levels.above(), comeAndGo),
+                        : DeviceServicePeriod.of(rowsByDevice, levels.above(), comeAndGo),
                 comeAndGo,
                 reportingPeriod,
                 sequenceColumn,
-                ReadingColumn.of(sample, taken, rowsByDevice));
+                GuessedReadingColumn.of(sample, taken, rowsByDevice));
     }
 
     /** The samples that have a time, largest first, but for those that serve a larger one as its roster. */
@@ -96,7 +97,7 @@ public record GuessedStream(
     }
 
     /** The cadence, if it is what vouches. Numbers prove more. */
-    public Optional<ReportingPeriod> timer() {
+    public Optional<GuessedReportingPeriod> timer() {
         return Optional.ofNullable(reportingPeriod)
                 .filter(found -> sequenceColumn == null
                         && found.isTruthful()

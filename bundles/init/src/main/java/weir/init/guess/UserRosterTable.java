@@ -17,7 +17,7 @@ import weir.init.sample.SampleColumn;
 public record UserRosterTable(FileSample table, List<SampleColumn> keys) {
     private static final double FEWEST_KNOWN = 0.9;
 
-    static Optional<UserRosterTable> among(List<FileSample> others, DeviceKey device) {
+    static Optional<UserRosterTable> among(List<FileSample> others, DeviceKeyGuesser device) {
         return others.stream()
                 .map(table -> new UserRosterTable(
                         table,

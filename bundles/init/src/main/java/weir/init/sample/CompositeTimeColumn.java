@@ -35,7 +35,7 @@ final class CompositeTimeColumn {
     }
 
     /** Empty if one column has the whole time, or none has any. */
-    static Optional<DeclaredColumn> of(List<RawTextColumn> columns, ColumnNamer namer) {
+    static Optional<DraftColumnDeclaration> of(List<RawTextColumn> columns, ColumnNamer namer) {
         var timeColumn = new CompositeTimeColumn(columns, namer);
         boolean hasWholeTime = columns.stream()
                 .anyMatch(column -> column.textPattern() != ColumnContentKind.DATE
@@ -52,15 +52,15 @@ final class CompositeTimeColumn {
                                 .orElseGet(() -> timeColumn.ofParts().or(timeColumn::ofCount)));
     }
 
-    static boolean isCalendarPart(DeclaredColumn column) {
+    static boolean isCalendarPart(DraftColumnDeclaration column) {
         String name = column.name().replaceFirst("_\\d$", "");
         return name.matches("(?i)week|weekday|doy")
                 || PARTS.stream().anyMatch(part -> name.matches("(?iu)" + part.headers));
     }
 
-    private Optional<DeclaredColumn> withClock(RawTextColumn date) {
+    private Optional<DraftColumnDeclaration> withClock(RawTextColumn date) {
         return first(ColumnContentKind.CLOCK)
-                .map(clock -> new DeclaredColumn(
+                .map(clock -> new DraftColumnDeclaration(
                         namer.of("ts"),
                         Type.TIMESTAMP,
                         List.of(date.header(), clock.header()),
@@ -70,19 +70,19 @@ final class CompositeTimeColumn {
     }
 
     /** Hours are added, since some files count them from 1 to 24. */
-    private Optional<DeclaredColumn> withHour(RawTextColumn date) {
+    private Optional<DraftColumnDeclaration> withHour(RawTextColumn date) {
         return called(columns, HOUR).map(hour -> plusHours(date.cql(), hour, date));
     }
 
-    private DeclaredColumn plusHours(String day, RawTextColumn hour, RawTextColumn other) {
-        return DeclaredColumn.computed(
+    private DraftColumnDeclaration plusHours(String day, RawTextColumn hour, RawTextColumn other) {
+        return DraftColumnDeclaration.computed(
                 namer.of("ts"),
                 Type.TIMESTAMP,
                 List.of(other.header(), hour.header()),
                 "TIMESTAMPADD(HOUR, %s, %s)".formatted(hour.cql(), day));
     }
 
-    private Optional<DeclaredColumn> ofParts() {
+    private Optional<DraftColumnDeclaration> ofParts() {
         var left = new ArrayList<>(columns);
         var found = new ArrayList<RawTextColumn>();
         PARTS.stream()
@@ -105,7 +105,7 @@ final class CompositeTimeColumn {
         }
         return found.size() < PARTS_OF_A_DATE
                 ? Optional.empty()
-                : Optional.of(new DeclaredColumn(
+                : Optional.of(new DraftColumnDeclaration(
                         namer.of("ts"),
                         Type.TIMESTAMP,
                         found.stream().map(RawTextColumn::header).toList(),
@@ -116,7 +116,7 @@ final class CompositeTimeColumn {
     }
 
     /** Microseconds or nanoseconds since 1970, a spreadsheet's days, or seconds with a fraction since any start. */
-    private Optional<DeclaredColumn> ofCount() {
+    private Optional<DraftColumnDeclaration> ofCount() {
         return columns.stream()
                 .filter(column -> column.column().isCalled(RawTextColumn.TIME_WORDS))
                 .flatMap(column -> {
@@ -131,7 +131,7 @@ final class CompositeTimeColumn {
                                                     ? "CAST(1000 * %s AS BIGINT)"
                                                     : null;
                     return Stream.ofNullable(millis)
-                            .map(count -> DeclaredColumn.computed(
+                            .map(count -> DraftColumnDeclaration.computed(
                                     namer.of("ts"),
                                     Type.TIMESTAMP,
                                     List.of(column.header()),

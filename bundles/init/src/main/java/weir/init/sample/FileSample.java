@@ -15,7 +15,7 @@ import weir.api.data.Type;
  * @param doubts what was decided where the file could be read in two ways
  */
 public record FileSample(
-        FileGroup group,
+        SampledFileGroup group,
         Map<String, String> options,
         List<SampleColumn> sampleColumns,
         int size,

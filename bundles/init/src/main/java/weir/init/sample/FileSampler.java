@@ -20,14 +20,14 @@ import weir.api.syntax.CqlQuoting;
 public final class FileSampler {
     private static final int MOST_CELLS = 10_000_000;
 
-    private final FileGroup group;
+    private final SampledFileGroup group;
     private final SampleQueryRunner runner;
     private final int mostRows;
     private final Map<String, String> options;
     private final List<String> doubts = new ArrayList<>();
     private final Set<String> markers = new TreeSet<>();
 
-    private FileSampler(FileGroup group, SampleQueryRunner runner) {
+    private FileSampler(SampledFileGroup group, SampleQueryRunner runner) {
         this.group = group;
         this.runner = runner;
         mostRows = MOST_CELLS / group.headers().size();
@@ -36,15 +36,15 @@ public final class FileSampler {
     }
 
     /** @throws RunException if it cannot be read, or has no rows */
-    public static FileSample of(FileGroup group, SampleQueryRunner runner) {
+    public static FileSample of(SampledFileGroup group, SampleQueryRunner runner) {
         return new FileSampler(group, runner).sample();
     }
 
     private FileSample sample() {
         var namer = new ColumnNamer();
-        List<DeclaredColumn> plain = group.headers().stream()
-                .map(header ->
-                        new DeclaredColumn(namer.ofHeader(header, group.headers()), Type.STRING, List.of(header), null))
+        List<DraftColumnDeclaration> plain = group.headers().stream()
+                .map(header -> new DraftColumnDeclaration(
+                        namer.ofHeader(header, group.headers()), Type.STRING, List.of(header), null))
                 .toList();
         List<SampleColumn> raw = read(plain);
         int size = raw.get(0).values().size();
@@ -68,7 +68,7 @@ public final class FileSampler {
         }
         noteMarkers(texts);
         List<SampleColumn> sampleColumns = readSettlingMarks(typed, texts);
-        List<DeclaredColumn> agreed =
+        List<DraftColumnDeclaration> agreed =
                 sampleColumns.stream().map(column -> agreed(column, raw)).toList();
         if (markers.addAll(MissingValueMarkers.in(sampleColumns)) || !agreed.equals(typed)) {
             sampleColumns = read(agreed);
@@ -94,11 +94,12 @@ public final class FileSampler {
     }
 
     /** Where each logger has a file of its own, that is all that tells them apart. */
-    private static List<DeclaredColumn> fileName(ColumnNamer namer) {
+    private static List<DraftColumnDeclaration> fileName(ColumnNamer namer) {
         String path = namer.of("file_path");
         return List.of(
-                DeclaredColumn.computed(namer.of("file"), Type.STRING, List.of(), "SPLIT_PART(" + path + ", '/', -1)"),
-                new DeclaredColumn(path, Type.STRING, List.of(), null, "STRING METADATA FROM 'path'"));
+                DraftColumnDeclaration.computed(
+                        namer.of("file"), Type.STRING, List.of(), "SPLIT_PART(" + path + ", '/', -1)"),
+                new DraftColumnDeclaration(path, Type.STRING, List.of(), null, "STRING METADATA FROM 'path'"));
     }
 
     /** The option holds for every column, so a text that is a true value anywhere is no marker. */
@@ -113,7 +114,7 @@ public final class FileSampler {
         markers.removeAll(requireNonNull(byText.get(true)));
     }
 
-    private List<SampleColumn> readSettlingMarks(List<DeclaredColumn> typed, List<RawTextColumn> texts) {
+    private List<SampleColumn> readSettlingMarks(List<DraftColumnDeclaration> typed, List<RawTextColumn> texts) {
         try {
             return read(typed);
         } catch (RunException ambiguous) {
@@ -135,7 +136,7 @@ public final class FileSampler {
     }
 
     /** A column that the reader cannot read is text after all. One with a rare fraction is a DOUBLE, and one with a few flaws keeps its rows. */
-    private DeclaredColumn agreed(SampleColumn column, List<SampleColumn> raw) {
+    private DraftColumnDeclaration agreed(SampleColumn column, List<SampleColumn> raw) {
         Column given = raw.stream()
                 .filter(text -> text.name().equals(column.name()) && column.type() != Type.STRING)
                 .map(SampleColumn::values)
@@ -169,7 +170,7 @@ public final class FileSampler {
     }
 
     /** As a stream, since a table would stop at a broken row. */
-    private List<SampleColumn> read(List<DeclaredColumn> columns) {
+    private List<SampleColumn> read(List<DraftColumnDeclaration> columns) {
         var all = new LinkedHashMap<>(options);
         all.put("on_error", "null");
         if (!markers.isEmpty()) {

@@ -14,7 +14,7 @@ import weir.api.data.Type;
 import weir.api.syntax.CqlQuoting;
 
 /** A column that has been read as text. */
-record RawTextColumn(DeclaredColumn column, Map<String, Long> counts, ColumnContentKind textPattern) {
+record RawTextColumn(DraftColumnDeclaration column, Map<String, Long> counts, ColumnContentKind textPattern) {
     static final String TIME_WORDS = "t|ts|time|timestamp|date|datetime|epoch|millis|at|zeit|datum|fecha|tick|ticks";
     private static final Pattern DAY_AND_MONTH =
             Pattern.compile("(\\d{1,2})([-/])(\\d{1,2})\\2(\\d{4}|\\d\\d)(?!\\d)(.*)");
@@ -22,7 +22,7 @@ record RawTextColumn(DeclaredColumn column, Map<String, Long> counts, ColumnCont
     /** So many values, spread over the file, tell its spelling. */
     private static final int LOOKS = 20_000;
 
-    static RawTextColumn of(DeclaredColumn column, Column values) {
+    static RawTextColumn of(DraftColumnDeclaration column, Column values) {
         var counts = new LinkedHashMap<String, Long>();
         // An odd stride meets every device of a small fleet.
         for (int row = 0; row < values.size(); row += values.size() / LOOKS | 1) {
@@ -43,22 +43,22 @@ record RawTextColumn(DeclaredColumn column, Map<String, Long> counts, ColumnCont
     }
 
     /** The column with the type that its texts suggest. */
-    DeclaredColumn typed() {
+    DraftColumnDeclaration typed() {
         return switch (textPattern) {
             case DATE, TIME ->
-                new DeclaredColumn(
+                new DraftColumnDeclaration(
                         column.name(),
                         Type.TIMESTAMP,
                         column.from(),
                         formatIfAmbiguous("").orElse(null));
             case WHOLE, NUMBER -> typedAsNumber();
             case TRUTH -> column.as(Type.BOOLEAN);
-            case MONTH -> new DeclaredColumn(column.name(), Type.TIMESTAMP, column.from(), "yyyy-MM");
+            case MONTH -> new DraftColumnDeclaration(column.name(), Type.TIMESTAMP, column.from(), "yyyy-MM");
             case CLOCK, TEXT -> column;
         };
     }
 
-    private DeclaredColumn typedAsNumber() {
+    private DraftColumnDeclaration typedAsNumber() {
         if (column.isCalled(TIME_WORDS)) {
             // Ten digits that are all dates and hours are hardly seconds since 1970.
             String format = mostly("(19|20)\\d\\d(0\\d|1[012])[0-3]\\d([012]\\d([0-5]\\d){0,2})?")
@@ -72,7 +72,7 @@ record RawTextColumn(DeclaredColumn column, Map<String, Long> counts, ColumnCont
                                             .orElse(8))
                     : mostly("[12]\\d{9}([.,]\\d+)?") ? "epoch_s" : mostly("[12]\\d{12}") ? "epoch_ms" : null;
             if (format != null) {
-                return new DeclaredColumn(column.name(), Type.TIMESTAMP, column.from(), format);
+                return new DraftColumnDeclaration(column.name(), Type.TIMESTAMP, column.from(), format);
             }
             if (mostly("[12]\\d{18}")) {
                 return column.as(Type.BIGINT);

@@ -8,13 +8,13 @@ import weir.support.keys.KeyIndex;
 
 /** A column of a sample, with its values. */
 public final class SampleColumn {
-    private final DeclaredColumn declared;
+    private final DraftColumnDeclaration declared;
     private final Column values;
     private final int known;
     private final int[] ids;
     private final int distinct;
 
-    SampleColumn(DeclaredColumn declared, Column values) {
+    SampleColumn(DraftColumnDeclaration declared, Column values) {
         this.declared = declared;
         this.values = values;
         known = (int) IntStream.range(0, values.size())
@@ -25,7 +25,7 @@ public final class SampleColumn {
         distinct = index.size() - (known < values.size() ? 1 : 0);
     }
 
-    public DeclaredColumn declared() {
+    public DraftColumnDeclaration declared() {
         return declared;
     }
 

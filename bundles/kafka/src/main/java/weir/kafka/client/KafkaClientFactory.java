@@ -30,7 +30,7 @@ public final class KafkaClientFactory {
     private final int patienceMillis;
 
     /** Checks the options, and touches nothing. */
-    public KafkaClientFactory(Endpoint endpoint, ClientRole role) {
+    public KafkaClientFactory(Endpoint endpoint, KafkaClientRole role) {
         address = TopicAddress.of(endpoint.options());
         var secrets = new KafkaSecrets();
         properties.put("client.id", "weir-" + endpoint.name().replaceAll("[^\\w.-]", "_"));
@@ -38,7 +38,7 @@ public final class KafkaClientFactory {
         properties.put("enable.metrics.push", "false");
         properties.put(role.patience(), PATIENCE_MILLIS);
         try (var unused = new ContextClassLoaderScope()) {
-            properties.putAll(new ClientProperties(role).in(endpoint.options(), secrets));
+            properties.putAll(new KafkaClientProperties(role).in(endpoint.options(), secrets));
         }
         properties.putAll(role.fixed());
         properties.put("bootstrap.servers", address.servers());

@@ -27,7 +27,7 @@ final class TopicConsumer {
     private final AssignedPartitions partitions;
     private final Consumer<byte[], byte[]> consumer;
     private final TopicMetadataPoller poller;
-    private final MessageForwarder forwarder;
+    private final KafkaMessageForwarder forwarder;
     private final Mailbox mailbox;
     private final boolean mayBeCompacted;
     private final BitSet caughtUp = new BitSet();
@@ -40,7 +40,7 @@ final class TopicConsumer {
             AssignedPartitions partitions,
             Consumer<byte[], byte[]> consumer,
             TopicMetadataPoller poller,
-            MessageForwarder forwarder,
+            KafkaMessageForwarder forwarder,
             Mailbox mailbox,
             TopicMetadata metadata)
             throws IOException, InterruptedException {

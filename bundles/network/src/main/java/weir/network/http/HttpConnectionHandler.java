@@ -55,7 +55,7 @@ final class HttpConnectionHandler {
     }
 
     /** Reads the head of the next request. False if the sender has left, or stays silent. */
-    boolean next() throws IOException, RequestRefusal {
+    boolean next() throws IOException, HttpRequestRefusal {
         request = null;
         in.allow(timeout);
         try {
@@ -63,8 +63,9 @@ final class HttpConnectionHandler {
         } catch (SocketTimeoutException silent) {
             return false;
         } catch (HttpException | MessageConstraintException malformed) {
-            throw new RequestRefusal(
-                    RequestRefusal.RefusalKind.NOT_HTTP, "this is no HTTP/1.1 request, or its headers are too long");
+            throw new HttpRequestRefusal(
+                    HttpRequestRefusal.RefusalKind.NOT_HTTP,
+                    "this is no HTTP/1.1 request, or its headers are too long");
         }
         return request != null;
     }
@@ -74,12 +75,12 @@ final class HttpConnectionHandler {
     }
 
     /** With its escapes undone, and without the query. */
-    String path() throws RequestRefusal {
+    String path() throws HttpRequestRefusal {
         try {
             String target = requireNonNull(request).getPath();
             return new URI("//host" + target.split("\\?", -1)[0]).getPath();
         } catch (URISyntaxException malformed) {
-            throw new RequestRefusal(RequestRefusal.RefusalKind.MALFORMED, "the path is malformed");
+            throw new HttpRequestRefusal(HttpRequestRefusal.RefusalKind.MALFORMED, "the path is malformed");
         }
     }
 
@@ -88,14 +89,14 @@ final class HttpConnectionHandler {
     }
 
     /** Empty if it is longer than so many bytes. */
-    Optional<byte[]> body(int most) throws RequestRefusal {
+    Optional<byte[]> body(int most) throws HttpRequestRefusal {
         ClassicHttpRequest head = requireNonNull(request);
         try {
             connection.receiveRequestEntity(head);
             HttpEntity entity = head.getEntity();
             if (entity == null) {
-                throw new RequestRefusal(
-                        RequestRefusal.RefusalKind.NO_LENGTH,
+                throw new HttpRequestRefusal(
+                        HttpRequestRefusal.RefusalKind.NO_LENGTH,
                         "the request needs a Content-Length, or a body in chunks");
             }
             if (entity.getContentLength() > most) {
@@ -110,9 +111,11 @@ final class HttpConnectionHandler {
             // Closing the content would read all the rest of it.
             return Optional.of(entity.getContent().readNBytes(most + 1)).filter(body -> body.length <= most);
         } catch (SocketTimeoutException slow) {
-            throw new RequestRefusal(RequestRefusal.RefusalKind.TOO_SLOW, "the body did not come within the timeout");
+            throw new HttpRequestRefusal(
+                    HttpRequestRefusal.RefusalKind.TOO_SLOW, "the body did not come within the timeout");
         } catch (IOException | HttpException broken) {
-            throw new RequestRefusal(RequestRefusal.RefusalKind.MALFORMED, "the body is cut short or malformed");
+            throw new HttpRequestRefusal(
+                    HttpRequestRefusal.RefusalKind.MALFORMED, "the body is cut short or malformed");
         }
     }
 
@@ -131,7 +134,7 @@ final class HttpConnectionHandler {
     }
 
     /** Answers, and waits a moment for the sender to leave: closing with its body unread could keep the answer from it. */
-    void refuse(RequestRefusal refusal) throws IOException {
+    void refuse(HttpRequestRefusal refusal) throws IOException {
         var response = new BasicClassicHttpResponse(refusal.kind().status());
         var text = new StringEntity(
                 refusal.getMessage() + "\n", ContentType.TEXT_PLAIN.withCharset(StandardCharsets.UTF_8));

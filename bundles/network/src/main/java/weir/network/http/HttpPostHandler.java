@@ -71,7 +71,7 @@ final class HttpPostHandler implements SocketServer.Protocol {
                         return;
                     }
                 }
-            } catch (RequestRefusal refusal) {
+            } catch (HttpRequestRefusal refusal) {
                 report(refusal, sender, mailbox);
                 handler.refuse(refusal);
             }
@@ -80,30 +80,33 @@ final class HttpPostHandler implements SocketServer.Protocol {
         }
     }
 
-    private void checkAccess(HttpConnectionHandler request) throws RequestRefusal {
+    private void checkAccess(HttpConnectionHandler request) throws HttpRequestRefusal {
         // No page is served from here, so any origin is another one, even if its name has been pointed at this machine.
         if (request.header("Origin").isPresent()) {
-            throw new RequestRefusal(RequestRefusal.RefusalKind.FROM_WEB_PAGE, "a web page may not send rows here");
+            throw new HttpRequestRefusal(
+                    HttpRequestRefusal.RefusalKind.FROM_WEB_PAGE, "a web page may not send rows here");
         }
         if (!isAuthorized(request.header("Authorization").orElse(""))) {
-            throw new RequestRefusal(RequestRefusal.RefusalKind.UNAUTHORIZED, "the bearer token is missing or wrong");
+            throw new HttpRequestRefusal(
+                    HttpRequestRefusal.RefusalKind.UNAUTHORIZED, "the bearer token is missing or wrong");
         }
     }
 
     private void take(HttpConnectionHandler request, String sender, Mailbox mailbox)
-            throws RequestRefusal, InterruptedException {
+            throws HttpRequestRefusal, InterruptedException {
         if (!request.method().equals("POST")) {
-            throw new RequestRefusal(RequestRefusal.RefusalKind.NOT_POST, "send rows with POST");
+            throw new HttpRequestRefusal(HttpRequestRefusal.RefusalKind.NOT_POST, "send rows with POST");
         }
         String encoding = request.header("Content-Encoding").orElse("identity").toLowerCase(Locale.ROOT);
         if (!encoding.matches("identity|(x-)?gzip")) {
-            throw new RequestRefusal(RequestRefusal.RefusalKind.UNKNOWN_ENCODING, "a body may be plain or gzipped");
+            throw new HttpRequestRefusal(
+                    HttpRequestRefusal.RefusalKind.UNKNOWN_ENCODING, "a body may be plain or gzipped");
         }
         String path = request.path();
         byte[] body = request.body(maxBody).orElseThrow(this::tooLarge);
         if (!mailbox.hasRoom()) {
-            throw new RequestRefusal(
-                    RequestRefusal.RefusalKind.QUEUE_FULL,
+            throw new HttpRequestRefusal(
+                    HttpRequestRefusal.RefusalKind.QUEUE_FULL,
                     "the queue is full, and none of these rows was taken; send them again");
         }
         boolean isGzipped = encoding.endsWith("gzip") || (body.length > 1 && body[0] == 0x1F && body[1] == (byte) 0x8B);
@@ -112,8 +115,8 @@ final class HttpPostHandler implements SocketServer.Protocol {
             mailbox.deliverOrRefuse(
                     text, new Envelope("a POST from " + sender, 0, 1, Map.of(PATH, path, SocketServer.SENDER, sender)));
         } catch (IOException noRoom) {
-            throw new RequestRefusal(
-                    RequestRefusal.RefusalKind.NO_ROOM,
+            throw new HttpRequestRefusal(
+                    HttpRequestRefusal.RefusalKind.NO_ROOM,
                     "there is no room on disk, and none of these rows was taken; send them again later");
         }
         interrupted.set(false);
@@ -132,7 +135,7 @@ final class HttpPostHandler implements SocketServer.Protocol {
                                 token.get()));
     }
 
-    private byte[] unpack(byte[] body) throws RequestRefusal {
+    private byte[] unpack(byte[] body) throws HttpRequestRefusal {
         try (var in = new StrictGzipInputStream(new ByteArrayInputStream(body))) {
             byte[] text = in.readNBytes(maxBody + 1);
             if (text.length > maxBody) {
@@ -140,17 +143,18 @@ final class HttpPostHandler implements SocketServer.Protocol {
             }
             return text;
         } catch (IOException damaged) {
-            throw new RequestRefusal(RequestRefusal.RefusalKind.MALFORMED, "the gzip archive is damaged or cut short");
+            throw new HttpRequestRefusal(
+                    HttpRequestRefusal.RefusalKind.MALFORMED, "the gzip archive is damaged or cut short");
         }
     }
 
-    private RequestRefusal tooLarge() {
-        return new RequestRefusal(
-                RequestRefusal.RefusalKind.TOO_LARGE,
+    private HttpRequestRefusal tooLarge() {
+        return new HttpRequestRefusal(
+                HttpRequestRefusal.RefusalKind.TOO_LARGE,
                 "the body is larger than max_body, which is " + maxBody + " bytes; send it in parts");
     }
 
-    private void report(RequestRefusal refusal, String sender, Mailbox mailbox) {
+    private void report(HttpRequestRefusal refusal, String sender, Mailbox mailbox) {
         String news = "a request from " + sender + " was refused with "
                 + refusal.kind().status() + ": " + refusal.getMessage();
         warnings.warn("requests refused by " + name, name + ": " + news);

@@ -14,7 +14,7 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 import weir.api.window.WindowLookup;
 import weir.operators.plan.ExplainText;
 import weir.operators.plan.GroupingStepRules;
@@ -45,7 +45,7 @@ public final class AggregateKind implements OperatorKind {
                 .host(
                         aggregate.extent(),
                         context,
-                        () -> new GroupTable(compiledAggregate),
+                        () -> new AggregateHashTable(compiledAggregate),
                         frame -> new ContinuousAggregate(compiledAggregate, frame, retracts));
     }
 
@@ -113,7 +113,7 @@ public final class AggregateKind implements OperatorKind {
     }
 
     @Override
-    public boolean growsWithoutBound(Plan step, PropertyLookup lookup) {
+    public boolean growsWithoutBound(Plan step, PlanPropertyLookup lookup) {
         Aggregate aggregate = Aggregate.of(step);
         return GroupingStepRules.onlyGains(aggregate.extent(), lookup.properties(aggregate.input()))
                 && (!aggregate.keys().isEmpty() || aggregate.measures().stream().anyMatch(AggregateCall::distinct));

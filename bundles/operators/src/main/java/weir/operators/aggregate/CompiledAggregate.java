@@ -160,9 +160,9 @@ final class CompiledAggregate {
     }
 
     /** All the measures, divided by how they best follow an input that changes. */
-    List<RunningMeasures> newRunningMeasures(boolean retracts) {
+    List<IncrementalAggregateState> newRunningMeasures(boolean retracts) {
         GroupAccumulators all = newAccumulators();
-        var running = new ArrayList<RunningMeasures>();
+        var running = new ArrayList<IncrementalAggregateState>();
         var merged = new IntDeque();
         for (int measure : allMeasures) {
             Accumulator plain = all.parts().get(measure);
@@ -170,18 +170,20 @@ final class CompiledAggregate {
             plain.invertible()
                     .filter(unused -> retracts || !plain.hasFixedSize())
                     .ifPresentOrElse(
-                            state -> running.add(new InvertibleMeasure(this, measure, state)),
+                            state -> running.add(new InvertibleAggregateState(this, measure, state)),
                             () -> merged.add(measure));
         }
         if (!retracts) {
             where(merged.toArray(), measure -> true)
-                    .map(AccumulatedMeasures::new)
+                    .map(AppendOnlyAggregateState::new)
                     .ifPresent(running::add);
             return running;
         }
         IntPredicate hasFixedSize = measure -> all.parts().get(measure).hasFixedSize();
-        where(merged.toArray(), hasFixedSize).map(SlidingMeasures::new).ifPresent(running::add);
-        where(merged.toArray(), hasFixedSize.negate()).map(SlidingMeasures::new).ifPresent(running::add);
+        where(merged.toArray(), hasFixedSize).map(MergingAggregateState::new).ifPresent(running::add);
+        where(merged.toArray(), hasFixedSize.negate())
+                .map(MergingAggregateState::new)
+                .ifPresent(running::add);
         return running;
     }
 

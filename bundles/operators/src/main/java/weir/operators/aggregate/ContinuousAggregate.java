@@ -11,8 +11,8 @@ import weir.api.data.DoubleColumn;
 import weir.api.operator.Output;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.operators.relational.ChangesByInstant;
 import weir.operators.relational.IncrementalComputation;
-import weir.operators.relational.InstantBatch;
 import weir.operators.relational.WindowBounds;
 import weir.operators.state.SpillConstants;
 import weir.support.keys.KeyIndex;
@@ -33,7 +33,7 @@ final class ContinuousAggregate implements IncrementalComputation {
     private final boolean retracts;
 
     private final EmittedGroupResults given;
-    private List<RunningMeasures> measures;
+    private List<IncrementalAggregateState> measures;
 
     /** Whether the measures are plain accumulators, since the state came from the first version, which kept no rows to make others of. */
     private boolean isAllAccumulated;
@@ -60,7 +60,7 @@ final class ContinuousAggregate implements IncrementalComputation {
     }
 
     @Override
-    public void apply(InstantBatch changes, Output out) {
+    public void apply(ChangesByInstant changes, Output out) {
         Batch rows = changes.rows(ROWS);
         if (!retracts
                 && rows.retractions() != null
@@ -70,8 +70,8 @@ final class ContinuousAggregate implements IncrementalComputation {
         int[] groups = groupsOf(ROWS, rows);
         EmittedGroupResults.Updates updates = count(changes, groups);
         int[] ends = updates.ends();
-        var results = new MeasureResults(aggregate.measureTypes, ends.length);
-        var changed = new RunningMeasures.GroupChanges(rows, groups, index.size(), updates.groups(), ends);
+        var results = new AggregateResultColumns(aggregate.measureTypes, ends.length);
+        var changed = new IncrementalAggregateState.GroupChanges(rows, groups, index.size(), updates.groups(), ends);
         measures.forEach(some -> some.apply(changed, results));
         setAsideFailing(results, updates, changes);
         out.emit(given.replace(updates, results.columns(), changes, this::boundsAndKeys));
@@ -104,7 +104,7 @@ final class ContinuousAggregate implements IncrementalComputation {
     }
 
     /** Counts the rows of each group, and finds the groups that each instant changes. */
-    private EmittedGroupResults.Updates count(InstantBatch changes, int[] groups) {
+    private EmittedGroupResults.Updates count(ChangesByInstant changes, int[] groups) {
         Batch rows = changes.rows(ROWS);
         boolean opens = changes.inputOrder().length > CompiledAggregate.OPENINGS;
         int[] opened =
@@ -158,7 +158,8 @@ final class ContinuousAggregate implements IncrementalComputation {
     }
 
     /** A group has no row while its measures have no value. */
-    private void setAsideFailing(MeasureResults results, EmittedGroupResults.Updates updates, InstantBatch changes) {
+    private void setAsideFailing(
+            AggregateResultColumns results, EmittedGroupResults.Updates updates, ChangesByInstant changes) {
         new TreeMap<>(results.failures()).forEach((update, failure) -> {
             updates.stands()[update] = false;
             List<Column> group = boundsAndKeys(new int[] {updates.groups()[update]});
@@ -203,7 +204,7 @@ final class ContinuousAggregate implements IncrementalComputation {
     public void restore(StateReader in) {
         isAllAccumulated = in.version() < SpillConstants.STATE_VERSION ? !retracts : in.readBoolean();
         if (isAllAccumulated) {
-            measures = List.of(new AccumulatedMeasures(aggregate.newAccumulators()));
+            measures = List.of(new AppendOnlyAggregateState(aggregate.newAccumulators()));
         }
         if (in.version() < SpillConstants.STATE_VERSION) {
             for (int left = in.readInt(); left > 0; left--) {
@@ -231,11 +232,12 @@ final class ContinuousAggregate implements IncrementalComputation {
             var unusedTaken = in.readBooleans();
             var groups = new int[rows.size()];
             Arrays.fill(groups, group);
-            var changes = new RunningMeasures.GroupChanges(rows, groups, index.size(), NO_RESULTS, NO_RESULTS);
-            measures.forEach(some -> some.apply(changes, new MeasureResults(aggregate.measureTypes, 0)));
+            var changes =
+                    new IncrementalAggregateState.GroupChanges(rows, groups, index.size(), NO_RESULTS, NO_RESULTS);
+            measures.forEach(some -> some.apply(changes, new AggregateResultColumns(aggregate.measureTypes, 0)));
             size = rows.size();
         } else {
-            measures.forEach(all -> ((AccumulatedMeasures) all).restoreGroup(group, in));
+            measures.forEach(all -> ((AppendOnlyAggregateState) all).restoreGroup(group, in));
             var unusedLatestTime = in.readLong();
             size = 1;
         }
@@ -250,7 +252,7 @@ final class ContinuousAggregate implements IncrementalComputation {
     @Override
     public long footprint() {
         long bytes = index.footprint() + keyOrder.footprint() + given.footprint() + 2L * sizes.length * Long.BYTES;
-        for (RunningMeasures some : measures) {
+        for (IncrementalAggregateState some : measures) {
             bytes += some.footprint();
         }
         return bytes;

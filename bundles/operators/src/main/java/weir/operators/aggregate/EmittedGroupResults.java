@@ -14,7 +14,7 @@ import weir.api.data.Type;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import weir.operators.relational.InstantBatch;
+import weir.operators.relational.ChangesByInstant;
 import weir.support.slots.RowStore;
 
 /** The measures that were last given for each group. When they change, the old row is retracted and a new one inserted. */
@@ -57,7 +57,8 @@ final class EmittedGroupResults implements Stateful {
     }
 
     /** @param leading the columns before the measures, for some groups */
-    Batch replace(Updates updates, List<Column> results, InstantBatch changes, Function<int[], List<Column>> leading) {
+    Batch replace(
+            Updates updates, List<Column> results, ChangesByInstant changes, Function<int[], List<Column>> leading) {
         int[] groups = updates.groups;
         boolean[] stands = updates.stands;
         List<Column> values = followedBy(results, measures.columns(groups));

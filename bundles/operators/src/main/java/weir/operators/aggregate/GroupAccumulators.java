@@ -53,7 +53,7 @@ record GroupAccumulators(CompiledAggregate aggregate, int[] measures, List<Accum
         return parts.stream().map(accumulator -> accumulator.results(groups)).toList();
     }
 
-    void addResults(int[] groups, MeasureResults results) {
+    void addResults(int[] groups, AggregateResultColumns results) {
         for (int part = 0; groups.length > 0 && part < parts.size(); part++) {
             results.add(measures[part], parts.get(part)::results, groups);
         }

@@ -33,7 +33,7 @@ final class InvertibleDistinct implements InvertibleAccumulator {
                 IntArrayGather.take(groups, shown),
                 arguments.take(shown),
                 resultGroups,
-                InvertibleMeasure.endsAmong(shown, resultEnds));
+                InvertibleAggregateState.endsAmong(shown, resultEnds));
     }
 
     @Override

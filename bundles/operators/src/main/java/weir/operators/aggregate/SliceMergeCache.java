@@ -21,22 +21,24 @@ final class SliceMergeCache {
     private static final int BITS_PER_LEVEL = 2;
 
     private final Slicing slicing;
-    private final NavigableMap<Long, GroupTable> slices;
-    private final Function<List<GroupTable>, GroupTable> merger;
-    private final Map<Span, GroupTable> merged = new HashMap<>();
+    private final NavigableMap<Long, AggregateHashTable> slices;
+    private final Function<List<AggregateHashTable>, AggregateHashTable> merger;
+    private final Map<Span, AggregateHashTable> merged = new HashMap<>();
 
     /** @param slices by their starts */
     SliceMergeCache(
-            Slicing slicing, NavigableMap<Long, GroupTable> slices, Function<List<GroupTable>, GroupTable> merger) {
+            Slicing slicing,
+            NavigableMap<Long, AggregateHashTable> slices,
+            Function<List<AggregateHashTable>, AggregateHashTable> merger) {
         this.slicing = slicing;
         this.slices = slices;
         this.merger = merger;
     }
 
     /** Tables that together hold a closed window's rows, in order of time. Earlier windows must not be asked for afterwards. */
-    List<GroupTable> of(Span window) {
+    List<AggregateHashTable> of(Span window) {
         merged.keySet().removeIf(block -> block.start() < window.start());
-        var parts = new ArrayList<GroupTable>();
+        var parts = new ArrayList<AggregateHashTable>();
         if (hasFewSlices(window)) {
             parts.addAll(slices.subMap(window.start(), window.end()).values());
         } else {
@@ -51,7 +53,7 @@ final class SliceMergeCache {
     }
 
     long footprint() {
-        return merged.values().stream().mapToLong(GroupTable::footprint).sum();
+        return merged.values().stream().mapToLong(AggregateHashTable::footprint).sum();
     }
 
     /** Empty ones count too. Otherwise a key's rounding would depend on the other keys of its shard. */
@@ -64,13 +66,13 @@ final class SliceMergeCache {
     }
 
     /** Covers a span with blocks of a size, and its ragged ends with smaller ones. */
-    private void collect(Span span, int bits, List<GroupTable> parts) {
-        Iterator<GroupTable> within =
+    private void collect(Span span, int bits, List<AggregateHashTable> parts) {
+        Iterator<AggregateHashTable> within =
                 slices.subMap(span.start(), span.end()).values().iterator();
         if (!within.hasNext()) {
             return;
         }
-        GroupTable first = within.next();
+        AggregateHashTable first = within.next();
         if (!within.hasNext()) {
             parts.add(first);
             return;
@@ -86,10 +88,10 @@ final class SliceMergeCache {
         }
     }
 
-    private void addBlock(Span block, int bits, List<GroupTable> parts) {
-        GroupTable known = merged.get(block);
+    private void addBlock(Span block, int bits, List<AggregateHashTable> parts) {
+        AggregateHashTable known = merged.get(block);
         if (known == null) {
-            var smaller = new ArrayList<GroupTable>();
+            var smaller = new ArrayList<AggregateHashTable>();
             collect(block, bits - BITS_PER_LEVEL, smaller);
             if (smaller.size() < 2) {
                 parts.addAll(smaller);

@@ -24,8 +24,8 @@ import weir.support.rows.SortedStateMap;
 final class SlicedWindowAggregate implements Operator, CompositeState {
     private final CompiledAggregate aggregate;
     private final Slicing slicing;
-    private final WindowSlices<GroupTable> slices;
-    private final SortedStateMap<Long, GroupTable> openedByEnd;
+    private final WindowSlices<AggregateHashTable> slices;
+    private final SortedStateMap<Long, AggregateHashTable> openedByEnd;
     private final SliceMergeCache cache;
 
     /** How many groups the last slice had that was closed, which the next is likely to have too. */
@@ -40,9 +40,9 @@ final class SlicedWindowAggregate implements Operator, CompositeState {
     SlicedWindowAggregate(CompiledAggregate aggregate, Slicing slicing) {
         this.aggregate = aggregate;
         this.slicing = slicing;
-        slices = new WindowSlices<>(slicing, this::newSlice, GroupTable::discard);
+        slices = new WindowSlices<>(slicing, this::newSlice, AggregateHashTable::discard);
         cache = new SliceMergeCache(slicing, slices.byStart(), this::merge);
-        openedByEnd = new SortedStateMap<>(SortedStateMap.KeyCodec.TIMES, end -> new GroupTable(aggregate));
+        openedByEnd = new SortedStateMap<>(SortedStateMap.KeyCodec.TIMES, end -> new AggregateHashTable(aggregate));
     }
 
     @Override
@@ -73,30 +73,31 @@ final class SlicedWindowAggregate implements Operator, CompositeState {
 
     /** Gives the groups of a window that no more rows can enter, in the order of their keys. */
     private void close(Span window, Output out) {
-        var opened = new ArrayList<GroupTable>();
+        var opened = new ArrayList<AggregateHashTable>();
         while (!openedByEnd.isEmpty() && openedByEnd.firstKey() <= window.end()) {
             opened.add(openedByEnd.remove(openedByEnd.firstKey()));
         }
         WindowBounds bounds = WindowBounds.of(window, slicing);
         if ((spilledUpTo != null && window.start() <= spilledUpTo)
-                || opened.stream().anyMatch(GroupTable::hasSpilled)) {
+                || opened.stream().anyMatch(AggregateHashTable::hasSpilled)) {
             closeByKeyRanges(window, opened, groups -> out.emit(groups.results(bounds)));
         } else {
-            List<GroupTable> parts = cache.of(window);
-            usualGroups = parts.stream().mapToInt(GroupTable::size).min().orElse(0);
+            List<AggregateHashTable> parts = cache.of(window);
+            usualGroups =
+                    parts.stream().mapToInt(AggregateHashTable::size).min().orElse(0);
             out.emit(combine(parts, opened).results(bounds));
         }
-        opened.forEach(GroupTable::discard);
+        opened.forEach(AggregateHashTable::discard);
         slices.closeUpTo(window.end());
     }
 
     /** Each range of keys is merged as the whole window would be, so that its sums are rounded alike. */
-    private void closeByKeyRanges(Span window, List<GroupTable> opened, Consumer<GroupTable> taker) {
-        Map<Long, GroupTable> within = slices.byStart().subMap(window.start(), window.end());
+    private void closeByKeyRanges(Span window, List<AggregateHashTable> opened, Consumer<AggregateHashTable> taker) {
+        Map<Long, AggregateHashTable> within = slices.byStart().subMap(window.start(), window.end());
         var tables = new ArrayList<>(within.values());
         tables.addAll(opened);
-        KeyRangeReader.forEach(aggregate, tables, range -> {
-            var ofSlices = new TreeMap<Long, GroupTable>();
+        SpilledGroupRangeReader.forEach(aggregate, tables, range -> {
+            var ofSlices = new TreeMap<Long, AggregateHashTable>();
             within.keySet().forEach(start -> ofSlices.put(start, range.get(ofSlices.size())));
             taker.accept(combine(
                     new SliceMergeCache(slicing, ofSlices, this::merge).of(window),
@@ -112,29 +113,32 @@ final class SlicedWindowAggregate implements Operator, CompositeState {
                 : slicing.windowEndingAfter(openedByEnd.firstKey() - 1);
     }
 
-    private GroupTable combine(List<GroupTable> ofSlices, List<GroupTable> opened) {
+    private AggregateHashTable combine(List<AggregateHashTable> ofSlices, List<AggregateHashTable> opened) {
         var parts = new ArrayList<>(ofSlices);
         parts.addAll(opened);
         return parts.size() == 1 ? parts.get(0) : merge(parts);
     }
 
     /** Only the first new slice is made large, since a leap in time may open many with a row each. */
-    private GroupTable newSlice() {
-        GroupTable slice = new GroupTable(aggregate).expecting(usualGroups);
+    private AggregateHashTable newSlice() {
+        AggregateHashTable slice = new AggregateHashTable(aggregate).expecting(usualGroups);
         usualGroups = 0;
         return slice;
     }
 
-    private GroupTable merge(List<GroupTable> parts) {
-        GroupTable all = new GroupTable(aggregate)
-                .expecting(parts.stream().mapToInt(GroupTable::size).max().orElse(0));
+    private AggregateHashTable merge(List<AggregateHashTable> parts) {
+        AggregateHashTable all = new AggregateHashTable(aggregate)
+                .expecting(
+                        parts.stream().mapToInt(AggregateHashTable::size).max().orElse(0));
         parts.forEach(all::merge);
         return all;
     }
 
     @Override
     public long heldRows() {
-        return slices.byStart().values().stream().mapToLong(GroupTable::added).sum();
+        return slices.byStart().values().stream()
+                .mapToLong(AggregateHashTable::added)
+                .sum();
     }
 
     @Override

@@ -9,7 +9,7 @@ import weir.api.algebra.RelationChanges;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.StringColumn;
-import weir.operators.relational.InstantBatch;
+import weir.operators.relational.ChangesByInstant;
 import weir.support.slots.RowIndex;
 import weir.support.slots.RowStore;
 
@@ -51,7 +51,7 @@ final class NetChanges {
      * @param rows those of the first input, with the columns that are given
      * @param comparedColumns how many of the first columns tell whether rows are equal
      */
-    static Batch of(RelationChanges.Give give, InstantBatch changes, Batch rows, int comparedColumns) {
+    static Batch of(RelationChanges.Give give, ChangesByInstant changes, Batch rows, int comparedColumns) {
         var net = new NetChanges(give, rows, comparedColumns);
         for (int instant = 0; instant < changes.size(); instant++) {
             net.add(instant, changes.start(0, instant), changes.end(0, instant));
@@ -119,7 +119,7 @@ final class NetChanges {
         }
     }
 
-    private Batch results(InstantBatch changes) {
+    private Batch results(ChangesByInstant changes) {
         int[] taken = Arrays.copyOf(given, count);
         var columns = new ArrayList<Column>();
         if (give == RelationChanges.Give.OP) {

@@ -9,8 +9,8 @@ import weir.api.data.Schema;
 import weir.api.operator.Output;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.operators.relational.ChangesByInstant;
 import weir.operators.relational.IncrementalComputation;
-import weir.operators.relational.InstantBatch;
 import weir.support.slots.IntDeque;
 import weir.support.slots.RowIndex;
 import weir.support.slots.RowStore;
@@ -41,7 +41,7 @@ final class RelationToStreamComputation implements IncrementalComputation {
     }
 
     @Override
-    public void apply(InstantBatch changes, Output out) {
+    public void apply(ChangesByInstant changes, Output out) {
         Batch rows = changes.rows(0).with(changes.rows(0).columns(columns));
         if (give == RelationChanges.Give.RSTREAM) {
             giveStanding(changes, rows, out);
@@ -52,7 +52,7 @@ final class RelationToStreamComputation implements IncrementalComputation {
         }
     }
 
-    private void giveStanding(InstantBatch changes, Batch rows, Output out) {
+    private void giveStanding(ChangesByInstant changes, Batch rows, Output out) {
         RowStore source = RowStore.of(rows);
         var slots = new IntDeque();
         var instants = new IntDeque();

@@ -10,8 +10,8 @@ import weir.api.operator.Output;
 import weir.api.plan.Plan;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.operators.relational.ChangesByInstant;
 import weir.operators.relational.IncrementalComputation;
-import weir.operators.relational.InstantBatch;
 import weir.operators.state.SpillConstants;
 import weir.support.slots.IntDeque;
 import weir.support.slots.RowIndex;
@@ -44,7 +44,7 @@ final class RestoreRetractionsComputation implements IncrementalComputation {
     }
 
     @Override
-    public void apply(InstantBatch changes, Output out) {
+    public void apply(ChangesByInstant changes, Output out) {
         Batch relation = changes.rows(RELATION);
         RowStore entering = RowStore.of(changes.rows(MADE));
         RowStore enteringOrigins = originsOf(changes.rows(MADE), originOfMade);

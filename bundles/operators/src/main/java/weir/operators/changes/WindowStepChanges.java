@@ -20,7 +20,7 @@ import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
 import weir.api.window.WindowLookup;
-import weir.operators.relational.InstantBatch;
+import weir.operators.relational.ChangesByInstant;
 import weir.operators.relational.RelationalOperatorFactory;
 import weir.operators.relational.WindowBounds;
 import weir.support.rows.BoxedRow;
@@ -134,7 +134,7 @@ final class WindowStepChanges implements Operator, CompositeState {
         Batch both = RowBuffer.concat(types, List.of(new Batch(before.columns(), before.times(), retractions), rows));
         out.emit(NetChanges.of(
                 changes.give(),
-                InstantBatch.at(frame.time(), List.of(both), RelationalOperatorFactory.NO_TABLE),
+                ChangesByInstant.at(frame.time(), List.of(both), RelationalOperatorFactory.NO_TABLE),
                 both,
                 compared));
     }

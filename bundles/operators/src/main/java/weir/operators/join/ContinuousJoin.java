@@ -18,11 +18,11 @@ import weir.api.data.Type;
 import weir.api.operator.Output;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.operators.join.pairs.ChangingJoinRows;
 import weir.operators.join.pairs.CompiledJoinCondition;
-import weir.operators.join.pairs.PairBuffer;
+import weir.operators.join.pairs.JoinPairBuffer;
+import weir.operators.join.pairs.MutableJoinSideRows;
+import weir.operators.relational.ChangesByInstant;
 import weir.operators.relational.IncrementalComputation;
-import weir.operators.relational.InstantBatch;
 import weir.operators.relational.WindowBounds;
 import weir.operators.state.SpillConstants;
 import weir.support.slots.IntDeque;
@@ -68,7 +68,7 @@ final class ContinuousJoin implements IncrementalComputation {
     private final RecyclingKeyIndex keys;
 
     /** Each row has the number of its key after its own columns, so that a retraction finds one with the same key. */
-    private final ChangingJoinRows[] sides = new ChangingJoinRows[2];
+    private final MutableJoinSideRows[] sides = new MutableJoinSideRows[2];
 
     private final RowIndex[] indexes = new RowIndex[2];
 
@@ -79,18 +79,18 @@ final class ContinuousJoin implements IncrementalComputation {
         for (int side = LEFT; side <= RIGHT; side++) {
             var types = new ArrayList<>(condition.types(side));
             types.add(Type.BIGINT);
-            sides[side] = new ChangingJoinRows(types);
+            sides[side] = new MutableJoinSideRows(types);
             indexes[side] = new RowIndex(sides[side].store);
         }
     }
 
     @Override
-    public void apply(InstantBatch changes, Output out) {
-        var pairs = new PairBuffer(
+    public void apply(ChangesByInstant changes, Output out) {
+        var pairs = new JoinPairBuffer(
                         condition,
                         sides,
                         window,
-                        PairBuffer.Unmatched.REVISED,
+                        JoinPairBuffer.Unmatched.REVISED,
                         2L * (changes.rows(LEFT).size() + changes.rows(RIGHT).size()),
                         out)
                 .timedBy(changes.instants());
@@ -123,7 +123,7 @@ final class ContinuousJoin implements IncrementalComputation {
     @Override
     public void save(StateWriter out) {
         for (int side = LEFT; side <= RIGHT; side++) {
-            ChangingJoinRows rows = sides[side];
+            MutableJoinSideRows rows = sides[side];
             int[] slots = IntStream.range(0, keys.bound())
                     .flatMap(key -> IntStream.of(rows.byKey.toArray(key)))
                     .toArray();
@@ -177,7 +177,7 @@ final class ContinuousJoin implements IncrementalComputation {
             rows = RowStore.of(batch.plus(List.of(new LongColumn(Type.BIGINT, numbers, null))));
         }
 
-        void joinUpTo(int end, int instant, PairBuffer pairs) {
+        void joinUpTo(int end, int instant, JoinPairBuffer pairs) {
             SlotLists others = sides[other(side)].byKey;
             for (int row = next; row < end; row++) {
                 int key = keyNumbers[row];
@@ -198,7 +198,7 @@ final class ContinuousJoin implements IncrementalComputation {
         }
 
         int insert(int row) {
-            ChangingJoinRows own = sides[side];
+            MutableJoinSideRows own = sides[side];
             int slot = own.allocate();
             own.store.set(slot, rows, row);
             int equal = indexes[side].add(slot);

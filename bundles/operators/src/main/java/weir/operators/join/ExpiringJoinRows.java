@@ -17,9 +17,9 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
-import weir.operators.join.pairs.ChangingJoinRows;
 import weir.operators.join.pairs.CompiledJoinCondition;
-import weir.operators.join.pairs.PairBuffer;
+import weir.operators.join.pairs.JoinPairBuffer;
+import weir.operators.join.pairs.MutableJoinSideRows;
 import weir.operators.state.ExpiryQueue;
 import weir.operators.state.SpillableIndex;
 import weir.operators.state.SpillableIndexEntry;
@@ -43,7 +43,7 @@ final class ExpiringJoinRows implements Stateful {
     private static final long FIRST_RIGHT_RANK = 1L << 62;
 
     /** Each row has its deadline and its rank after its own columns. The elements are replaced when the rows move. */
-    final ChangingJoinRows[] rows = new ChangingJoinRows[2];
+    final MutableJoinSideRows[] rows = new MutableJoinSideRows[2];
 
     private final CompiledJoinCondition condition;
     private final SpillableIndex<RowsOfKey> index;
@@ -88,7 +88,7 @@ final class ExpiringJoinRows implements Stateful {
             RowsOfKey key = index.get(side, row);
             keyLists[row - from] = key == null ? 0 : key.list;
         }
-        for (ChangingJoinRows held : rows) {
+        for (MutableJoinSideRows held : rows) {
             for (int list : keyLists) {
                 int first = held.byKey.first(list);
                 prefetched += first == NONE ? 0 : held.store.time(first) + held.byKey.next(list, first);
@@ -96,7 +96,7 @@ final class ExpiringJoinRows implements Stateful {
         }
     }
 
-    /** Copies a row into a slot, which must then be {@linkplain #hold held} or {@linkplain ChangingJoinRows#discard discarded}. */
+    /** Copies a row into a slot, which must then be {@linkplain #hold held} or {@linkplain MutableJoinSideRows#discard discarded}. */
     int put(int side, RowStore source, int row) {
         int slot = rows[side].allocate();
         rows[side].store.set(slot, source, row);
@@ -104,13 +104,13 @@ final class ExpiringJoinRows implements Stateful {
     }
 
     /** Pairs a row with those of the other side that have its key, up to an event time. */
-    void pair(int side, int row, int slot, long time, long latest, PairBuffer pairs) {
+    void pair(int side, int row, int slot, long time, long latest, JoinPairBuffer pairs) {
         RowsOfKey key = index.get(side, row);
         if (key == null) {
             return;
         }
         int otherSide = CompiledJoinCondition.other(side);
-        ChangingJoinRows others = rows[otherSide];
+        MutableJoinSideRows others = rows[otherSide];
         for (int other = others.byKey.first(key.list);
                 other != NONE && others.store.time(other) <= latest;
                 other = others.byKey.next(key.list, other)) {
@@ -139,7 +139,7 @@ final class ExpiringJoinRows implements Stateful {
     }
 
     /** Lets go of the rows whose deadlines are before a time. Those that have no match are given at their deadlines. */
-    void expireBefore(long time, PairBuffer pairs) {
+    void expireBefore(long time, JoinPairBuffer pairs) {
         while (firstDeadline() < time) {
             ExpiringJoinSide first = sides[sides[LEFT].firstDeadline <= sides[RIGHT].firstDeadline ? LEFT : RIGHT];
             if (first.queue.isEmpty() || index.hasUnreadUpTo(first.firstDeadline, first.queue.firstRank())) {
@@ -153,7 +153,7 @@ final class ExpiringJoinRows implements Stateful {
     }
 
     /** Gives the pairs so far, and frees the rows that were kept for them. */
-    void flush(PairBuffer pairs) {
+    void flush(JoinPairBuffer pairs) {
         pairs.flush();
         rows[LEFT].freeRemoved();
         rows[RIGHT].freeRemoved();
@@ -161,7 +161,7 @@ final class ExpiringJoinRows implements Stateful {
     }
 
     /** No more rows will come. Those that are left are given if they must be. */
-    void finish(PairBuffer pairs) {
+    void finish(JoinPairBuffer pairs) {
         if (condition.keeps(LEFT) || condition.keeps(RIGHT)) {
             index.beginToEnd();
             expireBefore(EventTime.END, pairs);
@@ -229,7 +229,7 @@ final class ExpiringJoinRows implements Stateful {
             return;
         }
         hasSpilled = false;
-        ChangingJoinRows[] old = rows.clone();
+        MutableJoinSideRows[] old = rows.clone();
         renewSides();
         for (RowsOfKey key : index.inHeap()) {
             int oldList = key.list;
@@ -250,7 +250,7 @@ final class ExpiringJoinRows implements Stateful {
     /** The rows of one side that are in the heap. */
     private final class ExpiringJoinSide {
         final int side;
-        final ChangingJoinRows rows;
+        final MutableJoinSideRows rows;
         final int deadlineColumn;
         final long bytesPerRow;
         ExpiryQueue queue = new ExpiryQueue();
@@ -266,7 +266,7 @@ final class ExpiringJoinRows implements Stateful {
             var types = new ArrayList<>(condition.types(side));
             deadlineColumn = types.size();
             types.addAll(List.of(Type.BIGINT, Type.BIGINT));
-            rows = new ChangingJoinRows(types);
+            rows = new MutableJoinSideRows(types);
             bytesPerRow = BYTES_PER_ROW + rows.store.bytesPerSlot();
         }
 
@@ -311,7 +311,7 @@ final class ExpiringJoinRows implements Stateful {
             }
         }
 
-        void expireFirst(PairBuffer pairs) {
+        void expireFirst(JoinPairBuffer pairs) {
             int slot = queue.firstId();
             pairs.addIfUnmatched(side, slot, firstDeadline, false);
             queue.removeFirst();
@@ -358,7 +358,7 @@ final class ExpiringJoinRows implements Stateful {
 
         @Override
         protected void write(StateWriter out) {
-            for (ChangingJoinRows side : rows) {
+            for (MutableJoinSideRows side : rows) {
                 for (int slot = side.byKey.first(list); slot != NONE; slot = side.byKey.next(list, slot)) {
                     out.writeBoolean(true);
                     side.store.write(slot, out);

@@ -20,7 +20,7 @@ import weir.api.state.StateReader;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.operators.join.pairs.CompiledJoinCondition;
-import weir.operators.join.pairs.PairBuffer;
+import weir.operators.join.pairs.JoinPairBuffer;
 import weir.operators.relational.WindowBounds;
 import weir.operators.state.SpillConstants;
 import weir.support.rows.CompositeState;
@@ -114,7 +114,7 @@ final class IntervalJoin implements Operator, CompositeState {
             return next < times.length ? times[next] : EventTime.END;
         }
 
-        void joinNext(PairBuffer pairs) {
+        void joinNext(JoinPairBuffer pairs) {
             int row = next++;
             if (row % PREFETCHED_ROWS == 0) {
                 held.prefetch(side, row, Math.min(times.length, row + PREFETCHED_ROWS));
@@ -157,8 +157,8 @@ final class IntervalJoin implements Operator, CompositeState {
         DueRows lefts = due(left, watermark);
         DueRows rights = due(right, watermark);
         int count = lefts.times.length + rights.times.length;
-        var pairs =
-                new PairBuffer(condition, held.rows, WindowBounds.NONE, PairBuffer.Unmatched.FINAL, 2L * count, out);
+        var pairs = new JoinPairBuffer(
+                condition, held.rows, WindowBounds.NONE, JoinPairBuffer.Unmatched.FINAL, 2L * count, out);
         held.fetch(List.of(lefts.keys, rights.keys));
         for (int taken = 0; taken < count; taken++) {
             DueRows first = lefts.time() <= rights.time() ? lefts : rights;

@@ -11,9 +11,9 @@ import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.operator.Output;
 import weir.operators.join.pairs.CompiledJoinCondition;
-import weir.operators.join.pairs.FixedJoinRows;
-import weir.operators.join.pairs.JoinRows;
-import weir.operators.join.pairs.PairBuffer;
+import weir.operators.join.pairs.ImmutableJoinSideRows;
+import weir.operators.join.pairs.JoinPairBuffer;
+import weir.operators.join.pairs.JoinSideRows;
 import weir.operators.relational.WindowBounds;
 import weir.support.keys.KeyIndex;
 import weir.support.rows.RowBuffer;
@@ -23,7 +23,7 @@ final class JoinHashTable {
     private final CompiledJoinCondition condition;
     private final int side;
     private final WindowBounds frame;
-    private final FixedJoinRows own;
+    private final ImmutableJoinSideRows own;
     private final KeyIndex index;
 
     /** The rows that have a key, by its id and then in their order. */
@@ -48,10 +48,10 @@ final class JoinHashTable {
         List<Batch> batches = rowBuffer.batches();
         var all = new ArrayList<>(batches);
         if (condition.keeps(CompiledJoinCondition.other(side))) {
-            all.add(FixedJoinRows.nullRow(types));
+            all.add(ImmutableJoinSideRows.nullRow(types));
         }
         var columns = new HashMap<Integer, Column>();
-        own = new FixedJoinRows(
+        own = new ImmutableJoinSideRows(
                 wanted -> columns.computeIfAbsent(wanted, column -> concat(types.get(column), all, column, lasting)),
                 size);
         index = new KeyIndex(condition.keyTypes);
@@ -124,7 +124,7 @@ final class JoinHashTable {
         List<Column> keys = condition.keysOf(probing, rows);
         int[] known = keys.size() == 1 ? idsOfOwnKeys.remove(keys.get(0)) : null;
         int[] ids = known != null ? known : index.find(keys, rows.size());
-        JoinRows[] sides = inOrder(side, own, new FixedJoinRows(rows::column, rows.size()));
+        JoinSideRows[] sides = inOrder(side, own, new ImmutableJoinSideRows(rows::column, rows.size()));
         if (keysAreUnique && !condition.hasRest() && !condition.keeps(side) && areAllFound(ids)) {
             List<Column> found = condition.columns(side, own, ids, frame);
             out.emit(
@@ -142,7 +142,8 @@ final class JoinHashTable {
             to[row] = starts[ids[row] + 2];
             count += to[row] - from[row];
         }
-        var pairs = new PairBuffer(condition, sides, frame, PairBuffer.Unmatched.FINAL, count, out).timedBy(rows);
+        var pairs =
+                new JoinPairBuffer(condition, sides, frame, JoinPairBuffer.Unmatched.FINAL, count, out).timedBy(rows);
         for (int row = 0; row < ids.length; row++) {
             for (int place = from[row]; place < to[row]; place++) {
                 pairs.add(probing, row, rowsByKey[place], row, rows.isRetraction(row));
@@ -167,14 +168,19 @@ final class JoinHashTable {
 
     /** The same for any rows of a side. */
     static void giveUnmatched(
-            CompiledJoinCondition condition, int side, FixedJoinRows rows, WindowBounds window, long time, Output out) {
+            CompiledJoinCondition condition,
+            int side,
+            ImmutableJoinSideRows rows,
+            WindowBounds window,
+            long time,
+            Output out) {
         if (condition.keeps(side)) {
-            Batch absent = FixedJoinRows.nullRow(condition.types(CompiledJoinCondition.other(side)));
-            var pairs = new PairBuffer(
+            Batch absent = ImmutableJoinSideRows.nullRow(condition.types(CompiledJoinCondition.other(side)));
+            var pairs = new JoinPairBuffer(
                     condition,
-                    inOrder(side, rows, new FixedJoinRows(absent::column, 0)),
+                    inOrder(side, rows, new ImmutableJoinSideRows(absent::column, 0)),
                     window,
-                    PairBuffer.Unmatched.FINAL,
+                    JoinPairBuffer.Unmatched.FINAL,
                     rows.size(),
                     out);
             for (int row = 0; row < rows.size(); row++) {
@@ -184,7 +190,9 @@ final class JoinHashTable {
         }
     }
 
-    private static JoinRows[] inOrder(int side, JoinRows rows, JoinRows others) {
-        return side == CompiledJoinCondition.LEFT ? new JoinRows[] {rows, others} : new JoinRows[] {others, rows};
+    private static JoinSideRows[] inOrder(int side, JoinSideRows rows, JoinSideRows others) {
+        return side == CompiledJoinCondition.LEFT
+                ? new JoinSideRows[] {rows, others}
+                : new JoinSideRows[] {others, rows};
     }
 }

@@ -14,7 +14,7 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 import weir.operators.join.pairs.CompiledJoinCondition;
 import weir.operators.join.pairs.JoinCondition;
 import weir.operators.plan.ExplainText;
@@ -112,7 +112,7 @@ public final class JoinKind implements OperatorKind {
     }
 
     @Override
-    public boolean growsWithoutBound(Plan step, PropertyLookup lookup) {
+    public boolean growsWithoutBound(Plan step, PlanPropertyLookup lookup) {
         Join join = Join.of(step);
         JoinInterval interval = join.interval();
         if (interval != null) {

@@ -14,7 +14,7 @@ import weir.api.data.Type;
 import weir.api.operator.Output;
 import weir.api.state.KeyedState;
 import weir.operators.join.pairs.CompiledJoinCondition;
-import weir.operators.join.pairs.FixedJoinRows;
+import weir.operators.join.pairs.ImmutableJoinSideRows;
 import weir.operators.relational.WindowBounds;
 import weir.operators.state.SpillableRows;
 import weir.support.keys.KeyIndex;
@@ -70,7 +70,7 @@ final class PartitionedJoin {
         if (condition.keeps(CompiledJoinCondition.RIGHT)) {
             for (Batch rows : numbered(right)) {
                 long[] numbers = numbersOf(rows);
-                var some = new FixedJoinRows(rows::column, rows.size());
+                var some = new ImmutableJoinSideRows(rows::column, rows.size());
                 Arrays.setAll(some.matches(), row -> matched.get(Math.toIntExact(numbers[row])) ? 1 : 0);
                 JoinHashTable.giveUnmatched(condition, CompiledJoinCondition.RIGHT, some, window, window.time(), out);
             }

@@ -9,7 +9,7 @@ import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.operators.changes.ChangesKind;
+import weir.operators.changes.RelationChangesKind;
 
 /** Tells a moving aggregate that its retractions are not needed: ISTREAM drops them, and none could cancel an insertion. */
 public final class SkipRetractions implements Rewrite {
@@ -41,7 +41,7 @@ public final class SkipRetractions implements Rewrite {
     private static boolean dropsAllRetractions(RelationChanges changes, PlanContext context) {
         return changes.give() == RelationChanges.Give.ISTREAM
                 && changes.extent() == RowGrouping.INSTANT
-                && ChangesKind.isNet(changes.input(), changes.columns().names(), context);
+                && RelationChangesKind.isNet(changes.input(), changes.columns().names(), context);
     }
 
     private static Plan withoutRetractions(Plan step, StepConsumers consumers) {

@@ -40,7 +40,7 @@ public final class SliceAggregates implements Rewrite {
 
     private static Optional<Plan> sliced(Plan step) {
         Aggregate aggregate = Aggregate.of(step);
-        return AggregateWindowPath.under(aggregate)
+        return AggregateToWindowSteps.under(aggregate)
                 .filter(path -> boundsOnlyPass(path, step))
                 .map(path -> new Aggregate(
                                 path.over(path.window().input(), SliceAggregates::withoutBounds),
@@ -56,7 +56,7 @@ public final class SliceAggregates implements Rewrite {
     }
 
     /** Whether nothing is computed from the window's bounds on their way into the aggregate's own. */
-    private static boolean boundsOnlyPass(AggregateWindowPath path, Plan aggregate) {
+    private static boolean boundsOnlyPass(AggregateToWindowSteps path, Plan aggregate) {
         Map<String, Integer> bounds = new HashMap<>();
         List<String> original = path.window().bounds().names();
         for (String name : original) {

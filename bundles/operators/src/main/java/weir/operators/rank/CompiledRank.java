@@ -20,16 +20,16 @@ final class CompiledRank {
     final List<Evaluator> partitionBy;
     final List<Evaluator> orderBy;
     /** Of rows that are nothing but the values of {@link #orderBy}. */
-    final RowOrder keyOrder;
+    final RankRowOrder keyOrder;
 
     /** The keys of either kind that are no column of the input. A keyed row has them after its own columns. */
     final List<Evaluator> computedKeys;
 
     final List<Type> keyedTypes;
     final int[] partitionColumns;
-    final RowOrder keyedOrder;
+    final RankRowOrder keyedOrder;
     /** Of keyed rows, by their partitions' keys. */
-    final RowOrder partitionOrder;
+    final RankRowOrder partitionOrder;
 
     final Rank.Numbering numbering;
     final long offset;
@@ -49,7 +49,7 @@ final class CompiledRank {
         partitionTypes = rank.partitionBy().stream().map(Expression::type).toList();
         partitionBy = context.compile(rank.partitionBy(), input);
         orderBy = context.compile(sortKeys, input);
-        keyOrder = new RowOrder(rank.orderBy());
+        keyOrder = new RankRowOrder(rank.orderBy());
 
         List<Expression> computed = Stream.concat(rank.partitionBy().stream(), sortKeys.stream())
                 .filter(key -> !(key instanceof Expression.Reference))
@@ -58,8 +58,8 @@ final class CompiledRank {
         keyedTypes = Stream.concat(inputTypes.stream(), computed.stream().map(Expression::type))
                 .toList();
         partitionColumns = columnsOf(rank.partitionBy(), input, computed);
-        keyedOrder = new RowOrder(rank.orderBy(), columnsOf(sortKeys, input, computed));
-        partitionOrder = new RowOrder(
+        keyedOrder = new RankRowOrder(rank.orderBy(), columnsOf(sortKeys, input, computed));
+        partitionOrder = new RankRowOrder(
                 rank.partitionBy().stream()
                         .map(key -> new Rank.Key(key, false, false))
                         .toList(),

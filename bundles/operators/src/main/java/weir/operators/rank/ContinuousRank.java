@@ -13,8 +13,8 @@ import weir.api.function.Evaluator;
 import weir.api.operator.Output;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.operators.relational.ChangesByInstant;
 import weir.operators.relational.IncrementalComputation;
-import weir.operators.relational.InstantBatch;
 import weir.operators.state.SpillConstants;
 import weir.support.keys.RowSorter;
 import weir.support.slots.IntDeque;
@@ -48,7 +48,7 @@ final class ContinuousRank implements IncrementalComputation {
     }
 
     @Override
-    public void apply(InstantBatch changes, Output out) {
+    public void apply(ChangesByInstant changes, Output out) {
         if (changes.rows(0).isEmpty()) {
             return;
         }
@@ -194,14 +194,14 @@ final class ContinuousRank implements IncrementalComputation {
 
     /** Gathers results into batches. */
     private final class RankResults {
-        private final InstantBatch changes;
+        private final ChangesByInstant changes;
         private final Output out;
         private final IntDeque slots = new IntDeque();
         private final IntDeque instants = new IntDeque();
         private long[] numbers = {};
         private boolean[] retractions = {};
 
-        RankResults(InstantBatch changes, Output out) {
+        RankResults(ChangesByInstant changes, Output out) {
             this.changes = changes;
             this.out = out;
         }

@@ -29,7 +29,7 @@ final class RankCandidateRows {
         index = new RowIndex(store);
     }
 
-    /** @param prefix from {@link RowOrder#lastingPrefixes} */
+    /** @param prefix from {@link RankRowOrder#lastingPrefixes} */
     int add(RowStore source, int row, long prefix) {
         int slot = slots.allocate();
         if (slot == places.length) {

@@ -6,13 +6,13 @@ import weir.support.slots.RowStore;
 /** Numbers the rows of one partition as they come in order, and tells where its result ends. */
 final class RankCounter {
     private final CompiledRank rank;
-    private final RowOrder order;
+    private final RankRowOrder order;
     private final RowStore rows;
     private int last = RowStore.NONE;
     private long count;
     private long number;
 
-    RankCounter(CompiledRank rank, RowOrder order, RowStore rows) {
+    RankCounter(CompiledRank rank, RankRowOrder order, RowStore rows) {
         this.rank = rank;
         this.order = order;
         this.rows = rows;

@@ -13,7 +13,7 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 import weir.operators.plan.ExplainText;
 import weir.operators.plan.GroupingStepRules;
 import weir.operators.relational.RelationalOperatorFactory;
@@ -84,7 +84,7 @@ public final class RankKind implements OperatorKind {
     }
 
     @Override
-    public boolean growsWithoutBound(Plan step, PropertyLookup lookup) {
+    public boolean growsWithoutBound(Plan step, PlanPropertyLookup lookup) {
         Rank rank = Rank.of(step);
         return GroupingStepRules.onlyGains(rank.extent(), lookup.properties(rank.input()))
                 && (rank.limit() == null || rank.extent() == RowGrouping.INSTANT);

@@ -56,7 +56,7 @@ final class EarlyResultOperator extends RelationalOperator {
     private void revise(WindowBounds window, List<List<Batch>> byInput, Output out) {
         var rows = new ArrayList<Batch>(byInput.size());
         byInput.forEach(batches -> rows.add(MomentQueue.concat(factory.types(rows.size()), batches)));
-        var revisions = InstantBatch.byMoment(
+        var revisions = ChangesByInstant.byMoment(
                 window.time(), withTable(rows, !open.view().containsKey(window)), factory.table());
         open.at(window).apply(revisions, out);
     }

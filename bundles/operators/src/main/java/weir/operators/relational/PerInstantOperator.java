@@ -43,7 +43,7 @@ final class PerInstantOperator extends RelationalOperator {
             var due = new ArrayList<Batch>(waiting.size());
             waiting.forEach(queue -> due.add(queue.takeBefore(end)));
             var changes =
-                    InstantBatch.byTime(withTable(due, lastInstant.get() == EventTime.BEGINNING), factory.table());
+                    ChangesByInstant.byTime(withTable(due, lastInstant.get() == EventTime.BEGINNING), factory.table());
             lastInstant.see(changes.time(changes.size() - 1));
             computation.apply(changes, out);
         }

@@ -16,7 +16,7 @@ import weir.api.operator.Losses;
 import weir.api.operator.Output;
 import weir.api.operator.Refresh;
 import weir.api.plan.Plan;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 import weir.api.state.Stateful;
 import weir.support.rows.SortedStateMap;
 
@@ -29,7 +29,7 @@ final class PerWindowOperator extends RelationalOperator {
     private final Supplier<WindowComputation> maker;
     private final SortedStateMap<WindowBounds, WindowComputation> open;
 
-    PerWindowOperator(RelationalOperatorFactory factory, PropertyLookup lookup, Supplier<WindowComputation> maker) {
+    PerWindowOperator(RelationalOperatorFactory factory, PlanPropertyLookup lookup, Supplier<WindowComputation> maker) {
         super(factory);
         this.maker = maker;
         boundColumns = factory.boundColumns();
@@ -40,7 +40,7 @@ final class PerWindowOperator extends RelationalOperator {
     }
 
     /** A window that steps by its rows gives each whole, in the order in which they are closed here. */
-    private static boolean givesWindowsInTurn(Plan step, PropertyLookup lookup) {
+    private static boolean givesWindowsInTurn(Plan step, PlanPropertyLookup lookup) {
         Lineage lineage = Lineage.of(step, lookup);
         if (lineage instanceof Filter || lineage instanceof Project) {
             return givesWindowsInTurn(step.input(), lookup);
@@ -85,7 +85,7 @@ final class PerWindowOperator extends RelationalOperator {
             return;
         }
         Batch whole = rows.slice(starts[0], starts[starts.length - 1]);
-        if (maker.get() instanceof ManyWindowComputation many) {
+        if (maker.get() instanceof MultiWindowComputation many) {
             var ends = new int[starts.length - 1];
             Arrays.setAll(ends, window -> starts[window + 1] - starts[0]);
             many.finishAll(new ClosedWindowBatch(whole, boundColumns.get(0), ends), out);

@@ -9,7 +9,7 @@ import weir.api.algebra.RowGrouping;
 import weir.api.data.Type;
 import weir.api.operator.Operator;
 import weir.api.plan.Plan;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 import weir.support.rows.RowBuffer;
 import weir.support.rows.SortedStateMap;
 
@@ -30,7 +30,7 @@ public record RelationalOperatorFactory(Plan step, List<List<String>> bounds, in
 
     public Operator host(
             RowGrouping extent,
-            PropertyLookup lookup,
+            PlanPropertyLookup lookup,
             Supplier<WindowComputation> computation,
             Function<WindowBounds, IncrementalComputation> incrementalComputation) {
         return switch (extent) {

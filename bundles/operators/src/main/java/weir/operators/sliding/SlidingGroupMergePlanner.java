@@ -28,8 +28,8 @@ public final class SlidingGroupMergePlanner implements Stateful {
     private final boolean fixedSize;
     private final TwoStackQueues queues;
     private final RowIndex rowsInTrees;
-    private final MergeTree.LeafNumbers leafNumbers = new MergeTree.LeafNumbers();
-    private @Nullable MergeTree[] trees = {};
+    private final AggregateMergeTree.LeafNumbers leafNumbers = new AggregateMergeTree.LeafNumbers();
+    private @Nullable AggregateMergeTree[] trees = {};
 
     /** @param fixedSize whether the size of an aggregate is independent of its rows */
     public SlidingGroupMergePlanner(List<Type> rowTypes, boolean fixedSize) {
@@ -75,7 +75,7 @@ public final class SlidingGroupMergePlanner implements Stateful {
      * @param result how many were asked for before in this batch
      */
     public int aggregate(int group, int result) {
-        MergeTree tree = trees[group];
+        AggregateMergeTree tree = trees[group];
         if (!fixedSize) {
             return tree == null ? EMPTY : tree.aggregate();
         }
@@ -90,8 +90,8 @@ public final class SlidingGroupMergePlanner implements Stateful {
 
     /** Gives these groups the numbers from 0. All others are empty. */
     public void retain(int[] kept) {
-        @Nullable MergeTree[] before = trees;
-        trees = new MergeTree[kept.length];
+        @Nullable AggregateMergeTree[] before = trees;
+        trees = new AggregateMergeTree[kept.length];
         for (int group = 0; group < kept.length; group++) {
             trees[group] = before[kept[group]];
         }
@@ -99,7 +99,7 @@ public final class SlidingGroupMergePlanner implements Stateful {
     }
 
     private void insertInTree(int group, int slot) {
-        MergeTree tree = trees[group];
+        AggregateMergeTree tree = trees[group];
         if (tree != null && !tree.isFull()) {
             add(tree, slot);
             return;
@@ -116,7 +116,7 @@ public final class SlidingGroupMergePlanner implements Stateful {
     }
 
     private void retractFromTree(int group, int retraction) {
-        MergeTree tree = trees[group];
+        AggregateMergeTree tree = trees[group];
         if (tree == null) {
             // A queue's slots may hold more than their own rows.
             IntDeque rows = queues.rows(group);
@@ -139,8 +139,8 @@ public final class SlidingGroupMergePlanner implements Stateful {
         }
     }
 
-    private MergeTree newTree(int group, IntDeque rows) {
-        var tree = new MergeTree(plan, leafNumbers, MergeTree.leavesFor(rows.size()));
+    private AggregateMergeTree newTree(int group, IntDeque rows) {
+        var tree = new AggregateMergeTree(plan, leafNumbers, AggregateMergeTree.leavesFor(rows.size()));
         for (int index = 0; index < rows.size(); index++) {
             add(tree, rows.get(index));
         }
@@ -149,7 +149,7 @@ public final class SlidingGroupMergePlanner implements Stateful {
     }
 
     /** Gives its rows, oldest first. */
-    private IntDeque removeTree(int group, MergeTree tree) {
+    private IntDeque removeTree(int group, AggregateMergeTree tree) {
         IntDeque rows = tree.rows();
         for (int index = 0; index < rows.size(); index++) {
             rowsInTrees.removeOldest(tree.id, plan.rows, rows.get(index));
@@ -159,7 +159,7 @@ public final class SlidingGroupMergePlanner implements Stateful {
         return rows;
     }
 
-    private void add(MergeTree tree, int slot) {
+    private void add(AggregateMergeTree tree, int slot) {
         tree.add(slot);
         rowsInTrees.add(tree.id, slot);
     }
@@ -170,7 +170,7 @@ public final class SlidingGroupMergePlanner implements Stateful {
         var slots = new IntDeque();
         var shapes = new IntDeque();
         for (int group = 0; group < trees.length; group++) {
-            MergeTree tree = trees[group];
+            AggregateMergeTree tree = trees[group];
             IntDeque rows = tree == null ? queues.rows(group) : tree.rows();
             if (rows.isEmpty()) {
                 continue;
@@ -211,7 +211,7 @@ public final class SlidingGroupMergePlanner implements Stateful {
                     }
                 }
             } else {
-                var tree = new MergeTree(plan, leafNumbers, -shape);
+                var tree = new AggregateMergeTree(plan, leafNumbers, -shape);
                 for (int added = 0; added < size; added++) {
                     tree.skipTo(shapes[next++]);
                     add(tree, slots[row++]);

@@ -22,22 +22,22 @@ import weir.quality.metric.Metric;
 import weir.quality.metric.MetricKind;
 import weir.quality.ontology.Ontology;
 import weir.quality.ontology.OntologyContext;
-import weir.quality.plan.DoubleExpressions;
+import weir.quality.plan.DoubleExpressionBuilder;
 import weir.quality.plan.MetricDefinition;
-import weir.quality.plan.MetricHeader;
-import weir.quality.rules.RuleLoader;
+import weir.quality.plan.MetricSignature;
+import weir.quality.rules.MetricRuleLoader;
 import weir.quality.steps.DeviceValueLookupOperator;
 
 /** One metric while its kind defines it. */
 public final class DeclaredMetric extends OntologyResource implements Metric {
-    private final MetricHeader header;
+    private final MetricSignature header;
     private final MetricKind kind;
     private final List<MetricDefinition.MetricStep> steps = new ArrayList<>();
     private final List<Assignment> errorBounds = new ArrayList<>();
     private final List<Assignment> standardErrors = new ArrayList<>();
     private @Nullable Expression reason;
 
-    DeclaredMetric(OntologyContext context, Node node, MetricKind kind, MetricHeader header) {
+    DeclaredMetric(OntologyContext context, Node node, MetricKind kind, MetricSignature header) {
         super(context, node, kind.namespace());
         this.kind = kind;
         this.header = header;
@@ -47,7 +47,7 @@ public final class DeclaredMetric extends OntologyResource implements Metric {
         context.context().uses(kind);
         Expression value = kind.define(this);
         var unexplained = new MetricDefinition(
-                header, List.copyOf(steps), value, DoubleExpressions.UNKNOWN, errorBounds, standardErrors);
+                header, List.copyOf(steps), value, DoubleExpressionBuilder.UNKNOWN, errorBounds, standardErrors);
         Expression why = Objects.requireNonNullElseGet(
                 reason, () -> unexplained.listOfReads(kind.describe().name()));
         return new MetricDefinition(
@@ -56,7 +56,7 @@ public final class DeclaredMetric extends OntologyResource implements Metric {
 
     /** The rules that two properties give, as a text and as files, checked and ready for a plan. */
     public Parameters rules(Parameter texts, Parameter files) {
-        var rules = new RuleLoader(context, header);
+        var rules = new MetricRuleLoader(context, header);
         for (Triple text : values(texts)) {
             rules.addLiteral(text);
         }

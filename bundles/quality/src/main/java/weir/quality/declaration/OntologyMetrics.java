@@ -26,7 +26,7 @@ import weir.quality.ontology.Ontology;
 import weir.quality.ontology.OntologyContext;
 import weir.quality.ontology.VocabularyCheck;
 import weir.quality.plan.MetricDefinition;
-import weir.quality.plan.MetricHeader;
+import weir.quality.plan.MetricSignature;
 import weir.quality.plan.QualityAnnotation;
 
 /** The metrics of one ontology: its resources that are, by RDFS, of a known kind. */
@@ -35,7 +35,7 @@ final class OntologyMetrics {
     private static final Set<String> IN_DIMENSION =
             Set.of(MetricKind.DQ + VocabularyCheck.DIMENSION.name(), "http://www.w3.org/ns/dqv#inDimension");
 
-    private record FoundMetric(Node node, MetricKind kind, MetricHeader header) {}
+    private record FoundMetric(Node node, MetricKind kind, MetricSignature header) {}
 
     private final Ontology ontology;
     private final Map<String, FoundMetric> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -94,7 +94,7 @@ final class OntologyMetrics {
                 .or(() -> dimensionOf(node))
                 .map(Dimension::isScore)
                 .orElse(true);
-        if (byName.put(name, new FoundMetric(node, kind, new MetricHeader(name, node.getURI(), combine, isScore)))
+        if (byName.put(name, new FoundMetric(node, kind, new MetricSignature(name, node.getURI(), combine, isScore)))
                 != null) {
             throw new ScriptException(
                     ontology.placeOf(node),
@@ -134,8 +134,8 @@ final class OntologyMetrics {
     }
 
     Plan on(Operand relation, PlanContext context) {
-        var headers = new LinkedHashMap<String, MetricHeader>();
-        MetricHeader.of(relation.plan()).values().stream()
+        var headers = new LinkedHashMap<String, MetricSignature>();
+        MetricSignature.of(relation.plan()).values().stream()
                 .filter(inherited -> !byName.containsKey(inherited.name()))
                 .forEach(inherited -> headers.put(inherited.iri(), inherited));
         byName.values().forEach(found -> headers.put(found.header.iri(), found.header));

@@ -20,8 +20,8 @@ import weir.quality.metric.Resource;
 import weir.quality.ontology.Ontology;
 import weir.quality.ontology.OntologyContext;
 import weir.quality.ontology.VocabularyCheck;
-import weir.quality.plan.DoubleExpressions;
-import weir.quality.plan.MetricHeader;
+import weir.quality.plan.DoubleExpressionBuilder;
+import weir.quality.plan.MetricSignature;
 import weir.quality.ruleset.RuleVocabulary;
 
 /** A resource of an ontology, read for one relation. */
@@ -164,7 +164,7 @@ class OntologyResource implements Resource {
             return Optional.empty();
         }
         Optional<Number> number = numberOf(value);
-        Optional<Expression> real = number.map(RuleVocabulary::asDouble).map(DoubleExpressions::number);
+        Optional<Expression> real = number.map(RuleVocabulary::asDouble).map(DoubleExpressionBuilder::number);
         return switch (type) {
             case DOUBLE -> real;
             case BIGINT ->
@@ -172,7 +172,9 @@ class OntologyResource implements Resource {
                         .<Expression>map(whole -> new Expression.Literal(whole.longValue(), type))
                         .or(() -> real);
             case STRING ->
-                number.isPresent() ? Optional.empty() : Optional.of(DoubleExpressions.text(Ontology.textOf(value)));
+                number.isPresent()
+                        ? Optional.empty()
+                        : Optional.of(DoubleExpressionBuilder.text(Ontology.textOf(value)));
             case BOOLEAN ->
                 value.getLiteralValue() instanceof Boolean flag
                         ? Optional.of(new Expression.Literal(flag, type))
@@ -203,7 +205,7 @@ class OntologyResource implements Resource {
         Triple value = one(property);
         Node named = value.getObject();
         String name = named.isURI() ? Ontology.localName(named) : Ontology.textOf(named);
-        MetricHeader header = Optional.ofNullable(context.headers().get(Ontology.textOf(named)))
+        MetricSignature header = Optional.ofNullable(context.headers().get(Ontology.textOf(named)))
                 .or(() -> context.headers().values().stream()
                         .filter(known -> known.name().equalsIgnoreCase(name))
                         .findFirst())
@@ -212,7 +214,7 @@ class OntologyResource implements Resource {
                         "metric",
                         name,
                         context.headers().values().stream()
-                                .map(MetricHeader::name)
+                                .map(MetricSignature::name)
                                 .toList()));
         return new Attribute(header.name(), header.marker(ontology.placeOf(value)), header.isScore());
     }

@@ -16,7 +16,7 @@ import weir.quality.metric.MetricKind;
 import weir.quality.ontology.JenaClassLoading;
 import weir.quality.ontology.Ontology;
 import weir.quality.ontology.OntologyFileResolver;
-import weir.quality.rules.RuleLoader;
+import weir.quality.rules.MetricRuleLoader;
 
 /** {@code CREATE QUALITY ON relation WITH (ontology = 'file')}. Every metric is checked, whether or not a query asks for it. */
 public final class QualityDeclaration implements DeclarationKind {
@@ -32,7 +32,7 @@ public final class QualityDeclaration implements DeclarationKind {
     @Override
     public Description describe() {
         return Description.of("quality", "Gives a relation's rows the metrics of an ontology.", ONTOLOGY)
-                .reading(RuleLoader.ENGINE, OntologyFileResolver.MAX_SIZE);
+                .reading(MetricRuleLoader.ENGINE, OntologyFileResolver.MAX_SIZE);
     }
 
     @Override

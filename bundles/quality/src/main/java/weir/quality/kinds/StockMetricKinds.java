@@ -12,7 +12,7 @@ import weir.quality.metric.Combine;
 import weir.quality.metric.Dimension;
 import weir.quality.metric.Metric;
 import weir.quality.metric.MetricKind;
-import weir.quality.plan.DoubleExpressions;
+import weir.quality.plan.DoubleExpressionBuilder;
 
 /** The kinds of Weir's own vocabulary. */
 public final class StockMetricKinds {
@@ -23,9 +23,9 @@ public final class StockMetricKinds {
 
     public static List<MetricKind> all() {
         return Stream.of(
-                        RowCheckMetrics.kinds(),
-                        HistoryMetrics.kinds(),
-                        QuantityMetrics.kinds(),
+                        RowCheckMetricKinds.kinds(),
+                        HistoryMetricKinds.kinds(),
+                        QuantityMetricKinds.kinds(),
                         List.of(WeightedMeanMetric.kind(), new RulesMetricKind()))
                 .<MetricKind>flatMap(List::stream)
                 .toList();
@@ -43,7 +43,7 @@ public final class StockMetricKinds {
             throw metric.wrong(
                     property, "the column '" + column + "' is a " + column.type() + "; name one that holds numbers");
         }
-        return DoubleExpressions.real(column);
+        return DoubleExpressionBuilder.real(column);
     }
 
     private record StockMetricKind(

@@ -1,6 +1,6 @@
 package weir.quality.kinds;
 
-import static weir.quality.plan.DoubleExpressions.*;
+import static weir.quality.plan.DoubleExpressionBuilder.*;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -9,7 +9,7 @@ import weir.api.plan.Plan;
 import weir.api.problem.NameSuggestion;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
-import weir.quality.plan.MetricHeader;
+import weir.quality.plan.MetricSignature;
 
 /**
  * An ontology as it is being applied to one relation.
@@ -18,7 +18,11 @@ import weir.quality.plan.MetricHeader;
  * @param announced the relation's plan with the ontology's own metrics named, so that an expression can ask for them
  */
 public record OntologyContext(
-        Ontology ontology, Operand relation, Map<String, MetricHeader> headers, Plan announced, PlanContext context) {
+        Ontology ontology,
+        Operand relation,
+        Map<String, MetricSignature> headers,
+        Plan announced,
+        PlanContext context) {
     /** The relation's column of a name, in any letter case. */
     public Expression.Reference column(String name, Place place) {
         Schema columns = relation.plan().schema();

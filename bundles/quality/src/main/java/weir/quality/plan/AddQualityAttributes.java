@@ -32,7 +32,7 @@ public final class AddQualityAttributes implements Rewrite {
         }
         var names = new StepWithAddedColumns.FreshNames(plan);
         var builders = new LinkedHashMap<Plan, StepWithAddedColumns>();
-        var attributes = new AttributePropagation();
+        var attributes = new QualityAttributePropagation();
         for (Plan step : plan.steps()) {
             var builder = new StepWithAddedColumns(
                     step,

@@ -10,28 +10,28 @@ import weir.api.operator.Lineage;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 
 /** Finds the result columns that are a bare QUALITY or QUALITY_REASON in a query's outermost select. */
 final class BareQualityColumnFinder {
     private BareQualityColumnFinder() {}
 
     /** @param query with its markers still in it */
-    static List<String> of(Plan query, PropertyLookup lookup) {
+    static List<String> of(Plan query, PlanPropertyLookup lookup) {
         return query.schema().names().stream()
                 .filter(column -> isBare(query, column, true, lookup))
                 .toList();
     }
 
     /** @param wrapped whether a projection here only passes a select's columns on, as the last step and those under a union do */
-    private static boolean isBare(Plan step, String column, boolean wrapped, PropertyLookup lookup) {
+    private static boolean isBare(Plan step, String column, boolean wrapped, PlanPropertyLookup lookup) {
         if (!step.schema().has(column)) {
             return false;
         }
         Lineage lineage = Lineage.of(step, lookup);
         if (lineage instanceof Project project) {
             Expression value = Assignment.find(project.columns(), column).orElseThrow();
-            return AttributeRequest.in(value).isPresent()
+            return QualityAttributeRequest.in(value).isPresent()
                     || (wrapped
                             && value instanceof Expression.Reference from
                             && isBare(step.input(), from.name(), false, lookup));

@@ -11,68 +11,73 @@ record LinearisedError(Function<String, Expression> ofColumn) {
     Expression of(Expression value) {
         List<Expression> terms = new TreeSet<>(value.columns())
                 .stream()
-                        .map(column -> DoubleExpressions.times(slope(value, column), ofColumn.apply(column)))
-                        .filter(term -> !term.equals(DoubleExpressions.ZERO))
+                        .map(column -> DoubleExpressionBuilder.times(slope(value, column), ofColumn.apply(column)))
+                        .filter(term -> !term.equals(DoubleExpressionBuilder.ZERO))
                         .toList();
         return terms.size() <= 1
-                ? DoubleExpressions.abs(DoubleExpressions.sum(terms))
-                : DoubleExpressions.apply(
+                ? DoubleExpressionBuilder.abs(DoubleExpressionBuilder.sum(terms))
+                : DoubleExpressionBuilder.apply(
                         "sqrt",
-                        DoubleExpressions.sum(terms.stream()
-                                .map(term -> DoubleExpressions.times(term, term))
+                        DoubleExpressionBuilder.sum(terms.stream()
+                                .map(term -> DoubleExpressionBuilder.times(term, term))
                                 .toList()));
     }
 
     /** The derivative by one column. */
     private static Expression slope(Expression value, String column) {
         if (!value.columns().contains(column)) {
-            return DoubleExpressions.ZERO;
+            return DoubleExpressionBuilder.ZERO;
         }
         if (value instanceof Expression.Reference) {
-            return DoubleExpressions.ONE;
+            return DoubleExpressionBuilder.ONE;
         }
         if (!(value instanceof Expression.Call call)
                 || !call.arguments().stream()
                         .allMatch(argument -> argument.type().isNumeric())) {
-            return DoubleExpressions.UNKNOWN;
+            return DoubleExpressionBuilder.UNKNOWN;
         }
         Expression left = call.arguments().get(0);
         Expression right = call.arguments().get(call.arguments().size() - 1);
-        Expression first = DoubleExpressions.real(left);
-        Expression second = DoubleExpressions.real(right);
+        Expression first = DoubleExpressionBuilder.real(left);
+        Expression second = DoubleExpressionBuilder.real(right);
         Expression ofFirst = slope(left, column);
-        Expression ofSecond = call.arguments().size() == 2 ? slope(right, column) : DoubleExpressions.ZERO;
+        Expression ofSecond = call.arguments().size() == 2 ? slope(right, column) : DoubleExpressionBuilder.ZERO;
         return switch (call.function()) {
-            case "+" -> DoubleExpressions.plus(ofFirst, ofSecond);
-            case "-" -> DoubleExpressions.minus(ofFirst, ofSecond);
+            case "+" -> DoubleExpressionBuilder.plus(ofFirst, ofSecond);
+            case "-" -> DoubleExpressionBuilder.minus(ofFirst, ofSecond);
             case "*" ->
-                DoubleExpressions.plus(
-                        DoubleExpressions.times(ofFirst, second), DoubleExpressions.times(first, ofSecond));
+                DoubleExpressionBuilder.plus(
+                        DoubleExpressionBuilder.times(ofFirst, second), DoubleExpressionBuilder.times(first, ofSecond));
             case "/" ->
-                DoubleExpressions.over(
-                        DoubleExpressions.minus(
-                                ofFirst, DoubleExpressions.times(DoubleExpressions.real(call), ofSecond)),
+                DoubleExpressionBuilder.over(
+                        DoubleExpressionBuilder.minus(
+                                ofFirst, DoubleExpressionBuilder.times(DoubleExpressionBuilder.real(call), ofSecond)),
                         second);
-            case "negate" -> DoubleExpressions.minus(DoubleExpressions.ZERO, ofFirst);
-            case "cast" -> call.type() == Type.DOUBLE ? ofFirst : DoubleExpressions.UNKNOWN;
+            case "negate" -> DoubleExpressionBuilder.minus(DoubleExpressionBuilder.ZERO, ofFirst);
+            case "cast" -> call.type() == Type.DOUBLE ? ofFirst : DoubleExpressionBuilder.UNKNOWN;
             case "abs" ->
-                DoubleExpressions.choose(
-                        DoubleExpressions.compare(first, "<", DoubleExpressions.ZERO),
-                        DoubleExpressions.minus(DoubleExpressions.ZERO, ofFirst),
+                DoubleExpressionBuilder.choose(
+                        DoubleExpressionBuilder.compare(first, "<", DoubleExpressionBuilder.ZERO),
+                        DoubleExpressionBuilder.minus(DoubleExpressionBuilder.ZERO, ofFirst),
                         ofFirst);
-            case "sqrt" -> DoubleExpressions.over(ofFirst, DoubleExpressions.times(DoubleExpressions.number(2), call));
-            case "exp" -> DoubleExpressions.times(ofFirst, call);
-            case "ln" -> DoubleExpressions.over(ofFirst, first);
+            case "sqrt" ->
+                DoubleExpressionBuilder.over(
+                        ofFirst, DoubleExpressionBuilder.times(DoubleExpressionBuilder.number(2), call));
+            case "exp" -> DoubleExpressionBuilder.times(ofFirst, call);
+            case "ln" -> DoubleExpressionBuilder.over(ofFirst, first);
             case "log10" ->
-                DoubleExpressions.over(ofFirst, DoubleExpressions.times(first, DoubleExpressions.number(Math.log(10))));
+                DoubleExpressionBuilder.over(
+                        ofFirst, DoubleExpressionBuilder.times(first, DoubleExpressionBuilder.number(Math.log(10))));
             case "power" ->
-                ofSecond.equals(DoubleExpressions.ZERO)
-                        ? DoubleExpressions.times(
-                                DoubleExpressions.times(ofFirst, second),
-                                DoubleExpressions.apply(
-                                        "power", first, DoubleExpressions.minus(second, DoubleExpressions.ONE)))
-                        : DoubleExpressions.UNKNOWN;
-            default -> DoubleExpressions.UNKNOWN;
+                ofSecond.equals(DoubleExpressionBuilder.ZERO)
+                        ? DoubleExpressionBuilder.times(
+                                DoubleExpressionBuilder.times(ofFirst, second),
+                                DoubleExpressionBuilder.apply(
+                                        "power",
+                                        first,
+                                        DoubleExpressionBuilder.minus(second, DoubleExpressionBuilder.ONE)))
+                        : DoubleExpressionBuilder.UNKNOWN;
+            default -> DoubleExpressionBuilder.UNKNOWN;
         };
     }
 }

@@ -18,7 +18,7 @@ import weir.quality.metric.Combine;
  * @param errorBounds by the names of the columns whose errors they are, as are the standard errors
  */
 public record MetricDefinition(
-        MetricHeader header,
+        MetricSignature header,
         List<MetricStep> steps,
         Expression value,
         Expression reason,
@@ -50,9 +50,14 @@ public record MetricDefinition(
     }
 
     /** A metric that has a name, and as yet no value. */
-    public static MetricDefinition announced(MetricHeader header) {
+    public static MetricDefinition announced(MetricSignature header) {
         return new MetricDefinition(
-                header, List.of(), DoubleExpressions.UNKNOWN, DoubleExpressions.UNKNOWN, List.of(), List.of());
+                header,
+                List.of(),
+                DoubleExpressionBuilder.UNKNOWN,
+                DoubleExpressionBuilder.UNKNOWN,
+                List.of(),
+                List.of());
     }
 
     /** The columns of the relation that its value reads, and the markers. */
@@ -63,23 +68,26 @@ public record MetricDefinition(
     /** The names of the metrics that it builds on. */
     public List<String> dependencies() {
         return reads().stream()
-                .flatMap(read -> AttributeRequest.in(read).stream())
-                .map(AttributeRequest::name)
+                .flatMap(read -> QualityAttributeRequest.in(read).stream())
+                .map(QualityAttributeRequest::name)
                 .distinct()
                 .toList();
     }
 
     /** A text that shows what it read, such as "Range: temp = 71.5". */
     public Expression listOfReads(String kind) {
-        Expression list = DoubleExpressions.text(kind);
+        Expression list = DoubleExpressionBuilder.text(kind);
         var shown = new HashSet<String>();
         for (Expression read : reads()) {
-            String label = AttributeRequest.in(read).map(AttributeRequest::name).orElse(read.toString());
+            String label = QualityAttributeRequest.in(read)
+                    .map(QualityAttributeRequest::name)
+                    .orElse(read.toString());
             if (shown.add(label)) {
-                Expression spelt = DoubleExpressions.firstKnown(
-                        new Expression.Call("cast", List.of(read), Type.STRING), DoubleExpressions.text("NULL"));
+                Expression spelt = DoubleExpressionBuilder.firstKnown(
+                        new Expression.Call("cast", List.of(read), Type.STRING), DoubleExpressionBuilder.text("NULL"));
                 list = joined(
-                        list, joined(DoubleExpressions.text((shown.size() == 1 ? ": " : ", ") + label + " = "), spelt));
+                        list,
+                        joined(DoubleExpressionBuilder.text((shown.size() == 1 ? ": " : ", ") + label + " = "), spelt));
             }
         }
         return list;
@@ -97,7 +105,7 @@ public record MetricDefinition(
             return step.get().parameters.expressions().stream().flatMap(this::readsOf);
         }
         return expression instanceof Expression.Reference
-                        || AttributeRequest.in(expression).isPresent()
+                        || QualityAttributeRequest.in(expression).isPresent()
                 ? Stream.of(expression)
                 : expression.arguments().stream().flatMap(this::readsOf);
     }
@@ -107,7 +115,7 @@ public record MetricDefinition(
     }
 
     static MetricDefinition of(Parameters stored) {
-        var header = new MetricHeader(
+        var header = new MetricSignature(
                 stored.text("name"), stored.text("iri"), Combine.valueOf(stored.text("combine")), stored.flag("score"));
         return new MetricDefinition(
                 header,

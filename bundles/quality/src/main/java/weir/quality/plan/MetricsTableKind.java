@@ -38,7 +38,10 @@ public final class MetricsTableKind implements OperatorKind {
 
     @Override
     public Plan plan(Arguments arguments, PlanContext context) {
-        List<Parameters> metrics = MetricHeader.of(arguments.relations().get(0).plan()).values().stream()
+        List<Parameters> metrics = MetricSignature.of(
+                        arguments.relations().get(0).plan())
+                .values()
+                .stream()
                 .map(header -> Parameters.NONE
                         .with("name", header.name())
                         .with("iri", header.iri())

@@ -1,6 +1,6 @@
 package weir.quality.plan;
 
-import static weir.quality.plan.DoubleExpressions.*;
+import static weir.quality.plan.DoubleExpressionBuilder.*;
 
 import java.util.HashMap;
 import java.util.List;
@@ -39,7 +39,7 @@ final class SamplingError {
         }
         Expression filter = measure.filter();
         Expression counted = Expression.allOf(Stream.concat(
-                        Stream.ofNullable(filter), measure.arguments().stream().map(DoubleExpressions::isKnown))
+                        Stream.ofNullable(filter), measure.arguments().stream().map(DoubleExpressionBuilder::isKnown))
                 .toList());
         BiFunction<String, Expression, Expression> fold =
                 (function, value) -> groups.measure(LABEL, function, List.of(value), counted, Type.DOUBLE);

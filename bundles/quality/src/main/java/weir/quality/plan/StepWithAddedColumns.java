@@ -40,7 +40,7 @@ final class StepWithAddedColumns {
     private final PlanProperties properties;
     private final FreshNames names;
     private final List<MetricDefinition> metrics;
-    private final NavigableMap<String, MetricHeader> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final NavigableMap<String, MetricSignature> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     /** Added columns, each with its expression over every feeding input. */
     private final Map<List<Expression>, Field> passed = new LinkedHashMap<>();
@@ -123,7 +123,7 @@ final class StepWithAddedColumns {
         return metrics;
     }
 
-    Optional<MetricHeader> header(String name) {
+    Optional<MetricSignature> header(String name) {
         return Optional.ofNullable(headers.get(name));
     }
 

@@ -18,39 +18,39 @@ import org.apache.jena.reasoner.rulesys.GenericRuleReasoner;
 import org.apache.jena.reasoner.rulesys.RuleDerivation;
 import org.apache.jena.vocabulary.RDF;
 import weir.api.data.Batch;
-import weir.quality.ruleset.AllowedBuiltins;
-import weir.quality.ruleset.RuleResults;
-import weir.quality.ruleset.RuleSet;
+import weir.quality.ruleset.AllowedRuleBuiltins;
+import weir.quality.ruleset.MetricRuleResults;
+import weir.quality.ruleset.MetricRuleSet;
 import weir.quality.ruleset.RuleVocabulary;
 
 /** Runs rules on Jena's forward engine, one row at a time. This defines what they mean. */
 final class JenaRuleRunner {
     private final Node target;
     private final List<Node> inputs;
-    private final AllowedBuiltins builtins;
+    private final AllowedRuleBuiltins builtins;
     private final GenericRuleReasoner reasoner;
     private final Graph background = GraphMemFactory.createDefaultGraphSameValue();
 
     /** @param explaining whether it will be asked for reasons */
-    JenaRuleRunner(RuleSet rules, boolean explaining) {
+    JenaRuleRunner(MetricRuleSet rules, boolean explaining) {
         target = rules.target();
         inputs = rules.inputTerms();
-        builtins = new AllowedBuiltins(rules.name());
+        builtins = new AllowedRuleBuiltins(rules.name());
         reasoner = new GenericRuleReasoner(rules.rules(builtins));
         reasoner.setMode(GenericRuleReasoner.FORWARD_RETE);
         reasoner.setDerivationLogging(explaining);
         rules.triples().forEach(background::add);
     }
 
-    RuleResults judge(Batch values) {
-        var results = new RuleResults(values.size());
+    MetricRuleResults judge(Batch values) {
+        var results = new MetricRuleResults(values.size());
         for (int row = 0; row < values.size(); row++) {
             try {
                 results.values[row] = least(infer(values, row))
                         .map(found -> RuleVocabulary.valueOf(found.getObject()))
                         .orElse(Double.NaN);
             } catch (RuntimeException fault) {
-                if (!RuleResults.isOfRow(fault)) {
+                if (!MetricRuleResults.isOfRow(fault)) {
                     throw fault;
                 }
                 results.fail(row, fault);
@@ -67,7 +67,7 @@ final class JenaRuleRunner {
                     .map(found -> derivation(graph, found, new HashSet<>()))
                     .orElse("no rule fired");
         } catch (RuntimeException fault) {
-            if (!RuleResults.isOfRow(fault)) {
+            if (!MetricRuleResults.isOfRow(fault)) {
                 throw fault;
             }
             return "a rule failed: " + fault.getMessage();
@@ -90,7 +90,7 @@ final class JenaRuleRunner {
                             + (behind.isEmpty() ? "" : " (" + behind + ")");
                 })
                 .collect(Collectors.joining(", "));
-        return RuleSet.nameOf(derivation.getRule()) + (facts.isEmpty() ? "" : ": " + facts);
+        return MetricRuleSet.nameOf(derivation.getRule()) + (facts.isEmpty() ? "" : ": " + facts);
     }
 
     private InfGraph infer(Batch values, int row) {

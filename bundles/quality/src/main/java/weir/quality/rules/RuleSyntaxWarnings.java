@@ -19,12 +19,12 @@ import weir.api.data.Type;
 import weir.api.plan.Expression;
 import weir.api.problem.Place;
 import weir.api.problem.Warnings;
-import weir.quality.plan.MetricHeader;
+import weir.quality.plan.MetricSignature;
 import weir.quality.ruleset.RuleVocabulary;
 
 /** Warns of what Jena's rule language reads otherwise than it looks, each time with the cure. */
 record RuleSyntaxWarnings(
-        MetricHeader metric,
+        MetricSignature metric,
         List<RuleWithPosition> rules,
         Map<Node, Expression> inputs,
         List<Triple> background,
@@ -248,7 +248,7 @@ record RuleSyntaxWarnings(
     /** Whether a pattern has the variable, or a call that is no comparison. */
     private static boolean isGiven(RuleWithPosition rule, Node variable) {
         return Stream.concat(
-                        rule.patterns().flatMap(RuleValidator::termsOf),
+                        rule.patterns().flatMap(MetricRuleValidator::termsOf),
                         rule.calls()
                                 .filter(call -> !ORDERING.contains(call.getName())
                                         && !call.getName().matches("equal|notEqual"))

@@ -7,21 +7,21 @@ import org.apache.jena.reasoner.rulesys.Functor;
 import org.apache.jena.reasoner.rulesys.Rule;
 import weir.api.problem.Place;
 import weir.quality.ontology.OntologyFile;
-import weir.quality.ruleset.RuleSet;
+import weir.quality.ruleset.MetricRuleSet;
 import weir.quality.ruleset.RuleVocabulary;
 
 /** A rule, and where in its document it starts. */
 record RuleWithPosition(Rule rule, String text, OntologyFile document, int offset) {
     Stream<TriplePattern> patterns() {
-        return RuleSet.clauses(rule.getBody(), TriplePattern.class);
+        return MetricRuleSet.clauses(rule.getBody(), TriplePattern.class);
     }
 
     Stream<Functor> calls() {
-        return RuleSet.clauses(rule.getBody(), Functor.class);
+        return MetricRuleSet.clauses(rule.getBody(), Functor.class);
     }
 
     Stream<TriplePattern> conclusions() {
-        return RuleSet.clauses(rule.getHead(), TriplePattern.class);
+        return MetricRuleSet.clauses(rule.getHead(), TriplePattern.class);
     }
 
     /** The predicates that must have no value. */

@@ -15,11 +15,11 @@ import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.problem.Warnings;
-import weir.quality.compiled.RuleSetCompiler;
+import weir.quality.compiled.MetricRuleSetCompiler;
 import weir.quality.ontology.JenaClassLoading;
-import weir.quality.ruleset.AllowedBuiltins;
-import weir.quality.ruleset.RuleResults;
-import weir.quality.ruleset.RuleSet;
+import weir.quality.ruleset.AllowedRuleBuiltins;
+import weir.quality.ruleset.MetricRuleResults;
+import weir.quality.ruleset.MetricRuleSet;
 import weir.quality.steps.PerRowMetricOperator;
 
 /** Appends the value that rules give each row or, to a STRING column, the reason for it. Reasons come from Jena's engine. */
@@ -36,7 +36,7 @@ public final class RulesMetricOperator extends PerRowMetricOperator {
 
     @Override
     protected Evaluator column(Plan step, OperatorContext context) {
-        RuleSet rules = JenaClassLoading.call(() -> RuleSet.of(step.parameters()));
+        MetricRuleSet rules = JenaClassLoading.call(() -> MetricRuleSet.of(step.parameters()));
         List<Evaluator> inputs = context.compile(
                 rules.inputs().stream().map(Assignment::expression).toList(),
                 step.input().schema());
@@ -46,20 +46,20 @@ public final class RulesMetricOperator extends PerRowMetricOperator {
         return rows -> ofInputs.evaluate(rows.with(Evaluator.evaluateAll(inputs, rows)));
     }
 
-    private static Evaluator reasons(RuleSet rules) {
+    private static Evaluator reasons(MetricRuleSet rules) {
         var runner = new JenaRuleRunner(rules, true);
         return rows -> StringColumn.plain(IntStream.range(0, rows.size())
                 .mapToObj(row -> runner.explain(rows, row))
                 .toArray(String[]::new));
     }
 
-    private static Evaluator values(RuleSet rules, Parameters parameters, Warnings warnings) {
-        Function<Batch, RuleResults> judge = parameters.has(ON_JENA)
+    private static Evaluator values(MetricRuleSet rules, Parameters parameters, Warnings warnings) {
+        Function<Batch, MetricRuleResults> judge = parameters.has(ON_JENA)
                 ? new JenaRuleRunner(rules, false)::judge
-                : new RuleSetCompiler(rules, new AllowedBuiltins(rules.name())).compiledRules()::judge;
+                : new MetricRuleSetCompiler(rules, new AllowedRuleBuiltins(rules.name())).compiledRules()::judge;
         double otherwise = parameters.find(DEFAULT, Double.class).orElse(Double.NaN);
         return rows -> {
-            RuleResults results = judge.apply(rows);
+            MetricRuleResults results = judge.apply(rows);
             double[] values = results.values;
 
             for (int row = 0; row < values.length; row++) {
@@ -83,9 +83,9 @@ public final class RulesMetricOperator extends PerRowMetricOperator {
 
     @Override
     protected String formula(Parameters parameters) {
-        RuleSet rules = RuleSet.of(parameters);
-        String names = JenaClassLoading.call(() -> rules.rules(new AllowedBuiltins(rules.name())).stream()
-                .map(RuleSet::nameOf)
+        MetricRuleSet rules = MetricRuleSet.of(parameters);
+        String names = JenaClassLoading.call(() -> rules.rules(new AllowedRuleBuiltins(rules.name())).stream()
+                .map(MetricRuleSet::nameOf)
                 .collect(Collectors.joining(", ")));
         return "rules " + names
                 + parameters

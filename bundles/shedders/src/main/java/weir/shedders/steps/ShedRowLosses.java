@@ -14,7 +14,7 @@ import weir.api.operator.Loss;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.time.Span;
-import weir.support.rows.DroppedRowText;
+import weir.support.rows.DroppedRowFormatter;
 
 /** Makes a loss of a shed row, but only when somebody looks at it. */
 final class ShedRowLosses {
@@ -76,7 +76,7 @@ final class ShedRowLosses {
                 Loss.Reason.SHED,
                 position,
                 detail,
-                DroppedRowText.of(rows.columns(places), row, zone),
+                DroppedRowFormatter.of(rows.columns(places), row, zone),
                 time,
                 time,
                 new Span(time, time + 1),

@@ -68,7 +68,7 @@ final class ShedSelectionOperator implements Operator {
         earlier = context.compile(step.parameters().list(SheddingSpec.EARLIER, Expression.class), input);
         losses = new ShedRowLosses(step, context.zone());
         // Two shedders with one seed must not make the same draws.
-        seed = OfferedBatch.mix(OfferedBatch.mix(spec.seed())
+        seed = BatchOfferedToShedder.mix(BatchOfferedToShedder.mix(spec.seed())
                 + SheddingSteps.chanceOf(step).name().toLowerCase(Locale.ROOT).hashCode());
         Shedder shedder = context.requirePlugin(Shedder.class, spec.shedder(), Place.NOWHERE);
         policies = () -> shedder.policy(withFallbacks(spec.arguments(), shedder));
@@ -109,7 +109,7 @@ final class ShedSelectionOperator implements Operator {
         for (Evaluator chance : earlier) {
             var chances = (DoubleColumn) chance.evaluate(rows);
             left = (left == null ? IntStream.range(0, rows.size()) : IntStream.of(left))
-                    .filter(row -> !ShedKind.isShed(chances, row))
+                    .filter(row -> !DropShedRowsKind.isShed(chances, row))
                     .toArray();
         }
         return left;
@@ -122,7 +122,7 @@ final class ShedSelectionOperator implements Operator {
             Arrays.fill(all, 1);
             return all;
         }
-        double[] chances = policy.choose(new OfferedBatch(rows, share, arguments, leaf, seed, offered, zone))
+        double[] chances = policy.choose(new BatchOfferedToShedder(rows, share, arguments, leaf, seed, offered, zone))
                 .clone();
         boolean fit = chances.length == rows.size();
         for (double chance : chances) {

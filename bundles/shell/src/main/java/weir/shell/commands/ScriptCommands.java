@@ -19,8 +19,8 @@ import weir.api.syntax.ScriptFile;
 import weir.shell.SharedSession;
 import weir.shell.console.ConsolePreferences;
 import weir.shell.console.CqlPrompt;
-import weir.shell.console.LineSource;
-import weir.shell.console.PipedLines;
+import weir.shell.console.PipedShellLines;
+import weir.shell.console.ShellLineSource;
 
 /** The commands that change the catalog. */
 @Component(
@@ -65,9 +65,10 @@ public final class ScriptCommands {
         }
         Process process = Process.Utils.current();
         // Gogo calls every stream a terminal that is not redirected.
-        LineSource lines = process.isTty(0) && gogo.get(LineSource.VARIABLE) instanceof LineSource console
-                ? console
-                : new PipedLines(process.in());
+        ShellLineSource lines =
+                process.isTty(0) && gogo.get(ShellLineSource.VARIABLE) instanceof ShellLineSource console
+                        ? console
+                        : new PipedShellLines(process.in());
         new CqlPrompt(lines, process.err(), ConsolePreferences.of(gogo))
                 .run(statement -> run(gogo, CommandArguments.script(gogo, statement)));
     }

@@ -29,8 +29,8 @@ final class CommandLoop {
     }
 
     /** Runs until {@code exit} or the end of the input, or, unless someone is typing, until a command fails. */
-    int run(LineSource lines) throws IOException {
-        gogo.put(LineSource.VARIABLE, lines);
+    int run(ShellLineSource lines) throws IOException {
+        gogo.put(ShellLineSource.VARIABLE, lines);
         while (true) {
             String commands = lines.nextWhole("weir> ", CommandLoop::isWhole);
             if (commands == null) {

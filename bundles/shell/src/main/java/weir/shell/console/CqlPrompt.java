@@ -9,7 +9,7 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 
 /** Takes CQL as it is typed, and runs it whenever a line ends with a statement's semicolon. */
-public record CqlPrompt(LineSource lines, PrintStream err, ConsolePreferences preferences) {
+public record CqlPrompt(ShellLineSource lines, PrintStream err, ConsolePreferences preferences) {
     static final String PROMPT = "cql> ";
 
     private static final Pattern EXIT = Pattern.compile("(?i)\\s*(exit|quit|\\\\q)\\s*;?\\s*");

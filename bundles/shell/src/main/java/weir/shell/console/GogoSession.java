@@ -41,7 +41,7 @@ public final class GogoSession implements AutoCloseable {
         Runnable deafen = session.hear(hearer);
         try {
             Optional<String> commands = call.value("commands");
-            return commands.isPresent() ? loop.execute(commands.get()) : loop.run(new PipedLines(in));
+            return commands.isPresent() ? loop.execute(commands.get()) : loop.run(new PipedShellLines(in));
         } finally {
             deafen.run();
         }
@@ -53,7 +53,7 @@ public final class GogoSession implements AutoCloseable {
         gogo.getConsole()
                 .println(
                         "Tab completes a command, help lists them all, and exit leaves. weir:cql opens a prompt for CQL.");
-        try (var lines = new TerminalLines(terminal, gogo, session)) {
+        try (var lines = new TerminalShellLines(terminal, gogo, session)) {
             Runnable deafen = session.hear(lines::tell);
             try {
                 return loop.run(lines);

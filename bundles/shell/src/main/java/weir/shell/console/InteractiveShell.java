@@ -12,7 +12,7 @@ import weir.shell.SharedSession;
 
 /** A shell on the process's standard streams. */
 @Component(service = ToolProvider.class, property = "tool=shell")
-public final class InteractiveShell extends LauncherTool {
+public final class InteractiveShell extends LauncherCallableTool {
     private final CommandProcessor processor;
     private final SharedSession session;
 

@@ -14,11 +14,11 @@ import org.jline.terminal.Terminal;
 import org.osgi.service.component.annotations.Component;
 import weir.api.problem.RunException;
 import weir.shell.console.LauncherArguments;
-import weir.shell.console.LauncherTool;
+import weir.shell.console.LauncherCallableTool;
 
 /** A shell that is attached to the server of a data folder. It only carries bytes: the commands, their history and their completion are the server's. */
 @Component(service = ToolProvider.class, property = "tool=attach")
-public final class AttachedShellClient extends LauncherTool {
+public final class AttachedShellClient extends LauncherCallableTool {
     private static final int BUFFER = 8192;
     private static final String CONTROL_C = "\003";
 

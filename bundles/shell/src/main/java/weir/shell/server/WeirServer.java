@@ -22,11 +22,11 @@ import weir.api.plugin.Options;
 import weir.shell.BundleInstaller;
 import weir.shell.SharedSession;
 import weir.shell.console.LauncherArguments;
-import weir.shell.console.LauncherTool;
+import weir.shell.console.LauncherCallableTool;
 
 /** Runs a data folder until its bundle stops. Its log is standard error. */
 @Component(service = ToolProvider.class, property = "tool=serve")
-public final class WeirServer extends LauncherTool {
+public final class WeirServer extends LauncherCallableTool {
     private static final long LOOK_MILLIS = 250;
 
     private final CommandProcessor processor;

@@ -21,7 +21,7 @@ class CqlPromptTest {
 
     private static CqlPrompt prompt(InputStream in) {
         return new CqlPrompt(
-                new PipedLines(in),
+                new PipedShellLines(in),
                 new PrintStream(OutputStream.nullOutputStream()),
                 new ConsolePreferences(Map.of(), false, false));
     }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A user's regular expression, matched against one text at a time by one thread. What RE2 can match takes linear time. The forms that need
  * backtracking, such as look-around, are Java's, and a match that takes too many steps is a {@link weir.api.problem.RunException}.
  */
-public sealed interface RegexMatcher permits LinearMatcher, BacktrackingMatcher {
+public sealed interface RegexMatcher permits Re2RegexMatcher, BacktrackingRegexMatcher {
     /** How a pattern is read. */
     enum Flag {
         IGNORE_CASE,
@@ -20,7 +20,7 @@ public sealed interface RegexMatcher permits LinearMatcher, BacktrackingMatcher 
 
     /** @throws PatternSyntaxException if {@link #fault} finds one */
     static RegexMatcher of(String pattern, Set<Flag> flags) {
-        return LinearMatcher.of(pattern, flags).orElseGet(() -> new BacktrackingMatcher(pattern, flags));
+        return Re2RegexMatcher.of(pattern, flags).orElseGet(() -> new BacktrackingRegexMatcher(pattern, flags));
     }
 
     /** What is wrong with a pattern. */

@@ -17,7 +17,7 @@ import weir.uncertainty.distribution.Distribution;
 import weir.uncertainty.distribution.MixtureComponent;
 
 /** Checks the numbers that a declaration takes from a row, and makes a distribution of them. The first argument names what is declared. */
-public enum DeclaredDistribution implements ScalarFunction, InternalFunction {
+public enum DeclaredDistribution implements ScalarFunction, PlanOnlyFunction {
     /** 1 with the given probability, and else 0. */
     EXISTENCE,
     /** The position, from 0, of one of the given weights. */
@@ -31,7 +31,7 @@ public enum DeclaredDistribution implements ScalarFunction, InternalFunction {
     public Expression of(String subject, List<Expression> numbers) {
         return new Expression.Call(
                 function(),
-                Stream.concat(Stream.of(InternalFunction.text(subject)), numbers.stream())
+                Stream.concat(Stream.of(PlanOnlyFunction.text(subject)), numbers.stream())
                         .toList(),
                 Type.STRING);
     }
@@ -43,7 +43,7 @@ public enum DeclaredDistribution implements ScalarFunction, InternalFunction {
 
     @Override
     public Evaluator compile(Expression.Call call, List<Evaluator> arguments, Surroundings surroundings) {
-        String subject = InternalFunction.firstText(call);
+        String subject = PlanOnlyFunction.firstText(call);
         return rows -> {
             List<Column> columns = Evaluator.evaluateAll(arguments.subList(1, arguments.size()), rows);
             var distributions = new ColumnBuilder(Type.STRING, rows.size());

@@ -16,7 +16,7 @@ import weir.uncertainty.distribution.DistributionSum;
 import weir.uncertainty.distribution.MixtureComponent;
 
 /** What stands before and after the plain sums that add up Gaussians. */
-public enum GaussianSumFunction implements ScalarFunction, InternalFunction {
+public enum GaussianSumFunction implements ScalarFunction, PlanOnlyFunction {
     /** The variance of one Gaussian, from the arguments of {@link DeclaredDistribution#GAUSSIANS}. It is NULL where the mean is. */
     GAUSSIAN_VARIANCE(Signature.of(Type.DOUBLE, Type.STRING, Type.DOUBLE, Type.DOUBLE, Type.DOUBLE)),
 
@@ -38,7 +38,7 @@ public enum GaussianSumFunction implements ScalarFunction, InternalFunction {
             DistributionSumAggregate aggregate, Expression count, Expression mean, Expression variance) {
         return new Expression.Call(
                 GAUSSIAN_TOTAL.function(),
-                List.of(InternalFunction.text(aggregate.name()), count, mean, variance),
+                List.of(PlanOnlyFunction.text(aggregate.name()), count, mean, variance),
                 Type.STRING);
     }
 
@@ -49,7 +49,7 @@ public enum GaussianSumFunction implements ScalarFunction, InternalFunction {
 
     @Override
     public Evaluator compile(Expression.Call call, List<Evaluator> arguments, Surroundings surroundings) {
-        String name = InternalFunction.firstText(call);
+        String name = PlanOnlyFunction.firstText(call);
         return rows -> {
             List<Column> numbers = Evaluator.evaluateAll(arguments.subList(1, arguments.size()), rows);
             return this == GAUSSIAN_VARIANCE

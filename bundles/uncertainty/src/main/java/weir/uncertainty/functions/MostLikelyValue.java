@@ -16,10 +16,10 @@ import weir.api.plan.Expression;
 import weir.api.plugin.Surroundings;
 import weir.uncertainty.distribution.Distribution;
 import weir.uncertainty.distribution.MixtureComponent;
-import weir.uncertainty.worlds.ModeFinder;
+import weir.uncertainty.worlds.DistributionModeFinder;
 
 /** The most likely of some values that a DOUBLE cannot hold. The first argument is the distribution of the true one's position, from 0. */
-public enum MostLikelyValue implements ScalarFunction, InternalFunction {
+public enum MostLikelyValue implements ScalarFunction, PlanOnlyFunction {
     PICK;
 
     public Expression of(Expression encoded, List<Expression> values) {
@@ -39,7 +39,7 @@ public enum MostLikelyValue implements ScalarFunction, InternalFunction {
     public Evaluator compile(Expression.Call call, List<Evaluator> arguments, Surroundings surroundings) {
         return rows -> {
             Column distributions = arguments.get(0).evaluate(rows);
-            List<ArgumentValues> values = ArgumentValues.of(arguments.subList(1, arguments.size()), rows);
+            List<LazyArgumentValues> values = LazyArgumentValues.of(arguments.subList(1, arguments.size()), rows);
             var results = new ColumnBuilder(call.type(), rows.size());
             for (int row = 0; row < rows.size(); row++) {
                 results.addValue(
@@ -49,7 +49,7 @@ public enum MostLikelyValue implements ScalarFunction, InternalFunction {
         };
     }
 
-    private static @Nullable Object likeliest(Distribution positions, List<ArgumentValues> values, int row) {
+    private static @Nullable Object likeliest(Distribution positions, List<LazyArgumentValues> values, int row) {
         var weights = new TreeMap<Object, Double>();
         for (MixtureComponent position : positions.components()) {
             Object value =
@@ -58,6 +58,6 @@ public enum MostLikelyValue implements ScalarFunction, InternalFunction {
                 weights.merge(value, position.weight(), Double::sum);
             }
         }
-        return weights.isEmpty() ? null : ModeFinder.highest(weights);
+        return weights.isEmpty() ? null : DistributionModeFinder.highest(weights);
     }
 }

@@ -16,11 +16,11 @@ import weir.api.plugin.Surroundings;
 import weir.uncertainty.distribution.Distribution;
 import weir.uncertainty.worlds.PossibleWorlds;
 import weir.uncertainty.worlds.ProbabilityQuestion;
-import weir.uncertainty.worlds.RowConstants;
+import weir.uncertainty.worlds.ProbabilityQuestionConstants;
 import weir.uncertainty.worlds.ValueDistribution;
 
 /** Answers a question for each row. The arguments are its text, the distributions of its variables, and the row's numbers. */
-public enum ProbabilityFunction implements ScalarFunction, InternalFunction {
+public enum ProbabilityFunction implements ScalarFunction, PlanOnlyFunction {
     MEAN(Type.DOUBLE),
     VARIANCE(Type.DOUBLE),
     MODE(Type.DOUBLE),
@@ -39,7 +39,7 @@ public enum ProbabilityFunction implements ScalarFunction, InternalFunction {
 
     public Expression of(
             ProbabilityQuestion question, List<Expression> encodedDistributions, List<Expression> numbers) {
-        var arguments = new ArrayList<>(List.of(InternalFunction.text(question.toString())));
+        var arguments = new ArrayList<>(List.of(PlanOnlyFunction.text(question.toString())));
         arguments.addAll(encodedDistributions);
         arguments.addAll(numbers);
         return new Expression.Call(function(), arguments, type);
@@ -58,12 +58,13 @@ public enum ProbabilityFunction implements ScalarFunction, InternalFunction {
 
     @Override
     public Evaluator compile(Expression.Call call, List<Evaluator> arguments, Surroundings surroundings) {
-        ProbabilityQuestion question = ProbabilityQuestion.parse(InternalFunction.firstText(call));
+        ProbabilityQuestion question = ProbabilityQuestion.parse(PlanOnlyFunction.firstText(call));
         var worlds = new PossibleWorlds(question);
         int firstNumber = 1 + question.variables();
         return rows -> {
             List<Column> variables = Evaluator.evaluateAll(arguments.subList(1, firstNumber), rows);
-            List<ArgumentValues> numbers = ArgumentValues.of(arguments.subList(firstNumber, arguments.size()), rows);
+            List<LazyArgumentValues> numbers =
+                    LazyArgumentValues.of(arguments.subList(firstNumber, arguments.size()), rows);
             var results = new ColumnBuilder(type, rows.size());
             for (int row = 0; row < rows.size(); row++) {
                 var distributions = new ArrayList<Distribution>();
@@ -79,7 +80,7 @@ public enum ProbabilityFunction implements ScalarFunction, InternalFunction {
         };
     }
 
-    private static RowConstants numbersOf(List<ArgumentValues> numbers, int row) {
+    private static ProbabilityQuestionConstants numbersOf(List<LazyArgumentValues> numbers, int row) {
         return position -> (Double) numbers.get(position).value(row);
     }
 

@@ -49,17 +49,17 @@ public final class AddUncertainty implements Rewrite {
             return plan.transform(step -> step.is(UncertaintyAnnotation.KIND) ? step.input() : step);
         }
         try {
-            var cheaply = new LoweringContext(plan, context, false);
+            var cheaply = new UncertaintyRewriteContext(plan, context, false);
             Plan lowered = lower(plan, cheaply);
-            return cheaply.shapeWasRead() ? lower(plan, new LoweringContext(plan, context, true)) : lowered;
+            return cheaply.shapeWasRead() ? lower(plan, new UncertaintyRewriteContext(plan, context, true)) : lowered;
         } catch (UnsupportedUncertainty unsupportedUncertainty) {
             throw unsupportedUncertainty.at(outermostAsk);
         }
     }
 
-    private static Plan lower(Plan plan, LoweringContext lowering) {
-        var steps = new StepLowering(lowering);
-        var lowered = new HashMap<Plan, LoweredStep>();
+    private static Plan lower(Plan plan, UncertaintyRewriteContext lowering) {
+        var steps = new UncertainStepRewriter(lowering);
+        var lowered = new HashMap<Plan, StepWithUncertainty>();
         for (Plan step : plan.input().steps()) {
             lowered.put(
                     step,

@@ -12,7 +12,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import weir.api.plan.Expression;
 import weir.uncertainty.symbolic.RandomVariable;
-import weir.uncertainty.symbolic.VariableSharing;
+import weir.uncertainty.symbolic.RandomVariableSharing;
 
 /**
  * What is uncertain about each of a step's rows. Its expressions mention variables, and columns, which there stand for what the
@@ -100,7 +100,7 @@ record RowUncertainty(
         return new RowUncertainty(values, exists, filled, checks, changed);
     }
 
-    RowUncertainty shared(VariableSharing how) {
+    RowUncertainty shared(RandomVariableSharing how) {
         return mapVariables((name, variable) -> variable.shared(how));
     }
 }

@@ -22,13 +22,13 @@ import weir.api.plugin.Description;
 import weir.uncertainty.functions.DeclaredDistribution;
 import weir.uncertainty.functions.DistributionSumAggregate;
 import weir.uncertainty.functions.GaussianSumFunction;
-import weir.uncertainty.worlds.LinearValue;
+import weir.uncertainty.worlds.LinearCombinationOfVariables;
+import weir.uncertainty.worlds.PossibleWorldCondition;
 import weir.uncertainty.worlds.ProbabilityQuestion;
-import weir.uncertainty.worlds.WorldCondition;
 
 /** A sum of Gaussians is a Gaussian. So where each row surely adds one, plain sums of the means and the variances give the total. */
 public final class SumGaussians implements Rewrite {
-    private static final WorldCondition ALWAYS = new WorldCondition.All(List.of());
+    private static final PossibleWorldCondition ALWAYS = new PossibleWorldCondition.All(List.of());
 
     /** The question of one variable times the first number plus the second, in a row that always exists. */
     private static final Expression SCALED_VARIABLE = new Expression.Literal(
@@ -36,7 +36,9 @@ public final class SumGaussians implements Rewrite {
                             1,
                             ALWAYS,
                             List.of(new ProbabilityQuestion.ConditionalValue(
-                                    ALWAYS, new LinearValue(List.of(new LinearValue.Summand(0, 0)), 1))))
+                                    ALWAYS,
+                                    new LinearCombinationOfVariables(
+                                            List.of(new LinearCombinationOfVariables.Summand(0, 0)), 1))))
                     .toString(),
             Type.STRING);
 

@@ -25,10 +25,10 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.property.TemporalForm;
 import weir.uncertainty.functions.DistributionSumAggregate;
-import weir.uncertainty.symbolic.QuestionCompiler;
+import weir.uncertainty.symbolic.ProbabilityQuestionCompiler;
 import weir.uncertainty.symbolic.RandomVariable;
+import weir.uncertainty.symbolic.RandomVariableSharing;
 import weir.uncertainty.symbolic.UnsupportedUncertainty;
-import weir.uncertainty.symbolic.VariableSharing;
 
 /**
  * Gives each uncertain COUNT, SUM and AVG a hidden measure, whose result is its distribution. What cannot be worked out is refused only when
@@ -37,14 +37,14 @@ import weir.uncertainty.symbolic.VariableSharing;
 final class UncertainAggregates {
     private final Aggregate aggregate;
     private final RowUncertainty rows;
-    private final LoweringContext lowering;
+    private final UncertaintyRewriteContext lowering;
     private final UncertainExpressions expressions;
     private final String group;
     private final List<AggregateCall> measures = new ArrayList<>();
     private final List<AggregateCall> hidden = new ArrayList<>();
     private RowUncertainty groups = RowUncertainty.NONE;
 
-    private UncertainAggregates(Aggregate aggregate, RowUncertainty rows, LoweringContext lowering) {
+    private UncertainAggregates(Aggregate aggregate, RowUncertainty rows, UncertaintyRewriteContext lowering) {
         this.aggregate = aggregate;
         this.rows = rows;
         this.lowering = lowering;
@@ -53,11 +53,12 @@ final class UncertainAggregates {
     }
 
     /** @param aggregate over the plan of {@code input} */
-    static LoweredStep lower(Aggregate aggregate, LoweredStep input, LoweringContext lowering) {
+    static StepWithUncertainty lower(
+            Aggregate aggregate, StepWithUncertainty input, UncertaintyRewriteContext lowering) {
         return new UncertainAggregates(aggregate, input.uncertainty(), lowering).lower();
     }
 
-    private LoweredStep lower() {
+    private StepWithUncertainty lower() {
         List<Assignment> keys = aggregate.keys().stream()
                 .map(key -> new Assignment(key.name(), expressions.certain(key.expression(), "GROUP BY or DISTINCT")))
                 .toList();
@@ -68,7 +69,8 @@ final class UncertainAggregates {
         groups = groups.filledWhere(alwaysHasRow ? TRUE : filled);
         aggregate.measures().forEach(measure -> add(measure, filled));
         measures.addAll(hidden);
-        return new LoweredStep(aggregate.with(aggregate.input(), keys, measures).plan(), groups);
+        return new StepWithUncertainty(
+                aggregate.with(aggregate.input(), keys, measures).plan(), groups);
     }
 
     private void add(AggregateCall measure, Expression filled) {
@@ -147,14 +149,14 @@ final class UncertainAggregates {
             throw new UnsupportedUncertainty(
                     "DISTINCT on a live stream gives a row before all that could make it exist have come; add a window");
         }
-        QuestionCompiler compiler = lowering.compiler(rows);
+        ProbabilityQuestionCompiler compiler = lowering.compiler(rows);
         List<RandomVariable> behind = compiler.variablesIn(List.of(added, rows.present()));
-        VariableSharing sharing = behind.stream()
+        RandomVariableSharing sharing = behind.stream()
                 .map(RandomVariable::sharing)
                 .max(Comparator.naturalOrder())
-                .orElse(VariableSharing.NONE);
-        if (sharing != VariableSharing.NONE
-                && (sharing != VariableSharing.ACROSS_WINDOWS || aggregate.extent() == RowGrouping.WHOLE)) {
+                .orElse(RandomVariableSharing.NONE);
+        if (sharing != RandomVariableSharing.NONE
+                && (sharing != RandomVariableSharing.ACROSS_WINDOWS || aggregate.extent() == RowGrouping.WHOLE)) {
             throw sharing.unsupportedUncertainty();
         }
         Expression argument = choose(

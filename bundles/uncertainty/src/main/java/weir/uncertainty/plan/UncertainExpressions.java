@@ -12,19 +12,19 @@ import java.util.List;
 import java.util.function.BinaryOperator;
 import weir.api.plan.Expression;
 import weir.uncertainty.functions.ProbabilityFunction;
-import weir.uncertainty.symbolic.QuestionCompiler;
+import weir.uncertainty.symbolic.ProbabilityQuestionCompiler;
 import weir.uncertainty.symbolic.RandomVariable;
 import weir.uncertainty.symbolic.UnsupportedUncertainty;
 
 /** What a query's expressions mean over rows that are in doubt. It answers the asks within them. */
 final class UncertainExpressions {
     private final RowUncertainty uncertainty;
-    private final QuestionCompiler compiler;
+    private final ProbabilityQuestionCompiler compiler;
 
     /** A condition, as the part that each row is tested for and the part that is left to the worlds. */
     record SplitCondition(Expression tested, Expression uncertain) {}
 
-    UncertainExpressions(RowUncertainty uncertainty, QuestionCompiler compiler) {
+    UncertainExpressions(RowUncertainty uncertainty, ProbabilityQuestionCompiler compiler) {
         this.uncertainty = uncertainty;
         this.compiler = compiler;
     }

@@ -19,16 +19,20 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.syntax.JoinType;
 import weir.uncertainty.functions.UniqueJoinMatchCheck;
+import weir.uncertainty.symbolic.RandomVariableSharing;
 import weir.uncertainty.symbolic.UnsupportedUncertainty;
-import weir.uncertainty.symbolic.VariableSharing;
 
 /** A row of a join exists where both of its rows do, and the condition holds. */
 final class UncertainJoins {
     private UncertainJoins() {}
 
-    static LoweredStep lower(Join join, LoweredStep leftInput, LoweredStep rightInput, LoweringContext lowering) {
-        LoweredStep left = side(join.left(), leftInput, join.type().keepsRight(), lowering);
-        LoweredStep right = side(join.right(), rightInput, join.type().keepsLeft(), lowering);
+    static StepWithUncertainty lower(
+            Join join,
+            StepWithUncertainty leftInput,
+            StepWithUncertainty rightInput,
+            UncertaintyRewriteContext lowering) {
+        StepWithUncertainty left = side(join.left(), leftInput, join.type().keepsRight(), lowering);
+        StepWithUncertainty right = side(join.right(), rightInput, join.type().keepsLeft(), lowering);
         UncertainExpressions.SplitCondition condition = lowering.uncertainExpressions(
                         left.uncertainty().and(right.uncertainty()))
                 .split(join.condition());
@@ -37,12 +41,12 @@ final class UncertainJoins {
                     "an outer join cannot have an uncertain condition; use an inner join, or put MOST_LIKELY around the condition");
         }
         boolean tableIsLeft = join.table() == Join.Side.LEFT;
-        LoweredStep probe = tableIsLeft ? right : left;
-        LoweredStep table = tableIsLeft ? left : right;
+        StepWithUncertainty probe = tableIsLeft ? right : left;
+        StepWithUncertainty table = tableIsLeft ? left : right;
         List<Expression> keys = join.table() == Join.Side.NEITHER || join.keepsTable() || probe.isCertain()
                 ? List.of()
                 : keysOf(table.plan().schema(), probe.plan().schema(), condition.tested());
-        RowUncertainty probing = probe.uncertainty().shared(VariableSharing.BY_JOIN);
+        RowUncertainty probing = probe.uncertainty().shared(RandomVariableSharing.BY_JOIN);
         Plan matched = table.plan();
         if (!keys.isEmpty()) {
             // Nothing declares a table's keys, so each row's number within its key shows whether a match may be one of
@@ -52,20 +56,22 @@ final class UncertainJoins {
             matched = new Rank(matched, RowGrouping.WHOLE, List.of(), keys, List.of(), ordinal, 0, null).plan();
             probing = probe.uncertainty().checking(test("coalesce", UniqueJoinMatchCheck.CHECK.of(number), TRUE));
         }
-        return new LoweredStep(
+        return new StepWithUncertainty(
                 join.with(
                                 tableIsLeft ? matched : probe.plan(),
                                 tableIsLeft ? probe.plan() : matched,
                                 condition.tested())
                         .plan(),
-                probing.and(table.uncertainty().shared(VariableSharing.BY_JOIN)).where(condition.uncertain()));
+                probing.and(table.uncertainty().shared(RandomVariableSharing.BY_JOIN))
+                        .where(condition.uncertain()));
     }
 
     /** @param mayBeNull whether the join gives NULLs for this side where it has no match */
-    private static LoweredStep side(Plan original, LoweredStep input, boolean mayBeNull, LoweringContext lowering) {
-        LoweredStep apart = UncertainProjection.apart(original, input, lowering);
+    private static StepWithUncertainty side(
+            Plan original, StepWithUncertainty input, boolean mayBeNull, UncertaintyRewriteContext lowering) {
+        StepWithUncertainty apart = UncertainProjection.apart(original, input, lowering);
         String side = lowering.fresh("side", Type.STRING).name();
-        var rows = new LoweredStep(
+        var rows = new StepWithUncertainty(
                 apart.plan(), apart.uncertainty().mapVariables((name, variable) -> variable.joinedAs(side)));
         if (!mayBeNull || rows.isCertain()) {
             return rows;
@@ -78,7 +84,7 @@ final class UncertainJoins {
         var values = new HashMap<>(rows.uncertainty().values());
         values.replaceAll((column, value) ->
                 value instanceof Expression.Reference ? value : choose(matched, value, nullOf(value.type())));
-        return new LoweredStep(
+        return new StepWithUncertainty(
                 Project.of(rows.plan())
                         .plus(new Assignment(matched.name(), TRUE))
                         .plan(),

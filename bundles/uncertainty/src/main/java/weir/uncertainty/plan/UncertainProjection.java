@@ -13,30 +13,31 @@ import weir.uncertainty.symbolic.UnsupportedUncertainty;
 
 /** Takes rows through a projection, with hidden columns for all that the doubt about them needs. Variables get new names. */
 final class UncertainProjection {
-    private final LoweringContext lowering;
+    private final UncertaintyRewriteContext lowering;
     private final RowUncertainty below;
     private final Map<String, Expression> renamed = new HashMap<>();
     private final Map<String, RandomVariable> variables = new HashMap<>();
     private final List<Assignment> hidden = new ArrayList<>();
 
-    private UncertainProjection(LoweringContext lowering, RowUncertainty below) {
+    private UncertainProjection(UncertaintyRewriteContext lowering, RowUncertainty below) {
         this.lowering = lowering;
         this.below = below;
     }
 
-    static LoweredStep of(List<Assignment> columns, LoweredStep input, LoweringContext lowering) {
+    static StepWithUncertainty of(
+            List<Assignment> columns, StepWithUncertainty input, UncertaintyRewriteContext lowering) {
         return new UncertainProjection(lowering, input.uncertainty()).project(columns, input.plan());
     }
 
     /** Rows whose hidden columns and variables are their own, even if another input reads the same step. */
-    static LoweredStep apart(Plan original, LoweredStep input, LoweringContext lowering) {
+    static StepWithUncertainty apart(Plan original, StepWithUncertainty input, UncertaintyRewriteContext lowering) {
         return input.isCertain()
-                ? LoweredStep.certain(input.narrowedTo(original))
+                ? StepWithUncertainty.certain(input.narrowedTo(original))
                 : of(Project.keeping(original).columns(), input, lowering);
     }
 
     /** The projection of a query's result, after which nothing is asked. */
-    static Plan last(List<Assignment> columns, LoweredStep input, LoweringContext lowering) {
+    static Plan last(List<Assignment> columns, StepWithUncertainty input, UncertaintyRewriteContext lowering) {
         UncertainExpressions expressions = lowering.uncertainExpressions(input.uncertainty());
         var shown = new ArrayList<Assignment>();
         for (Assignment column : columns) {
@@ -54,7 +55,7 @@ final class UncertainProjection {
         return new Project(input.plan(), shown).plan();
     }
 
-    private LoweredStep project(List<Assignment> columns, Plan input) {
+    private StepWithUncertainty project(List<Assignment> columns, Plan input) {
         UncertainExpressions expressions = lowering.uncertainExpressions(below);
         var all = new ArrayList<Assignment>();
         var values = new HashMap<String, Expression>();
@@ -73,7 +74,7 @@ final class UncertainProjection {
                 ? List.of()
                 : below.checks().stream().map(this::carried).toList();
         all.addAll(hidden);
-        return new LoweredStep(
+        return new StepWithUncertainty(
                 new Project(input, all).plan(), new RowUncertainty(values, exists, filled, checks, variables));
     }
 

@@ -18,19 +18,19 @@ import weir.api.data.Type;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
-import weir.uncertainty.symbolic.VariableSharing;
+import weir.uncertainty.symbolic.RandomVariableSharing;
 
 /** A row of a union has the hidden columns of every input, and one that says which input's doubt is its own. */
 final class UncertainUnions {
     private UncertainUnions() {}
 
-    static LoweredStep lower(Plan union, List<LoweredStep> inputs, LoweringContext lowering) {
-        List<LoweredStep> sides = IntStream.range(0, inputs.size())
+    static StepWithUncertainty lower(Plan union, List<StepWithUncertainty> inputs, UncertaintyRewriteContext lowering) {
+        List<StepWithUncertainty> sides = IntStream.range(0, inputs.size())
                 .mapToObj(index -> UncertainProjection.apart(union.inputs().get(index), inputs.get(index), lowering))
                 .toList();
-        if (sides.stream().allMatch(LoweredStep::isCertain)) {
-            return LoweredStep.certain(
-                    union.withInputs(sides.stream().map(LoweredStep::plan).toList()));
+        if (sides.stream().allMatch(StepWithUncertainty::isCertain)) {
+            return StepWithUncertainty.certain(union.withInputs(
+                    sides.stream().map(StepWithUncertainty::plan).toList()));
         }
         Expression.Reference origin = lowering.fresh("input", Type.DOUBLE);
         List<Field> fields = Stream.concat(
@@ -50,7 +50,7 @@ final class UncertainUnions {
                         .uncertainty()
                         .mapVariables((name, variable) -> variable.through(origin.name(), index)))
                 .toList();
-        return new LoweredStep(
+        return new StepWithUncertainty(
                 new Union(padded, padded.get(0).schema()).plan(), merged(union.schema(), uncertainties, origin));
     }
 
@@ -84,6 +84,6 @@ final class UncertainUnions {
                         .flatMap(variable -> variable.sources().stream())
                         .distinct())
                 .toList();
-        return Set.copyOf(sources).size() < sources.size() ? merged.shared(VariableSharing.BY_UNION) : merged;
+        return Set.copyOf(sources).size() < sources.size() ? merged.shared(RandomVariableSharing.BY_UNION) : merged;
     }
 }

@@ -21,7 +21,8 @@ final class UncertainVariableBinder {
 
     private UncertainVariableBinder() {}
 
-    static LoweredStep lower(UncertaintyAnnotation annotation, LoweredStep input, LoweringContext lowering) {
+    static StepWithUncertainty lower(
+            UncertaintyAnnotation annotation, StepWithUncertainty input, UncertaintyRewriteContext lowering) {
         UncertainExpressions expressions = lowering.uncertainExpressions(input.uncertainty());
         RowUncertainty uncertainty = input.uncertainty();
         if (annotation.existence() != null) {
@@ -60,7 +61,7 @@ final class UncertainVariableBinder {
                     .with(name.name(), variable)
                     .withValue(column.name(), discrete ? pick(name, everyOther(arguments, 0)) : name);
         }
-        return new LoweredStep(input.plan(), uncertainty);
+        return new StepWithUncertainty(input.plan(), uncertainty);
     }
 
     private static List<Expression> everyOther(List<Expression> pairs, int first) {

@@ -16,8 +16,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import weir.api.data.Type;
 import weir.api.plan.Expression;
+import weir.uncertainty.worlds.PossibleWorldCondition;
 import weir.uncertainty.worlds.SignComparison;
-import weir.uncertainty.worlds.WorldCondition;
 
 /**
  * Splits an expression into cases, in each of which it is certain or linear in the variables. So any function can take a discrete
@@ -34,10 +34,10 @@ final class CaseSplitter {
     private int work;
 
     /** What an expression is in some worlds. Exactly one of its cases applies in each world. */
-    record ExpressionCase(WorldCondition guard, AffineExpression value) {}
+    record ExpressionCase(PossibleWorldCondition guard, AffineExpression value) {}
 
     /** One case for each of a call's arguments. */
-    private record ArgumentCases(WorldCondition guard, List<AffineExpression> values) {
+    private record ArgumentCases(PossibleWorldCondition guard, List<AffineExpression> values) {
         boolean isCertain() {
             return values.stream().allMatch(AffineExpression::isCertain);
         }
@@ -55,28 +55,29 @@ final class CaseSplitter {
 
     List<ExpressionCase> of(Expression expression) {
         if (isCertain(expression)) {
-            return List.of(new ExpressionCase(WorldCondition.always(), AffineExpression.certain(expression)));
+            return List.of(new ExpressionCase(PossibleWorldCondition.always(), AffineExpression.certain(expression)));
         }
         if (expression instanceof Expression.Reference variable) {
-            return List.of(new ExpressionCase(WorldCondition.always(), AffineExpression.variable(variable.name())));
+            return List.of(
+                    new ExpressionCase(PossibleWorldCondition.always(), AffineExpression.variable(variable.name())));
         }
         Expression.Call call = callOf(expression);
         if (isLogical(call)) {
-            WorldCondition yes = is(true, call);
-            WorldCondition no = is(false, call);
+            PossibleWorldCondition yes = is(true, call);
+            PossibleWorldCondition no = is(false, call);
             return List.of(
                     new ExpressionCase(yes, AffineExpression.certain(TRUE)),
                     new ExpressionCase(no, AffineExpression.certain(new Expression.Literal(false, Type.BOOLEAN))),
                     new ExpressionCase(
-                            new WorldCondition.Not(WorldCondition.any(List.of(yes, no))),
+                            new PossibleWorldCondition.Not(PossibleWorldCondition.any(List.of(yes, no))),
                             AffineExpression.certain(nullOf(Type.BOOLEAN))));
         }
         List<Expression> arguments = call.arguments();
         if (call.function().equals("if")) {
-            WorldCondition condition = is(true, arguments.get(0));
+            PossibleWorldCondition condition = is(true, arguments.get(0));
             return bounded(Stream.concat(
                             within(condition, arguments.get(1)),
-                            within(new WorldCondition.Not(condition), arguments.get(2)))
+                            within(new PossibleWorldCondition.Not(condition), arguments.get(2)))
                     .toList());
         }
         return spelledOut(call)
@@ -87,25 +88,25 @@ final class CaseSplitter {
     }
 
     /** The worlds in which a condition is true, or false. In the rest of them it is the other, or NULL. */
-    WorldCondition is(boolean wanted, Expression condition) {
+    PossibleWorldCondition is(boolean wanted, Expression condition) {
         if (isCertain(condition)) {
             return known(wanted, condition);
         }
         Expression.Call call = callOf(condition);
         List<Expression> arguments = call.arguments();
         if (!isLogical(call)) {
-            return WorldCondition.any(of(call).stream()
-                    .map(each -> WorldCondition.both(each.guard, known(wanted, each.value.constant())))
+            return PossibleWorldCondition.any(of(call).stream()
+                    .map(each -> PossibleWorldCondition.both(each.guard, known(wanted, each.value.constant())))
                     .toList());
         }
         return switch (call.function()) {
             case "not" -> is(!wanted, arguments.get(0));
             case "and", "or" -> {
-                List<WorldCondition> parts =
+                List<PossibleWorldCondition> parts =
                         arguments.stream().map(part -> is(wanted, part)).toList();
                 yield call.function().equals("and") == wanted
-                        ? new WorldCondition.All(parts)
-                        : WorldCondition.any(parts);
+                        ? new PossibleWorldCondition.All(parts)
+                        : PossibleWorldCondition.any(parts);
             }
             case "in" ->
                 is(
@@ -118,29 +119,29 @@ final class CaseSplitter {
                                         .toList(),
                                 Type.BOOLEAN));
             default ->
-                WorldCondition.any(cases(arguments).stream()
+                PossibleWorldCondition.any(cases(arguments).stream()
                         .map(argumentCases ->
-                                WorldCondition.both(argumentCases.guard, tested(wanted, call, argumentCases)))
+                                PossibleWorldCondition.both(argumentCases.guard, tested(wanted, call, argumentCases)))
                         .toList());
         };
     }
 
-    private WorldCondition tested(boolean wanted, Expression.Call call, ArgumentCases argumentCases) {
+    private PossibleWorldCondition tested(boolean wanted, Expression.Call call, ArgumentCases argumentCases) {
         if (argumentCases.isCertain()) {
             return known(wanted, argumentCases.applied(call));
         }
         List<AffineExpression> values = argumentCases.values;
         Optional<SignComparison> comparison = SignComparison.named(call.function());
         if (comparison.isEmpty()) {
-            var missing = new WorldCondition.Missing(slots.linear(values.get(0)));
-            return wanted ? missing : new WorldCondition.Not(missing);
+            var missing = new PossibleWorldCondition.Missing(slots.linear(values.get(0)));
+            return wanted ? missing : new PossibleWorldCondition.Not(missing);
         }
-        return new WorldCondition.Compare(
+        return new PossibleWorldCondition.Compare(
                 wanted ? comparison.get() : comparison.get().opposite(),
                 slots.linear(values.get(0).plus(values.get(1).negated())));
     }
 
-    private WorldCondition known(boolean wanted, Expression condition) {
+    private PossibleWorldCondition known(boolean wanted, Expression condition) {
         return slots.known(wanted ? condition : test("not", condition));
     }
 
@@ -201,13 +202,13 @@ final class CaseSplitter {
     }
 
     private List<ArgumentCases> cases(List<Expression> arguments) {
-        List<ArgumentCases> combinations = List.of(new ArgumentCases(WorldCondition.always(), List.of()));
+        List<ArgumentCases> combinations = List.of(new ArgumentCases(PossibleWorldCondition.always(), List.of()));
         for (Expression argument : arguments) {
             List<ExpressionCase> cases = of(argument);
             combinations = bounded(combinations.stream()
                     .flatMap(earlier -> cases.stream()
                             .map(next -> new ArgumentCases(
-                                    WorldCondition.both(earlier.guard, next.guard),
+                                    PossibleWorldCondition.both(earlier.guard, next.guard),
                                     Stream.concat(earlier.values.stream(), Stream.of(next.value))
                                             .toList())))
                     .toList());
@@ -215,9 +216,9 @@ final class CaseSplitter {
         return combinations;
     }
 
-    private Stream<ExpressionCase> within(WorldCondition guard, Expression value) {
+    private Stream<ExpressionCase> within(PossibleWorldCondition guard, Expression value) {
         return of(value).stream()
-                .map(inner -> new ExpressionCase(WorldCondition.both(guard, inner.guard), inner.value));
+                .map(inner -> new ExpressionCase(PossibleWorldCondition.both(guard, inner.guard), inner.value));
     }
 
     private <T> List<T> bounded(List<T> cases) {

@@ -9,32 +9,32 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import weir.api.plan.Expression;
-import weir.uncertainty.worlds.LinearValue;
-import weir.uncertainty.worlds.WorldCondition;
+import weir.uncertainty.worlds.LinearCombinationOfVariables;
+import weir.uncertainty.worlds.PossibleWorldCondition;
 
 /** Numbers the variables and the certain expressions that one question needs of a row. */
 final class ProbabilityQuestionInputs {
     private final List<String> variables = new ArrayList<>();
     private final List<Expression> numbers = new ArrayList<>();
-    private final Map<LinearValue, AffineExpression> origins = new HashMap<>();
+    private final Map<LinearCombinationOfVariables, AffineExpression> origins = new HashMap<>();
 
-    WorldCondition known(Expression condition) {
+    PossibleWorldCondition known(Expression condition) {
         return condition.equals(TRUE)
-                ? WorldCondition.always()
-                : new WorldCondition.KnownTruth(positionIn(numbers, real(condition)));
+                ? PossibleWorldCondition.always()
+                : new PossibleWorldCondition.KnownTruth(positionIn(numbers, real(condition)));
     }
 
-    LinearValue linear(AffineExpression value) {
-        List<LinearValue.Summand> summands = value.factors().entrySet().stream()
-                .map(entry -> new LinearValue.Summand(
+    LinearCombinationOfVariables linear(AffineExpression value) {
+        List<LinearCombinationOfVariables.Summand> summands = value.factors().entrySet().stream()
+                .map(entry -> new LinearCombinationOfVariables.Summand(
                         positionIn(variables, entry.getKey()), positionIn(numbers, entry.getValue())))
                 .toList();
-        var linear = new LinearValue(summands, positionIn(numbers, real(value.constant())));
+        var linear = new LinearCombinationOfVariables(summands, positionIn(numbers, real(value.constant())));
         origins.put(linear, value);
         return linear;
     }
 
-    AffineExpression originOf(LinearValue linear) {
+    AffineExpression originOf(LinearCombinationOfVariables linear) {
         return requireNonNull(origins.get(linear));
     }
 

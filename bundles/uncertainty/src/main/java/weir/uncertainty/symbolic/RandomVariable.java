@@ -24,7 +24,7 @@ public record RandomVariable(
         Set<String> sources,
         String group,
         Map<String, Integer> unionInputs,
-        VariableSharing sharing,
+        RandomVariableSharing sharing,
         boolean recorded,
         @Nullable String obstacle) {
     /** What a variable stands for. */
@@ -40,7 +40,8 @@ public record RandomVariable(
     }
 
     public static RandomVariable declared(VariableKind kind, Expression distribution, String source) {
-        return new RandomVariable(kind, distribution, Set.of(source), "", Map.of(), VariableSharing.NONE, true, null);
+        return new RandomVariable(
+                kind, distribution, Set.of(source), "", Map.of(), RandomVariableSharing.NONE, true, null);
     }
 
     public static RandomVariable unknown(String obstacle, boolean recorded) {
@@ -50,7 +51,7 @@ public record RandomVariable(
                 Set.of(),
                 "",
                 Map.of(),
-                VariableSharing.NONE,
+                RandomVariableSharing.NONE,
                 recorded,
                 obstacle);
     }
@@ -59,7 +60,7 @@ public record RandomVariable(
         return new RandomVariable(kind, otherDistribution, sources, group, unionInputs, sharing, recorded, obstacle);
     }
 
-    public RandomVariable shared(VariableSharing how) {
+    public RandomVariable shared(RandomVariableSharing how) {
         return new RandomVariable(
                 kind,
                 distribution,

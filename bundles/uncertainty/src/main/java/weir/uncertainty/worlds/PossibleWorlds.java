@@ -11,14 +11,14 @@ public final class PossibleWorlds {
     private static final int MOST_DRAWS = 1 << 20;
 
     private final ProbabilityQuestion question;
-    private final List<LinearValue> compared;
+    private final List<LinearCombinationOfVariables> compared;
 
     public PossibleWorlds(ProbabilityQuestion question) {
         this.question = question;
         this.compared = question.compared();
     }
 
-    public ValueDistribution answer(List<Distribution> distributions, RowConstants constants) {
+    public ValueDistribution answer(List<Distribution> distributions, ProbabilityQuestionConstants constants) {
         double draws = 1;
         for (Distribution distribution : distributions) {
             draws *= distribution.components().size();
@@ -40,7 +40,8 @@ public final class PossibleWorlds {
                 weight *= component.weight();
                 components.add(component);
             }
-            new WorldPartitioner(question, compared, new OutcomeCombination(components, constants), distributions)
+            new PossibleWorldPartitioner(
+                            question, compared, new JointVariableOutcome(components, constants), distributions)
                     .addTo(answer, weight);
         }
         return answer;

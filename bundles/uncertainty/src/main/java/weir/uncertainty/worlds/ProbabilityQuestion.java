@@ -12,9 +12,10 @@ import java.util.stream.Stream;
  * @param variables how many there are
  * @param conditionalValues exactly one of them applies in each world
  */
-public record ProbabilityQuestion(int variables, WorldCondition exists, List<ConditionalValue> conditionalValues) {
+public record ProbabilityQuestion(
+        int variables, PossibleWorldCondition exists, List<ConditionalValue> conditionalValues) {
     /** The value in the worlds in which a formula holds. */
-    public record ConditionalValue(WorldCondition guard, LinearValue value) {
+    public record ConditionalValue(PossibleWorldCondition guard, LinearCombinationOfVariables value) {
         @Override
         public String toString() {
             return guard + " " + value;
@@ -22,35 +23,37 @@ public record ProbabilityQuestion(int variables, WorldCondition exists, List<Con
     }
 
     public static ProbabilityQuestion parse(String text) {
-        var words = new QuestionTokenizer(text);
+        var words = new ProbabilityQuestionTokenizer(text);
         return new ProbabilityQuestion(
                 words.number(),
                 formula(words),
-                words.list(() -> new ConditionalValue(formula(words), LinearValue.read(words))));
+                words.list(() -> new ConditionalValue(formula(words), LinearCombinationOfVariables.read(words))));
     }
 
-    private static WorldCondition formula(QuestionTokenizer words) {
+    private static PossibleWorldCondition formula(ProbabilityQuestionTokenizer words) {
         String word = words.word();
         return switch (word) {
-            case "all" -> new WorldCondition.All(words.list(() -> formula(words)));
-            case "not" -> new WorldCondition.Not(formula(words));
-            case "known" -> new WorldCondition.KnownTruth(words.number());
-            case "missing" -> new WorldCondition.Missing(LinearValue.read(words));
-            default -> new WorldCondition.Compare(SignComparison.valueOf(word), LinearValue.read(words));
+            case "all" -> new PossibleWorldCondition.All(words.list(() -> formula(words)));
+            case "not" -> new PossibleWorldCondition.Not(formula(words));
+            case "known" -> new PossibleWorldCondition.KnownTruth(words.number());
+            case "missing" -> new PossibleWorldCondition.Missing(LinearCombinationOfVariables.read(words));
+            default ->
+                new PossibleWorldCondition.Compare(
+                        SignComparison.valueOf(word), LinearCombinationOfVariables.read(words));
         };
     }
 
     /** The values that are compared with zero, each once. */
-    public List<LinearValue> compared() {
+    public List<LinearCombinationOfVariables> compared() {
         return Stream.concat(Stream.of(exists), conditionalValues.stream().map(ConditionalValue::guard))
-                .flatMap(WorldCondition::comparisons)
-                .map(WorldCondition.Compare::value)
+                .flatMap(PossibleWorldCondition::comparisons)
+                .map(PossibleWorldCondition.Compare::value)
                 .distinct()
                 .toList();
     }
 
     @Override
     public String toString() {
-        return variables + " " + exists + " " + QuestionTokenizer.listed(conditionalValues);
+        return variables + " " + exists + " " + ProbabilityQuestionTokenizer.listed(conditionalValues);
     }
 }

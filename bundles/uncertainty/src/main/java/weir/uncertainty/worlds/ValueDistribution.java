@@ -11,7 +11,7 @@ public final class ValueDistribution {
     /** Merged outcomes are bumpy, so their peak is sought through a Gaussian kernel with this share of their variance. */
     private static final double SMOOTHING = 1.0 / 25;
 
-    private final List<PiecewiseValue> pieces = new ArrayList<>();
+    private final List<TruncatedGaussianSum> pieces = new ArrayList<>();
     private final boolean approximate;
     private double absent;
     private double valueless;
@@ -20,7 +20,7 @@ public final class ValueDistribution {
         this.approximate = approximate;
     }
 
-    void add(PiecewiseValue piece) {
+    void add(TruncatedGaussianSum piece) {
         pieces.add(piece);
     }
 
@@ -45,12 +45,12 @@ public final class ValueDistribution {
             return null;
         }
         double kernel = approximate ? SMOOTHING * pooled().variance() : 0;
-        return ModeFinder.of(
+        return DistributionModeFinder.of(
                 kernel == 0
                         ? pieces
                         : distribution().components().stream()
                                 .filter(MixtureComponent::hasValue)
-                                .map(component -> new PiecewiseValue(
+                                .map(component -> new TruncatedGaussianSum(
                                         component.weight(), component.mean(), List.of(), component.variance() + kernel))
                                 .toList());
     }
@@ -70,7 +70,7 @@ public final class ValueDistribution {
 
     private MixtureComponent pooled() {
         return MixtureComponent.pooled(
-                pieces.stream().map(PiecewiseValue::moments).toList());
+                pieces.stream().map(TruncatedGaussianSum::moments).toList());
     }
 
     private Distribution distributionOf(List<MixtureComponent> values, boolean inexact) {

@@ -23,7 +23,7 @@ public final class LatestWindow implements RowWindow {
 
     @Override
     public WindowCall bind(Arguments arguments, Surroundings surroundings) {
-        RowValuePolicy.requireCondition(arguments, WHERE);
+        RowConditionWindowPolicy.requireCondition(arguments, WHERE);
         return RowWindow.super.bind(arguments, surroundings);
     }
 
@@ -43,7 +43,7 @@ public final class LatestWindow implements RowWindow {
         if (condition == null) {
             return contents -> contents.evictOldest(contents.size() - 1);
         }
-        return new RowValuePolicy(
+        return new RowConditionWindowPolicy(
                 condition,
                 (contents, met) -> contents.evictOldest(contents.size() - (Objects.equals(met, true) ? 1 : 0)));
     }

@@ -24,6 +24,6 @@ public final class NowWindow implements RowWindow {
 
     @Override
     public Policy policy(Parameters arguments) {
-        return new FixedLifetimePolicy(1);
+        return new FixedLifetimeWindowPolicy(1);
     }
 }

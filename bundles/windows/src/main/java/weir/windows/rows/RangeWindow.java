@@ -38,7 +38,7 @@ public final class RangeWindow implements RowWindow {
 
     @Override
     public Policy policy(Parameters arguments) {
-        return new FixedLifetimePolicy(
+        return new FixedLifetimeWindowPolicy(
                 WindowSizeChecks.duration(arguments, RANGE).length());
     }
 }

@@ -27,8 +27,8 @@ public final class HopWindow implements TimeWindow {
                         "Windows of one length that start at even steps, and may overlap or leave gaps.",
                         RANGE,
                         SLIDE,
-                        CalendarGrid.OFFSET,
-                        CalendarGrid.CLOSED)
+                        CalendarWindowGrid.OFFSET,
+                        CalendarWindowGrid.CLOSED)
                 .reading(WindowSizeChecks.MAX_OVERLAP);
     }
 
@@ -47,7 +47,7 @@ public final class HopWindow implements TimeWindow {
 
     @Override
     public Slicing slicing(Parameters arguments, ZoneId zone) {
-        return CalendarGrid.slicing(
+        return CalendarWindowGrid.slicing(
                 arguments,
                 zone,
                 grid -> HoppingSlicing.of(
@@ -60,7 +60,7 @@ public final class HopWindow implements TimeWindow {
     static boolean countsRows(Arguments arguments, Parameter length) {
         return !arguments.logicalTime()
                 && WindowSizeChecks.duration(arguments.values(), length).unit() == TimeAmount.Unit.TICK
-                && !arguments.places().containsKey(CalendarGrid.OFFSET.name())
-                && !arguments.places().containsKey(CalendarGrid.CLOSED.name());
+                && !arguments.places().containsKey(CalendarWindowGrid.OFFSET.name())
+                && !arguments.places().containsKey(CalendarWindowGrid.CLOSED.name());
     }
 }

@@ -6,7 +6,7 @@ import weir.api.window.Slicing;
 
 /** Windows that each run from one of the starts to the end with the same index. */
 record HoppingSlicing(WindowEdges starts, WindowEdges ends, long shift) implements Slicing {
-    static HoppingSlicing of(TimeAmount range, TimeAmount slide, CalendarGrid grid) {
+    static HoppingSlicing of(TimeAmount range, TimeAmount slide, CalendarWindowGrid grid) {
         if (range.unit() == TimeAmount.Unit.MONTH && slide.unit() != TimeAmount.Unit.MONTH) {
             // Counted from their starts, the months from 28 to 31 January would all end together.
             return new HoppingSlicing(

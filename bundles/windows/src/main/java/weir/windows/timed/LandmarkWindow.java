@@ -29,8 +29,8 @@ public final class LandmarkWindow implements TimeWindow {
                         "All rows since the last reset, at every step.",
                         RESET,
                         SLIDE,
-                        CalendarGrid.OFFSET,
-                        CalendarGrid.CLOSED)
+                        CalendarWindowGrid.OFFSET,
+                        CalendarWindowGrid.CLOSED)
                 .reading(WindowSizeChecks.MAX_OVERLAP);
     }
 
@@ -49,14 +49,14 @@ public final class LandmarkWindow implements TimeWindow {
     public Slicing slicing(Parameters arguments, ZoneId zone) {
         TimeAmount reset = WindowSizeChecks.duration(arguments, RESET);
         TimeAmount slide = WindowSizeChecks.duration(arguments, SLIDE);
-        return CalendarGrid.slicing(
+        return CalendarWindowGrid.slicing(
                 arguments,
                 zone,
                 grid -> new LandmarkSlicing(grid.edges(reset), steps(reset, slide, grid), grid.shift()));
     }
 
     /** Gives the steps that count from a reset at some instant. */
-    private static LongFunction<WindowEdges> steps(TimeAmount reset, TimeAmount slide, CalendarGrid grid) {
+    private static LongFunction<WindowEdges> steps(TimeAmount reset, TimeAmount slide, CalendarWindowGrid grid) {
         boolean resetsAreSteps = grid.isOnTheClock(slide)
                 && (reset.unit().followsCalendar()
                         || (grid.isOnTheClock(reset) && reset.length() % slide.length() == 0));
@@ -65,7 +65,7 @@ public final class LandmarkWindow implements TimeWindow {
             return start -> always;
         }
         if (grid.isOnTheClock(slide)) {
-            var clock = new GridWallClock(grid.zone(), slide.length());
+            var clock = new WindowGridWallClock(grid.zone(), slide.length());
             return start -> clock.edges(clock.timeAt(start - grid.shift()), grid.shift());
         }
         return start -> new WindowEdges.EvenEdges(start, slide.length());

@@ -24,8 +24,8 @@ public final class TumbleWindow implements TimeWindow {
                 "tumble",
                 "Windows of one length, each starting where the last one ends.",
                 RANGE,
-                CalendarGrid.OFFSET,
-                CalendarGrid.CLOSED);
+                CalendarWindowGrid.OFFSET,
+                CalendarWindowGrid.CLOSED);
     }
 
     @Override
@@ -39,6 +39,6 @@ public final class TumbleWindow implements TimeWindow {
     @Override
     public Slicing slicing(Parameters arguments, ZoneId zone) {
         TimeAmount range = WindowSizeChecks.duration(arguments, RANGE);
-        return CalendarGrid.slicing(arguments, zone, grid -> HoppingSlicing.of(range, range, grid));
+        return CalendarWindowGrid.slicing(arguments, zone, grid -> HoppingSlicing.of(range, range, grid));
     }
 }

@@ -88,7 +88,7 @@ final class FlinkSourceReader implements SourceReader<byte[], ReaderSplit> {
     private void openSplits() {
         while (!unopened.isEmpty()) {
             if (factory == null) {
-                ClusterPlanner planner = JobEngines.acquire(configuration.job());
+                ClusterPlanner planner = JobEngineRegistry.acquire(configuration.job());
                 holdsEngine = true;
                 factory = planner.open(configuration.blueprint());
             }
@@ -142,7 +142,7 @@ final class FlinkSourceReader implements SourceReader<byte[], ReaderSplit> {
             IOUtils.closeAll(readers.values());
         } finally {
             if (holdsEngine) {
-                JobEngines.release(configuration.job());
+                JobEngineRegistry.release(configuration.job());
             }
         }
     }

@@ -83,7 +83,7 @@ public final class StageOperator extends AbstractStreamOperator<byte[]>
     @Override
     public void open() {
         RunningStage own = runningStage();
-        ClusterPlanner planner = JobEngines.acquire(configuration.job());
+        ClusterPlanner planner = JobEngineRegistry.acquire(configuration.job());
         own.holdsEngine = true;
         MessageChannel channel = configuration.postTo(message -> {
             if (own.committing) {
@@ -171,7 +171,7 @@ public final class StageOperator extends AbstractStreamOperator<byte[]>
             }
         } finally {
             if (own != null && own.holdsEngine) {
-                JobEngines.release(configuration.job());
+                JobEngineRegistry.release(configuration.job());
             }
             super.close();
         }

@@ -34,7 +34,7 @@ public final class BreadthBenchmark implements Callable<Integer> {
     List<Integer> sizes = List.of(100_000, 4_000_000, 40_000_000);
 
     @Option(names = "--shapes", split = ",", paramLabel = "SHAPE", description = "Any of ${COMPLETION-CANDIDATES}.")
-    List<InputShape> shapes = List.of(InputShape.REGULAR);
+    List<BenchmarkInputShape> shapes = List.of(BenchmarkInputShape.REGULAR);
 
     @Option(names = "--rounds", description = "How often each line runs.")
     int rounds = 1;
@@ -76,7 +76,7 @@ public final class BreadthBenchmark implements Callable<Integer> {
         var titles = new ArrayList<>(List.of("line"));
         var rows = new LinkedHashMap<BreadthCase, List<String>>();
         lines.forEach(line -> rows.put(line, new ArrayList<>(List.of(line.name()))));
-        for (InputShape shape : shapes) {
+        for (BenchmarkInputShape shape : shapes) {
             for (int size : sizes) {
                 String title =
                         String.format(Locale.ROOT, "%s, %,d", shape.name().toLowerCase(Locale.ROOT), size);
@@ -107,7 +107,7 @@ public final class BreadthBenchmark implements Callable<Integer> {
             throws IOException, InterruptedException {
         var setup =
                 new BreadthCaseRun.BreadthSetup(distribution.toAbsolutePath(), servers, Duration.ofSeconds(timeout));
-        var files = new ReadingFiles(readings, Files.createTempDirectory("weir-benchmark-"));
+        var files = new BenchmarkReadingFiles(readings, Files.createTempDirectory("weir-benchmark-"));
         var seconds = new HashMap<BreadthCase, List<Double>>();
         lines.forEach(line -> seconds.put(line, new ArrayList<>()));
         try {

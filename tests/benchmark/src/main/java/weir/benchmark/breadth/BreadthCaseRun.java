@@ -24,7 +24,7 @@ final class BreadthCaseRun implements AutoCloseable {
     record BreadthSetup(Path distribution, Map<String, String> servers, Duration timeout) {}
 
     final BreadthSetup setup;
-    final ReadingFiles files;
+    final BenchmarkReadingFiles files;
     final String statements;
     final long expectedRows;
     final Path folder;
@@ -33,12 +33,13 @@ final class BreadthCaseRun implements AutoCloseable {
     private long startedAt;
     private long stoppedAt;
 
-    BreadthCaseRun(BreadthSetup setup, ReadingFiles files, String statements, long expectedRows) throws IOException {
+    BreadthCaseRun(BreadthSetup setup, BenchmarkReadingFiles files, String statements, long expectedRows)
+            throws IOException {
         this.setup = setup;
         this.files = files;
-        InputShape shape = files.readings().shape();
+        BenchmarkInputShape shape = files.readings().shape();
         this.statements = statements
-                .replace("${PERIOD}", shape == InputShape.SKEW ? "period" : shape.periodOf(0) + " ms")
+                .replace("${PERIOD}", shape == BenchmarkInputShape.SKEW ? "period" : shape.periodOf(0) + " ms")
                 .replace("'readings.ttl'", "'" + files.folder().resolve("readings.ttl") + "'");
         this.expectedRows = expectedRows;
         folder = Files.createTempDirectory(files.folder(), "run-");
@@ -51,12 +52,12 @@ final class BreadthCaseRun implements AutoCloseable {
 
     /** The line's script on the CSV file. */
     String script() throws IOException {
-        return script("path = '" + files.file(ReadingFiles.CSV) + "'");
+        return script("path = '" + files.file(BenchmarkReadingFiles.CSV) + "'");
     }
 
     /** The line's query on the CSV file, into a sink with these options. */
     String scriptInto(String options) throws IOException {
-        return copy(ReadingFiles.CSV, options, statements);
+        return copy(BenchmarkReadingFiles.CSV, options, statements);
     }
 
     String copy(String file, String sinkOptions, String query) throws IOException {

@@ -6,7 +6,7 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /** Generated readings, from a fixed seed. One report in 20,000 is lost. Values are quarters, so their sums are exact. */
-record DeviceReadings(InputShape shape, int size) {
+record DeviceReadings(BenchmarkInputShape shape, int size) {
     static final long ORIGIN = Instant.parse("2024-05-01T00:00:00Z").toEpochMilli();
 
     /** The level of a NULL. Any other value is a quarter of its level. */
@@ -28,7 +28,7 @@ record DeviceReadings(InputShape shape, int size) {
         var random = new SplittableRandom(1);
         for (int report = 0, sent = 0; sent < size; report++) {
             if (random.nextInt(LOSES_ONE_IN) != 0) {
-                boolean isNull = shape == InputShape.NULLS && random.nextInt(10) == 0;
+                boolean isNull = shape == BenchmarkInputShape.NULLS && random.nextInt(10) == 0;
                 consumer.accept(
                         shape.timeOf(report), shape.deviceOf(report), isNull ? NO_LEVEL : random.nextInt(LEVELS));
                 sent++;
@@ -44,7 +44,7 @@ record DeviceReadings(InputShape shape, int size) {
                 int[] reading = delayed.removeFirst();
                 consumer.accept(reading[0], reading[1], reading[2]);
             }
-            if (shape == InputShape.DISORDER && random.nextInt(DELAYS_ONE_IN) == 0) {
+            if (shape == BenchmarkInputShape.DISORDER && random.nextInt(DELAYS_ONE_IN) == 0) {
                 delayed.addLast(new int[] {time, device, level});
             } else {
                 consumer.accept(time, device, level);
@@ -55,7 +55,7 @@ record DeviceReadings(InputShape shape, int size) {
 
     /** A reading at this time closes every window that holds another. */
     int closingTime() {
-        return size / InputShape.EACH_MILLISECOND + 10 * 60_000;
+        return size / BenchmarkInputShape.EACH_MILLISECOND + 10 * 60_000;
     }
 
     String[] deviceNames() {
@@ -66,7 +66,7 @@ record DeviceReadings(InputShape shape, int size) {
 
     /** By device. */
     String[] siteNames() {
-        String[] sites = IntStream.range(0, InputShape.SITES)
+        String[] sites = IntStream.range(0, BenchmarkInputShape.SITES)
                 .mapToObj(site -> "s" + site)
                 .toArray(String[]::new);
         return IntStream.range(0, shape.devices)

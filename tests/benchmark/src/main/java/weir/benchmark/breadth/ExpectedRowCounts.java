@@ -50,7 +50,7 @@ final class ExpectedRowCounts {
         }
     }
 
-    private final InputShape shape;
+    private final BenchmarkInputShape shape;
     private final int[] times;
     private final int[] devices;
     private final int[] levels;
@@ -206,7 +206,7 @@ final class ExpectedRowCounts {
     private int keyOf(int row, GroupingKey key) {
         return switch (key) {
             case DEVICE -> devices[row];
-            case SITE -> devices[row] % InputShape.SITES;
+            case SITE -> devices[row] % BenchmarkInputShape.SITES;
             case NOTHING -> 0;
         };
     }

@@ -33,11 +33,11 @@ final class FileBenchmarkCases {
 
     static long standardInput(BreadthCaseRun run) throws IOException, InterruptedException {
         return run.finish(run.start(run.weir("run", "-e", run.script("path = '-'"))
-                .redirectInput(run.files.file(ReadingFiles.CSV).toFile())));
+                .redirectInput(run.files.file(BenchmarkReadingFiles.CSV).toFile())));
     }
 
     static long follow(BreadthCaseRun run) throws IOException {
-        String script = run.script("path = '" + run.files.file(ReadingFiles.LIVE_CSV) + "', follow = true");
+        String script = run.script("path = '" + run.files.file(BenchmarkReadingFiles.LIVE_CSV) + "', follow = true");
         return run.awaitRows(run.start(run.weir("run", "-e", script)));
     }
 

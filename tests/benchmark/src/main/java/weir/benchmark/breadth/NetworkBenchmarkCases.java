@@ -33,7 +33,7 @@ final class NetworkBenchmarkCases {
 
     static long readTcp(BreadthCaseRun run) throws IOException, InterruptedException {
         int port = freePort();
-        Path file = run.files.file(ReadingFiles.LIVE_CSV);
+        Path file = run.files.file(BenchmarkReadingFiles.LIVE_CSV);
         Process weir = listening(run, "tcp", port);
         return whileSending(run, weir, () -> {
             try (Socket socket = connect(port, weir)) {
@@ -44,7 +44,7 @@ final class NetworkBenchmarkCases {
 
     static long readHttp(BreadthCaseRun run) throws IOException, InterruptedException {
         int port = freePort();
-        Path file = run.files.file(ReadingFiles.LIVE_CSV);
+        Path file = run.files.file(BenchmarkReadingFiles.LIVE_CSV);
         Process weir = listening(run, "http", port);
         return whileSending(run, weir, () -> {
             connect(port, weir).close();

@@ -24,7 +24,7 @@ final class ServerBenchmarkCases {
 
     static long readJdbc(BreadthCaseRun run) throws IOException, InterruptedException {
         String table = options(run, "jdbc", "url", "table");
-        fill(run, ReadingFiles.CSV, table);
+        fill(run, BenchmarkReadingFiles.CSV, table);
         return run.finish(run.start(run.weir("run", "-e", run.script(table))));
     }
 
@@ -43,7 +43,7 @@ final class ServerBenchmarkCases {
 
     static long readKafka(BreadthCaseRun run) throws IOException, InterruptedException {
         String topic = options(run, "kafka", "servers", "topic");
-        fill(run, ReadingFiles.LIVE_CSV, topic);
+        fill(run, BenchmarkReadingFiles.LIVE_CSV, topic);
         return run.awaitRows(run.start(run.weir("run", "-e", run.script(topic))));
     }
 
@@ -58,7 +58,7 @@ final class ServerBenchmarkCases {
     /** A broker keeps few messages, so one Weir publishes them while the other reads, and the time is that of both. */
     static long throughMqtt(BreadthCaseRun run) throws IOException, InterruptedException {
         String topic = options(run, "mqtt", "url", "topic");
-        String publishing = run.copy(ReadingFiles.LIVE_CSV, topic, EVERYTHING);
+        String publishing = run.copy(BenchmarkReadingFiles.LIVE_CSV, topic, EVERYTHING);
         Process reader = run.startBeside(run.weir("run", "-e", run.script(topic)));
         // Nothing shows that it has subscribed. If it has not, rows are missing, and the line gets no figure.
         Thread.sleep(5_000);

@@ -23,7 +23,7 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import weir.benchmark.workload.GeneratedEvents;
 import weir.benchmark.workload.ResultDigest;
-import weir.benchmark.workload.SpeedFilter;
+import weir.benchmark.workload.VehicleSpeedFilter;
 import weir.benchmark.workload.Workload;
 
 /**
@@ -190,7 +190,7 @@ public final class EsperDriver implements EngineDriver {
             deploy(context(workload), Map.of());
         }
         if (workload == Workload.FILTERS) {
-            for (SpeedFilter filter : SpeedFilter.all()) {
+            for (VehicleSpeedFilter filter : VehicleSpeedFilter.all()) {
                 deploy(query(workload), Map.of("name", filter.name(), "line", filter.line(), "above", filter.above()))
                         .setSubscriber(subscriber, method);
             }

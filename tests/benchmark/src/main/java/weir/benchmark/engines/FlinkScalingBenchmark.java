@@ -20,8 +20,8 @@ import weir.benchmark.report.MarkdownTable;
 import weir.benchmark.workload.EventsFile;
 import weir.benchmark.workload.GeneratedEvents;
 import weir.benchmark.workload.Workload;
-import weir.flink.FlinkRun;
 import weir.flink.FlinkRunner;
+import weir.flink.RunningFlinkJob;
 import weir.launcher.felix.EmbeddedWeir;
 
 /** On an embedded Flink: how the work and the state of a task fall with the parallelism, and what a row and a leaf cost. */
@@ -96,7 +96,7 @@ public final class FlinkScalingBenchmark {
             Query query = session.prepare(script).queries().get(0);
             query.subscribe(listener);
             long start = system.getProcessCpuTime();
-            var run = (FlinkRun) new FlinkRunner().start(WeirOnFlinkDriver.embedded(weir, query, parallelism));
+            var run = (RunningFlinkJob) new FlinkRunner().start(WeirOnFlinkDriver.embedded(weir, query, parallelism));
             run.await();
             RunException failure = query.status().failure();
             if (failure != null) {

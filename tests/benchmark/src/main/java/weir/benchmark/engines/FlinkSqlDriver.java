@@ -81,7 +81,8 @@ final class FlinkSqlDriver implements EngineDriver {
                         DataTypes.FIELD("card", DataTypes.BIGINT().notNull()))
                 .getLogicalType();
         @SuppressWarnings("deprecation") // It pushes its rows in a loop, where a newer source is polled for each.
-        DataStream<RowData> source = environment.addSource(new FlinkPass.PassSource(), InternalTypeInfo.of(type));
+        DataStream<RowData> source =
+                environment.addSource(new FlinkBenchmarkPass.PassSource(), InternalTypeInfo.of(type));
         tables.createTemporaryView(
                 "events",
                 source,
@@ -91,7 +92,7 @@ final class FlinkSqlDriver implements EngineDriver {
         DataStream<RowData> rows = tables.toDataStream(
                 result,
                 DataTypeUtils.toInternalDataType(result.getResolvedSchema().toSourceRowDataType()));
-        rows.sinkTo(new FlinkPass.PassSink());
+        rows.sinkTo(new FlinkBenchmarkPass.PassSink());
         return environment.executeAsync();
     }
 
@@ -119,7 +120,7 @@ final class FlinkSqlDriver implements EngineDriver {
                 IntStream.range(0, rows.length)
                         .forEach(event -> rows[event].setField(0, times[(int) events.times[event]]));
             }
-            var pass = new FlinkPass(
+            var pass = new FlinkBenchmarkPass(
                     workload, events, rows, origin, windowed ? origin : 0, origin + events.end + GAP - 1, results);
             origin += events.end + GAP;
             return pass.run(ended);

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import weir.api.syntax.Script;
 import weir.benchmark.workload.GeneratedEvents;
 import weir.benchmark.workload.ReferenceResults;
-import weir.benchmark.workload.SpeedFilter;
+import weir.benchmark.workload.VehicleSpeedFilter;
 import weir.benchmark.workload.Workload;
 
 /** The queries in CQL. */
@@ -83,7 +83,7 @@ public final class WeirScripts {
                     SELECT b.ts AS later, b.vehicle, a.ts AS earlier FROM fast AS a JOIN slow AS b
                       ON a.vehicle = b.vehicle AND b.ts BETWEEN a.ts AND a.ts + INTERVAL '4' SECOND""";
             case FILTERS ->
-                SpeedFilter.all().stream()
+                VehicleSpeedFilter.all().stream()
                         .map(filter -> """
                                 SELECT window_end, '%s', COUNT(*), AVG(speed) FROM events [TUMBLE 1 MINUTE]
                                 WHERE line = '%s' AND speed > %s;

@@ -16,7 +16,7 @@ final class NaiveWatchBaseline {
     /** For each entity, the start and the end of each stretch, in turn. */
     private final long[][] stated;
 
-    private final NoticeDigest notices = new NoticeDigest();
+    private final WatchNoticeDigest notices = new WatchNoticeDigest();
 
     NaiveWatchBaseline(WatchScenario scenario) {
         this.scenario = scenario;

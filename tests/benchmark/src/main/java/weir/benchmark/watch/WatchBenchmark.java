@@ -67,7 +67,7 @@ public final class WatchBenchmark implements Callable<Integer> {
                 double naive = new NaiveWatchBaseline(new WatchScenario(branching, 0, USUAL_PERIOD, 3, named))
                         .secondsPerPeriod();
                 var scenario = new WatchScenario(branching, 0, USUAL_PERIOD, 150, named);
-                double own = new ScenarioPlayer(scenario)
+                double own = new WatchScenarioPlayer(scenario)
                         .run(weir.engine(), 50, false)
                         .secondsPerPeriod();
                 print("| %,d | %,.0f | %.1f | %.0f |", scenario.entities, 1000 * naive, 1000 * own, naive / own);
@@ -91,7 +91,7 @@ public final class WatchBenchmark implements Callable<Integer> {
             throws IOException, InterruptedException {
         int warmUp = Math.max(3, 3000 / period);
         var scenario = new WatchScenario(branching, joins, period, warmUp + 15_000 / period, named);
-        ScenarioPlayer.NoticeDelays result = new ScenarioPlayer(scenario).run(engine, warmUp, true);
+        WatchScenarioPlayer.NoticeDelays result = new WatchScenarioPlayer(scenario).run(engine, warmUp, true);
         print(
                 "| %,d | %d | %,d | %s | %s | %,d | %.1f |",
                 scenario.entities,

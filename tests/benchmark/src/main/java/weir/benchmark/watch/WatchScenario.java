@@ -102,8 +102,8 @@ final class WatchScenario {
     }
 
     /** The notices that are due, worked out from who was heard. */
-    NoticeDigest expected() {
-        var notices = new NoticeDigest();
+    WatchNoticeDigest expected() {
+        var notices = new WatchNoticeDigest();
         for (int spoken = 0; spoken < periods; spoken++) {
             var heardBefore = new int[entities + 1];
             Arrays.stream(arrivals, (spoken + 1) * period, (spoken + 2) * period)

@@ -55,7 +55,8 @@ public record ReferenceResults(Workload workload, GeneratedEvents events) {
             case Q5 -> pair(results);
             case Q6 -> labelAndRate(results);
             case FILTERS -> aggregate(results, byFilter());
-            case MEAN, MAXIMUM, LAST_ROWS, LATEST, BAND -> new ContinuousResults(workload, events, results).run();
+            case MEAN, MAXIMUM, LAST_ROWS, LATEST, BAND ->
+                new ContinuousReferenceResults(workload, events, results).run();
         }
     }
 
@@ -75,10 +76,10 @@ public record ReferenceResults(Workload workload, GeneratedEvents events) {
     }
 
     private PaneGrouping byFilter() {
-        Map<String, List<SpeedFilter>> filters =
-                SpeedFilter.all().stream().collect(Collectors.groupingBy(SpeedFilter::line));
+        Map<String, List<VehicleSpeedFilter>> filters =
+                VehicleSpeedFilter.all().stream().collect(Collectors.groupingBy(VehicleSpeedFilter::line));
         return (event, pane) -> {
-            for (SpeedFilter filter : requireNonNull(filters.get(events.lines[event]))) {
+            for (VehicleSpeedFilter filter : requireNonNull(filters.get(events.lines[event]))) {
                 if (events.speeds[event] > filter.above()) {
                     add(event, pane, filter.name());
                 }

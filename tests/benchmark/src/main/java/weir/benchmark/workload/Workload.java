@@ -22,7 +22,7 @@ public enum Workload {
     DISORDER("Q2, 5% out of order"),
     KEYS("Q2, a million keys"),
     SLIDES("Q3, 100 slides long", 100 * SECOND, SECOND),
-    /** For each minute and {@link SpeedFilter} that an event passes: the filter's name, the count and the mean speed. */
+    /** For each minute and {@link VehicleSpeedFilter} that an event passes: the filter's name, the count and the mean speed. */
     FILTERS("1,000 filtered aggregates"),
     /** As Q3, with so many windows that their delays have percentiles. */
     BRIEF("Q3, tumbling every 1,000 rows", 100, 100),

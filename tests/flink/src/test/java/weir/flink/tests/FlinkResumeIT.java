@@ -104,7 +104,7 @@ class FlinkResumeIT {
                 """.formatted(SUMS);
         Path whole = Files.createDirectory(folder.resolve("whole"));
         new WeirOnFlinkCommand(whole, "run", "-e", script).lines();
-        Path rewrite = LiftFilters.bundleIn(folder);
+        Path rewrite = LiftFiltersRewrite.bundleIn(folder);
         var first = onFlink(script, "--data", "data");
         first.await(
                 "it had written",

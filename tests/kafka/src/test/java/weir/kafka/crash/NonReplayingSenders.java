@@ -39,7 +39,8 @@ final class NonReplayingSenders implements AutoCloseable {
     }
 
     private void write() throws IOException {
-        byte[] line = row(time.getAndAdd(FaultyMeters.ROUND / TICKS_PER_ROUND)).getBytes(StandardCharsets.UTF_8);
+        byte[] line = row(time.getAndAdd(FaultyMeterGenerator.ROUND / TICKS_PER_ROUND))
+                .getBytes(StandardCharsets.UTF_8);
         try {
             if (socket == null) {
                 socket = new Socket(InetAddress.getLoopbackAddress(), tcpPort);

@@ -13,7 +13,7 @@ import weir.kit.Tail;
 
 class KafkaLabelTest {
     @RegisterExtension
-    final WithKafka rig = new WithKafka();
+    final KafkaTestBase rig = new KafkaTestBase();
 
     @Test
     void labelsAreRightWithPartitionsFarApartInTime() throws Exception {

@@ -19,7 +19,7 @@ import weir.kit.Tail;
 
 class KafkaSinkTest {
     @RegisterExtension
-    final WithKafka rig = new WithKafka();
+    final KafkaTestBase rig = new KafkaTestBase();
 
     private Job job;
 

@@ -14,7 +14,7 @@ import weir.kit.Tail;
 
 class KafkaSourceTest {
     @RegisterExtension
-    final WithKafka rig = new WithKafka();
+    final KafkaTestBase rig = new KafkaTestBase();
 
     @Test
     void aMessageComesWithItsMetadataAndATombstoneIsNoRow() throws Exception {
@@ -126,7 +126,7 @@ class KafkaSourceTest {
         Job job = rig.prepare(script.replace("NAME", "s").replace("WORD", EmbeddedKafka.PASSWORD));
         assertThat(job.explain()).doesNotContain(EmbeddedKafka.PASSWORD);
         assertThat(Tail.start(job).next()).isEqualTo("1");
-        assertThat(WithKafka.failureOf(rig.start(script.replace("NAME", "t").replace("WORD", "open-barley"))))
+        assertThat(KafkaTestBase.failureOf(rig.start(script.replace("NAME", "t").replace("WORD", "open-barley"))))
                 .contains("t: cannot log in to " + rig.broker.guardedServers(), "Invalid username or password")
                 .doesNotContain("barley");
     }

@@ -15,7 +15,7 @@ import weir.kit.Tail;
 /** Rows fall in the hour before the rig's clock. */
 class KafkaTimeTest {
     @RegisterExtension
-    final WithKafka rig = new WithKafka();
+    final KafkaTestBase rig = new KafkaTestBase();
 
     private Job job;
     private Tail rows;

@@ -35,7 +35,7 @@ class ClusterTest {
         SeededTrials.run(150, (seed, report) -> {
             var choices = new SeededChoices(seed);
             var declarations = new StringBuilder();
-            ReferenceInput.write(choices, folder, declarations);
+            ReferenceInterpreterInput.write(choices, folder, declarations);
             compare(declarations + RandomQuery.random(choices).sql(""), choices, seed, report);
         });
         assertThat(seen.keySet())
@@ -89,7 +89,7 @@ class ClusterTest {
                     .findFirst()
                     .orElseThrow();
             List<String> lines = Files.readAllLines(folder.resolve("a.csv"));
-            for (String key : ReferenceInput.KEYS) {
+            for (String key : ReferenceInterpreterInput.KEYS) {
                 StockWorkbench.write(
                         folder.resolve("key-" + key + ".csv"),
                         lines.stream()
@@ -116,7 +116,7 @@ class ClusterTest {
         SeededTrials.run(60, (seed, report) -> {
             var choices = new SeededChoices(seed);
             var declarations = new StringBuilder();
-            ReferenceInput.write(choices, folder, declarations);
+            ReferenceInterpreterInput.write(choices, folder, declarations);
             String select = choices.of(
                     "SELECT window_end, g, FIRST(d), LAST(k), SUM(d / 7.0) FROM lagged [TUMBLE 10 ms] GROUP BY g",
                     "SELECT window_end, FIRST(d), LAST(k) FROM lagged [RANGE 10 ms SLIDE 5 ms]",

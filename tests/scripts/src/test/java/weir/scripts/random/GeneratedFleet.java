@@ -66,13 +66,13 @@ record GeneratedFleet(
     record FleetStatement(long time, String group, String key, Long since, Long until, Long count) {
         boolean covers(String leaf, long at) {
             return (key == null || key.equals(leaf))
-                    && (group == null || group.equals(ReferenceInput.groupOf(leaf)))
+                    && (group == null || group.equals(ReferenceInterpreterInput.groupOf(leaf)))
                     && new FleetLeaf(leaf, since, until).serves(at);
         }
     }
 
     static GeneratedFleet random(String name, SeededChoices choices) {
-        List<FleetLeaf> leaves = ReferenceInput.KEYS.stream()
+        List<FleetLeaf> leaves = ReferenceInterpreterInput.KEYS.stream()
                 .map(key ->
                         new FleetLeaf(key, choices.of(null, 0L, 0L, 12L), choices.oneIn(6) ? Long.valueOf(45) : null))
                 .toList();
@@ -266,7 +266,7 @@ record GeneratedFleet(
         StockWorkbench.write(
                 folder.resolve(name + "_fleet.csv"),
                 leaves.stream()
-                        .map(leaf -> csv(ReferenceInput.groupOf(leaf.key), leaf.key, leaf.since, leaf.until))
+                        .map(leaf -> csv(ReferenceInterpreterInput.groupOf(leaf.key), leaf.key, leaf.since, leaf.until))
                         .collect(joining("", "g,k,since,until\n", "")));
         return """
                 CREATE TABLE %1$s_fleet (g STRING, k STRING, since %2$s%6$s) WITH (path = '%1$s_fleet.csv');

@@ -73,7 +73,7 @@ class NoFalseCompleteTest {
 
     @ParameterizedTest
     @EnumSource
-    void aBrokenRuleOfScopeIsCaught(BrokenScopeRule rule) {
+    void aBrokenRuleOfScopeIsCaught(DeliberatelyBrokenScopeRule rule) {
         assertThatThrownBy(() -> run(700, (seed, report) -> trial(rule.shape, seed, report, rule)))
                 .hasMessageContaining("is among the true rows");
     }
@@ -106,7 +106,7 @@ class NoFalseCompleteTest {
     }
 
     /** @param rule null for none */
-    private void trial(LabelledQueryShape shape, long seed, StringBuilder report, BrokenScopeRule rule) {
+    private void trial(LabelledQueryShape shape, long seed, StringBuilder report, DeliberatelyBrokenScopeRule rule) {
         if (shape == LabelledQueryShape.RELATIONAL) {
             tryRandomQuery(seed, report, rule, UnaryOperator.identity());
             return;
@@ -129,7 +129,8 @@ class NoFalseCompleteTest {
     }
 
     /** @param shedding puts declarations around the query */
-    private void tryRandomQuery(long seed, StringBuilder report, BrokenScopeRule rule, UnaryOperator<String> shedding) {
+    private void tryRandomQuery(
+            long seed, StringBuilder report, DeliberatelyBrokenScopeRule rule, UnaryOperator<String> shedding) {
         var choices = new SeededChoices(seed);
         List<GeneratedFleet> fleets = List.of(GeneratedFleet.random("a", choices), GeneratedFleet.random("b", choices));
         RandomQuery query = RandomQuery.thatCanBeLabelled(choices);

@@ -3,7 +3,7 @@ package weir.scripts.random;
 import java.util.function.Predicate;
 
 /** A condition in CQL, and whether it is true of a row. */
-record RandomCondition(String sql, Predicate<ReferenceRow> test) {
+record RandomCondition(String sql, Predicate<ReferenceInterpreterRow> test) {
     static final RandomCondition NONE = new RandomCondition("TRUE", row -> true);
 
     /** @param side what the columns' names start with */

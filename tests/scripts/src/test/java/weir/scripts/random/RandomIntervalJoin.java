@@ -34,20 +34,20 @@ record RandomIntervalJoin(JoinType type, int least, int most, String bound) {
         };
     }
 
-    RandomSource source() {
-        return new RandomSource(
+    RandomQuerySource source() {
+        return new RandomQuerySource(
                 ("(SELECT COALESCE(l.k, r.k) AS k, COALESCE(l.g, r.g) AS g, COALESCE(l.v, 7) - COALESCE(r.v, 9) AS v"
                                 + " FROM a AS l %s JOIN (SELECT * FROM b) AS r ON l.k = r.k AND %s)")
                         .formatted(type, bound),
                 this::rows,
-                referenceInput ->
-                        ReferenceRow.byTime(Stream.concat(referenceInput.a().stream(), referenceInput.b().stream())));
+                referenceInput -> ReferenceInterpreterRow.byTime(
+                        Stream.concat(referenceInput.a().stream(), referenceInput.b().stream())));
     }
 
     /** A pair comes with the later of its rows, and a row without a match at the last time at which one could have come. */
-    private List<ReferenceRow> rows(ReferenceInput referenceInput) {
-        var rows = new ArrayList<ReferenceRow>();
-        for (ReferenceRow left : referenceInput.a()) {
+    private List<ReferenceInterpreterRow> rows(ReferenceInterpreterInput referenceInput) {
+        var rows = new ArrayList<ReferenceInterpreterRow>();
+        for (ReferenceInterpreterRow left : referenceInput.a()) {
             referenceInput.b().stream()
                     .filter(right -> match(left, right))
                     .forEach(right -> rows.add(pair(Math.max(left.time(), right.time()), left, right)));
@@ -59,20 +59,21 @@ record RandomIntervalJoin(JoinType type, int least, int most, String bound) {
                 .filter(right ->
                         type.keepsRight() && referenceInput.a().stream().noneMatch(left -> match(left, right)))
                 .forEach(right -> rows.add(pair(right.time() + Math.max(0, -least), null, right)));
-        return ReferenceRow.byTime(rows.stream());
+        return ReferenceInterpreterRow.byTime(rows.stream());
     }
 
-    private boolean match(ReferenceRow left, ReferenceRow right) {
+    private boolean match(ReferenceInterpreterRow left, ReferenceInterpreterRow right) {
         long later = right.time() - left.time();
         return left.get("k") != null && left.get("k").equals(right.get("k")) && later >= least && later <= most;
     }
 
-    private static ReferenceRow pair(long time, ReferenceRow left, ReferenceRow right) {
-        ReferenceRow either = left == null ? right : left;
-        return ReferenceRow.of(time, either.get("k"), either.get("g"), valueOr(left, 7) - valueOr(right, 9));
+    private static ReferenceInterpreterRow pair(
+            long time, ReferenceInterpreterRow left, ReferenceInterpreterRow right) {
+        ReferenceInterpreterRow either = left == null ? right : left;
+        return ReferenceInterpreterRow.of(time, either.get("k"), either.get("g"), valueOr(left, 7) - valueOr(right, 9));
     }
 
-    private static long valueOr(ReferenceRow row, long otherwise) {
+    private static long valueOr(ReferenceInterpreterRow row, long otherwise) {
         return row == null || row.get("v") == null ? otherwise : row.number("v");
     }
 }

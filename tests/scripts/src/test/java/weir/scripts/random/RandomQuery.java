@@ -21,9 +21,14 @@ import weir.kit.Outcome;
  * @param operator a set operation with the same select under another condition, or null
  */
 record RandomQuery(
-        RandomFrom from, RandomSelect select, String yield, String operator, RandomSelect other, boolean emitsChanges) {
+        RandomFromClause from,
+        RandomSelect select,
+        String yield,
+        String operator,
+        RandomSelect other,
+        boolean emitsChanges) {
     static RandomQuery random(SeededChoices choices) {
-        return over(RandomFrom.random(choices), choices);
+        return over(RandomFromClause.random(choices), choices);
     }
 
     /** One that reads a subquery over a continuous window. RSTREAM is left out, since its instants are the inner window's. */
@@ -45,7 +50,7 @@ record RandomQuery(
                         null,
                         (rows, now) ->
                                 rows.stream().filter(row -> row.time() == now).toList()));
-        var from = new RandomFrom(RandomIntervalJoin.random(choices).source(), window, null, null, null, null);
+        var from = new RandomFromClause(RandomIntervalJoin.random(choices).source(), window, null, null, null, null);
         // The reference does not know the order of a join's rows within an instant.
         return Stream.generate(() -> over(from, choices))
                 .filter(query ->
@@ -54,7 +59,7 @@ record RandomQuery(
                 .orElseThrow();
     }
 
-    private static RandomQuery over(RandomFrom from, SeededChoices choices) {
+    private static RandomQuery over(RandomFromClause from, SeededChoices choices) {
         boolean inOrder = from.join() == null
                 && (!from.isContinuous() || from.left().sql().length() == 1);
         RandomSelect select = RandomSelect.random(choices, from.join() != null, inOrder);
@@ -96,14 +101,14 @@ record RandomQuery(
     }
 
     /** The result's rows, each with its event time first. */
-    List<List<Object>> expected(ReferenceInput referenceInput) {
+    List<List<Object>> expected(ReferenceInterpreterInput referenceInput) {
         if (from.window() == null) {
             return timed(0, result(from.joined(from.left().rows().apply(referenceInput), referenceInput.t()), true));
         }
         return from.isContinuous() ? byInstant(referenceInput) : byStep(referenceInput);
     }
 
-    private List<List<Object>> result(List<ReferenceRow> rows, boolean alwaysRow) {
+    private List<List<Object>> result(List<ReferenceInterpreterRow> rows, boolean alwaysRow) {
         List<List<Object>> first = select.of(rows, alwaysRow);
         if (operator == null) {
             return first;
@@ -121,7 +126,7 @@ record RandomQuery(
         };
     }
 
-    private List<List<Object>> byStep(ReferenceInput referenceInput) {
+    private List<List<Object>> byStep(ReferenceInterpreterInput referenceInput) {
         var steps = new ArrayList<>(from.steps(referenceInput));
         if (from.isTimed()) {
             long horizon = from.horizon(referenceInput);
@@ -149,18 +154,18 @@ record RandomQuery(
         return rows;
     }
 
-    private List<List<Object>> byInstant(ReferenceInput referenceInput) {
+    private List<List<Object>> byInstant(ReferenceInterpreterInput referenceInput) {
         NavigableSet<Long> arrivals = from.arrivals(referenceInput);
-        List<ReferenceRow> lefts = from.left().rows().apply(referenceInput);
-        List<ReferenceRow> rights =
+        List<ReferenceInterpreterRow> lefts = from.left().rows().apply(referenceInput);
+        List<ReferenceInterpreterRow> rights =
                 from.right() == null ? referenceInput.t() : from.right().rows().apply(referenceInput);
         var rows = new ArrayList<List<Object>>();
         List<List<Object>> before = List.of();
         List<Object> heldBefore = List.of();
         long horizon = from.horizon(referenceInput);
         for (long now = arrivals.isEmpty() ? Long.MAX_VALUE : arrivals.first(); now <= horizon; now++) {
-            List<ReferenceRow> left = from.window().at(lefts, now);
-            List<ReferenceRow> right =
+            List<ReferenceInterpreterRow> left = from.window().at(lefts, now);
+            List<ReferenceInterpreterRow> right =
                     from.right() == null ? rights : from.rightWindow().at(rights, now);
             List<Object> held = List.of(left.size(), right.size());
             List<List<Object>> result = result(from.joined(left, right), true);

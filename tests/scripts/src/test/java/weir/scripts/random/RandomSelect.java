@@ -26,7 +26,7 @@ record RandomSelect(
         boolean distinct,
         int limit) {
     /** A result column: its value for a group, or for one row. */
-    record SelectedColumn(String sql, Function<List<ReferenceRow>, Object> value) {}
+    record SelectedColumn(String sql, Function<List<ReferenceInterpreterRow>, Object> value) {}
 
     /** @param inOrder whether the rows' order of time is defined, so that FIRST and LAST are */
     static RandomSelect random(SeededChoices choices, boolean joined, boolean inOrder) {
@@ -52,7 +52,7 @@ record RandomSelect(
 
     private static SelectedColumn measure(SeededChoices choices, String side, boolean inOrder) {
         String v = side + "v";
-        Function<List<ReferenceRow>, Stream<Long>> known =
+        Function<List<ReferenceInterpreterRow>, Stream<Long>> known =
                 rows -> rows.stream().map(row -> row.number(v)).filter(Objects::nonNull);
         RandomCondition filter = RandomCondition.random(choices, side);
         return switch (choices.from(0, inOrder ? 8 : 6)) {
@@ -89,7 +89,7 @@ record RandomSelect(
         };
     }
 
-    static Long sum(List<ReferenceRow> rows, String column) {
+    static Long sum(List<ReferenceInterpreterRow> rows, String column) {
         return rows.stream()
                 .map(row -> row.number(column))
                 .filter(Objects::nonNull)
@@ -97,8 +97,9 @@ record RandomSelect(
                 .orElse(null);
     }
 
-    static Map<List<Object>, List<ReferenceRow>> groups(List<ReferenceRow> rows, List<String> keys) {
-        var groups = new TreeMap<List<Object>, List<ReferenceRow>>(ReferenceRow.IN_ORDER);
+    static Map<List<Object>, List<ReferenceInterpreterRow>> groups(
+            List<ReferenceInterpreterRow> rows, List<String> keys) {
+        var groups = new TreeMap<List<Object>, List<ReferenceInterpreterRow>>(ReferenceInterpreterRow.IN_ORDER);
         rows.forEach(row -> groups.computeIfAbsent(keys.stream().map(row::get).toList(), unused -> new ArrayList<>())
                 .add(row));
         return groups;
@@ -126,9 +127,9 @@ record RandomSelect(
     }
 
     /** @param alwaysRow whether an aggregate without keys has its row even if no row reaches it */
-    List<List<Object>> of(List<ReferenceRow> all, boolean alwaysRow) {
-        List<ReferenceRow> rows = all.stream().filter(where.test()).toList();
-        Stream<List<ReferenceRow>> groups = keys == null
+    List<List<Object>> of(List<ReferenceInterpreterRow> all, boolean alwaysRow) {
+        List<ReferenceInterpreterRow> rows = all.stream().filter(where.test()).toList();
+        Stream<List<ReferenceInterpreterRow>> groups = keys == null
                 ? rows.stream().map(List::of)
                 : keys.isEmpty() && alwaysRow ? Stream.of(rows) : groups(rows, keys).values().stream();
         Stream<List<Object>> results = groups.filter(group -> !having || group.size() < 3)
@@ -136,6 +137,9 @@ record RandomSelect(
                         .map(output -> output.value.apply(group))
                         .toList());
         results = distinct ? results.distinct() : results;
-        return (limit == 0 ? results : results.sorted(ReferenceRow.IN_ORDER).limit(limit)).toList();
+        return (limit == 0
+                        ? results
+                        : results.sorted(ReferenceInterpreterRow.IN_ORDER).limit(limit))
+                .toList();
     }
 }

@@ -14,10 +14,12 @@ import weir.api.syntax.JoinType;
  * @param contents given the rows of its source up to an instant, those that stand at it
  */
 record RandomSubquery(
-        String sql, RandomSource source, BiFunction<List<ReferenceRow>, Long, List<ReferenceRow>> contents) {
+        String sql,
+        RandomQuerySource source,
+        BiFunction<List<ReferenceInterpreterRow>, Long, List<ReferenceInterpreterRow>> contents) {
     static RandomSubquery random(SeededChoices choices, int depth) {
         if (depth == 0) {
-            RandomSource source = RandomSource.random(choices, 1);
+            RandomQuerySource source = RandomQuerySource.random(choices, 1);
             RandomWindow window = RandomWindow.continuous(choices);
             return new RandomSubquery(source.sql() + " " + window.sql(), source, window.contents());
         }
@@ -32,7 +34,7 @@ record RandomSubquery(
                         "k, g, SUM(v) AS v",
                         "GROUP BY k, g",
                         rows -> RandomSelect.groups(rows, List.of("k", "g")).values().stream()
-                                .map(group -> ReferenceRow.of(
+                                .map(group -> ReferenceInterpreterRow.of(
                                         0,
                                         group.get(0).get("k"),
                                         group.get(0).get("g"),
@@ -41,13 +43,13 @@ record RandomSubquery(
                 inner.select(
                         "'x' AS k, 'p' AS g, COUNT(*) AS v",
                         "",
-                        rows -> Stream.of(ReferenceRow.of(0, "x", "p", (long) rows.size())));
+                        rows -> Stream.of(ReferenceInterpreterRow.of(0, "x", "p", (long) rows.size())));
             case 3 ->
                 inner.select(
                         "DISTINCT k, g, v",
                         "",
                         rows -> rows.stream()
-                                .map(row -> new ReferenceRow(0, row.values()))
+                                .map(row -> new ReferenceInterpreterRow(0, row.values()))
                                 .distinct());
             case 4 ->
                 inner.select(
@@ -56,7 +58,7 @@ record RandomSubquery(
                         rows -> rows.stream()
                                 .sorted(Comparator.comparing(
                                         row -> Arrays.asList(row.get("v"), row.get("k"), row.get("g")),
-                                        ReferenceRow.IN_ORDER))
+                                        ReferenceInterpreterRow.IN_ORDER))
                                 .limit(2));
             case 5 -> inner.besideItsSource();
             case 6 -> inner.select("k, g, v", "", List::stream).shedByNone();
@@ -65,7 +67,9 @@ record RandomSubquery(
     }
 
     private RandomSubquery select(
-            String columns, String clauses, Function<List<ReferenceRow>, Stream<ReferenceRow>> result) {
+            String columns,
+            String clauses,
+            Function<List<ReferenceInterpreterRow>, Stream<ReferenceInterpreterRow>> result) {
         return new RandomSubquery(
                 "(SELECT %s FROM %s AS s %s)".formatted(columns, sql, clauses),
                 source,
@@ -91,15 +95,15 @@ record RandomSubquery(
     }
 
     /** It alone, or joined with the table or with a continuous window. */
-    RandomFrom from(SeededChoices choices) {
+    RandomFromClause from(SeededChoices choices) {
         JoinType join = choices.oneIn(2) ? null : choices.of(JoinType.values());
         boolean withTable = join == null || choices.oneIn(3);
-        return new RandomFrom(
-                new RandomSource(sql, source.rows(), source.scans()),
+        return new RandomFromClause(
+                new RandomQuerySource(sql, source.rows(), source.scans()),
                 new RandomWindow("", null, null, contents),
                 join,
                 RandomCondition.joining(choices),
-                withTable ? null : RandomSource.random(choices, 1),
+                withTable ? null : RandomQuerySource.random(choices, 1),
                 withTable ? null : RandomWindow.continuous(choices));
     }
 }

@@ -22,13 +22,13 @@ import weir.api.time.Span;
  */
 record RandomWindow(
         String sql,
-        Function<List<ReferenceRow>, List<WindowContents>> steps,
+        Function<List<ReferenceInterpreterRow>, List<WindowContents>> steps,
         List<Span> edges,
-        BiFunction<List<ReferenceRow>, Long, List<ReferenceRow>> contents) {
+        BiFunction<List<ReferenceInterpreterRow>, Long, List<ReferenceInterpreterRow>> contents) {
     static final long EARLIEST = -60;
     static final long LATEST = 500;
 
-    record WindowContents(long time, long start, long end, Object partition, List<ReferenceRow> rows) {}
+    record WindowContents(long time, long start, long end, Object partition, List<ReferenceInterpreterRow> rows) {}
 
     static RandomWindow random(SeededChoices choices) {
         return switch (choices.from(0, 2)) {
@@ -114,10 +114,10 @@ record RandomWindow(
         return new RandomWindow(
                 text("SESSION " + gap + " ms", partition),
                 rows -> {
-                    var sessions = new ArrayList<List<ReferenceRow>>();
-                    var open = new HashMap<Object, List<ReferenceRow>>();
-                    for (ReferenceRow row : rows) {
-                        List<ReferenceRow> session = open.get(row.get(partition));
+                    var sessions = new ArrayList<List<ReferenceInterpreterRow>>();
+                    var open = new HashMap<Object, List<ReferenceInterpreterRow>>();
+                    for (ReferenceInterpreterRow row : rows) {
+                        List<ReferenceInterpreterRow> session = open.get(row.get(partition));
                         if (session == null
                                 || row.time() - last(session, 1).get(0).time() >= gap) {
                             session = new ArrayList<>();
@@ -136,7 +136,8 @@ record RandomWindow(
     }
 
     /** @param stepOf given a partition's rows so far, those of the step that the last one ends, if any */
-    private static RandomWindow afterRows(String sql, String partition, UnaryOperator<List<ReferenceRow>> stepOf) {
+    private static RandomWindow afterRows(
+            String sql, String partition, UnaryOperator<List<ReferenceInterpreterRow>> stepOf) {
         return new RandomWindow(
                 text(sql, partition),
                 rows -> IntStream.range(0, rows.size())
@@ -149,7 +150,7 @@ record RandomWindow(
                 null);
     }
 
-    private static WindowContents step(List<ReferenceRow> rows, String partition, int afterLast) {
+    private static WindowContents step(List<ReferenceInterpreterRow> rows, String partition, int afterLast) {
         long end = rows.get(rows.size() - 1).time() + afterLast;
         return new WindowContents(end - 1, rows.get(0).time(), end, rows.get(0).get(partition), rows);
     }
@@ -193,7 +194,7 @@ record RandomWindow(
 
     /** @param stays whether a row still stands, given the later ones of its partition */
     private static RandomWindow holding(
-            String sql, String partition, BiPredicate<ReferenceRow, List<ReferenceRow>> stays) {
+            String sql, String partition, BiPredicate<ReferenceInterpreterRow, List<ReferenceInterpreterRow>> stays) {
         return new RandomWindow(
                 sql,
                 null,
@@ -206,13 +207,14 @@ record RandomWindow(
                         .toList());
     }
 
-    private static List<ReferenceRow> samePartition(List<ReferenceRow> rows, ReferenceRow like, String partition) {
+    private static List<ReferenceInterpreterRow> samePartition(
+            List<ReferenceInterpreterRow> rows, ReferenceInterpreterRow like, String partition) {
         return rows.stream()
                 .filter(row -> Objects.equals(row.get(partition), like.get(partition)))
                 .toList();
     }
 
-    private static List<ReferenceRow> last(List<ReferenceRow> rows, int count) {
+    private static List<ReferenceInterpreterRow> last(List<ReferenceInterpreterRow> rows, int count) {
         return rows.subList(Math.max(0, rows.size() - count), rows.size());
     }
 
@@ -229,8 +231,8 @@ record RandomWindow(
     }
 
     /** The rows that stand at an instant. Of a stepped window, they are those of each partition's latest step. */
-    List<ReferenceRow> at(List<ReferenceRow> rows, long now) {
-        List<ReferenceRow> soFar =
+    List<ReferenceInterpreterRow> at(List<ReferenceInterpreterRow> rows, long now) {
+        List<ReferenceInterpreterRow> soFar =
                 rows.stream().filter(row -> row.time() <= now).toList();
         if (isContinuous()) {
             return contents.apply(soFar, now);
@@ -242,7 +244,7 @@ record RandomWindow(
                     .orElse(new Span(0, 0));
             return soFar.stream().filter(row -> latest.contains(row.time())).toList();
         }
-        var latest = new HashMap<Object, List<ReferenceRow>>();
+        var latest = new HashMap<Object, List<ReferenceInterpreterRow>>();
         steps.apply(rows).stream()
                 .filter(step -> step.time <= now)
                 .forEach(step -> latest.put(step.partition, step.rows));

@@ -37,7 +37,7 @@ class ReferenceInterpreterTest {
         SeededTrials.run(trials, (seed, report) -> {
             var choices = new SeededChoices(seed);
             var text = new StringBuilder();
-            ReferenceInput referenceInput = ReferenceInput.write(choices, folder, text);
+            ReferenceInterpreterInput referenceInput = ReferenceInterpreterInput.write(choices, folder, text);
             RandomQuery query = queries.apply(choices);
             Script script = StockWorkbench.script(text.append(query.sql("")).toString(), folder);
             report.append(SeededTrials.filesIn(folder)).append(text);

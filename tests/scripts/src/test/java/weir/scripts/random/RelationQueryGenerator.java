@@ -16,7 +16,7 @@ final class RelationQueryGenerator {
                         "SELECT 'x' AS k, 'p' AS g, COUNT(*) AS v FROM @")
                 .replace(
                         "@",
-                        RandomSource.random(choices, 1).sql() + " "
+                        RandomQuerySource.random(choices, 1).sql() + " "
                                 + RandomWindow.continuous(choices).sql() + " AS s");
         boolean viewed = choices.oneIn(3);
         String outer = choices.of(

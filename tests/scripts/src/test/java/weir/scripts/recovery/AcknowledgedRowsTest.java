@@ -41,11 +41,11 @@ class AcknowledgedRowsTest {
     private static final String OTHER = "CREATE QUERY other AS SELECT ts FROM s;";
 
     private final AcknowledgingTransport transport = new AcknowledgingTransport();
-    private SessionFolder sessionFolder;
+    private SessionInDataFolder sessionFolder;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        sessionFolder = new SessionFolder(StockWorkbench.STOCK.with(transport), folder.resolve("data"));
+        sessionFolder = new SessionInDataFolder(StockWorkbench.STOCK.with(transport), folder.resolve("data"));
         sessionFolder.settings.put("checkpoint_interval", "1 hour");
         sessionFolder.open();
     }

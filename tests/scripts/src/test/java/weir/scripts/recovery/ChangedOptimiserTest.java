@@ -41,7 +41,7 @@ import weir.kit.Outcome;
 import weir.kit.SimulatedSavepoint;
 import weir.kit.Tail;
 import weir.kit.Workbench;
-import weir.kit.WrappedKind;
+import weir.kit.WrappedOperatorKind;
 import weir.scripts.StockWorkbench;
 
 /** State is saved under one optimiser and opened under another. The oracle is a run that nothing disturbs. */
@@ -112,11 +112,11 @@ class ChangedOptimiserTest {
             script.append("CREATE SINK out%1$d WITH (path = '%1$d.csv'); INSERT INTO out%1$d %2$s;"
                     .formatted(query, QUERIES.get(query)));
         }
-        List<String> lines = StoredReadings.json(TICKS, Duration.ofSeconds(1));
+        List<String> lines = UpgradeFixtureReadings.json(TICKS, Duration.ofSeconds(1));
         var tape = new ReplayableTransport();
         tape.lines.addAll(lines.subList(0, lines.size() * 2 / 3));
         Path data = folder.resolve("data");
-        try (SessionFolder first = new SessionFolder(before.with(tape), data).open()) {
+        try (SessionInDataFolder first = new SessionInDataFolder(before.with(tape), data).open()) {
             first.start(script.toString());
             first.awaitRead(tape.lines.size());
             Tail.await(
@@ -129,7 +129,7 @@ class ChangedOptimiserTest {
         tape.lines.addAll(lines.subList(tape.lines.size(), lines.size()));
         tape.ended = true;
 
-        try (SessionFolder second = new SessionFolder(after.with(tape), data).open()) {
+        try (SessionInDataFolder second = new SessionInDataFolder(after.with(tape), data).open()) {
             second.resume();
             for (Query query : second.session.queries()) {
                 second.await(query.name(), Query.State.ENDED);
@@ -218,7 +218,8 @@ class ChangedOptimiserTest {
     void aReplacementOfAStatelessStepKeepsItsState(String name) {
         Workbench bench =
                 StockWorkbench.STOCK.wrapping(kind -> kind.describe().name().equals(name)
-                        ? new WrappedKind(kind, (step, context) -> new OneBatchBehind(kind.create(step, context)))
+                        ? new WrappedOperatorKind(
+                                kind, (step, context) -> new OneBatchBehind(kind.create(step, context)))
                         : kind);
         Script script = overFile(
                 "SELECT k, SUM(w) AS total FROM (SELECT k, v * 2 AS w FROM s WHERE v > 1) AS d [TUMBLE 20 SECONDS] GROUP BY k");
@@ -282,7 +283,7 @@ class ChangedOptimiserTest {
     private Script overFile(String query) {
         StockWorkbench.write(
                 folder.resolve("readings.jsonl"),
-                String.join("\n", StoredReadings.json(TICKS, Duration.ofSeconds(1))) + "\n");
+                String.join("\n", UpgradeFixtureReadings.json(TICKS, Duration.ofSeconds(1))) + "\n");
         return StockWorkbench.script(STREAM.formatted("path = 'readings.jsonl'") + query, folder);
     }
 }

@@ -36,12 +36,12 @@ class IncrementalCheckpointTest {
     private final SplittableRandom random = new SplittableRandom(3);
     private final long[] counts = new long[KEYS];
     private final long[] sums = new long[KEYS];
-    private SessionFolder home;
+    private SessionInDataFolder home;
     private long time;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        home = new SessionFolder(StockWorkbench.STOCK.with(), folder.resolve("data"));
+        home = new SessionInDataFolder(StockWorkbench.STOCK.with(), folder.resolve("data"));
         home.settings.put("checkpoint_interval", "1 hour");
         home.open();
     }

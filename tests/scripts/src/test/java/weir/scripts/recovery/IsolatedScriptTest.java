@@ -31,12 +31,13 @@ class IsolatedScriptTest {
     private static final String RANGE =
             "@prefix dq: <urn:weir:dq#> . <urn:x#legal> a dq:Range ; dq:column \"v\" ; dq:max %d .";
 
-    private SessionFolder sessionFolder;
+    private SessionInDataFolder sessionFolder;
 
     @BeforeEach
     void open(@TempDir Path folder) throws IOException {
-        sessionFolder =
-                new SessionFolder(StockWorkbench.STOCK.with(), Files.createDirectory(folder.resolve("data"))).open();
+        sessionFolder = new SessionInDataFolder(
+                        StockWorkbench.STOCK.with(), Files.createDirectory(folder.resolve("data")))
+                .open();
         write("seen.csv", "ts\n2024-05-01 08:00\n2024-05-01 10:00\n");
     }
 

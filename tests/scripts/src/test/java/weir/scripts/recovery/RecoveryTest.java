@@ -34,11 +34,11 @@ class RecoveryTest {
     private static final String HEADER = "window_end,total\n";
 
     private final ReplayableTransport transport = new ReplayableTransport();
-    private SessionFolder sessionFolder;
+    private SessionInDataFolder sessionFolder;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        sessionFolder = new SessionFolder(StockWorkbench.STOCK.with(transport), folder.resolve("data")).open();
+        sessionFolder = new SessionInDataFolder(StockWorkbench.STOCK.with(transport), folder.resolve("data")).open();
     }
 
     @AfterEach

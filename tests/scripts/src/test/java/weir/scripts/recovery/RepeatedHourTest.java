@@ -35,7 +35,7 @@ class RepeatedHourTest {
     void aLiveWindowThatOutlastsTheHourIsCompleteAcrossCrashesAndOneThatClosesFirstIsNot() throws Exception {
         var transport = new ReplayableTransport();
         try (var sessionFolder =
-                new SessionFolder(StockWorkbench.STOCK.with(transport), folder.resolve("home")).open()) {
+                new SessionInDataFolder(StockWorkbench.STOCK.with(transport), folder.resolve("home")).open()) {
             sessionFolder.start(STREAM.formatted("SLACK 0 SECONDS WITH (transport = 'tape')") + """
                     CREATE SINK short WITH (path = 'short.csv');
                     CREATE SINK long WITH (path = 'long.csv');

@@ -28,11 +28,11 @@ import weir.scripts.StockWorkbench;
 class ResultFilesTest {
     private static final String STREAM = "CREATE STREAM s (k STRING, v DOUBLE) WITH (transport = 'push');";
 
-    private SessionFolder sessionFolder;
+    private SessionInDataFolder sessionFolder;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        sessionFolder = new SessionFolder(StockWorkbench.STOCK, folder.resolve("data")).open();
+        sessionFolder = new SessionInDataFolder(StockWorkbench.STOCK, folder.resolve("data")).open();
     }
 
     @AfterEach

@@ -22,7 +22,7 @@ import weir.api.syntax.Script;
 import weir.kit.Outcome;
 import weir.kit.RestartingRunner;
 import weir.kit.Workbench;
-import weir.kit.WrappedKind;
+import weir.kit.WrappedOperatorKind;
 import weir.scripts.StockWorkbench;
 import weir.support.rows.CompositeState;
 
@@ -74,7 +74,7 @@ class SpilledStateTest {
         Outcome inHeap = StockWorkbench.STOCK.run(script, Map.of());
         var tiny = Map.of("max_state", "256 KB", "batch_size", "500", "spool_folder", spool.toString());
         var spills = new AtomicLong();
-        Workbench counting = StockWorkbench.STOCK.wrapping(kind -> new WrappedKind(kind, (step, context) -> {
+        Workbench counting = StockWorkbench.STOCK.wrapping(kind -> new WrappedOperatorKind(kind, (step, context) -> {
             Operator operator = kind.create(step, context);
             return operator instanceof Operator.Stateless ? operator : new SpillCounter(operator, spills);
         }));

@@ -29,11 +29,12 @@ class WaitingResultsTest {
 
     private final ReplayableTransport transport = new ReplayableTransport();
     private final FakeTransactionalServers ledger = new FakeTransactionalServers();
-    private SessionFolder sessionFolder;
+    private SessionInDataFolder sessionFolder;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        sessionFolder = new SessionFolder(StockWorkbench.STOCK.with(transport, ledger), folder.resolve("data")).open();
+        sessionFolder =
+                new SessionInDataFolder(StockWorkbench.STOCK.with(transport, ledger), folder.resolve("data")).open();
     }
 
     @AfterEach

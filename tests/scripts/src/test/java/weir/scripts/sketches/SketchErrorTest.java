@@ -27,7 +27,7 @@ class SketchErrorTest {
             RESERVOIR_SAMPLE(v / 2)                | CAST changes a type
             """)
     void aWrongArgumentIsRefusedAtItsCallWithTheCure(String call, String cure, @TempDir Path folder) {
-        assertThatThrownBy(() -> StockWorkbench.run(SkewedRow.STREAM + "SELECT " + call + " FROM s", folder))
+        assertThatThrownBy(() -> StockWorkbench.run(SkewedTestRow.STREAM + "SELECT " + call + " FROM s", folder))
                 .isInstanceOf(ScriptException.class)
                 .hasMessageContainingAll("test.cql:2:8", cure);
     }

@@ -33,7 +33,7 @@ class SketchKitTest {
                 "FROM s [RANGE 8]"
             })
     void everyAggregatePassesTheKit(String from, @TempDir Path folder) {
-        SkewedRow.write(folder, 1, 160);
+        SkewedTestRow.write(folder, 1, 160);
         String calls = new SketchLibrary()
                 .plugins().stream()
                         .map(plugin -> plugin.describe().name())
@@ -42,7 +42,7 @@ class SketchKitTest {
                         .collect(joining(", "));
 
         Outcome outcome = new Kit(StockWorkbench.STOCK)
-                .check(StockWorkbench.script(SkewedRow.STREAM + "SELECT " + calls + " " + from, folder), Map.of());
+                .check(StockWorkbench.script(SkewedTestRow.STREAM + "SELECT " + calls + " " + from, folder), Map.of());
 
         for (String error : List.of("approx_quantile_error", "approx_top_k_error", "reservoir_sample_error")) {
             int column = outcome.schema().indexOf(error);

@@ -35,8 +35,9 @@ class WindowedBoundsTest {
     @Test
     void boundsHoldAcrossSlicesAndTheBatchSizeChangesNothing() {
         SeededTrials.run(12, (seed, report) -> {
-            List<SkewedRow> skewedRows = SkewedRow.write(folder, seed, 2000);
-            Script script = StockWorkbench.script(SkewedRow.STREAM + QUERY.formatted(seed % 2 == 0 ? 8 : 40), folder);
+            List<SkewedTestRow> skewedRows = SkewedTestRow.write(folder, seed, 2000);
+            Script script =
+                    StockWorkbench.script(SkewedTestRow.STREAM + QUERY.formatted(seed % 2 == 0 ? 8 : 40), folder);
             List<List<Object>> rows = StockWorkbench.STOCK
                     .run(script, Map.of("batch_size", Long.toString(2 + seed % 3)))
                     .rows();
@@ -51,7 +52,7 @@ class WindowedBoundsTest {
                                 .filter(skewedRow -> skewedRow.ts() >= (Long) row.get(0)
                                         && skewedRow.ts() < (Long) row.get(1)
                                         && skewedRow.k() == (Long) row.get(2))
-                                .map(SkewedRow::v)
+                                .map(SkewedTestRow::v)
                                 .sorted()
                                 .toList());
             }

@@ -27,7 +27,7 @@ public final class ClusterLayout {
 
     private final Plan plan;
     private final Set<String> dividedStreams;
-    private final Map<Plan, StepLocation> locations = new HashMap<>();
+    private final Map<Plan, ClusterStepLocation> locations = new HashMap<>();
     private final List<Plan> steps;
     private final List<Plan> exchanges;
     private final Map<Plan, StepId> stepIds;
@@ -44,7 +44,10 @@ public final class ClusterLayout {
             } else if (step.is(Scan.KIND) && !Scan.of(step).table()) {
                 String name = Scan.of(step).name();
                 locations.put(
-                        step, dividedStreams.contains(name) ? StepLocation.readersOf(name) : StepLocation.MAIN_READER);
+                        step,
+                        dividedStreams.contains(name)
+                                ? ClusterStepLocation.readersOf(name)
+                                : ClusterStepLocation.MAIN_READER);
             } else {
                 step.inputs().stream()
                         .filter(locations::containsKey)
@@ -69,8 +72,8 @@ public final class ClusterLayout {
             ResultConsumer consumer,
             List<Expression> sinkKey) {
         var planner = new StagePlanner(plan, plugins, isDivisible);
-        PlacedStep placedStep = planner.place(plan, !sinkKey.isEmpty());
-        StepLocation location = placedStep.location();
+        ClusterPlacedStep placedStep = planner.place(plan, !sinkKey.isEmpty());
+        ClusterStepLocation location = placedStep.location();
         int next = location.stage() + 1;
         if (consumer == ResultConsumer.MANY_SINKS && !sinkKey.isEmpty() && StagePlanner.isStream(plan)) {
             placedStep = placedStep.sentTo(next, ExchangeStep.Partitioning.KEYS, sinkKey);
@@ -101,8 +104,8 @@ public final class ClusterLayout {
     }
 
     /** For tables alone, it is where they are read if they are the result. */
-    public StepLocation siteOf(Plan step) {
-        return locations.getOrDefault(step, StepLocation.MAIN_READER);
+    public ClusterStepLocation siteOf(Plan step) {
+        return locations.getOrDefault(step, ClusterStepLocation.MAIN_READER);
     }
 
     /** The exchanges between tasks. Messages name them by their places in this list. */
@@ -111,15 +114,15 @@ public final class ClusterLayout {
     }
 
     /** The sites that read, the main one first. */
-    public List<StepLocation> readers() {
-        Stream<StepLocation> main = Stream.of(StepLocation.MAIN_READER)
+    public List<ClusterStepLocation> readers() {
+        Stream<ClusterStepLocation> main = Stream.of(ClusterStepLocation.MAIN_READER)
                 .filter(location -> !stepsAt(location::equals).isEmpty());
-        return Stream.concat(main, dividedStreams.stream().map(StepLocation::readersOf))
+        return Stream.concat(main, dividedStreams.stream().map(ClusterStepLocation::readersOf))
                 .toList();
     }
 
     /** The steps that run at some sites, with the tables that they read, each after its inputs. */
-    public List<Plan> stepsAt(Predicate<StepLocation> here) {
+    public List<Plan> stepsAt(Predicate<ClusterStepLocation> here) {
         var own = new HashSet<Plan>();
         for (Plan step : steps) {
             if (locations.containsKey(step) || step.equals(plan)) {
@@ -141,7 +144,7 @@ public final class ClusterLayout {
         if (!locations.containsKey(step) || step.is(ExchangeStep.KIND)) {
             return "";
         }
-        StepLocation location = siteOf(step);
+        ClusterStepLocation location = siteOf(step);
         return !location.divided()
                 ? "runs as one task"
                 : location.stage() == 0 ? "runs in each reader" : "runs in " + shards + " shards";

@@ -14,8 +14,8 @@ import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.property.StepProperties;
+import weir.engine.runtime.context.ClusterTaskAssignment;
 import weir.engine.runtime.context.RuntimeOperatorContext;
-import weir.engine.runtime.context.TaskAssignment;
 import weir.support.keys.KeyPartitioner;
 
 /**
@@ -45,8 +45,8 @@ public record ExchangeStep(Plan input, int stage, Partitioning route, List<Expre
                 parameters.list("keys", Expression.class));
     }
 
-    public StepLocation destination() {
-        return StepLocation.of(stage, route != Partitioning.ONE);
+    public ClusterStepLocation destination() {
+        return ClusterStepLocation.of(stage, route != Partitioning.ONE);
     }
 
     Plan plan() {
@@ -67,7 +67,7 @@ public record ExchangeStep(Plan input, int stage, Partitioning route, List<Expre
         @Override
         public Operator.Stateless create(Plan step, OperatorContext context) {
             List<Evaluator> keys = context.compile(of(step).keys, step.schema());
-            TaskAssignment assignment =
+            ClusterTaskAssignment assignment =
                     ((RuntimeOperatorContext) context).assignment().orElseThrow();
             return (input, rows, out) -> {
                 // A copy, or the shard would keep the dictionary of all shards' texts.

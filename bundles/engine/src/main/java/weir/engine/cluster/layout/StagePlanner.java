@@ -19,7 +19,7 @@ import weir.api.operator.Lineage;
 import weir.api.operator.Sharding;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginSnapshot;
 import weir.engine.planner.property.PropertyDeriver;
@@ -36,9 +36,9 @@ final class StagePlanner {
     private record PlacementRequest(Plan step, List<Expression> keys, boolean travelling) {}
 
     private final PluginSnapshot plugins;
-    private final PropertyLookup properties;
+    private final PlanPropertyLookup properties;
     private final Set<Plan> inStep = new HashSet<>();
-    private final Map<PlacementRequest, PlacedStep> placed = new HashMap<>();
+    private final Map<PlacementRequest, ClusterPlacedStep> placed = new HashMap<>();
     private final Predicate<Scan> isDivisible;
     private final Set<String> dividedStreams = new HashSet<>();
 
@@ -58,13 +58,13 @@ final class StagePlanner {
         return dividedStreams;
     }
 
-    PlacedStep place(Plan step, boolean travelling) {
+    ClusterPlacedStep place(Plan step, boolean travelling) {
         return place(step, List.of(), travelling);
     }
 
-    private PlacedStep place(Plan step, List<Expression> wanted, boolean travelling) {
+    private ClusterPlacedStep place(Plan step, List<Expression> wanted, boolean travelling) {
         var request = new PlacementRequest(step, wanted, travelling);
-        PlacedStep placedStep = placed.get(request);
+        ClusterPlacedStep placedStep = placed.get(request);
         if (placedStep == null) {
             placedStep = divided(step, wanted, travelling);
             placedStep = travelling && !placedStep.canTravel() ? inOneTask(step) : placedStep;
@@ -73,9 +73,9 @@ final class StagePlanner {
         return placedStep;
     }
 
-    private PlacedStep divided(Plan step, List<Expression> wanted, boolean travelling) {
+    private ClusterPlacedStep divided(Plan step, List<Expression> wanted, boolean travelling) {
         if (!isStream(step)) {
-            return new PlacedStep(step, StepLocation.MAIN_READER, PlacedStep.KnownOrder.OPAQUE);
+            return new ClusterPlacedStep(step, ClusterStepLocation.MAIN_READER, ClusterPlacedStep.KnownOrder.OPAQUE);
         }
         if (step.is(Scan.KIND)) {
             return read(step);
@@ -93,20 +93,21 @@ final class StagePlanner {
                 : inOneTask(step);
     }
 
-    private PlacedStep read(Plan step) {
+    private ClusterPlacedStep read(Plan step) {
         Scan scan = Scan.of(step);
         if (inStep.contains(step) || !isDivisible.test(scan)) {
-            return new PlacedStep(
+            return new ClusterPlacedStep(
                     step,
-                    StepLocation.MAIN_READER,
-                    scan.isOrdered() ? PlacedStep.KnownOrder.SORTED : PlacedStep.KnownOrder.OPAQUE);
+                    ClusterStepLocation.MAIN_READER,
+                    scan.isOrdered() ? ClusterPlacedStep.KnownOrder.SORTED : ClusterPlacedStep.KnownOrder.OPAQUE);
         }
         dividedStreams.add(scan.name());
-        var placedStep = new PlacedStep(step, StepLocation.readersOf(scan.name()), PlacedStep.KnownOrder.FREE);
+        var placedStep = new ClusterPlacedStep(
+                step, ClusterStepLocation.readersOf(scan.name()), ClusterPlacedStep.KnownOrder.FREE);
         return scan.isOrdered() ? placedStep.numbered() : placedStep;
     }
 
-    private PlacedStep anywhere(Plan step, boolean keepsOrder, List<Expression> wanted, boolean travelling) {
+    private ClusterPlacedStep anywhere(Plan step, boolean keepsOrder, List<Expression> wanted, boolean travelling) {
         Plan stream = streamsOf(step).get(0);
         List<Expression> below = wanted.stream()
                 .map(key -> Lineage.of(step, properties) instanceof Project project ? project.inline(key) : key)
@@ -120,36 +121,36 @@ final class StagePlanner {
                     .toList();
             return inShards(step, new Sharding.ByKeys(keys, below, new Sharding.Order.Unknown()), travelling);
         }
-        PlacedStep input = place(stream, below, travelling);
+        ClusterPlacedStep input = place(stream, below, travelling);
         if (!keepsOrder) {
-            return new PlacedStep(
+            return new ClusterPlacedStep(
                     over(step, stream, input.bare()),
                     input.location(),
                     input.keys(),
-                    PlacedStep.KnownOrder.OPAQUE,
+                    ClusterPlacedStep.KnownOrder.OPAQUE,
                     List.of());
         }
-        PlacedStep placedStep = input.through(over(step, stream, input.plan()));
+        ClusterPlacedStep placedStep = input.through(over(step, stream, input.plan()));
         boolean sorts = Lineage.of(step, properties) instanceof TimeSort;
         if (sorts && !placedStep.location().divided()) {
-            return new PlacedStep(placedStep.plan(), placedStep.location(), PlacedStep.KnownOrder.SORTED);
+            return new ClusterPlacedStep(placedStep.plan(), placedStep.location(), ClusterPlacedStep.KnownOrder.SORTED);
         }
-        return sorts && placedStep.order() == PlacedStep.KnownOrder.FREE ? placedStep.numbered() : placedStep;
+        return sorts && placedStep.order() == ClusterPlacedStep.KnownOrder.FREE ? placedStep.numbered() : placedStep;
     }
 
-    private PlacedStep inOneTask(Plan step) {
-        List<PlacedStep> streams =
+    private ClusterPlacedStep inOneTask(Plan step) {
+        List<ClusterPlacedStep> streams =
                 streamsOf(step).stream().map(input -> place(input, true)).toList();
         int stage = streams.stream()
                 .mapToInt(placedStep ->
                         placedStep.location().stage() + (placedStep.location().divided() ? 1 : 0))
                 .max()
                 .orElseThrow();
-        StepLocation location = StepLocation.of(stage, false);
-        Iterator<PlacedStep> each = streams.iterator();
+        ClusterStepLocation location = ClusterStepLocation.of(stage, false);
+        Iterator<ClusterPlacedStep> each = streams.iterator();
         var inputs = new ArrayList<Plan>();
         for (Plan input : step.inputs()) {
-            PlacedStep placedStep = isStream(input) ? each.next() : null;
+            ClusterPlacedStep placedStep = isStream(input) ? each.next() : null;
             inputs.add(
                     placedStep == null
                             ? input
@@ -165,17 +166,17 @@ final class StagePlanner {
         boolean sorted = lineage instanceof TimeSort
                 || lineage instanceof Union
                 || order instanceof Sharding.Order.By
-                || (keeps && streams.get(0).order() == PlacedStep.KnownOrder.SORTED);
-        return new PlacedStep(
+                || (keeps && streams.get(0).order() == ClusterPlacedStep.KnownOrder.SORTED);
+        return new ClusterPlacedStep(
                 step.withInputs(inputs),
                 location,
-                sorted ? PlacedStep.KnownOrder.SORTED : PlacedStep.KnownOrder.OPAQUE);
+                sorted ? ClusterPlacedStep.KnownOrder.SORTED : ClusterPlacedStep.KnownOrder.OPAQUE);
     }
 
-    private PlacedStep inShards(Plan step, Sharding.ByKeys sharding, boolean travelling) {
+    private ClusterPlacedStep inShards(Plan step, Sharding.ByKeys sharding, boolean travelling) {
         boolean keepsOrder = sharding.order() instanceof Sharding.Order.Kept;
         int count = step.inputs().size();
-        List<PlacedStep> placedSteps = IntStream.range(0, count)
+        List<ClusterPlacedStep> placedSteps = IntStream.range(0, count)
                 .mapToObj(input -> place(
                         step.inputs().get(input), sharding.inputs().get(input), input == 0 && keepsOrder && travelling))
                 .collect(Collectors.toCollection(ArrayList::new));
@@ -194,25 +195,26 @@ final class StagePlanner {
             stage = Math.max(stage, placedSteps.get(input).location().stage() + (fitting.get(input) ? 0 : 1));
         }
         if (keepsOrder
-                && placedSteps.get(0).order() == PlacedStep.KnownOrder.SORTED
+                && placedSteps.get(0).order() == ClusterPlacedStep.KnownOrder.SORTED
                 && placedSteps.get(0).orderColumns().isEmpty()) {
             placedSteps.set(0, placedSteps.get(0).numbered());
         }
         var inputs = new ArrayList<Plan>();
         for (int input = 0; input < count; input++) {
-            PlacedStep arrived = arrive(placedSteps.get(input), stage, keys.get(input), fitting.get(input));
+            ClusterPlacedStep arrived = arrive(placedSteps.get(input), stage, keys.get(input), fitting.get(input));
             inputs.add(input == 0 && keepsOrder ? arrived.plan() : arrived.bare());
         }
-        var placedStep = new PlacedStep(
+        var placedStep = new ClusterPlacedStep(
                 step.withInputs(inputs),
-                StepLocation.of(stage, true),
+                ClusterStepLocation.of(stage, true),
                 pick(sharding.output(), used),
-                keepsOrder ? placedSteps.get(0).order() : PlacedStep.KnownOrder.OPAQUE,
+                keepsOrder ? placedSteps.get(0).order() : ClusterPlacedStep.KnownOrder.OPAQUE,
                 keepsOrder ? placedSteps.get(0).orderColumns() : List.of());
         return sharding.order() instanceof Sharding.Order.By by ? placedStep.sortedBy(by.columns()) : placedStep;
     }
 
-    private static PlacedStep arrive(PlacedStep placedStep, int stage, List<Expression> keys, boolean fits) {
+    private static ClusterPlacedStep arrive(
+            ClusterPlacedStep placedStep, int stage, List<Expression> keys, boolean fits) {
         if (fits) {
             return placedStep.location().stage() == stage
                     ? placedStep
@@ -227,7 +229,7 @@ final class StagePlanner {
     }
 
     /** The places of the keys by which an input is divided already, or else of all. */
-    private static List<Integer> keysInUse(List<PlacedStep> placedSteps, List<List<Expression>> keys) {
+    private static List<Integer> keysInUse(List<ClusterPlacedStep> placedSteps, List<List<Expression>> keys) {
         for (int input = 0; input < placedSteps.size(); input++) {
             List<Expression> own = placedSteps.get(input).keys();
             if (!own.isEmpty() && keys.get(input).containsAll(own)) {

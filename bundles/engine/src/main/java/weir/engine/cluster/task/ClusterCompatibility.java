@@ -22,7 +22,7 @@ import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.query.RunningQuery;
-import weir.engine.runtime.source.RuntimeEndpoint;
+import weir.engine.runtime.source.ConnectingEndpoint;
 
 /** What a query's sources and sink allow on a cluster. */
 record ClusterCompatibility(PlannedQuery query, RuntimeEnvironment environment) {
@@ -90,7 +90,7 @@ record ClusterCompatibility(PlannedQuery query, RuntimeEnvironment environment) 
     void surveySources(Consumer<Source> taker) {
         for (Scan scan : query.scans()) {
             if (scan.finite() && !scan.isPartitioned()) {
-                Source source = RuntimeEndpoint.sourceOf(scan, environment);
+                Source source = ConnectingEndpoint.sourceOf(scan, environment);
                 taker.accept(source);
                 try {
                     var unused = source.divide(1);
@@ -124,7 +124,7 @@ record ClusterCompatibility(PlannedQuery query, RuntimeEnvironment environment) 
 
     private Sink sinkOf(SinkDefinition sink) {
         return sink.create(
-                        RuntimeEndpoint.of(sink, environment, false),
+                        ConnectingEndpoint.of(sink, environment, false),
                         query.plan().schema(),
                         query.revises())
                 .sink();
@@ -141,6 +141,6 @@ record ClusterCompatibility(PlannedQuery query, RuntimeEnvironment environment) 
     }
 
     private Source sourceOf(Scan scan) {
-        return RuntimeEndpoint.sourceOf(scan, environment);
+        return ConnectingEndpoint.sourceOf(scan, environment);
     }
 }

@@ -22,17 +22,17 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.cluster.layout.ClusterLayout;
+import weir.engine.cluster.layout.ClusterStepLocation;
 import weir.engine.cluster.layout.ExchangeStep;
-import weir.engine.cluster.layout.StepLocation;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.runtime.compatibility.StateCompatibility;
+import weir.engine.runtime.context.ClusterTaskAssignment;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.context.TaskAssignment;
 import weir.engine.runtime.context.WarningLimiter;
 import weir.engine.runtime.graph.ExchangeInputNode;
 import weir.engine.runtime.graph.GraphNode;
 import weir.engine.runtime.graph.OperatorGraph;
-import weir.engine.runtime.graph.SavedSubgraph;
+import weir.engine.runtime.graph.SavedQueryGraphState;
 import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.intake.batch.InputBatchCodec;
 import weir.engine.runtime.migration.Format1TaskState;
@@ -57,8 +57,8 @@ abstract class ClusterGraphTask implements ClusterTask {
 
     ClusterGraphTask(
             SerializedJobPlan plan,
-            Predicate<StepLocation> here,
-            TaskAssignment assignment,
+            Predicate<ClusterStepLocation> here,
+            ClusterTaskAssignment assignment,
             MessageChannel channel,
             Function<Warnings, RuntimeEnvironment> surroundings) {
         this.plan = plan;
@@ -74,14 +74,14 @@ abstract class ClusterGraphTask implements ClusterTask {
         nodes = graph.add(steps, step -> exchanges.contains(step) || isTable(step), environment, status);
         for (int number = 0; number < exchanges.size(); number++) {
             ExchangeStep exchange = ExchangeStep.of(exchanges.get(number));
-            StepLocation location = layout.siteOf(exchange.input());
+            ClusterStepLocation location = layout.siteOf(exchange.input());
             if (here.test(location)) {
                 var source = nodeOf(exchange.input());
                 var sender = new ExchangeSender(
                         number,
                         exchange,
                         source,
-                        location.divided() ? assignment : new TaskAssignment(0, 1, null),
+                        location.divided() ? assignment : new ClusterTaskAssignment(0, 1, null),
                         plan.shards(),
                         channel);
                 source.addReader(sender);
@@ -191,15 +191,15 @@ abstract class ClusterGraphTask implements ClusterTask {
 
     final void saveSteps(StateWriter out) {
 
-        SavedSubgraph.of(nodes.values(), plan.layout().stepIds()).write(out);
+        SavedQueryGraphState.of(nodes.values(), plan.layout().stepIds()).write(out);
         status.throwIfFailed();
     }
 
     final void restoreSteps(StateReader in, byte[] state) {
 
-        SavedSubgraph saved = Format1TaskState.is(state)
+        SavedQueryGraphState saved = Format1TaskState.is(state)
                 ? Format1TaskState.readSteps(in, plan.layout().plan(), steps)
-                : SavedSubgraph.read(in);
+                : SavedQueryGraphState.read(in);
         saved.requireSteps(plan.query(), steps, plan.layout().stepIds());
         saved.restoreInto(nodes.values(), plan.layout().stepIds());
     }

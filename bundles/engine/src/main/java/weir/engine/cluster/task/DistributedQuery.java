@@ -18,12 +18,12 @@ import weir.api.operator.Loss;
 import weir.api.problem.RunException;
 import weir.api.time.EventTime;
 import weir.engine.cluster.layout.ClusterLayout;
-import weir.engine.cluster.layout.StepLocation;
+import weir.engine.cluster.layout.ClusterStepLocation;
 import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.runtime.context.ClusterTaskAssignment;
 import weir.engine.runtime.context.FailureMessages;
-import weir.engine.runtime.context.TaskAssignment;
 import weir.engine.runtime.intake.SourceInput;
 import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.intake.batch.InputBatchCodec;
@@ -34,14 +34,14 @@ import weir.engine.runtime.store.ChecksummedSections;
 final class DistributedQuery implements ClusterQuery {
     private final RunningQuery query;
     private final PlannedQuery planned;
-    private final QueryLayout queryLayout;
+    private final ClusterQueryLayout queryLayout;
     private final ClusterLayout layout;
     private final int shards;
 
     /** For each table and stream, what each of its readers took in. */
     private final Map<String, SortedMap<Integer, Job.Intake>> intakes = new LinkedHashMap<>();
 
-    DistributedQuery(RunningQuery query, QueryLayout queryLayout) {
+    DistributedQuery(RunningQuery query, ClusterQueryLayout queryLayout) {
         this.query = query;
         this.queryLayout = queryLayout;
         planned = query.planned();
@@ -117,17 +117,17 @@ final class DistributedQuery implements ClusterQuery {
     @Override
     public List<byte[]> readers() {
         var states = new ArrayList<byte[]>();
-        for (StepLocation location : layout.readers()) {
+        for (ClusterStepLocation location : layout.readers()) {
             List<byte[]> portions = scans().stream()
                     .filter(scan -> scan.name().equals(location.stream()))
                     .flatMap(scan -> new ClusterCompatibility(query).portions(scan, shards).stream())
                     .toList();
             if (portions.isEmpty()) {
-                states.add(StreamReaderTask.firstState(location, new TaskAssignment(0, 1, null)));
+                states.add(StreamReaderTask.firstState(location, new ClusterTaskAssignment(0, 1, null)));
             }
             for (int number = 0; number < portions.size(); number++) {
                 states.add(StreamReaderTask.firstState(
-                        location, new TaskAssignment(number, portions.size(), portions.get(number))));
+                        location, new ClusterTaskAssignment(number, portions.size(), portions.get(number))));
             }
         }
         return states;

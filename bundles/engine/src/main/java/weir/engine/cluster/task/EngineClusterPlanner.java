@@ -44,7 +44,7 @@ public final class EngineClusterPlanner implements ClusterPlanner {
         var running = (RunningQuery) query;
         var cluster = new ClusterCompatibility(running);
         cluster.check();
-        return new DistributedQuery(running, QueryLayout.of(running.planned(), cluster, shards));
+        return new DistributedQuery(running, ClusterQueryLayout.of(running.planned(), cluster, shards));
     }
 
     @Override

@@ -16,8 +16,8 @@ import weir.api.plan.Expression;
 import weir.engine.cluster.layout.ExchangeStep;
 import weir.engine.planner.expression.FailingRowSearch;
 import weir.engine.planner.expression.TermBinder;
+import weir.engine.runtime.context.ClusterTaskAssignment;
 import weir.engine.runtime.context.RuntimeOperatorContext;
-import weir.engine.runtime.context.TaskAssignment;
 import weir.engine.runtime.graph.GraphNode;
 import weir.support.keys.KeyPartitioner;
 
@@ -27,7 +27,7 @@ final class ExchangeSender implements Output {
     private final ExchangeStep exchange;
     private final GraphNode source;
     private final List<Evaluator> keys;
-    private final TaskAssignment sender;
+    private final ClusterTaskAssignment sender;
     private final int shards;
     private final MessageChannel channel;
     private ExchangeMessage.@Nullable WatermarkMessage told;
@@ -36,7 +36,7 @@ final class ExchangeSender implements Output {
             int number,
             ExchangeStep exchange,
             GraphNode source,
-            TaskAssignment sender,
+            ClusterTaskAssignment sender,
             int shards,
             MessageChannel channel) {
         this.number = number;

@@ -14,11 +14,11 @@ import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.cluster.layout.ClusterLayout;
 import weir.engine.planner.endpoint.SinkDefinition;
-import weir.engine.planner.expression.FormerWindowEdges;
+import weir.engine.planner.expression.Format1WindowEdges;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.stored.PlanCodec;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.localtime.LeafColumns;
+import weir.engine.runtime.localtime.SenderKeyColumns;
 import weir.engine.runtime.store.ChecksummedSections;
 
 /**
@@ -80,12 +80,15 @@ record SerializedJobPlan(
     }
 
     static SerializedJobPlan of(
-            PlannedQuery query, RuntimeEnvironment environment, QueryLayout layout, Map<String, List<byte[]>> tables) {
+            PlannedQuery query,
+            RuntimeEnvironment environment,
+            ClusterQueryLayout layout,
+            Map<String, List<byte[]>> tables) {
         return new SerializedJobPlan(
                 query.name(),
-                FormerWindowEdges.keptUntil(
+                Format1WindowEdges.keptUntil(
                         layout.saved().fromFormat1() ? EventTime.END : EventTime.BEGINNING,
-                        LeafColumns.travelling(
+                        SenderKeyColumns.travelling(
                                 query.withPlan(layout.layout().plan()).scans(), environment)),
                 layout.layout(),
                 layout.saved().plan().shards(),

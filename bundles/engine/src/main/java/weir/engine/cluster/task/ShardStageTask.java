@@ -13,8 +13,8 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.runtime.context.ClusterTaskAssignment;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.context.TaskAssignment;
 import weir.engine.runtime.output.ClusterSinkWriter;
 
 /** One shard's part of a stage. Shard 0 also has the stage's steps that run as one task. */
@@ -33,7 +33,7 @@ final class ShardStageTask extends ClusterGraphTask implements StageTask {
         super(
                 plan,
                 location -> location.stage() == stage && (location.divided() || shard == 0),
-                new TaskAssignment(shard, plan.shards(), null),
+                new ClusterTaskAssignment(shard, plan.shards(), null),
                 channel,
                 surroundings);
         SinkDefinition definition = plan.sink();

@@ -8,23 +8,23 @@ import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.engine.cluster.layout.StepLocation;
+import weir.engine.cluster.layout.ClusterStepLocation;
 import weir.engine.runtime.compatibility.StateCompatibility;
+import weir.engine.runtime.context.ClusterTaskAssignment;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.context.TaskAssignment;
 import weir.engine.runtime.graph.SourceNode;
 import weir.engine.runtime.store.ChecksummedSections;
 
 /** Reads the streams of one location. Its state begins with that location and its assignment, so that it is all that a host must hand out. */
 final class StreamReaderTask extends ClusterGraphTask implements ReaderTask {
-    private final StepLocation location;
-    private final TaskAssignment assignment;
+    private final ClusterStepLocation location;
+    private final ClusterTaskAssignment assignment;
     private boolean reported;
 
     private StreamReaderTask(
             SerializedJobPlan plan,
-            StepLocation location,
-            TaskAssignment assignment,
+            ClusterStepLocation location,
+            ClusterTaskAssignment assignment,
             MessageChannel channel,
             Function<Warnings, RuntimeEnvironment> surroundings) {
         super(plan, location::equals, assignment, channel, surroundings);
@@ -35,7 +35,7 @@ final class StreamReaderTask extends ClusterGraphTask implements ReaderTask {
         }
     }
 
-    static byte[] firstState(StepLocation location, TaskAssignment assignment) {
+    static byte[] firstState(ClusterStepLocation location, ClusterTaskAssignment assignment) {
         return headed(location, assignment).toBytes();
     }
 
@@ -47,14 +47,15 @@ final class StreamReaderTask extends ClusterGraphTask implements ReaderTask {
             Function<Warnings, RuntimeEnvironment> surroundings) {
         StateReader in = readerOf(state);
         String stream = in.readString();
-        StepLocation location = stream.isEmpty() ? StepLocation.MAIN_READER : StepLocation.readersOf(stream);
+        ClusterStepLocation location =
+                stream.isEmpty() ? ClusterStepLocation.MAIN_READER : ClusterStepLocation.readersOf(stream);
         if (!plan.layout().readers().contains(location)) {
             throw StateCompatibility.otherQueries();
         }
         var reader = new StreamReaderTask(
                 plan,
                 location,
-                new TaskAssignment(in.readInt(), in.readInt(), ChecksummedSections.readOptional(in)),
+                new ClusterTaskAssignment(in.readInt(), in.readInt(), ChecksummedSections.readOptional(in)),
                 channel,
                 surroundings);
         try {
@@ -69,7 +70,7 @@ final class StreamReaderTask extends ClusterGraphTask implements ReaderTask {
         }
     }
 
-    private static StateWriter headed(StepLocation location, TaskAssignment assignment) {
+    private static StateWriter headed(ClusterStepLocation location, ClusterTaskAssignment assignment) {
         StateWriter out = newState();
         out.writeString(location.stream());
         out.writeInt(assignment.number());

@@ -22,7 +22,7 @@ import weir.api.plugin.Options;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
-import weir.engine.planner.endpoint.DeclaredEndpoint;
+import weir.engine.planner.endpoint.DeclaredSourceOrSink;
 import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.ExtensionPoint;
@@ -97,7 +97,9 @@ public final class Catalog {
         /** @param environment that of {@link #environmentOf} */
         public SinkDefinition asSink(QueryEnvironment environment) {
             return new SinkDefinition(
-                    name.text(), OptionVariables.fill(options().orElseThrow(), environment), written.folder());
+                    name.text(),
+                    OptionVariableSubstitution.fill(options().orElseThrow(), environment),
+                    written.folder());
         }
     }
 
@@ -117,7 +119,7 @@ public final class Catalog {
         return definitions().stream()
                 .map(definition -> {
                     Options options = definition.options().orElse(null);
-                    String transport = options == null ? "" : DeclaredEndpoint.transportIn(options);
+                    String transport = options == null ? "" : DeclaredSourceOrSink.transportIn(options);
                     return new Defined(
                             definition.name.text(),
                             definition.kind,
@@ -314,14 +316,14 @@ public final class Catalog {
     /** Carries out a SET. An earlier one of the same key is forgotten, unless another's value may have been made from it. */
     public void set(StatementWithOrigin<Statement.Setting> set, QueryEnvironment base) {
         Options.Entry entry = set.statement().entry();
-        Options filled = OptionVariables.fill(Options.NONE.with(entry), base.under(settings));
+        Options filled = OptionVariableSubstitution.fill(Options.NONE.with(entry), base.under(settings));
         EngineSettings.check(filled, base.plugins());
         settings = settings.with(filled.entries().get(0));
         List<StatementWithOrigin<Statement.Setting>> all = new ArrayList<>(sets);
         all.add(set);
         if (all.stream()
-                .noneMatch(each ->
-                        OptionVariables.isUsedIn(each.statement().entry().value(), entry.key()))) {
+                .noneMatch(each -> OptionVariableSubstitution.isUsedIn(
+                        each.statement().entry().value(), entry.key()))) {
             all.subList(0, sets.size())
                     .removeIf(each -> each.statement().entry().key().equalsIgnoreCase(entry.key()));
         }

@@ -12,8 +12,8 @@ import weir.engine.planner.expression.TimeZoneOverride;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.QueryDeclarations;
 import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.PluginsUsedByQuery;
 import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.planner.plugins.UsedPlugins;
 import weir.engine.planner.select.SelectBinder;
 
 /** What a query was planned from: its statement, and the definitions and settings as they were then. */
@@ -37,7 +37,7 @@ public final class QueryDefinition {
      */
     public Set<String> bundles(PlannedQuery query, Function<Class<?>, String> bundleOf) {
         QueryEnvironment quiet = query.environment().quiet();
-        UsedPlugins plugins = quiet.newPlugins();
+        PluginsUsedByQuery plugins = quiet.newPlugins();
         QueryEnvironment noting = quiet.noting(plugins);
         query.rewrites().forEach(rewrite -> noting.plugins().find(ExtensionPoint.REWRITE, rewrite));
         try {

@@ -31,7 +31,7 @@ import weir.engine.planner.plan.QueryDeclarations;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.relation.BoundRelation;
-import weir.engine.planner.relation.InsertionStream;
+import weir.engine.planner.relation.RelationInsertionsBinder;
 import weir.engine.planner.relation.RelationStreamConversions;
 import weir.engine.planner.relation.RelationTemporalForm;
 import weir.engine.planner.select.RelationNameScope;
@@ -196,7 +196,7 @@ public final class RelationResolver implements RelationNameScope {
     private BoundRelation declared(Catalog.CatalogEntry definition, BoundRelation undeclared) {
         if (undeclared.form() instanceof RelationTemporalForm.ContinuousForm
                 && !definition.declarations().isEmpty()) {
-            var insertions = new InsertionStream(undeclared);
+            var insertions = new RelationInsertionsBinder(undeclared);
             return insertions.withRetractions(declared(definition, insertions.stream()));
         }
         BoundRelation relation = undeclared;
@@ -207,7 +207,7 @@ public final class RelationResolver implements RelationNameScope {
             Statement.Declare declare = written.statement();
             DeclarationKind kind = environment.plugins().named(ExtensionPoint.DECLARATION, declare.kind());
             QueryEnvironment own = statingOtherZone(catalog.environmentOf(written, reader, environment));
-            Options options = OptionVariables.fill(declare.options(), own);
+            Options options = OptionVariableSubstitution.fill(declare.options(), own);
             options.check(kind.describe().parameters());
             Name from = declare.from();
             var declaration = new Declaration(

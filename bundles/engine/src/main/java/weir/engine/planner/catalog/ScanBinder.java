@@ -107,7 +107,7 @@ final class ScanBinder {
             throw new ScriptException(name.place(), name.text() + " reads no column; declare at least one with a type");
         }
         var source = new SourceDefinition(
-                name.text(), read, List.of(), null, OptionVariables.fill(options, environment), folder);
+                name.text(), read, List.of(), null, OptionVariableSubstitution.fill(options, environment), folder);
         for (ColumnDefinition column : columns) {
             if (column instanceof ColumnDefinition.Computed computed) {
                 Plan earlier = Plan.making(Scan.KIND, Parameters.NONE, List.of(), source.schema());

@@ -48,9 +48,10 @@ final class ScriptSettings {
         Options settings = defaults;
         for (Statement statement : statements.subList(0, index)) {
             if (statement instanceof Statement.Setting set) {
-                settings = settings.with(OptionVariables.fill(Options.NONE.with(set.entry()), under(settings, any))
-                        .entries()
-                        .get(0));
+                settings = settings.with(
+                        OptionVariableSubstitution.fill(Options.NONE.with(set.entry()), under(settings, any))
+                                .entries()
+                                .get(0));
             }
         }
         return settings;

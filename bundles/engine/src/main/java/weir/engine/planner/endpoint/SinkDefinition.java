@@ -21,11 +21,11 @@ public record SinkDefinition(String name, Options options, Path folder) {
      * @param revises whether the first column is the op of EMIT CHANGES
      */
     public void check(QueryEnvironment environment, Schema schema, boolean revises) {
-        var unused = create(new UnconnectedEndpoint(environment, name, options, folder), schema, revises);
+        var unused = create(new OptionCheckingEndpoint(environment, name, options, folder), schema, revises);
     }
 
     /** Checks the options and makes the transport's sink, which touches nothing until it is opened. */
-    public CreatedSink create(DeclaredEndpoint endpoint, Schema schema, boolean revises) {
+    public CreatedSink create(DeclaredSourceOrSink endpoint, Schema schema, boolean revises) {
         return endpoint.connect(List.of(), transport -> {
             if (!options.has(Sink.KEY)
                     || schema.size() == 0
@@ -39,7 +39,7 @@ public record SinkDefinition(String name, Options options, Path folder) {
     }
 
     public String transport() {
-        return DeclaredEndpoint.transportIn(options);
+        return DeclaredSourceOrSink.transportIn(options);
     }
 
     /** Whether the two are one sink, or lead to one file. */

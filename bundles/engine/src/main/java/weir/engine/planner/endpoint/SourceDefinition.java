@@ -106,16 +106,16 @@ public record SourceDefinition(
     }
 
     public String transport() {
-        return DeclaredEndpoint.transportIn(options);
+        return DeclaredSourceOrSink.transportIn(options);
     }
 
     /** Checks the options, and gives a source that can say whether it is finite and partitioned. */
     public Source check(QueryEnvironment environment, boolean table) {
-        return create(new UnconnectedEndpoint(environment, name, options, folder), table);
+        return create(new OptionCheckingEndpoint(environment, name, options, folder), table);
     }
 
     /** Checks the options and makes the source, which touches nothing until it is opened. */
-    public Source create(DeclaredEndpoint endpoint, boolean table) {
+    public Source create(DeclaredSourceOrSink endpoint, boolean table) {
         return endpoint.connect(
                 table ? IntakeOptions.OF_TABLES : IntakeOptions.OF_STREAMS,
                 transport -> transport.source(endpoint, read));

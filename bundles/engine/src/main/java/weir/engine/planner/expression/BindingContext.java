@@ -13,7 +13,7 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.problem.Place;
 import weir.api.property.PlanProperties;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
@@ -30,7 +30,7 @@ public class BindingContext extends QueryEnvironment implements PlanContext, Win
     /** The language of expressions in options and ontologies, and of scripts that no other claims. */
     public static final String CQL = "cql";
 
-    private final PropertyLookup properties = PropertyDeriver.lenient(this::plugins);
+    private final PlanPropertyLookup properties = PropertyDeriver.lenient(this::plugins);
 
     public BindingContext(QueryEnvironment environment) {
         super(environment);

@@ -46,7 +46,7 @@ public final class ExpressionCompiler {
 
     public Slicing slicing(WindowCall window) {
         return ((TimeWindow) environment.plugins().required(ExtensionPoint.WINDOW, window.name()))
-                .slicing(FormerWindowEdges.argumentsOf(window, environment), TimeZoneOverride.of(window, environment));
+                .slicing(Format1WindowEdges.argumentsOf(window, environment), TimeZoneOverride.of(window, environment));
     }
 
     /** Keeps its column for as long as batches are of one size. */

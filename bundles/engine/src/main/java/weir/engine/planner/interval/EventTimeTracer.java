@@ -41,18 +41,18 @@ final class EventTimeTracer {
                 .toArray();
     }
 
-    EventTimeTerm of(Expression value, Function<String, EventTimeTerm> columns) {
+    JoinTimeLinearTerm of(Expression value, Function<String, JoinTimeLinearTerm> columns) {
         if (value instanceof Expression.Reference column) {
             return columns.apply(column.name());
         }
         if (value instanceof Expression.Literal literal && literal.value() instanceof Number number) {
-            return EventTimeTerm.between(number.doubleValue(), number.doubleValue());
+            return JoinTimeLinearTerm.between(number.doubleValue(), number.doubleValue());
         }
         if (!(value instanceof Expression.Call call)) {
-            return EventTimeTerm.UNKNOWN;
+            return JoinTimeLinearTerm.UNKNOWN;
         }
         List<Expression> given = call.arguments();
-        List<EventTimeTerm> terms =
+        List<JoinTimeLinearTerm> terms =
                 given.stream().map(part -> of(part, columns)).toList();
         return switch (call.function()) {
             case "+" -> terms.get(0).plus(terms.get(1));
@@ -62,23 +62,23 @@ final class EventTimeTracer {
             case "/" ->
                 isConstant(terms.get(1)) && terms.get(1).low() > 0
                         ? terms.get(0).over(terms.get(1).low())
-                        : EventTimeTerm.UNKNOWN;
+                        : JoinTimeLinearTerm.UNKNOWN;
             case "cast" ->
                 isWhole(given.get(0).type()) && (isWhole(call.type()) || call.type() == Type.DOUBLE)
                         ? terms.get(0)
-                        : EventTimeTerm.UNKNOWN;
+                        : JoinTimeLinearTerm.UNKNOWN;
             case "coalesce", "ifnull", "greatest", "least" ->
-                terms.stream().reduce(EventTimeTerm::or).orElseThrow();
+                terms.stream().reduce(JoinTimeLinearTerm::or).orElseThrow();
             case "add_time" -> terms.get(0).plus(length(terms.get(1), given.get(2)));
             case "timestampadd" -> terms.get(2).plus(length(terms.get(1), given.get(0)));
             case "timestampdiff" -> wholeUnits(terms.get(2).minus(terms.get(1)), given.get(0));
             case "date" -> truncated(terms.get(0), new TimeAmount(1, TimeAmount.Unit.DAY));
             case "date_trunc" ->
-                unitOf(given.get(0)).map(unit -> truncated(terms.get(1), unit)).orElse(EventTimeTerm.UNKNOWN);
+                unitOf(given.get(0)).map(unit -> truncated(terms.get(1), unit)).orElse(JoinTimeLinearTerm.UNKNOWN);
             case "epoch", "unix_timestamp" -> seconds(terms.get(0));
             case "extract", "date_part" ->
-                textOf(given.get(0)).equals("epoch") ? seconds(terms.get(1)) : EventTimeTerm.UNKNOWN;
-            default -> EventTimeTerm.UNKNOWN;
+                textOf(given.get(0)).equals("epoch") ? seconds(terms.get(1)) : JoinTimeLinearTerm.UNKNOWN;
+            default -> JoinTimeLinearTerm.UNKNOWN;
         };
     }
 
@@ -87,59 +87,61 @@ final class EventTimeTracer {
     }
 
     /** How long an amount is when it is added to a time. */
-    EventTimeTerm length(TimeAmount amount) {
+    JoinTimeLinearTerm length(TimeAmount amount) {
         if (!amount.unit().followsCalendar()) {
-            return EventTimeTerm.between((double) amount.length(), (double) amount.length());
+            return JoinTimeLinearTerm.between((double) amount.length(), (double) amount.length());
         }
         double longest = (double) amount.length();
         double shortest = amount.unit() == TimeAmount.Unit.MONTH ? longest / 31 * 28 : longest;
-        return EventTimeTerm.between(
+        return JoinTimeLinearTerm.between(
                 Math.min(shortest, longest) - calendarShift, Math.max(shortest, longest) + calendarShift);
     }
 
     /** How long a window is whose edges follow the wall clock by a step. */
-    EventTimeTerm lengthOfWindow(TimeAmount range, TimeAmount step) {
+    JoinTimeLinearTerm lengthOfWindow(TimeAmount range, TimeAmount step) {
         long shift = step.unit().followsCalendar()
                         || Arrays.stream(clockChanges).anyMatch(change -> change % step.length() != 0)
                 ? calendarShift
                 : 0;
-        return length(range).plus(EventTimeTerm.between((double) -shift, (double) shift));
+        return length(range).plus(JoinTimeLinearTerm.between((double) -shift, (double) shift));
     }
 
-    private EventTimeTerm length(EventTimeTerm count, Expression unit) {
+    private JoinTimeLinearTerm length(JoinTimeLinearTerm count, Expression unit) {
         return unitOf(unit)
                 .filter(one -> isConstant(count) && Math.abs(count.low()) * one.length() < EventTime.LIMIT)
                 .map(one -> length(new TimeAmount(((long) count.low()) * one.amount(), one.unit())))
-                .orElse(EventTimeTerm.UNKNOWN);
+                .orElse(JoinTimeLinearTerm.UNKNOWN);
     }
 
-    private EventTimeTerm truncated(EventTimeTerm time, TimeAmount unit) {
+    private JoinTimeLinearTerm truncated(JoinTimeLinearTerm time, TimeAmount unit) {
         double longest = (unit.unit().followsCalendar() ? length(unit) : lengthOfWindow(unit, unit)).high();
-        return time.minus(EventTimeTerm.between(0, longest - 1));
+        return time.minus(JoinTimeLinearTerm.between(0, longest - 1));
     }
 
     /** Months differ too much in length to be a scale. */
-    private EventTimeTerm wholeUnits(EventTimeTerm difference, Expression unit) {
+    private JoinTimeLinearTerm wholeUnits(JoinTimeLinearTerm difference, Expression unit) {
         return unitOf(unit)
                 .filter(one -> one.unit() != TimeAmount.Unit.MONTH)
                 .map(one -> {
                     double error = length(one).high() - 1;
-                    return difference.plus(EventTimeTerm.between(-error, error)).over((double) one.length());
+                    return difference
+                            .plus(JoinTimeLinearTerm.between(-error, error))
+                            .over((double) one.length());
                 })
-                .orElse(EventTimeTerm.UNKNOWN);
+                .orElse(JoinTimeLinearTerm.UNKNOWN);
     }
 
-    private static EventTimeTerm seconds(EventTimeTerm time) {
-        return time.minus(EventTimeTerm.between(0, 999)).over(1000);
+    private static JoinTimeLinearTerm seconds(JoinTimeLinearTerm time) {
+        return time.minus(JoinTimeLinearTerm.between(0, 999)).over(1000);
     }
 
-    private static EventTimeTerm product(EventTimeTerm one, EventTimeTerm other) {
+    private static JoinTimeLinearTerm product(JoinTimeLinearTerm one, JoinTimeLinearTerm other) {
         return isConstant(one) && isConstant(other)
-                ? EventTimeTerm.between(one.low() * other.low(), one.low() * other.low())
-                : EventTimeTerm.UNKNOWN;
+                ? JoinTimeLinearTerm.between(one.low() * other.low(), one.low() * other.low())
+                : JoinTimeLinearTerm.UNKNOWN;
     }
 
-    private static boolean isConstant(EventTimeTerm term) {
+    private static boolean isConstant(JoinTimeLinearTerm term) {
         return !term.readsTime() && term.scale() == 1 && term.isExact();
     }
 

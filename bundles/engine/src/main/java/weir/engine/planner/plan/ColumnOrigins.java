@@ -11,14 +11,14 @@ import weir.api.operator.Lineage;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.property.PlanProperties;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 
 /** Follows a result's columns down a plan, for as long as they are passed on unchanged. */
 public final class ColumnOrigins {
     private ColumnOrigins() {}
 
     /** The last projection's columns may share a name, so they are told apart by their places. */
-    public static List<Query.Origin> of(Plan result, PropertyLookup lookup) {
+    public static List<Query.Origin> of(Plan result, PlanPropertyLookup lookup) {
         return Lineage.of(result, lookup) instanceof Project project
                 ? project.columns().stream()
                         .map(column -> column.expression() instanceof Expression.Reference copied
@@ -30,7 +30,7 @@ public final class ColumnOrigins {
                         .toList();
     }
 
-    private static Query.Origin of(Plan step, String column, PropertyLookup lookup) {
+    private static Query.Origin of(Plan step, String column, PlanPropertyLookup lookup) {
         PlanProperties properties = lookup.properties(step);
         int[] sources = IntStream.range(0, step.inputs().size())
                 .filter(input -> properties.copyOf(input, column).isPresent())
@@ -53,7 +53,7 @@ public final class ColumnOrigins {
     }
 
     /** A column's name in that stream, or {@code kind.name} if a step has added it, or nothing if it comes from elsewhere. */
-    public static Optional<String> inStream(Plan step, String column, PropertyLookup lookup) {
+    public static Optional<String> inStream(Plan step, String column, PlanPropertyLookup lookup) {
         PlanProperties properties = lookup.properties(step);
         for (int input = 0; input < step.inputs().size(); input++) {
             Plan source = step.inputs().get(input);

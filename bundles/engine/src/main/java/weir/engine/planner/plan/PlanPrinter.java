@@ -19,8 +19,8 @@ import weir.engine.planner.plugins.PluginSnapshot;
 /** The plans of a job as a tree for each query, from the result down to the sources. A step that is shared is shown once. */
 public final class PlanPrinter {
     private final StringBuilder text = new StringBuilder();
-    private final Map<SharedStepKey, Integer> readers = new HashMap<>();
-    private final Map<SharedStepKey, Integer> numbers = new HashMap<>();
+    private final Map<StepSharingKey, Integer> readers = new HashMap<>();
+    private final Map<StepSharingKey, Integer> numbers = new HashMap<>();
 
     private final Function<Plan, String> remarks;
 
@@ -35,7 +35,7 @@ public final class PlanPrinter {
     /** @param remarks gives more to say of a step, or the empty text */
     public static String of(List<PlannedQuery> queries, Function<Plan, String> remarks) {
         var printer = new PlanPrinter(remarks);
-        queries.forEach(query -> printer.countReaders(SharedStepKey.of(query.plan(), query.environment())));
+        queries.forEach(query -> printer.countReaders(StepSharingKey.of(query.plan(), query.environment())));
         queries.forEach(printer::add);
         return printer.text.toString();
     }
@@ -64,7 +64,7 @@ public final class PlanPrinter {
         return steps;
     }
 
-    private void countReaders(SharedStepKey step) {
+    private void countReaders(StepSharingKey step) {
         if (readers.merge(step, 1, Integer::sum) == 1) {
             step.inputs().forEach(this::countReaders);
         }
@@ -73,7 +73,7 @@ public final class PlanPrinter {
     private void add(PlannedQuery query) {
         text.append(text.isEmpty() ? "" : "\n").append("query ").append(query.name());
         text.append(query.sink() == null ? "" : ", into " + query.sink().name()).append('\n');
-        add(SharedStepKey.of(query.plan(), query.environment()), new BindingContext(query.environment()), "", "");
+        add(StepSharingKey.of(query.plan(), query.environment()), new BindingContext(query.environment()), "", "");
         if (!query.rewrites().isEmpty()) {
             text.append("rewrites: ")
                     .append(String.join(", ", query.rewrites()))
@@ -81,7 +81,7 @@ public final class PlanPrinter {
         }
     }
 
-    private void add(SharedStepKey step, BindingContext environment, String branch, String indent) {
+    private void add(StepSharingKey step, BindingContext environment, String branch, String indent) {
         PluginSnapshot plugins = environment.plugins();
         Plan plan = step.plan();
         text.append(branch).append(plan.kind());
@@ -107,7 +107,7 @@ public final class PlanPrinter {
             text.append(" (shared step ").append(numbers.size()).append(')');
         }
         text.append('\n');
-        List<SharedStepKey> inputs = step.inputs();
+        List<StepSharingKey> inputs = step.inputs();
         lines.stream()
                 .skip(1)
                 .forEach(line -> text.append(indent)

@@ -27,7 +27,7 @@ public final class PluginSnapshot {
     /** For each extension point's word, the offers under each name, the winner first. */
     private final Map<String, Map<String, List<RegisteredPlugin>>> plugins;
 
-    private final @Nullable UsedPlugins usedPlugins;
+    private final @Nullable PluginsUsedByQuery usedPlugins;
 
     /** The step, if any, for which the kinds of operator that decline it are passed over. */
     private final @Nullable Plan step;
@@ -43,7 +43,7 @@ public final class PluginSnapshot {
 
     private PluginSnapshot(
             Map<String, Map<String, List<RegisteredPlugin>>> plugins,
-            @Nullable UsedPlugins usedPlugins,
+            @Nullable PluginsUsedByQuery usedPlugins,
             @Nullable Plan step) {
         this.step = step;
         this.plugins = plugins;
@@ -161,7 +161,7 @@ public final class PluginSnapshot {
         }
     }
 
-    PluginSnapshot notedBy(UsedPlugins noting) {
+    PluginSnapshot notedBy(PluginsUsedByQuery noting) {
         return new PluginSnapshot(plugins, noting, step);
     }
 

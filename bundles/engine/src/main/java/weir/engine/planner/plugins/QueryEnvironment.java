@@ -126,11 +126,11 @@ public class QueryEnvironment implements Surroundings, PluginLookup {
         return plugins().named(ExtensionPoint.of(type), new Name(name, place));
     }
 
-    public final UsedPlugins newPlugins() {
-        return new UsedPlugins(plugins);
+    public final PluginsUsedByQuery newPlugins() {
+        return new PluginsUsedByQuery(plugins);
     }
 
-    public final QueryEnvironment noting(UsedPlugins usedPlugins) {
+    public final QueryEnvironment noting(PluginsUsedByQuery usedPlugins) {
         return new QueryEnvironment(usedPlugins::plugins, settings, clock, warnings, mode, secrets, statesZone);
     }
 

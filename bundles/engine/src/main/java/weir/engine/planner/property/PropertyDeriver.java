@@ -25,7 +25,7 @@ import weir.api.operator.Lineage;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Plan;
 import weir.api.property.PlanProperties;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 import weir.api.window.RowWindow;
 import weir.api.window.WindowKind;
 import weir.engine.planner.plugins.ExtensionPoint;
@@ -33,7 +33,7 @@ import weir.engine.planner.plugins.MissingPluginException;
 import weir.engine.planner.plugins.PluginSnapshot;
 
 /** Derives each distinct step's properties once, from its inputs' and from what its kind declares. */
-public final class PropertyDeriver implements PropertyLookup {
+public final class PropertyDeriver implements PlanPropertyLookup {
     /** A watch asks about hundreds of thousands of plans, and keeps none of them. */
     private static final int MOST_KEPT = 4096;
 
@@ -51,7 +51,7 @@ public final class PropertyDeriver implements PropertyLookup {
     }
 
     /** For planning and explaining. A step whose plug-in is not on offer declares nothing. */
-    public static PropertyLookup lenient(Supplier<PluginSnapshot> plugins) {
+    public static PlanPropertyLookup lenient(Supplier<PluginSnapshot> plugins) {
         return new PropertyDeriver(
                 step -> plugins.get().operatorFor(step),
                 window -> plugins.get()
@@ -64,7 +64,7 @@ public final class PropertyDeriver implements PropertyLookup {
      * For making an operator, whose state is laid out by the answers. It throws a {@link MissingPluginException} rather than guess,
      * but for a table, whose steps may have run and gone.
      */
-    public static PropertyLookup strict(Supplier<PluginSnapshot> plugins) {
+    public static PlanPropertyLookup strict(Supplier<PluginSnapshot> plugins) {
         return new PropertyDeriver(
                 step -> {
                     Optional<OperatorKind> kind = plugins.get().operatorFor(step);

@@ -14,7 +14,7 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Select;
 import weir.api.syntax.Statement;
 import weir.engine.planner.catalog.Catalog;
-import weir.engine.planner.catalog.OptionVariables;
+import weir.engine.planner.catalog.OptionVariableSubstitution;
 import weir.engine.planner.catalog.RelationResolver;
 import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.catalog.SubmittedScript;
@@ -92,7 +92,7 @@ final class DefinitionBinder {
                 .map(Parameter::name)
                 .toList();
         if (known.stream().noneMatch(entry.key()::equalsIgnoreCase)
-                && !OptionVariables.isUsedIn(script.script().text(), entry.key())) {
+                && !OptionVariableSubstitution.isUsedIn(script.script().text(), entry.key())) {
             throw PluginSnapshot.unknown("setting", new Name(entry.key(), entry.keyPlace()), known);
         }
         setIn.set(set, base);

@@ -3,7 +3,7 @@ package weir.engine.planner.script;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
-import weir.support.script.TemplatedPlan;
+import weir.support.script.PlanTemplateWithConstants;
 
 /**
  * A select's text, cut at the plain texts and whole numbers that follow a comparison or stand in an IN list. It knows too little of the
@@ -76,7 +76,7 @@ record ParameterisedSelectText(List<String> pieces, List<Object> constants) {
     }
 
     private static boolean isWholeNumber(String text, int start, int end) {
-        boolean whole = end - start <= TemplatedPlan.MOST_DIGITS;
+        boolean whole = end - start <= PlanTemplateWithConstants.MOST_DIGITS;
         for (int at = start; whole && at < end; at++) {
             whole = text.charAt(at) >= '0' && text.charAt(at) <= '9';
         }

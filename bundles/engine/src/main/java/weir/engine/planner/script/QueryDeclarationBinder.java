@@ -8,7 +8,7 @@ import weir.api.plugin.Options;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
-import weir.engine.planner.catalog.OptionVariables;
+import weir.engine.planner.catalog.OptionVariableSubstitution;
 import weir.engine.planner.plan.QueryDeclarations;
 import weir.engine.planner.plugins.QueryEnvironment;
 
@@ -39,7 +39,7 @@ final class QueryDeclarationBinder {
             throw new ScriptException(
                     kind.place(), "CREATE " + word + " takes no columns" + (sheds ? "" : " and no FROM"));
         }
-        Options options = OptionVariables.fill(declare.options(), environment);
+        Options options = OptionVariableSubstitution.fill(declare.options(), environment);
         var plugin = environment.requirePlugin(QueryDeclarationKind.class, kind.text(), kind.place());
         options.check(plugin.describe().parameters());
         plugin.checkOnQuery(options);

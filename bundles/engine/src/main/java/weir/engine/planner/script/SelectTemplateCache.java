@@ -15,7 +15,7 @@ import weir.api.algebra.Join;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
-import weir.support.script.TemplatedPlan;
+import weir.support.script.PlanTemplateWithConstants;
 
 /** Binds once the selects that differ only in constants which they compare with columns. */
 final class SelectTemplateCache {
@@ -47,8 +47,8 @@ final class SelectTemplateCache {
      *
      * @param binder gives the plan of a text
      */
-    Optional<TemplatedPlan> find(String text, Function<String, Plan> binder) {
-        if (TemplatedPlan.mayHavePlaceholder(text)) {
+    Optional<PlanTemplateWithConstants> find(String text, Function<String, Plan> binder) {
+        if (PlanTemplateWithConstants.mayHavePlaceholder(text)) {
             return Optional.empty();
         }
         ParameterisedSelectText pattern = ParameterisedSelectText.of(text);
@@ -75,7 +75,8 @@ final class SelectTemplateCache {
             similar.template = templateOf(pattern, similar.varying, constants, binder.apply(text), binder);
             similar.refused = similar.template == null;
         }
-        return Optional.ofNullable(similar.template).map(template -> new TemplatedPlan(template, constants));
+        return Optional.ofNullable(similar.template)
+                .map(template -> new PlanTemplateWithConstants(template, constants));
     }
 
     /** Null unless binding does nothing with those constants but put them into comparisons. */
@@ -88,7 +89,8 @@ final class SelectTemplateCache {
         Plan template;
         try {
             template = binder.apply(pattern.with(index -> varying.get(index)
-                    ? TemplatedPlan.placeholder(varying.get(0, index).cardinality())
+                    ? PlanTemplateWithConstants.placeholder(
+                            varying.get(0, index).cardinality())
                     : pattern.constants().get(index)));
         } catch (ScriptException noTimeOrSuch) {
             return null;
@@ -97,13 +99,13 @@ final class SelectTemplateCache {
                 .filter(step -> step.is(Filter.KIND) || step.is(Join.KIND))
                 .flatMap(step -> step.parameters().expressions().stream())
                 .flatMap(SelectTemplateCache::comparedWithColumns)
-                .map(TemplatedPlan::numberOf)
-                .filter(number -> number != TemplatedPlan.NO_PLACEHOLDER)
+                .map(PlanTemplateWithConstants::numberOf)
+                .filter(number -> number != PlanTemplateWithConstants.NO_PLACEHOLDER)
                 .toList();
         boolean fits = placeholdersIn(own) == 0
                 && placeholdersIn(template) == compared.size()
                 && Set.copyOf(compared).size() == constants.size()
-                && new TemplatedPlan(template, constants).filled().equals(own);
+                && new PlanTemplateWithConstants(template, constants).filled().equals(own);
         return fits ? template : null;
     }
 
@@ -111,7 +113,7 @@ final class SelectTemplateCache {
         return plan.steps().stream()
                 .flatMap(step -> step.parameters().expressions().stream())
                 .flatMap(expression -> expression.parts().stream())
-                .filter(part -> TemplatedPlan.numberOf(part) != TemplatedPlan.NO_PLACEHOLDER)
+                .filter(part -> PlanTemplateWithConstants.numberOf(part) != PlanTemplateWithConstants.NO_PLACEHOLDER)
                 .count();
     }
 

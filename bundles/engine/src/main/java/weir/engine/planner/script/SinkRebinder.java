@@ -5,7 +5,7 @@ import java.util.Optional;
 import weir.api.plugin.Options;
 import weir.api.syntax.Statement;
 import weir.engine.planner.catalog.Catalog;
-import weir.engine.planner.catalog.OptionVariables;
+import weir.engine.planner.catalog.OptionVariableSubstitution;
 import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.catalog.SubmittedScript;
@@ -50,7 +50,7 @@ public final class SinkRebinder {
         for (StatementWithOrigin<Statement.Setting> set : catalog.sets()) {
             String key = set.statement().entry().key();
             if (!revised.sets().contains(set)
-                    && options.stream().anyMatch(option -> OptionVariables.isUsedIn(option.value(), key))) {
+                    && options.stream().anyMatch(option -> OptionVariableSubstitution.isUsedIn(option.value(), key))) {
                 revised.set(set, base);
             }
         }

@@ -29,8 +29,8 @@ import weir.engine.planner.plugins.PluginSnapshot;
 import weir.engine.planner.plugins.QueryEnvironment;
 import weir.engine.planner.relation.ArgumentBinder;
 import weir.engine.planner.relation.BoundRelation;
-import weir.engine.planner.relation.InsertionStream;
 import weir.engine.planner.relation.JoinBinder;
+import weir.engine.planner.relation.RelationInsertionsBinder;
 import weir.engine.planner.relation.RelationStreamConversions;
 import weir.engine.planner.relation.RelationTemporalForm;
 import weir.engine.planner.relation.WindowBinder;
@@ -111,7 +111,7 @@ final class FromBinder {
 
     /** An operator sees the rows that enter a continuous relation, and its result is a relation too. */
     private BoundRelation operated(Invocation invocation, OperatorKind operator) {
-        var relations = new ArrayList<InsertionStream>();
+        var relations = new ArrayList<RelationInsertionsBinder>();
         Arguments given = new ArgumentBinder(environment, term -> operand(entering(term, relations)))
                 .bind(invocation, operator.describe().parameters(), null);
         ArgumentBinder.requireSameClock(given.values(), given);
@@ -137,13 +137,13 @@ final class FromBinder {
     }
 
     /** An argument as a stream. A continuous relation is added to the list. */
-    private BoundRelation entering(Term argument, List<InsertionStream> relations) {
+    private BoundRelation entering(Term argument, List<RelationInsertionsBinder> relations) {
         BoundRelation relation = bind(relationIn(argument));
         if (!(relation.form() instanceof RelationTemporalForm.ContinuousForm)
                 || PlanAs.isVersion1(environment.settings())) {
             return RelationStreamConversions.asStream(relation);
         }
-        var insertions = new InsertionStream(relation);
+        var insertions = new RelationInsertionsBinder(relation);
         relations.add(insertions);
         return insertions.stream();
     }
@@ -153,7 +153,7 @@ final class FromBinder {
         SheddingDeclarationKind shedding =
                 environment.plugins().shedding(invocation.name().place());
         var inputs = new ArrayList<BoundRelation>();
-        var relations = new ArrayList<InsertionStream>();
+        var relations = new ArrayList<RelationInsertionsBinder>();
         Arguments given = new ArgumentBinder(environment, term -> {
                     inputs.add(entering(term, relations));
                     return inputs.get(0);

@@ -18,7 +18,7 @@ import weir.api.syntax.Script;
 import weir.api.syntax.ScriptFile;
 import weir.api.syntax.Statement;
 import weir.engine.planner.catalog.Catalog;
-import weir.engine.planner.catalog.OptionVariables;
+import weir.engine.planner.catalog.OptionVariableSubstitution;
 import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.catalog.SubmittedScript;
@@ -92,7 +92,7 @@ final class CatalogReader {
                 catalog.sets.stream()
                         .filter(set -> !names.contains(set.script())
                                 || catalog.sets.stream()
-                                        .anyMatch(other -> OptionVariables.isUsedIn(
+                                        .anyMatch(other -> OptionVariableSubstitution.isUsedIn(
                                                 other.statement().entry().value(),
                                                 set.statement().entry().key())))
                         .toList(),
@@ -147,7 +147,7 @@ final class CatalogReader {
             Catalog.CatalogEntry source = then.find(Scan.of(step).name()).orElseThrow();
             return SourceDefinition.withOptions(
                     step,
-                    OptionVariables.fill(source.options().orElseThrow(), environmentOf.apply(source)),
+                    OptionVariableSubstitution.fill(source.options().orElseThrow(), environmentOf.apply(source)),
                     source.written().folder());
         });
         SinkDefinition sink = Optional.ofNullable(stored.written.statement().sink())
@@ -167,7 +167,7 @@ final class CatalogReader {
         for (Catalog.CatalogEntry definition : catalog.definitions()) {
             for (StatementWithOrigin<Statement.Declare> declared : definition.declarations()) {
                 try {
-                    var unused = OptionVariables.fill(
+                    var unused = OptionVariableSubstitution.fill(
                             declared.statement().options(), catalog.environmentOf(declared, reader, environment));
                 } catch (ScriptException noValue) {
                     // The plan runs without it.

@@ -10,7 +10,7 @@ import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.catalog.SubmittedScript;
-import weir.engine.planner.expression.FormerWindowEdges;
+import weir.engine.planner.expression.Format1WindowEdges;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.QueryEnvironment;
 
@@ -21,11 +21,11 @@ import weir.engine.planner.plugins.QueryEnvironment;
 public record StoredCatalog(Catalog catalog, List<StoredPlan> queries) {
     /** A query's plan, and what it was made from. */
     public record StoredPlan(PlannedQuery query, QueryDefinition queryDefinition) {
-        /** The same, with windows that keep their {@link FormerWindowEdges} until a time. */
+        /** The same, with windows that keep their {@link Format1WindowEdges} until a time. */
         public StoredPlan withFormerEdgesUntil(long time) {
             QueryEnvironment environment = query.environment();
             return new StoredPlan(
-                    query.in(environment.with(FormerWindowEdges.keptUntil(time, environment.settings()))),
+                    query.in(environment.with(Format1WindowEdges.keptUntil(time, environment.settings()))),
                     queryDefinition);
         }
     }

@@ -8,12 +8,12 @@ import java.util.function.Supplier;
 import weir.api.engine.Query;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.planner.expression.FormerWindowEdges;
+import weir.engine.planner.expression.Format1WindowEdges;
 import weir.engine.planner.stored.StoredCatalog;
 import weir.engine.runtime.compatibility.StepId;
-import weir.engine.runtime.graph.SavedNode;
+import weir.engine.runtime.graph.SavedGraphNode;
 import weir.engine.runtime.graph.SavedOperatorState;
-import weir.engine.runtime.graph.SavedSubgraph;
+import weir.engine.runtime.graph.SavedQueryGraphState;
 import weir.engine.runtime.query.SavedOutputs;
 import weir.engine.runtime.state.KeyedSnapshot;
 import weir.engine.runtime.store.CheckpointFiles;
@@ -52,7 +52,7 @@ final class CheckpointManifest {
     private static final class ManifestWriter {
         final StateWriter out = new StateWriter();
         final List<byte[]> states = new ArrayList<>();
-        private final IdentityHashMap<SavedNode, Integer> numbers = new IdentityHashMap<>();
+        private final IdentityHashMap<SavedGraphNode, Integer> numbers = new IdentityHashMap<>();
         private final IdentityHashMap<byte[], Integer> sectionNumbers = new IdentityHashMap<>();
 
         void write(SavedPublisher publisher) {
@@ -65,7 +65,7 @@ final class CheckpointManifest {
 
         void write(SavedQuery query) {
             out.writeLong(query.id());
-            out.writeLong(FormerWindowEdges.until(
+            out.writeLong(Format1WindowEdges.until(
                     query.storedPlan().query().environment().settings()));
             out.writeBoolean(query.listed());
             out.writeString(query.state().name());
@@ -81,7 +81,7 @@ final class CheckpointManifest {
         }
 
         /** One that queries share is written where it is first met. */
-        private void write(SavedNode node) {
+        private void write(SavedGraphNode node) {
             Integer number = numbers.putIfAbsent(node, numbers.size());
             out.writeInt(number == null ? numbers.size() - 1 : number);
             if (number != null) {
@@ -121,7 +121,7 @@ final class CheckpointManifest {
     private static final class ManifestReader {
         final StateReader in;
         private final List<byte[]> sections;
-        private final List<SavedNode> nodes = new ArrayList<>();
+        private final List<SavedGraphNode> nodes = new ArrayList<>();
 
         ManifestReader(CheckpointFiles.StoredCheckpoint file) {
             sections = file.sections();
@@ -144,12 +144,12 @@ final class CheckpointManifest {
                     readSubgraph());
         }
 
-        private SavedSubgraph readSubgraph() {
-            var steps = new LinkedHashMap<StepId, SavedNode>();
+        private SavedQueryGraphState readSubgraph() {
+            var steps = new LinkedHashMap<StepId, SavedGraphNode>();
             for (int left = in.readInt(); left > 0; left--) {
                 steps.put(new StepId(in.readString()), readNode());
             }
-            return new SavedSubgraph(steps);
+            return new SavedQueryGraphState(steps);
         }
 
         private SavedOutputs readOutputs() {
@@ -158,10 +158,10 @@ final class CheckpointManifest {
             return new SavedOutputs(state, in.readList(in::readString), dropped);
         }
 
-        private SavedNode readNode() {
+        private SavedGraphNode readNode() {
             int number = in.readInt();
             if (number == nodes.size()) {
-                nodes.add(new SavedNode(
+                nodes.add(new SavedGraphNode(
                         in.readLong(),
                         in.readLong(),
                         in.readBoolean()

@@ -25,7 +25,7 @@ import weir.engine.runtime.store.DurableFiles;
 import weir.engine.runtime.store.SessionDataFolder;
 import weir.engine.runtime.store.StateFileException;
 import weir.engine.runtime.store.StateFiles;
-import weir.engine.runtime.subscription.ConsistentSnapshot;
+import weir.engine.runtime.subscription.ConsistentStreamSnapshot;
 import weir.engine.runtime.subscription.SavedSubscription;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.subscription.SubscriptionRestorer;
@@ -47,7 +47,7 @@ public final class Checkpointer {
     private final Warnings warnings;
     private final RuntimeEnvironment environment;
     private final Function<CheckpointFiles.StoredCheckpoint, Checkpoint> read;
-    private final SnapshotTaker snapshots;
+    private final SessionSnapshotTaker snapshots;
     private final Thread thread = new Thread(this::run, "weir-checkpoints");
     private @Nullable StoredCatalog catalog;
     private byte[] catalogBytes = {};
@@ -65,7 +65,7 @@ public final class Checkpointer {
             SharedSources shared,
             RuntimeEnvironment environment,
             Options defaults,
-            Supplier<SessionContents> contents,
+            Supplier<SessionQueriesAndCatalog> contents,
             BiFunction<CheckpointFiles.StoredCheckpoint, StoredCatalog, Checkpoint> migration) {
         this.dataFolder = dataFolder;
         this.shared = shared;
@@ -79,7 +79,7 @@ public final class Checkpointer {
                     ? migration.apply(file, stored)
                     : CheckpointManifest.read(file, stored);
         };
-        snapshots = new SnapshotTaker(shared, contents, this::lastWritten);
+        snapshots = new SessionSnapshotTaker(shared, contents, this::lastWritten);
         thread.setDaemon(true);
     }
 
@@ -204,7 +204,7 @@ public final class Checkpointer {
     /** @param mayBeSkipped whether nobody waits, so that an idle session leaves its disk alone */
     private void write(boolean mayBeSkipped) throws IOException, InterruptedException {
         long start = System.nanoTime();
-        try (var snapshot = new ConsistentSnapshot()) {
+        try (var snapshot = new ConsistentStreamSnapshot()) {
             Checkpoint checkpoint = snapshots.take(snapshot);
             follow(checkpoint.storedCatalog().settingsInForce());
             List<byte[]> sections = CheckpointManifest.write(checkpoint, bytesOf(checkpoint.storedCatalog()));

@@ -14,7 +14,7 @@ import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.runtime.context.SessionResources;
-import weir.engine.runtime.graph.SavedSubgraph;
+import weir.engine.runtime.graph.SavedQueryGraphState;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.subscription.SubscriptionRestorer;
@@ -73,8 +73,9 @@ final class JobRestorer {
         return query;
     }
 
-    private static Collection<Map<RunningQuery, SavedSubgraph>> taskThreadsOf(Map<RunningQuery, SavedQuery> queries) {
-        var taskThreads = new LinkedHashMap<Long, Map<RunningQuery, SavedSubgraph>>();
+    private static Collection<Map<RunningQuery, SavedQueryGraphState>> taskThreadsOf(
+            Map<RunningQuery, SavedQuery> queries) {
+        var taskThreads = new LinkedHashMap<Long, Map<RunningQuery, SavedQueryGraphState>>();
         queries.forEach((query, saved) -> {
             if (!saved.nodes().isEmpty()) {
                 taskThreads

@@ -4,7 +4,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import weir.api.engine.Query;
 import weir.engine.planner.stored.StoredCatalog;
-import weir.engine.runtime.graph.SavedSubgraph;
+import weir.engine.runtime.graph.SavedQueryGraphState;
 import weir.engine.runtime.query.SavedOutputs;
 import weir.engine.runtime.subscription.SavedSubscription;
 
@@ -22,7 +22,7 @@ public record SavedQuery(
         String reason,
         SavedOutputs outputs,
         long taskThread,
-        SavedSubgraph nodes) {
+        SavedQueryGraphState nodes) {
     Stream<SavedSubscription> subscriptions() {
         return nodes.nodes().values().stream()
                 .flatMap(node -> Stream.ofNullable(node.subscription()))

@@ -13,7 +13,7 @@ import weir.api.plan.Plan;
 import weir.engine.planner.plugins.MissingPluginException;
 import weir.engine.planner.plugins.PluginReference;
 import weir.engine.planner.plugins.PluginSnapshot;
-import weir.engine.planner.plugins.UsedPlugins;
+import weir.engine.planner.plugins.PluginsUsedByQuery;
 
 /**
  * Keeps track of the plug-ins behind something that runs, across their comings and goings. Its owner's thread changes it, and any may
@@ -23,7 +23,7 @@ public final class PluginBinding {
     private final RuntimeEnvironment environment;
     private final Supplier<PluginSnapshot> offered;
     private final Map<PluginReference, String> references = new ConcurrentHashMap<>();
-    private volatile @Nullable UsedPlugins plugins;
+    private volatile @Nullable PluginsUsedByQuery plugins;
     private volatile String obstacle = "";
 
     /** Makes the thing that runs. */
@@ -52,13 +52,13 @@ public final class PluginBinding {
 
     /** Whether what was made stands, and would be made of the same plug-ins now. */
     public boolean isCurrent() {
-        UsedPlugins held = plugins;
+        PluginsUsedByQuery held = plugins;
         return held != null && held.isCurrent();
     }
 
     /** Whether it holds a plug-in that has left. */
     public boolean holdsDeparted() {
-        UsedPlugins held = plugins;
+        PluginsUsedByQuery held = plugins;
         return held != null && !held.isIntact();
     }
 
@@ -75,7 +75,7 @@ public final class PluginBinding {
     /** Makes a new one. If a plug-in is missing, it lets go of the others and notes the obstacle. If the factory throws, nothing changes. */
     public <T> Optional<T> make(InstanceFactory<T> factory) throws IOException {
         learn();
-        UsedPlugins fresh = new UsedPlugins(offered);
+        PluginsUsedByQuery fresh = new PluginsUsedByQuery(offered);
         RuntimeEnvironment noting = environment.over(environment.noting(fresh));
         Optional<PluginReference> missing = references.keySet().stream()
                 .filter(reference -> noting.plugins()
@@ -106,7 +106,7 @@ public final class PluginBinding {
     }
 
     private void learn() {
-        UsedPlugins held = plugins;
+        PluginsUsedByQuery held = plugins;
         if (held != null) {
             references.putAll(held.references());
         }

@@ -17,7 +17,7 @@ import weir.engine.runtime.store.StateFiles;
 public class RuntimeEnvironment extends QueryEnvironment {
     private final SessionResources resources;
     private final @Nullable String journal;
-    private final @Nullable TaskAssignment assignment;
+    private final @Nullable ClusterTaskAssignment assignment;
 
     public RuntimeEnvironment(QueryEnvironment planned, SessionResources resources) {
         this(planned, resources, null, null);
@@ -31,7 +31,7 @@ public class RuntimeEnvironment extends QueryEnvironment {
             QueryEnvironment planned,
             SessionResources resources,
             @Nullable String journal,
-            @Nullable TaskAssignment assignment) {
+            @Nullable ClusterTaskAssignment assignment) {
         super(planned);
         this.resources = resources;
         this.journal = journal;
@@ -49,11 +49,11 @@ public class RuntimeEnvironment extends QueryEnvironment {
     }
 
     /** The same for a task on a cluster. */
-    public final RuntimeEnvironment at(TaskAssignment place) {
+    public final RuntimeEnvironment at(ClusterTaskAssignment place) {
         return new RuntimeEnvironment(this, resources, journal, place);
     }
 
-    public final Optional<TaskAssignment> assignment() {
+    public final Optional<ClusterTaskAssignment> assignment() {
         return Optional.ofNullable(assignment);
     }
 

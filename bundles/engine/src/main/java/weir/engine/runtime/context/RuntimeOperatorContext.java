@@ -17,7 +17,7 @@ import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.property.PlanProperties;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 import weir.api.state.KeyedState;
 import weir.api.window.RowWindow;
 import weir.api.window.Slicing;
@@ -31,7 +31,7 @@ import weir.engine.runtime.state.StateBackend;
 
 /** What a running operator is given. */
 public final class RuntimeOperatorContext extends RuntimeEnvironment implements OperatorContext, WindowLookup {
-    private final PropertyLookup properties = PropertyDeriver.strict(this::plugins);
+    private final PlanPropertyLookup properties = PropertyDeriver.strict(this::plugins);
     private final ExpressionCompiler compiler;
     private final @Nullable SheddingMonitor monitor;
     private final Function<Schema, FailingRowSearch.FailedRowConsumer> failures;

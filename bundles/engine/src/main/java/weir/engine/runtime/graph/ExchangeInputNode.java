@@ -13,7 +13,7 @@ import weir.engine.runtime.context.PluginBinding;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.StoredBytes;
-import weir.engine.runtime.subscription.ConsistentSnapshot;
+import weir.engine.runtime.subscription.ConsistentStreamSnapshot;
 
 /** Where the rows of a step that runs elsewhere enter the graph of a task on a cluster. It is as far as the slowest of its senders. */
 public final class ExchangeInputNode extends GraphNode {
@@ -51,8 +51,8 @@ public final class ExchangeInputNode extends GraphNode {
     }
 
     @Override
-    SavedNode save(ConsistentSnapshot snapshot) {
-        return new SavedNode(
+    SavedGraphNode save(ConsistentStreamSnapshot snapshot) {
+        return new SavedGraphNode(
                 watermark,
                 watermark,
                 new SavedOperatorState(
@@ -62,7 +62,7 @@ public final class ExchangeInputNode extends GraphNode {
     }
 
     @Override
-    void restore(SavedNode saved) {
+    void restore(SavedGraphNode saved) {
         watermark = saved.watermark();
         marks = requireNonNull(saved.state()).bytes().reader().readLongs();
     }

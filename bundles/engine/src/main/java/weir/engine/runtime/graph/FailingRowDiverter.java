@@ -25,7 +25,7 @@ import weir.engine.planner.expression.BindingContext;
 import weir.engine.planner.expression.FailingRowSearch;
 import weir.engine.planner.plan.ColumnOrigins;
 import weir.engine.runtime.query.GraphNodeOwner;
-import weir.support.rows.DroppedRowText;
+import weir.support.rows.DroppedRowFormatter;
 
 /** Sets aside the rows that have no answer in one step of a live query, and sends them on as losses. */
 final class FailingRowDiverter {
@@ -161,7 +161,7 @@ final class FailingRowDiverter {
                 Loss.Reason.FAILED,
                 0,
                 String.valueOf(failure.cause.getMessage()),
-                DroppedRowText.of(shown, 0, step.environment().zone()),
+                DroppedRowFormatter.of(shown, 0, step.environment().zone()),
                 Math.min(watermark, time),
                 Math.max(watermark, time),
                 new Span(time, time + 1),

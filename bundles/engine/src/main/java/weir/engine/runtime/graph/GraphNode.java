@@ -18,7 +18,7 @@ import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.PluginBinding;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.query.GraphNodeOwner;
-import weir.engine.runtime.subscription.ConsistentSnapshot;
+import weir.engine.runtime.subscription.ConsistentStreamSnapshot;
 
 /** A place in the graph that gives rows. It works for as long as a query that reads it runs. */
 public abstract class GraphNode implements Output {
@@ -106,10 +106,10 @@ public abstract class GraphNode implements Output {
     abstract String title();
 
     /** Its state, between two batches. If that cannot be had, its queries fail. */
-    abstract SavedNode save(ConsistentSnapshot snapshot);
+    abstract SavedGraphNode save(ConsistentStreamSnapshot snapshot);
 
     /** It is called before anything is opened. */
-    abstract void restore(SavedNode saved);
+    abstract void restore(SavedGraphNode saved);
 
     /** Lets go of all that it holds. */
     abstract void release();

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import weir.api.algebra.Scan;
 import weir.api.algebra.SheddingSteps;
 import weir.api.plan.Plan;
-import weir.engine.planner.plan.SharedStepKey;
+import weir.engine.planner.plan.StepSharingKey;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.SourceInput;
 import weir.engine.runtime.query.GraphNodeOwner;
@@ -25,7 +25,7 @@ public final class OperatorGraph {
     private final Consumer<GraphNode> weigh;
 
     /** Each after its inputs. */
-    private final Map<SharedStepKey, GraphNode> nodes = new LinkedHashMap<>();
+    private final Map<StepSharingKey, GraphNode> nodes = new LinkedHashMap<>();
 
     private final List<SourceNode> sourceNodes = new CopyOnWriteArrayList<>();
     private final List<OperatorNode> operatorNodes = new ArrayList<>();
@@ -46,7 +46,7 @@ public final class OperatorGraph {
         steps.stream()
                 .filter(isRemote)
                 .forEach(step ->
-                        nodes.put(SharedStepKey.of(step, environment), new ExchangeInputNode(step, environment)));
+                        nodes.put(StepSharingKey.of(step, environment), new ExchangeInputNode(step, environment)));
         Map<Plan, GraphNode> own =
                 nodesFor(steps, environment, scan -> SourceInput.of(Scan.of(scan), environment), fresh -> {});
         connect(own.values(), environment, consumer);
@@ -66,11 +66,11 @@ public final class OperatorGraph {
         Map<String, String> settings = environment.settings().toMap();
         var own = new LinkedHashMap<Plan, GraphNode>();
         for (Plan plan : steps) {
-            GraphNode node = nodes.get(new SharedStepKey(plan, settings));
+            GraphNode node = nodes.get(new StepSharingKey(plan, settings));
             if (node == null && plan.is(Scan.KIND)) {
                 var source = new SourceNode(plan, environment, inputOf.apply(plan), monitor, sourceNodes);
                 sourceNodes.add(source);
-                nodes.put(new SharedStepKey(plan, settings), source);
+                nodes.put(new StepSharingKey(plan, settings), source);
                 node = source;
             } else if (node == null) {
                 List<GraphNode> inputs = plan.inputs().stream()
@@ -90,7 +90,7 @@ public final class OperatorGraph {
         Map<String, String> settings = environment.settings().toMap();
         for (GraphNode node : own) {
             node.queries().add(consumer);
-            if (nodes.putIfAbsent(new SharedStepKey(node.plan(), settings), node) == null
+            if (nodes.putIfAbsent(new StepSharingKey(node.plan(), settings), node) == null
                     && node instanceof OperatorNode step) {
                 step.connect();
                 operatorNodes.add(step);

@@ -26,7 +26,7 @@ import weir.engine.runtime.load.InputLoadGauge;
 import weir.engine.runtime.load.SheddingMonitor;
 import weir.engine.runtime.query.GraphNodeOwner;
 import weir.engine.runtime.store.StateFileException;
-import weir.engine.runtime.subscription.ConsistentSnapshot;
+import weir.engine.runtime.subscription.ConsistentStreamSnapshot;
 
 /** Drives one operator. What it throws fails its own queries, and never reaches the step that fed it. */
 final class OperatorNode extends GraphNode {
@@ -165,7 +165,7 @@ final class OperatorNode extends GraphNode {
     }
 
     @Override
-    SavedNode save(ConsistentSnapshot snapshot) {
+    SavedGraphNode save(ConsistentStreamSnapshot snapshot) {
         var state = new AtomicReference<@Nullable SavedOperatorState>();
         var unwritten = new AtomicReference<@Nullable StateFileException>();
         guarded(() -> {
@@ -179,11 +179,11 @@ final class OperatorNode extends GraphNode {
             // It is the checkpoint that fails, and is tried again.
             throw unwritten.get();
         }
-        return new SavedNode(told, watermark, state.get(), null);
+        return new SavedGraphNode(told, watermark, state.get(), null);
     }
 
     @Override
-    void restore(SavedNode node) {
+    void restore(SavedGraphNode node) {
         instance.keepOnly(node.state());
         told = node.told();
         watermark = node.watermark();

@@ -25,9 +25,9 @@ import weir.engine.runtime.compatibility.StepId;
 import weir.engine.runtime.context.PluginBinding;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.load.QueryLoad;
+import weir.engine.runtime.query.FailedQueryInput;
 import weir.engine.runtime.query.QueryStatistics;
 import weir.engine.runtime.query.RunningQuery;
-import weir.engine.runtime.query.UnprocessedInput;
 import weir.engine.runtime.store.HeapBudget;
 import weir.engine.runtime.subscription.StreamSubscription;
 
@@ -167,7 +167,7 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHo
     void noteLeftovers() {
         if (!counted && query.isLive() && query.status().state() == Query.State.FAILED) {
             counted = true;
-            query.keep(new UnprocessedInput(
+            query.keep(new FailedQueryInput(
                     heldRows(),
                     sourceNodes.stream()
                             .flatMap(sourceNode -> sourceNode.subscriptionEnd().stream())

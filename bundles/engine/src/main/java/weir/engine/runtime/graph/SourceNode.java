@@ -33,7 +33,7 @@ import weir.engine.runtime.load.SheddingMonitor;
 import weir.engine.runtime.load.StreamSheddingState;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.StoredBytes;
-import weir.engine.runtime.subscription.ConsistentSnapshot;
+import weir.engine.runtime.subscription.ConsistentStreamSnapshot;
 import weir.engine.runtime.subscription.StreamSubscription;
 import weir.engine.runtime.subscription.SubscriptionEndPosition;
 import weir.support.rows.RowBuffer;
@@ -51,7 +51,7 @@ public final class SourceNode extends GraphNode {
     private final List<SourceNode> sources;
 
     private long @Nullable [] marks;
-    private final InputCursor cursor = new InputCursor();
+    private final SourceBatchCursor cursor = new SourceBatchCursor();
     private long watermark = EventTime.BEGINNING;
     private long unseen = EventTime.BEGINNING;
     private boolean caughtUp;
@@ -206,7 +206,7 @@ public final class SourceNode extends GraphNode {
     }
 
     @Override
-    SavedNode save(ConsistentSnapshot snapshot) {
+    SavedGraphNode save(ConsistentStreamSnapshot snapshot) {
         var out = new StateWriter();
         cursor.save(out);
         out.writeLong(unseen);
@@ -218,7 +218,7 @@ public final class SourceNode extends GraphNode {
         } catch (IOException | RuntimeException failure) {
             fail(failure);
         }
-        return new SavedNode(
+        return new SavedGraphNode(
                 watermark,
                 watermark,
                 new SavedOperatorState(new StoredBytes(out.toBytes()), ChecksummedSections.VERSION),
@@ -229,7 +229,7 @@ public final class SourceNode extends GraphNode {
     }
 
     @Override
-    void restore(SavedNode saved) {
+    void restore(SavedGraphNode saved) {
         if (saved.state() == null) {
             return;
         }

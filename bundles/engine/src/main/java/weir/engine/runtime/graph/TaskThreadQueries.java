@@ -24,7 +24,7 @@ import weir.engine.runtime.intake.SourceInput;
 import weir.engine.runtime.load.QueryLoad;
 import weir.engine.runtime.query.GraphNodeOwner;
 import weir.engine.runtime.query.RunningQuery;
-import weir.engine.runtime.subscription.ConsistentSnapshot;
+import weir.engine.runtime.subscription.ConsistentStreamSnapshot;
 import weir.engine.runtime.subscription.SavedSubscription;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.subscription.StreamSubscription;
@@ -65,7 +65,7 @@ public final class TaskThreadQueries {
     }
 
     /** One that goes on from a checkpoint, with a node for each step of each query's plan. It opens nothing. */
-    public TaskThreadQueries(Map<RunningQuery, SavedSubgraph> saved, SubscriptionRestorer subscriptions) {
+    public TaskThreadQueries(Map<RunningQuery, SavedQueryGraphState> saved, SubscriptionRestorer subscriptions) {
 
         var restored = new HashSet<GraphNode>();
         saved.forEach((query, states) -> {
@@ -89,22 +89,23 @@ public final class TaskThreadQueries {
     }
 
     /** The state of each query that is wanted. While tables are read, which may change meanwhile, all starts anew but for the streams. */
-    public Map<RunningQuery, SavedSubgraph> save(ConsistentSnapshot snapshot) {
+    public Map<RunningQuery, SavedQueryGraphState> save(ConsistentStreamSnapshot snapshot) {
         boolean startsAnew = sourceNodes().stream().anyMatch(TaskThreadQueries::isStream)
                 && sourceNodes().stream()
                         .anyMatch(
                                 source -> !isStream(source) && source.isActive() && source.watermark() != EventTime.END)
                 && subgraphs.keySet().stream().noneMatch(RunningQuery::hasGivenRows);
         idle(false);
-        var saved = new HashMap<GraphNode, SavedNode>();
-        Function<GraphNode, SavedNode> save =
-                node -> startsAnew && !isStream(node) ? SavedNode.FRESH : node.save(snapshot);
-        var byQuery = new HashMap<RunningQuery, SavedSubgraph>();
+        var saved = new HashMap<GraphNode, SavedGraphNode>();
+        Function<GraphNode, SavedGraphNode> save =
+                node -> startsAnew && !isStream(node) ? SavedGraphNode.FRESH : node.save(snapshot);
+        var byQuery = new HashMap<RunningQuery, SavedQueryGraphState>();
         subgraphs.forEach((query, subgraph) -> {
             if (query.isWanted()) {
                 byQuery.put(
                         query,
-                        SavedSubgraph.of(subgraph.nodes, subgraph.ids(), node -> saved.computeIfAbsent(node, save)));
+                        SavedQueryGraphState.of(
+                                subgraph.nodes, subgraph.ids(), node -> saved.computeIfAbsent(node, save)));
             }
         });
         return byQuery;
@@ -262,7 +263,7 @@ public final class TaskThreadQueries {
         if (isSuspended()) {
             throw new RunException("it is suspended");
         }
-        var transfer = new StateTransfer(query.planned(), next, old.nodes, graph.operatorNodes());
+        var transfer = new ReplannedStateTransfer(query.planned(), next, old.nodes, graph.operatorNodes());
         List<SourceNode> known = List.copyOf(sourceNodes());
         List<GraphNode> own;
         try {

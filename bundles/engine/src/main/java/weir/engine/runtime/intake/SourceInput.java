@@ -9,7 +9,7 @@ import weir.api.state.StateWriter;
 import weir.engine.planner.expression.TimeZoneOverride;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.batch.InputBatch;
-import weir.engine.runtime.intake.batch.UnreadRows;
+import weir.engine.runtime.intake.batch.UndeliveredInputRows;
 import weir.engine.runtime.intake.reader.SourceReader;
 
 /** The rows and losses of one stream or table, in the order in which the graph takes them. One thread at a time reads it. */
@@ -61,8 +61,8 @@ public interface SourceInput extends Closeable {
     default void restoreAppendix(StateReader in) {}
 
     /** The rows that it has read and not yet delivered. */
-    default UnreadRows undelivered() {
-        return UnreadRows.NONE;
+    default UndeliveredInputRows undelivered() {
+        return UndeliveredInputRows.NONE;
     }
 
     /** The share of its work that is done. Any thread may ask. */

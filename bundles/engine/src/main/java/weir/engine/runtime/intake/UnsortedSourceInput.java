@@ -19,7 +19,7 @@ import weir.engine.planner.endpoint.IntakeOptions;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.intake.batch.InputBatchCodec;
-import weir.engine.runtime.intake.batch.UnreadRows;
+import weir.engine.runtime.intake.batch.UndeliveredInputRows;
 import weir.engine.runtime.intake.reader.SourceReader;
 import weir.engine.runtime.intake.watermark.WatermarkTracker;
 import weir.engine.runtime.intake.watermark.WrongClockFilter;
@@ -184,8 +184,8 @@ final class UnsortedSourceInput implements SourceInput {
     }
 
     @Override
-    public UnreadRows undelivered() {
-        var sequenced = UnreadRows.of(
+    public UndeliveredInputRows undelivered() {
+        var sequenced = UndeliveredInputRows.of(
                 ready.stream().mapToLong(inputBatch -> inputBatch.rows().size()).sum(), Stream.empty());
         return times == null ? sequenced : sequenced.plus(times.held());
     }

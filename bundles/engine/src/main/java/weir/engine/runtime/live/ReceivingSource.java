@@ -23,7 +23,7 @@ public final class ReceivingSource implements Source, BufferingSource {
 
     private final String name;
     private final Receiver receiver;
-    private final ConnectionRetries retries;
+    private final ConnectionRetryState retries;
     private boolean isAtPosition = true;
     private final ReceiverQueue queue = new ReceiverQueue(() -> isAtPosition = false);
     private final @Nullable ReceiverJournal journal;
@@ -44,7 +44,7 @@ public final class ReceivingSource implements Source, BufferingSource {
             Supplier<Optional<WriteAheadLog<ReceivedMessage>>> journalLog) {
         this.receiver = receiver;
         name = endpoint.name();
-        retries = new ConnectionRetries(name, endpoint.warnings());
+        retries = new ConnectionRetryState(name, endpoint.warnings());
         var messages = new MessageDecoder(metadata, format, endpoint);
         journal = receiver.recovery() != Receiver.Recovery.ACKNOWLEDGEMENT
                 ? null

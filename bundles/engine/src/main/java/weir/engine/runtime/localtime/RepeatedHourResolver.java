@@ -24,7 +24,7 @@ import weir.api.syntax.ColumnDefinition;
 import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.live.RecordsCodec;
-import weir.engine.runtime.source.OpenSource;
+import weir.engine.runtime.source.OpenedSourceConnection;
 
 /**
  * A supply's records, with the times of an hour that comes twice resolved where their order allows. A finite stream waits for the end of
@@ -51,7 +51,7 @@ public final class RepeatedHourResolver {
     private record HeldRecords(Records records, List<AmbiguousRow> rows, List<Records.Guess> borneOut) {}
 
     private final Scan scan;
-    private final OpenSource openSource;
+    private final OpenedSourceConnection openSource;
     private final RuntimeEnvironment environment;
     private final int timeColumn;
     private final int[] sentColumns;
@@ -60,7 +60,7 @@ public final class RepeatedHourResolver {
     private boolean resolves = true;
     private boolean hasMetGuess;
 
-    public RepeatedHourResolver(Scan scan, OpenSource openSource, RuntimeEnvironment environment) {
+    public RepeatedHourResolver(Scan scan, OpenedSourceConnection openSource, RuntimeEnvironment environment) {
         this.scan = scan;
         this.openSource = openSource;
         this.environment = environment;
@@ -73,7 +73,7 @@ public final class RepeatedHourResolver {
         tracker = new RepeatedHourTracker(environment.zone().getRules(), Objects.requireNonNullElse(scan.slack(), 0L));
     }
 
-    /** As {@link OpenSource#read}. */
+    /** As {@link OpenedSourceConnection#read}. */
     public @Nullable Records read(int most) throws IOException {
         if (!ready.isEmpty()) {
             return ready.remove();
@@ -138,7 +138,7 @@ public final class RepeatedHourResolver {
         Map<Integer, List<Records.Guess>> guesses = records.guesses().stream()
                 .collect(Collectors.groupingBy(Records.Guess::row, TreeMap::new, Collectors.toList()));
         hasMetGuess |= !guesses.isEmpty();
-        int[] keys = LeafColumns.of(scan, environment);
+        int[] keys = SenderKeyColumns.of(scan, environment);
         var rows = new ArrayList<AmbiguousRow>();
         for (int index = 0; index < records.size(); index++) {
             int row = index;

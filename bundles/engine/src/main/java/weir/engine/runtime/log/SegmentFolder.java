@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.UUID;
-import weir.engine.runtime.store.CheckpointAttachments;
+import weir.engine.runtime.store.CheckpointAttachedFiles;
 import weir.engine.runtime.store.DurableFiles;
 
 /** Where the segments of a log lie, and when they are deleted. */
@@ -37,7 +37,7 @@ public sealed interface SegmentFolder {
     }
 
     /** For a log that checkpoints save. They name its files, so a file outlasts its release while one of them does. */
-    record Attached(CheckpointAttachments attachments) implements SegmentFolder {
+    record Attached(CheckpointAttachedFiles attachments) implements SegmentFolder {
         @Override
         public Path newFile(long firstEntry) {
             return find(UUID.randomUUID() + SUFFIX);

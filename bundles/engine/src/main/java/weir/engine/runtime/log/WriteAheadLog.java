@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import weir.engine.runtime.store.CheckpointAttachments;
+import weir.engine.runtime.store.CheckpointAttachedFiles;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.DurableFiles;
 
@@ -22,7 +22,7 @@ import weir.engine.runtime.store.DurableFiles;
  * <p>It is read, then opened, and then written. Any thread may call it.
  */
 public final class WriteAheadLog<T> implements Closeable {
-    private final CheckpointAttachments attachments;
+    private final CheckpointAttachedFiles attachments;
     private final String name;
     private final Path folder;
     private final Path extentPath;
@@ -36,11 +36,11 @@ public final class WriteAheadLog<T> implements Closeable {
     private boolean closed;
 
     /** @param name of an attachment that is in use */
-    public WriteAheadLog(LogCodec<T> codec, CheckpointAttachments attachments, String name) {
+    public WriteAheadLog(LogCodec<T> codec, CheckpointAttachedFiles attachments, String name) {
         this.attachments = attachments;
         this.name = name;
         folder = attachments.pathOf(name);
-        extentPath = attachments.pathOf(name + CheckpointAttachments.EXTENT_SUFFIX);
+        extentPath = attachments.pathOf(name + CheckpointAttachedFiles.EXTENT_SUFFIX);
         log = new Log<>(codec, new SegmentFolder.Numbered(folder));
         retained = log.readFrom(LogPosition.START);
     }

@@ -24,7 +24,7 @@ import weir.engine.runtime.log.LogPosition;
 import weir.engine.runtime.log.SegmentFolder;
 import weir.engine.runtime.output.PausedResultBuffer;
 import weir.engine.runtime.query.SavedOutputs;
-import weir.engine.runtime.store.CheckpointAttachments;
+import weir.engine.runtime.store.CheckpointAttachedFiles;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.StoredBytes;
 import weir.engine.runtime.subscription.BacklogEntry;
@@ -40,12 +40,12 @@ final class Format1Backlogs {
     /** Format 1 does not say how many rows a file had. */
     private static final int ROWS_OF_LOST_FILE = 1;
 
-    private final CheckpointAttachments attachments;
+    private final CheckpointAttachedFiles attachments;
 
     /** Where the next range begins, by the ids of the publishers. */
     private final Map<String, LogPosition> ends = new HashMap<>();
 
-    Format1Backlogs(CheckpointAttachments attachments) {
+    Format1Backlogs(CheckpointAttachedFiles attachments) {
         this.attachments = attachments;
     }
 

@@ -20,11 +20,11 @@ import weir.engine.planner.stored.StoredCatalog;
 import weir.engine.runtime.checkpoint.Checkpoint;
 import weir.engine.runtime.checkpoint.SavedQuery;
 import weir.engine.runtime.compatibility.StepId;
-import weir.engine.runtime.graph.SavedNode;
+import weir.engine.runtime.graph.SavedGraphNode;
 import weir.engine.runtime.graph.SavedOperatorState;
-import weir.engine.runtime.graph.SavedSubgraph;
+import weir.engine.runtime.graph.SavedQueryGraphState;
 import weir.engine.runtime.query.SavedOutputs;
-import weir.engine.runtime.store.CheckpointAttachments;
+import weir.engine.runtime.store.CheckpointAttachedFiles;
 import weir.engine.runtime.store.CheckpointFiles;
 import weir.engine.runtime.store.StoredBytes;
 import weir.engine.runtime.subscription.SavedPublisher;
@@ -39,19 +39,19 @@ public final class Format1Checkpoint {
     private final List<byte[]> sections;
     private final StateReader in;
     private final Format1Backlogs backlogs;
-    private final List<SavedNode> nodes = new ArrayList<>();
+    private final List<SavedGraphNode> nodes = new ArrayList<>();
 
     /** For each task thread, a time that no row which its queries have taken is later than. */
     private final Map<Long, Long> latestRows = new HashMap<>();
 
-    private Format1Checkpoint(CheckpointFiles.StoredCheckpoint file, CheckpointAttachments attachments) {
+    private Format1Checkpoint(CheckpointFiles.StoredCheckpoint file, CheckpointAttachedFiles attachments) {
         backlogs = new Format1Backlogs(attachments);
         sections = file.sections();
         in = new StateReader(sections.get(1), file.version());
     }
 
     public static Checkpoint read(
-            CheckpointFiles.StoredCheckpoint file, StoredCatalog stored, CheckpointAttachments attachments) {
+            CheckpointFiles.StoredCheckpoint file, StoredCatalog stored, CheckpointAttachedFiles attachments) {
         var reader = new Format1Checkpoint(file, attachments);
         var streams = new SavedStreams(reader.in.readList(reader::readPublisher), StoredBytes.NONE);
         List<SavedQuery> queries =
@@ -74,7 +74,7 @@ public final class Format1Checkpoint {
         String reason = in.readString();
         SavedOutputs outputs = backlogs.outputs(readSection(), in.readList(in::readString));
         long thread = in.readLong();
-        List<SavedNode> own = in.readList(this::readNode);
+        List<SavedGraphNode> own = in.readList(this::readNode);
         List<Plan> steps = query.plan().steps().subList(0, own.size());
         for (int index = 0; index < own.size(); index++) {
             if (steps.get(index).is(Scan.KIND) && !Scan.of(steps.get(index)).table()) {
@@ -99,24 +99,24 @@ public final class Format1Checkpoint {
     }
 
     /** @param nodes one for each of some steps of a plan */
-    static SavedSubgraph byIds(Plan plan, List<Plan> steps, List<SavedNode> nodes) {
+    static SavedQueryGraphState byIds(Plan plan, List<Plan> steps, List<SavedGraphNode> nodes) {
         Map<Plan, StepId> ids = StepId.ofSteps(plan);
-        var named = new LinkedHashMap<StepId, SavedNode>();
+        var named = new LinkedHashMap<StepId, SavedGraphNode>();
         for (int index = 0; index < steps.size(); index++) {
             named.put(requireNonNull(ids.get(steps.get(index))), nodes.get(index));
         }
-        return new SavedSubgraph(named);
+        return new SavedQueryGraphState(named);
     }
 
     /** One that queries share was written where it was first met. */
-    private SavedNode readNode() {
+    private SavedGraphNode readNode() {
         int number = in.readInt();
         if (number == nodes.size()) {
             long told = in.readLong();
             long watermark = in.readLong();
             SavedOperatorState state = in.readBoolean() ? new SavedOperatorState(readSection(), in.readInt()) : null;
             SavedSubscription subscription = in.readBoolean() ? readSubscription() : null;
-            nodes.add(new SavedNode(told, watermark, state, subscription == null ? null : () -> subscription));
+            nodes.add(new SavedGraphNode(told, watermark, state, subscription == null ? null : () -> subscription));
         }
         return nodes.get(number);
     }

@@ -17,7 +17,7 @@ import weir.engine.runtime.log.Log;
 import weir.engine.runtime.log.LogCodec;
 import weir.engine.runtime.log.LogPosition;
 import weir.engine.runtime.log.SegmentFolder;
-import weir.engine.runtime.store.CheckpointAttachments;
+import weir.engine.runtime.store.CheckpointAttachedFiles;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.DurableFiles;
 
@@ -48,7 +48,7 @@ final class Format1Journals {
 
     private Format1Journals() {}
 
-    static void convert(CheckpointAttachments attachments) {
+    static void convert(CheckpointAttachedFiles attachments) {
         Path all = attachments.pathOf("");
         try {
             for (Path folder : DurableFiles.list(all, "")) {

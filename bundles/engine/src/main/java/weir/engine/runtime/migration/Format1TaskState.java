@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import weir.api.plan.Plan;
 import weir.api.state.StateReader;
-import weir.engine.runtime.graph.SavedNode;
+import weir.engine.runtime.graph.SavedGraphNode;
 import weir.engine.runtime.graph.SavedOperatorState;
-import weir.engine.runtime.graph.SavedSubgraph;
+import weir.engine.runtime.graph.SavedQueryGraphState;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.StoredBytes;
 
@@ -20,16 +20,16 @@ public final class Format1TaskState {
     }
 
     /** @param steps those of the plan that run in the task */
-    public static SavedSubgraph readSteps(StateReader in, Plan plan, List<Plan> steps) {
+    public static SavedQueryGraphState readSteps(StateReader in, Plan plan, List<Plan> steps) {
         // The fingerprint, by which the plan was found.
         var unused = in.readInt();
-        var nodes = new ArrayList<SavedNode>();
+        var nodes = new ArrayList<SavedGraphNode>();
         while (nodes.size() < steps.size()) {
             long told = in.readLong();
             long watermark = in.readLong();
             int version = in.readInt();
             byte[] state = ChecksummedSections.readOptional(in);
-            nodes.add(new SavedNode(
+            nodes.add(new SavedGraphNode(
                     told,
                     watermark,
                     state == null ? null : new SavedOperatorState(new StoredBytes(state), version),

@@ -8,7 +8,7 @@ import weir.api.engine.Query;
 import weir.api.io.Encoder;
 import weir.api.io.Format;
 import weir.api.plugin.Options;
-import weir.engine.planner.endpoint.UnconnectedEndpoint;
+import weir.engine.planner.endpoint.OptionCheckingEndpoint;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.QueryEnvironment;
@@ -26,7 +26,7 @@ public final class PrintedOutput implements QueryOutput {
         QueryEnvironment environment = query.environment();
         Format chosen = environment.plugins().required(ExtensionPoint.FORMAT, format);
         options.check(chosen.describe().parameters());
-        var endpoint = new UnconnectedEndpoint(environment, query.name(), options, Path.of(""));
+        var endpoint = new OptionCheckingEndpoint(environment, query.name(), options, Path.of(""));
         return new PrintedOutput(chosen.encoder(endpoint, query.plan().schema(), out));
     }
 

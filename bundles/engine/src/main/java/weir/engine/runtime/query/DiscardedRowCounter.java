@@ -16,7 +16,7 @@ public final class DiscardedRowCounter {
     private final Query query;
     private final DroppedRows dropped;
     private final Warnings warnings;
-    private final AtomicReference<@Nullable UnprocessedInput> leftovers = new AtomicReference<>();
+    private final AtomicReference<@Nullable FailedQueryInput> leftovers = new AtomicReference<>();
 
     DiscardedRowCounter(Query query, DroppedRows dropped, Warnings warnings) {
         this.query = query;
@@ -43,7 +43,7 @@ public final class DiscardedRowCounter {
 
     /** Counts, once, what the query left if it has failed. A successor gets what comes after the start of its own subscriptions. */
     public void countLeftovers(List<StreamSubscription> ofSuccessor) {
-        UnprocessedInput left = leftovers.getAndSet(null);
+        FailedQueryInput left = leftovers.getAndSet(null);
         if (left != null) {
             count(left.held(), "its open windows");
             count(
@@ -60,7 +60,7 @@ public final class DiscardedRowCounter {
         }
     }
 
-    void keep(UnprocessedInput left) {
+    void keep(FailedQueryInput left) {
         leftovers.set(left);
     }
 }

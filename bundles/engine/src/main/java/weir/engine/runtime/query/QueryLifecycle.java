@@ -3,9 +3,9 @@ package weir.engine.runtime.query;
 import java.util.function.Predicate;
 import weir.api.engine.Query;
 import weir.engine.planner.secret.SessionSecrets;
-import weir.engine.runtime.output.QueryDestination;
 import weir.engine.runtime.output.QueryOutput;
 import weir.engine.runtime.output.QueryOutputs;
+import weir.engine.runtime.output.QuerySinkAndDataFolder;
 
 /** A query's status. An output joins under the same lock as that changes, so none misses the end. */
 final class QueryLifecycle {
@@ -32,7 +32,7 @@ final class QueryLifecycle {
     }
 
     /** False if it was stopped before it could start. */
-    synchronized boolean begin(QueryDestination destination) {
+    synchronized boolean begin(QuerySinkAndDataFolder destination) {
         boolean begun = change(state -> state == Query.State.PLANNED, Query.Status.of(Query.State.RUNNING));
         if (begun) {
             destination.sinkOutput().ifPresent(outputs::add);

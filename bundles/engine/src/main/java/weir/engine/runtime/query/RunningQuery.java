@@ -31,9 +31,9 @@ import weir.engine.runtime.output.BufferedSinkOutput;
 import weir.engine.runtime.output.DroppedRows;
 import weir.engine.runtime.output.ListenerOutput;
 import weir.engine.runtime.output.PrintedOutput;
-import weir.engine.runtime.output.QueryDestination;
 import weir.engine.runtime.output.QueryOutput;
 import weir.engine.runtime.output.QueryOutputs;
+import weir.engine.runtime.output.QuerySinkAndDataFolder;
 import weir.engine.runtime.store.StoredBytes;
 
 /** A query from its start to its end. Once it has started, other threads only ask: its own thread changes its state, unless that one hangs. */
@@ -44,7 +44,7 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
     private final long maxBacklog;
     private final QueryOutputs outputs;
     private final QueryLifecycle lifecycle;
-    private final QueryDestination destination;
+    private final QuerySinkAndDataFolder destination;
     private final DroppedRows dropped = new DroppedRows();
     private final DiscardedRowCounter discarded;
     private volatile Runnable onAsked = () -> {};
@@ -66,7 +66,7 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
         maxBacklog = environment.settings().size(EngineSettings.MAX_BACKLOG);
         lifecycle = new QueryLifecycle(outputs, environment.secrets());
         discarded = new DiscardedRowCounter(this, dropped, environment.warnings());
-        destination = new QueryDestination(planned, environment, dropped);
+        destination = new QuerySinkAndDataFolder(planned, environment, dropped);
     }
 
     /** @param wake wakes whoever must act on a stop, a pause or a resumption */
@@ -135,7 +135,7 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
     }
 
     /** It has failed, and leaves these. */
-    public void keep(UnprocessedInput left) {
+    public void keep(FailedQueryInput left) {
         discarded.keep(left);
         if (isGivenUp()) {
             discarded.countLeftovers(List.of());

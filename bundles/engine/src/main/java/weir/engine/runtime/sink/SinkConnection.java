@@ -12,7 +12,7 @@ import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginReference;
 import weir.engine.runtime.context.PluginBinding;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.source.RuntimeEndpoint;
+import weir.engine.runtime.source.ConnectingEndpoint;
 
 /** The sink of one definition, which is made anew after a failure, for other columns, and when its plug-ins are swapped. */
 public final class SinkConnection {
@@ -24,7 +24,7 @@ public final class SinkConnection {
     private volatile boolean givenUp;
     private volatile boolean recalled;
 
-    private record SinkWithEndpoint(Sink sink, RuntimeEndpoint endpoint) {}
+    private record SinkWithEndpoint(Sink sink, ConnectingEndpoint endpoint) {}
 
     /** @param live whether it is for a live query */
     public SinkConnection(SinkDefinition definition, RuntimeEnvironment environment, boolean live) {
@@ -85,7 +85,7 @@ public final class SinkConnection {
     }
 
     private SinkWithEndpoint create(RuntimeEnvironment noting, SinkColumns columns) {
-        var endpoint = RuntimeEndpoint.of(definition, noting, live);
+        var endpoint = ConnectingEndpoint.of(definition, noting, live);
         SinkDefinition.CreatedSink made = definition.create(endpoint, columns.schema(), columns.revises());
         return new SinkWithEndpoint(
                 made.key().length == 0 ? made.sink() : new UpsertConverter(made.sink(), made.key(), columns.revises()),
@@ -118,7 +118,7 @@ public final class SinkConnection {
         }
     }
 
-    RuntimeEndpoint endpoint() {
+    ConnectingEndpoint endpoint() {
         return requireNonNull(createdSink).endpoint();
     }
 

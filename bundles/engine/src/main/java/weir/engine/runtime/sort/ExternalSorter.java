@@ -97,7 +97,7 @@ public final class ExternalSorter implements AutoCloseable {
         long rowBytes = heldBytes / held.stream().mapToLong(Batch::size).sum();
         blockRows = (int) Math.max(1, Math.min(LARGEST_BLOCK, budget / FAN_IN / rowBytes));
         // Batches that are in order stay as they are. They all go to the first run, so a merge holds only one of them.
-        SortedBlocks sorted = allInOrder ? held::poll : sortHeld();
+        TimeSortedBlockIterator sorted = allInOrder ? held::poll : sortHeld();
         heldBytes = 0;
         for (Batch block = sorted.next(); block != null; block = sorted.next()) {
             if (runs.isEmpty() || block.times()[0] < runs.get(runs.size() - 1).lastTime()) {
@@ -116,7 +116,7 @@ public final class ExternalSorter implements AutoCloseable {
         var merged = new SortedRun(folder, codec, runs.get(runs.size() - 1).merges() + 1);
         runs.add(merged);
         List<SortedRun> newest = runs.subList(runs.size() - 1 - FAN_IN, runs.size() - 1);
-        SortedBlocks blocks = merge(newest);
+        TimeSortedBlockIterator blocks = merge(newest);
         for (Batch block = blocks.next(); block != null; block = blocks.next()) {
             merged.append(block);
         }
@@ -126,7 +126,7 @@ public final class ExternalSorter implements AutoCloseable {
         newest.clear();
     }
 
-    private SortedBlocks merge(List<SortedRun> sources) throws IOException {
+    private TimeSortedBlockIterator merge(List<SortedRun> sources) throws IOException {
         var readers = new ArrayList<SortedRowReader>();
         for (SortedRun run : sources) {
             readers.add(new SortedRowReader(run));
@@ -134,7 +134,7 @@ public final class ExternalSorter implements AutoCloseable {
         return new SortedRunMerger(types, readers, blockRows);
     }
 
-    private SortedBlocks sortHeld() {
+    private TimeSortedBlockIterator sortHeld() {
         var all = new BatchBuilder(types);
         while (!held.isEmpty()) {
             all.addAll(held.remove());

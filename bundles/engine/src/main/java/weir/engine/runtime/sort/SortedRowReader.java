@@ -10,12 +10,12 @@ import weir.api.time.EventTime;
 
 /** Reads rows that are in order of time. */
 public final class SortedRowReader {
-    private final SortedBlocks blocks;
+    private final TimeSortedBlockIterator blocks;
     private @Nullable Batch block;
     private int next;
     private long nextTime;
 
-    SortedRowReader(SortedBlocks blocks) throws IOException {
+    SortedRowReader(TimeSortedBlockIterator blocks) throws IOException {
         this.blocks = blocks;
         moveOn();
     }

@@ -11,7 +11,7 @@ import weir.engine.runtime.log.LogPosition;
 import weir.engine.runtime.log.SegmentFolder;
 
 /** Sorted rows in a temporary log, which is gone when it has been read or closed, or the process dies. */
-final class SortedRun implements SortedBlocks, AutoCloseable {
+final class SortedRun implements TimeSortedBlockIterator, AutoCloseable {
     private final Log<Batch> log;
     private final LogCursor<Batch> cursor;
     private final int merges;

@@ -18,13 +18,13 @@ import weir.engine.runtime.log.LogCodec;
  */
 final class SortedRunCodec implements LogCodec<Batch> {
     /** In the place of a dictionary's number. */
-    private static final int TIMES = SpillDictionaries.NOT_KEPT - 1;
+    private static final int TIMES = SpilledColumnDictionaries.NOT_KEPT - 1;
 
-    private final SpillDictionaries dictionaries;
+    private final SpilledColumnDictionaries dictionaries;
 
     /** @param budget the bytes of dictionaries that it may keep in memory */
     SortedRunCodec(long budget) {
-        dictionaries = new SpillDictionaries(budget);
+        dictionaries = new SpilledColumnDictionaries(budget);
     }
 
     @Override
@@ -39,7 +39,7 @@ final class SortedRunCodec implements LogCodec<Batch> {
         out.writeList(block.columns(), column -> {
             int form = formOf(column, block.times());
             out.writeInt(form);
-            if (form == SpillDictionaries.NOT_KEPT) {
+            if (form == SpilledColumnDictionaries.NOT_KEPT) {
                 out.writeColumn(column);
             } else if (form != TIMES) {
                 out.writeInts(requireNonNull(((StringColumn) column).codes()));
@@ -56,7 +56,7 @@ final class SortedRunCodec implements LogCodec<Batch> {
                         && longs.nulls() == null
                         && Arrays.equals(longs.values(), times)
                 ? TIMES
-                : SpillDictionaries.NOT_KEPT;
+                : SpilledColumnDictionaries.NOT_KEPT;
     }
 
     @Override
@@ -68,7 +68,7 @@ final class SortedRunCodec implements LogCodec<Batch> {
     private Column readColumn(StateReader in, long[] times) {
         int form = in.readInt();
         return switch (form) {
-            case SpillDictionaries.NOT_KEPT -> in.readColumn();
+            case SpilledColumnDictionaries.NOT_KEPT -> in.readColumn();
             case TIMES -> new LongColumn(Type.TIMESTAMP, times, null);
             default -> StringColumn.coded(dictionaries.get(form), in.readInts());
         };

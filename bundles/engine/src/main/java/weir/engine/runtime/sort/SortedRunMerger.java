@@ -10,7 +10,7 @@ import weir.api.time.EventTime;
 import weir.support.keys.RowSorter;
 
 /** Merges sorted runs. Of rows with one time, those of an earlier run come first. */
-final class SortedRunMerger implements SortedBlocks {
+final class SortedRunMerger implements TimeSortedBlockIterator {
     private final List<Type> types;
     private final int blockRows;
     private final SortedRowReader[] runs;

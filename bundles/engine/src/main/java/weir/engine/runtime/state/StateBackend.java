@@ -84,7 +84,7 @@ public final class StateBackend {
             throw new IllegalArgumentException("the keyed state " + name + " needs at least one column in its key");
         }
         var unused = limits();
-        return new NamedState(this, name, keyTypes);
+        return new NamedKeyedState(this, name, keyTypes);
     }
 
     /** Whether {@link #spill} can free any memory. */

@@ -16,7 +16,7 @@ public final class SessionDataFolder implements Closeable {
     private final FileChannel lock;
     private final CheckpointFiles checkpoints;
     private final CheckpointRequests requests = new CheckpointRequests();
-    private final CheckpointAttachments attachments;
+    private final CheckpointAttachedFiles attachments;
     private final StateFiles stateFiles;
     private volatile String trouble = "";
     private volatile boolean closing;
@@ -29,7 +29,7 @@ public final class SessionDataFolder implements Closeable {
         Path own = DurableFiles.privateFolder(folder.resolve("checkpoints"));
         checkpoints = new CheckpointFiles(own);
         stateFiles = StateFiles.durable(own.resolve("state"));
-        attachments = new CheckpointAttachments(Files.createDirectories(own.resolve("attachments")), requests);
+        attachments = new CheckpointAttachedFiles(Files.createDirectories(own.resolve("attachments")), requests);
         lock = FileChannel.open(own.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     }
 
@@ -77,7 +77,7 @@ public final class SessionDataFolder implements Closeable {
         return stateFiles;
     }
 
-    public CheckpointAttachments attachments() {
+    public CheckpointAttachedFiles attachments() {
         return attachments;
     }
 

@@ -9,11 +9,11 @@ import java.util.concurrent.atomic.AtomicReference;
 import weir.api.engine.Job;
 import weir.api.state.StateReader;
 import weir.engine.runtime.intake.SourceInput;
-import weir.engine.runtime.intake.batch.UnreadRows;
+import weir.engine.runtime.intake.batch.UndeliveredInputRows;
 import weir.engine.runtime.intake.reader.IntakeCounts;
 import weir.engine.runtime.live.ReceivedMessage;
 import weir.engine.runtime.log.WriteAheadLog;
-import weir.engine.runtime.source.OpenSource;
+import weir.engine.runtime.source.OpenedSourceConnection;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.StoredBytes;
 
@@ -24,13 +24,17 @@ import weir.engine.runtime.store.StoredBytes;
  * @param queued those that have not
  * @param position of its source, after the queued rows
  */
-record PublisherCounts(Job.Intake intake, UnreadRows undelivered, UnreadRows queued, Optional<StoredBytes> position) {
+record PublisherCounts(
+        Job.Intake intake,
+        UndeliveredInputRows undelivered,
+        UndeliveredInputRows queued,
+        Optional<StoredBytes> position) {
     static PublisherCounts of(SourceInput orderedInput) {
-        OpenSource openSource = orderedInput.reading().openSource();
+        OpenedSourceConnection openSource = orderedInput.reading().openSource();
         return new PublisherCounts(
                 orderedInput.reading().report(orderedInput.progress()),
                 orderedInput.undelivered(),
-                UnreadRows.of(openSource.leftovers()),
+                UndeliveredInputRows.of(openSource.leftovers()),
                 Optional.ofNullable(openSource.position()).map(StoredBytes::new));
     }
 
@@ -38,8 +42,8 @@ record PublisherCounts(Job.Intake intake, UnreadRows undelivered, UnreadRows que
         StateReader in = stored.reader();
         return new PublisherCounts(
                 IntakeCounts.read(in),
-                UnreadRows.read(in),
-                UnreadRows.read(in),
+                UndeliveredInputRows.read(in),
+                UndeliveredInputRows.read(in),
                 Optional.ofNullable(ChecksummedSections.readOptional(in)).map(StoredBytes::new));
     }
 
@@ -55,7 +59,7 @@ record PublisherCounts(Job.Intake intake, UnreadRows undelivered, UnreadRows que
 
     /** The rows that are lost if the publisher is given up. Those that wait at a source with a position of its own are not. */
     Job.Intake discarded(Optional<WriteAheadLog<ReceivedMessage>> journal) throws IOException {
-        UnreadRows unread = position.isEmpty() ? queued : UnreadRows.NONE;
+        UndeliveredInputRows unread = position.isEmpty() ? queued : UndeliveredInputRows.NONE;
         if (journal.isPresent() && journal.get().exists()) {
             unread = queued.plus(unreadIn(journal.get()));
         }
@@ -64,12 +68,12 @@ record PublisherCounts(Job.Intake intake, UnreadRows undelivered, UnreadRows que
                 .discarded(intake.name(), "the stream was closed before any query had read them", unread.count());
     }
 
-    private UnreadRows unreadIn(WriteAheadLog<ReceivedMessage> journal) throws IOException {
-        var found = new AtomicReference<>(UnreadRows.NONE);
+    private UndeliveredInputRows unreadIn(WriteAheadLog<ReceivedMessage> journal) throws IOException {
+        var found = new AtomicReference<>(UndeliveredInputRows.NONE);
         long lost = ReceivedMessage.readAfter(
                 position.map(StoredBytes::array).orElse(null),
                 journal,
-                records -> found.accumulateAndGet(UnreadRows.of(records), UnreadRows::plus));
-        return requireNonNull(found.get()).plus(new UnreadRows(lost, List.of()));
+                records -> found.accumulateAndGet(UndeliveredInputRows.of(records), UndeliveredInputRows::plus));
+        return requireNonNull(found.get()).plus(new UndeliveredInputRows(lost, List.of()));
     }
 }

@@ -22,7 +22,7 @@ import weir.engine.planner.expression.TimeZoneOverride;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.load.StreamSheddingState;
-import weir.engine.runtime.source.OpenSource;
+import weir.engine.runtime.source.OpenedSourceConnection;
 import weir.support.rows.BoxedRow;
 
 /** The live streams and the refreshed tables of one session. Each lasts as long as any query reads it. */
@@ -72,7 +72,7 @@ public final class SharedSources {
 
     /** Has every source take in no more, before the last checkpoint. */
     public void hangUp(Warnings warnings) throws InterruptedException {
-        onEachSource(OpenSource::hangUp, warnings);
+        onEachSource(OpenedSourceConnection::hangUp, warnings);
     }
 
     /** Has every source take in no more, and gives the queries a moment for what has been taken in, since no checkpoint will hold it. */
@@ -80,7 +80,7 @@ public final class SharedSources {
         long deadline = System.nanoTime() + DRAINING_NANOS;
         boolean interrupted = Thread.interrupted();
         try {
-            onEachSource(OpenSource::stopReceiving, warnings);
+            onEachSource(OpenedSourceConnection::stopReceiving, warnings);
             while (System.nanoTime() - deadline < 0
                     && !publishers.values().stream().allMatch(StreamPublisher::isDrained)) {
                 Thread.sleep(LOOK_MILLIS);

@@ -19,7 +19,7 @@ import weir.engine.runtime.intake.SourceInput;
 import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.live.ReceivedMessage;
 import weir.engine.runtime.load.StreamSheddingState;
-import weir.engine.runtime.source.OpenSource;
+import weir.engine.runtime.source.OpenedSourceConnection;
 import weir.engine.runtime.store.CheckpointNotReadyException;
 import weir.engine.runtime.store.SessionDataFolder;
 import weir.engine.runtime.store.StoredBytes;
@@ -144,7 +144,7 @@ final class StreamPublisher {
 
     @FunctionalInterface
     interface SourceCall {
-        void on(OpenSource openSource) throws IOException;
+        void on(OpenedSourceConnection openSource) throws IOException;
     }
 
     /** Makes the call between two reads, unless the source hangs. */
@@ -198,7 +198,7 @@ final class StreamPublisher {
         return orderedInput;
     }
 
-    OpenSource source() {
+    OpenedSourceConnection source() {
         return orderedInput.reading().openSource();
     }
 

@@ -242,7 +242,7 @@ public final class StreamSubscription implements SourceInput, InputLoadGauge.Bac
         return isFull() && isReading();
     }
 
-    /** A {@link ConsistentSnapshot} saves it, in step with its publisher. */
+    /** A {@link ConsistentStreamSnapshot} saves it, in step with its publisher. */
     @Override
     public Runnable save(StateWriter out) {
         return () -> {};

@@ -15,7 +15,7 @@ import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.io.Inlet;
 import weir.engine.planner.plan.PlanPrinter;
-import weir.engine.runtime.graph.SavedSubgraph;
+import weir.engine.runtime.graph.SavedQueryGraphState;
 import weir.engine.runtime.graph.SourceNode;
 import weir.engine.runtime.graph.TaskThreadQueries;
 import weir.engine.runtime.query.RunningQuery;
@@ -64,7 +64,7 @@ public final class RunningJob implements Job {
     }
 
     /** Has some of its queries, which shared a thread, go on from a checkpoint once it is started. */
-    public void resume(Map<RunningQuery, SavedSubgraph> saved, SubscriptionRestorer subscriptions) {
+    public void resume(Map<RunningQuery, SavedQueryGraphState> saved, SubscriptionRestorer subscriptions) {
         add(List.copyOf(saved.keySet()), new TaskThreadQueries(saved, subscriptions));
     }
 

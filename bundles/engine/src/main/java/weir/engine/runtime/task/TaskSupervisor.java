@@ -33,7 +33,7 @@ public final class TaskSupervisor {
         List<TaskThread> affected =
                 taskThreads.keySet().stream().filter(TaskThread::holdsDeparted).toList();
         taskThreads.keySet().forEach(TaskThread::refitSoon);
-        ThreadWaiter.await(
+        BoundedThreadWaiter.await(
                 affected.stream().map(taskThread -> taskThread.ask(() -> {})).toList(), SAVING);
     }
 

@@ -23,14 +23,14 @@ import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.PluginBinding;
 import weir.engine.runtime.graph.RefreshedTables;
-import weir.engine.runtime.graph.SavedSubgraph;
+import weir.engine.runtime.graph.SavedQueryGraphState;
 import weir.engine.runtime.graph.SourceNode;
 import weir.engine.runtime.graph.TaskThreadQueries;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.scheduling.CpuPermit;
 import weir.engine.runtime.scheduling.CpuScheduler;
 import weir.engine.runtime.store.CheckpointRequests;
-import weir.engine.runtime.subscription.ConsistentSnapshot;
+import weir.engine.runtime.subscription.ConsistentStreamSnapshot;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.subscription.StreamSubscription;
 
@@ -83,7 +83,9 @@ public final class TaskThread {
      * @return false if its thread did not come to rest in time
      */
     public boolean visit(
-            Duration patience, ConsistentSnapshot snapshot, Consumer<Map<RunningQuery, SavedSubgraph>> visitor)
+            Duration patience,
+            ConsistentStreamSnapshot snapshot,
+            Consumer<Map<RunningQuery, SavedQueryGraphState>> visitor)
             throws InterruptedException {
         if (over.isDone()) {
             visitor.accept(Map.of());

@@ -25,7 +25,7 @@ class PluginWhiteboardTest {
     @Test
     void whatRunsKeepsItsPlugInAndLearnsThatItWasOutrankedOrHasLeft() {
         QueryEnvironment environment = surroundings.with(first).planning();
-        UsedPlugins used = environment.newPlugins();
+        PluginsUsedByQuery used = environment.newPlugins();
         QueryEnvironment noting = environment.noting(used);
         assertThat(noting.findPlugin(OperatorKind.class, "step")).containsSame(first);
         assertThat(used.isCurrent()).isTrue();

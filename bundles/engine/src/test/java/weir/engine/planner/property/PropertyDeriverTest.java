@@ -40,7 +40,7 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.property.ChangelogMode;
 import weir.api.property.PlanProperties;
-import weir.api.property.PropertyLookup;
+import weir.api.property.PlanPropertyLookup;
 import weir.api.property.StepProperties;
 import weir.api.property.TemporalForm;
 import weir.api.property.TimeOrder;
@@ -60,7 +60,7 @@ class PropertyDeriverTest {
             new Scan("t", Schema.of(new Field("name", Type.STRING)), true, true, null, null, Parameters.NONE).plan();
 
     private final Map<String, OperatorKind> kinds = new HashMap<>();
-    private final PropertyLookup lookup = new PropertyDeriver(
+    private final PlanPropertyLookup lookup = new PropertyDeriver(
             step -> Optional.ofNullable(kinds.get(step.kind())),
             window -> !window.name().equals("unbounded"));
 

@@ -31,7 +31,7 @@ import weir.engine.runtime.log.LogPosition;
 import weir.engine.runtime.log.LostEntriesException;
 import weir.engine.runtime.log.SegmentFolder;
 import weir.engine.runtime.log.WriteAheadLog;
-import weir.engine.runtime.store.CheckpointAttachments;
+import weir.engine.runtime.store.CheckpointAttachedFiles;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.DurableFiles;
 import weir.engine.runtime.store.SessionDataFolder;
@@ -42,7 +42,7 @@ import weir.engine.runtime.subscription.SavedSubscription;
 /** What the stored folders of version 1.0 do not have: damage, and two readers of one stream that are both behind. */
 class Format1LogsTest {
     private SessionDataFolder data;
-    private CheckpointAttachments attachments;
+    private CheckpointAttachedFiles attachments;
 
     @BeforeEach
     void open(@TempDir Path folder) {

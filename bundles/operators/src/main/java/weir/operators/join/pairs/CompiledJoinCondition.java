@@ -123,7 +123,7 @@ public final class CompiledJoinCondition {
     }
 
     /** All the columns of a side's rows in some slots. It has its window's bounds even where it has no row. */
-    public List<Column> columns(int side, JoinRows rows, int[] slots, WindowBounds window) {
+    public List<Column> columns(int side, JoinSideRows rows, int[] slots, WindowBounds window) {
         if (window.bounds().size() == 0) {
             return new ArrayList<>(rows.columns(allColumns(side), slots));
         }

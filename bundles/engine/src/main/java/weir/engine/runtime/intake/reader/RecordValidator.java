@@ -70,10 +70,10 @@ public final class RecordValidator {
             while (!guesses.isEmpty() && guesses.element().row() == row) {
                 Records.Guess guess = guesses.remove();
                 if (scan.table()) {
-                    GuessedTimeLosses.warn(records, guess, environment);
+                    GuessedTimeLossReporter.warn(records, guess, environment);
                 }
                 if (timed) {
-                    rejectedRows.addAll(GuessedTimeLosses.of(
+                    rejectedRows.addAll(GuessedTimeLossReporter.of(
                             records, guess, count, times.get(row), all.row(row), scan, environment.zone()));
                 }
             }

@@ -27,10 +27,10 @@ import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.batch.InputBatchCodec;
 import weir.engine.runtime.intake.batch.RejectedRow;
-import weir.engine.runtime.intake.batch.UnreadRows;
+import weir.engine.runtime.intake.batch.UndeliveredInputRows;
 import weir.engine.runtime.intake.batch.ValidatedRecords;
 import weir.engine.runtime.localtime.RepeatedHourResolver;
-import weir.engine.runtime.source.OpenSource;
+import weir.engine.runtime.source.OpenedSourceConnection;
 
 /** A source being read: its validated records, and the counts of what came and what was lost. */
 public final class SourceReader implements Closeable {
@@ -38,7 +38,7 @@ public final class SourceReader implements Closeable {
 
     private final Scan scan;
     private final Options options;
-    private final OpenSource openSource;
+    private final OpenedSourceConnection openSource;
     private final RepeatedHourResolver resolver;
     private final RecordValidator validator;
     private final Warnings warnings;
@@ -63,7 +63,7 @@ public final class SourceReader implements Closeable {
     public SourceReader(Scan scan, RuntimeEnvironment environment) {
         this.scan = scan;
         options = SourceDefinition.of(scan).options();
-        openSource = new OpenSource(scan, environment);
+        openSource = new OpenedSourceConnection(scan, environment);
         resolver = new RepeatedHourResolver(scan, openSource, environment);
         validator = new RecordValidator(scan, options, environment);
         warnings = environment.warnings();
@@ -71,7 +71,7 @@ public final class SourceReader implements Closeable {
         batchSize = environment.batchSize();
     }
 
-    public OpenSource openSource() {
+    public OpenedSourceConnection openSource() {
         return openSource;
     }
 
@@ -151,7 +151,7 @@ public final class SourceReader implements Closeable {
         latest.addAll(InputBatchCodec.readLosses(in));
     }
 
-    /** As {@link OpenSource#save}. */
+    /** As {@link OpenedSourceConnection#save}. */
     public Runnable savePlace(StateWriter out) throws IOException {
         // The sign of the count tells whether that state follows.
         out.writeLong(resolver.hasState() ? ~read.get() : read.get());
@@ -210,7 +210,7 @@ public final class SourceReader implements Closeable {
         if (loss.reason() == Loss.Reason.LATE) {
             diagnosis.countLate();
         }
-        if (!GuessedTimeLosses.isUncounted(loss, scan) && tally(loss) == 1) {
+        if (!GuessedTimeLossReporter.isUncounted(loss, scan) && tally(loss) == 1) {
             warnOfFirst(loss);
         }
     }
@@ -319,7 +319,7 @@ public final class SourceReader implements Closeable {
             return validator.validate(records);
         } catch (RunException failure) {
             if (!scan.finite()) {
-                discard(UnreadRows.of(List.of(records))
+                discard(UndeliveredInputRows.of(List.of(records))
                         .discarded(scan.name(), "a row that came with it has stopped the stream", 0));
             }
             throw failure;

@@ -17,7 +17,7 @@ import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.batch.InputBatch;
 import weir.engine.runtime.intake.batch.RejectedRow;
-import weir.engine.runtime.intake.batch.UnreadRows;
+import weir.engine.runtime.intake.batch.UndeliveredInputRows;
 import weir.engine.runtime.intake.batch.ValidatedRecords;
 import weir.engine.runtime.intake.reader.SourceReader;
 
@@ -134,8 +134,8 @@ public final class WrongClockFilter {
         return pass;
     }
 
-    public UnreadRows held() {
-        return UnreadRows.of(
+    public UndeliveredInputRows held() {
+        return UndeliveredInputRows.of(
                 partitions.stream()
                         .mapToLong(each ->
                                 each.future.size() + (long) each.outliers.rows().size())

@@ -1,0 +1,113 @@
+package weir.flow.graph;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.From;
+import weir.api.syntax.Name;
+import weir.api.syntax.Select;
+import weir.api.syntax.Term;
+
+/** The result columns of a block, for a box that adds to that block and so must speak of what the block reads. */
+final class SelectBlockResultColumns {
+    private static final List<String> WINDOW_BOUNDS = List.of("window_start", "window_end");
+
+    private final List<Select.Item> items;
+    private final Name input;
+    private final boolean joined;
+    private final Map<String, Select.Item> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Set<String> repeated = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private final Set<String> used = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private final ReferenceSubstitution substitution = new ReferenceSubstitution(this::definition);
+
+    /** The columns of a block that the box knows as {@code input}. */
+    SelectBlockResultColumns(Select.Block block, Name input) {
+        this.items = block.items();
+        this.input = input;
+        this.joined = block.from() instanceof From.Joined;
+        for (Select.Item item : items) {
+            if (!(item.term() instanceof Term.Star) && byName.put(nameOf(item), item) != null) {
+                repeated.add(nameOf(item));
+            }
+        }
+    }
+
+    /** Whether an item of an aggregate gives one of its keys. */
+    static boolean lists(Select.Item item, Select.Item key) {
+        return item.text().equalsIgnoreCase(key.text()) || nameOf(item).equalsIgnoreCase(nameOf(key));
+    }
+
+    Term resolve(Term term) {
+        return substitution.apply(term);
+    }
+
+    List<Select.Item> resolve(List<Select.Item> later) {
+        return later.stream().flatMap(this::resolve).toList();
+    }
+
+    /** Whether what was resolved has mentioned every column. */
+    boolean allUsed() {
+        return used.containsAll(byName.keySet());
+    }
+
+    /** Whether what was resolved has an OVER, whose value a later filter would change. */
+    boolean sawOver() {
+        return substitution.sawOver();
+    }
+
+    private Stream<Select.Item> resolve(Select.Item item) {
+        if (item.term() instanceof Term.Star star && isOwn(star.qualifier())) {
+            used.addAll(byName.keySet());
+            return items.stream();
+        }
+        Term term = resolve(item.term());
+        if (item.alias() == null && item.term() instanceof Term.Reference column && !isNamed(term, column.name())) {
+            return Stream.of(new Select.Item(term, column.name(), item.text()));
+        }
+        return Stream.of(new Select.Item(term, item.alias(), item.text()));
+    }
+
+    private Term definition(Term.Reference column) {
+        if (!isOwn(column.qualifier())) {
+            return column;
+        }
+        String name = column.name().text();
+        if (repeated.contains(name)) {
+            throw new ScriptException(
+                    column.place(), "'" + input.text() + "' has two columns named '" + name + "'; rename one with AS");
+        }
+        used.add(name);
+        Select.Item item = byName.get(name);
+        if (item != null) {
+            return item.term();
+        }
+        // A sole argument need be no column: a macro may take it for another kind of name, as QUALITY does.
+        if (items.stream().noneMatch(each -> each.term() instanceof Term.Star)
+                && !WINDOW_BOUNDS.contains(name.toLowerCase(Locale.ROOT))
+                && !substitution.isSoleArgument(column)) {
+            throw ScriptException.unknown(column.place(), "column", name, byName.keySet());
+        }
+        return new Term.Reference(null, column.name());
+    }
+
+    private boolean isOwn(@Nullable Name qualifier) {
+        return qualifier == null || (!joined && qualifier.is(input.text()));
+    }
+
+    private static boolean isNamed(Term term, Name name) {
+        return term instanceof Term.Reference column && column.name().is(name.text());
+    }
+
+    private static String nameOf(Select.Item item) {
+        if (item.alias() != null) {
+            return item.alias().text();
+        }
+        return item.term() instanceof Term.Reference column ? column.name().text() : item.text();
+    }
+}

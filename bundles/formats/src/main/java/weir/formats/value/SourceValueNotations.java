@@ -1,0 +1,73 @@
+package weir.formats.value;
+
+import java.util.List;
+import java.util.Optional;
+import weir.api.data.Type;
+import weir.api.io.Endpoint;
+import weir.api.plugin.Parameter;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.ColumnDefinition;
+import weir.formats.ambiguity.ColumnReaderContext;
+import weir.formats.ambiguity.ConventionDetector;
+import weir.formats.time.DefaultTimeFormat;
+import weir.formats.time.LocalTimeResolver;
+import weir.formats.time.TimeFormat;
+
+/** How the columns of one source are written, as far as its declaration says. */
+public final class SourceValueNotations {
+    public static final Parameter DECIMAL =
+            Parameter.optional("decimal", Parameter.Kind.TEXT, "the decimal mark: '.' or ','");
+    public static final Parameter THOUSANDS =
+            Parameter.optional("thousands", Parameter.Kind.TEXT, "the mark that groups digits, or '' for none");
+    public static final Parameter NULLS = Parameter.optional(
+            "nulls", Parameter.Kind.TEXT, "the values that stand for NULL, with commas between them");
+
+    /** The heap that the dictionaries of one input share, in bytes. */
+    private static final long DICTIONARY_BUDGET = 24 << 20;
+
+    private final Endpoint endpoint;
+    private final List<ColumnDefinition.Read> columns;
+    private final List<Optional<TimeFormat>> formats;
+    private final NumberSeparators marks;
+    private final NullMarkers nulls;
+
+    /** @throws ScriptException if an option or a FORMAT is wrong */
+    public SourceValueNotations(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
+        this.endpoint = endpoint;
+        this.columns = columns;
+        formats = columns.stream().map(TimeFormat::declaredFor).toList();
+        marks = NumberSeparators.of(endpoint.options());
+        nulls = new NullMarkers(endpoint.options().list(NULLS));
+    }
+
+    public ColumnReader reader(int column, ColumnReaderContext context) {
+        Type type = columns.get(column).type();
+        return switch (type) {
+            case STRING -> new StringColumnReader(context::unescape, nulls, DICTIONARY_BUDGET / stringColumns());
+            case BOOLEAN -> new TypedColumnReader(type, new BooleanNotation(), nulls);
+            case BIGINT, DOUBLE ->
+                new TypedColumnReader(
+                        type, new NumberNotation(type, marks, nulls, context, endpoint.warnings()), nulls);
+            case TIMESTAMP -> new TypedColumnReader(type, timeNotation(column, context), nulls);
+        };
+    }
+
+    public List<ConventionDetector> detectors(int column) {
+        Type type = columns.get(column).type();
+        if (type.isNumeric()) {
+            var parser = new NumberTextParser();
+            return List.of(cell -> nulls.lists(cell) ? null : parser.provenBy(cell));
+        }
+        return type == Type.TIMESTAMP && formats.get(column).isEmpty() ? DefaultTimeFormat.detectors() : List.of();
+    }
+
+    private long stringColumns() {
+        return columns.stream().filter(column -> column.type() == Type.STRING).count();
+    }
+
+    private ValueNotation timeNotation(int column, ColumnReaderContext context) {
+        var clock = new LocalTimeResolver(endpoint.zone());
+        TimeFormat format = formats.get(column).orElseGet(() -> new DefaultTimeFormat(context, endpoint.warnings()));
+        return new TimeNotation(format, clock, columns.get(column).date());
+    }
+}

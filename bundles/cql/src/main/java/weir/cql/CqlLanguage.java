@@ -10,15 +10,15 @@ import weir.api.problem.Place;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Language;
-import weir.api.syntax.PlanAs;
+import weir.api.syntax.PlanVersionSetting;
 import weir.api.syntax.Script;
 import weir.api.syntax.Statement;
 import weir.api.syntax.Term;
 import weir.cql.grammar.CqlParser;
 import weir.cql.text.CqlTokenizer;
 import weir.cql.text.NestingLimit;
+import weir.cql.text.ParsableTokenSequence;
 import weir.cql.text.ScriptSourceText;
-import weir.cql.text.StatementTokenSplitter;
 import weir.cql.text.UnsupportedKeywords;
 import weir.cql.tree.StatementTreeBuilder;
 import weir.cql.tree.TermTreeBuilder;
@@ -42,9 +42,9 @@ public final class CqlLanguage implements Language {
         var nesting = NestingLimit.of(settings);
         for (List<Token> tokens : CqlTokenizer.statements(source)) {
             try {
-                var statementTokens = new StatementTokenSplitter<>(source, tokens, CqlParser::wholeStatement);
+                var statementTokens = new ParsableTokenSequence<>(source, tokens, CqlParser::wholeStatement);
                 Statement statement = nesting.statement(statementTokens, parsed -> {
-                    if (!settings.has(STORED) && !PlanAs.isVersion1(settings)) {
+                    if (!settings.has(STORED) && !PlanVersionSetting.isVersion1(settings)) {
                         UnsupportedKeywords.refuseAsAliases(statementTokens, parsed);
                     }
                     return trees.statement(parsed.statement());
@@ -70,8 +70,7 @@ public final class CqlLanguage implements Language {
     @Override
     public Term parseExpression(String text, Place start, Options settings) {
         var source = new ScriptSourceText(text, start);
-        var statementTokens =
-                new StatementTokenSplitter<>(source, CqlTokenizer.all(source), CqlParser::wholeExpression);
+        var statementTokens = new ParsableTokenSequence<>(source, CqlTokenizer.all(source), CqlParser::wholeExpression);
         return NestingLimit.of(settings)
                 .term(statementTokens, parsed -> new TermTreeBuilder(source, settings).term(parsed.expression()));
     }

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import weir.api.problem.Place;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
-import weir.support.script.OptionValueFinder;
+import weir.support.script.SecretOptionValueFinder;
 
 class MutatedSyntaxTest {
     private static final List<String> STATEMENTS = List.of(
@@ -88,7 +88,7 @@ class MutatedSyntaxTest {
         int[] points = line.codePoints().toArray();
         assertThat(place.lineText())
                 .as(script)
-                .isEqualTo(new OptionValueFinder(script).starred().split("\r\n|\r|\n", -1)[place.line() - 1]);
+                .isEqualTo(new SecretOptionValueFinder(script).starred().split("\r\n|\r|\n", -1)[place.line() - 1]);
         assertThat(place.column()).as(script).isBetween(1, points.length + 1);
         if (!problem.message().contains("the end of the text")) {
             assertThat(points[place.column() - 1]).as(problem.toString()).isNotEqualTo(' ');

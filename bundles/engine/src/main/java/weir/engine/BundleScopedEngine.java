@@ -28,7 +28,7 @@ public final class BundleScopedEngine implements Engine, ClusterPlanner {
     private final LocalEngine engine;
 
     @Activate
-    public BundleScopedEngine(@Reference EngineComponent component) {
+    public BundleScopedEngine(@Reference EngineOsgiComponent component) {
         engine = component.engine();
     }
 

@@ -15,7 +15,7 @@ import weir.api.syntax.ColumnDefinition;
 import weir.api.time.TimeAmount;
 import weir.files.path.FilesBeingRead;
 import weir.files.path.PathOptionParser;
-import weir.files.read.FileDecoders;
+import weir.files.read.DecodersByFileExtension;
 import weir.files.read.FileSource;
 import weir.files.tail.StandardInputSource;
 import weir.files.tail.TailSource;
@@ -49,7 +49,7 @@ public final class FileTransport implements Transport {
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
         Options options = endpoint.options();
         PathOptionParser location = PathOptionParser.of(endpoint);
-        var decoders = new FileDecoders(endpoint, location, columns);
+        var decoders = new DecodersByFileExtension(endpoint, location, columns);
         if (!options.flag(FOLLOW)) {
             refuse(options, LINGER, "goes with follow = true");
             return new FileSource(endpoint, location, decoders, reading);

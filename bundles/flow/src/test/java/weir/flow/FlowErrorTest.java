@@ -66,7 +66,7 @@ class FlowErrorTest {
 
     @Test
     void aMissingSemicolonIsNamed() {
-        assertThatThrownBy(() -> ParsedScripts.flow("CREATE TABLE t (a INT)\nq = now(t)"))
+        assertThatThrownBy(() -> FlowAndCqlSyntaxTrees.flow("CREATE TABLE t (a INT)\nq = now(t)"))
                 .hasMessageStartingWith("test.flow:2:1: a ';' is missing");
     }
 
@@ -80,7 +80,7 @@ class FlowErrorTest {
     }
 
     private static List<Problem> problems(String script) {
-        var refusal = catchThrowableOfType(ScriptException.class, () -> ParsedScripts.flow(script));
+        var refusal = catchThrowableOfType(ScriptException.class, () -> FlowAndCqlSyntaxTrees.flow(script));
         assertThat(refusal).as("the refusal of %s", script).isNotNull();
         return refusal.problems();
     }

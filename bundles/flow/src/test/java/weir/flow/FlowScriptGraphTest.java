@@ -75,7 +75,7 @@ class FlowScriptGraphTest {
     }
 
     private static void assertSame(String flow, String cql) {
-        assertThat(ParsedScripts.printed(ParsedScripts.flow(flow)))
-                .isEqualTo(ParsedScripts.printed(ParsedScripts.cql(cql)));
+        assertThat(FlowAndCqlSyntaxTrees.printed(FlowAndCqlSyntaxTrees.flow(flow)))
+                .isEqualTo(FlowAndCqlSyntaxTrees.printed(FlowAndCqlSyntaxTrees.cql(cql)));
     }
 }

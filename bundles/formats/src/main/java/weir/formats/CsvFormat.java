@@ -11,12 +11,12 @@ import weir.api.io.Endpoint;
 import weir.api.io.Format;
 import weir.api.plugin.Description;
 import weir.api.syntax.ColumnDefinition;
-import weir.formats.chunk.ChunkOptions;
+import weir.formats.chunk.ParallelReadOptions;
 import weir.formats.csv.CsvLayoutDetector;
 import weir.formats.csv.CsvOptions;
 import weir.formats.output.CsvEncoder;
-import weir.formats.row.RowDecoder;
-import weir.formats.text.TextOptions;
+import weir.formats.row.TextFormatDecoder;
+import weir.formats.text.TextDecodingOptions;
 
 /** Separated values. */
 @Component(service = Format.class)
@@ -24,13 +24,13 @@ public final class CsvFormat implements Format {
     @Override
     public Description describe() {
         var options = new ArrayList<>(CsvOptions.ALL);
-        options.addAll(RowDecoder.OPTIONS);
+        options.addAll(TextFormatDecoder.OPTIONS);
         options.add(CsvOptions.ESCAPE_FORMULAS);
         return new Description(
                 "csv",
                 "Values separated by commas, semicolons, tabs or spaces",
                 options,
-                List.of(TextOptions.MAX_RECORD_SIZE, ChunkOptions.THREADS, CsvOptions.ESCAPE_FORMULAS));
+                List.of(TextDecodingOptions.MAX_RECORD_SIZE, ParallelReadOptions.THREADS, CsvOptions.ESCAPE_FORMULAS));
     }
 
     @Override
@@ -40,11 +40,11 @@ public final class CsvFormat implements Format {
 
     @Override
     public Decoder decoder(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
-        return new RowDecoder(
+        return new TextFormatDecoder(
                 endpoint,
                 columns,
                 new CsvLayoutDetector(endpoint.options(), columns),
-                ChunkOptions.of(endpoint.settings()));
+                ParallelReadOptions.of(endpoint.settings()));
     }
 
     @Override

@@ -10,11 +10,11 @@ import weir.api.io.Endpoint;
 import weir.api.io.Format;
 import weir.api.plugin.Description;
 import weir.api.syntax.ColumnDefinition;
-import weir.formats.chunk.ChunkOptions;
+import weir.formats.chunk.ParallelReadOptions;
 import weir.formats.json.JsonLayoutDetector;
 import weir.formats.output.JsonEncoder;
-import weir.formats.row.RowDecoder;
-import weir.formats.text.TextOptions;
+import weir.formats.row.TextFormatDecoder;
+import weir.formats.text.TextDecodingOptions;
 
 /** An array of JSON objects. */
 @Component(service = Format.class)
@@ -25,16 +25,16 @@ public final class JsonFormat implements Format {
                 "json",
                 "An array of JSON objects",
                 JsonLayoutDetector.OPTIONS,
-                List.of(TextOptions.MAX_RECORD_SIZE, ChunkOptions.THREADS));
+                List.of(TextDecodingOptions.MAX_RECORD_SIZE, ParallelReadOptions.THREADS));
     }
 
     @Override
     public Decoder decoder(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
-        return new RowDecoder(
+        return new TextFormatDecoder(
                 endpoint,
                 columns,
                 new JsonLayoutDetector(endpoint, columns, false),
-                ChunkOptions.of(endpoint.settings()));
+                ParallelReadOptions.of(endpoint.settings()));
     }
 
     @Override

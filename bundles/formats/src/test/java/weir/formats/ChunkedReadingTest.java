@@ -15,11 +15,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.problem.RunException;
-import weir.formats.chunk.ChunkOptions;
 import weir.formats.chunk.FastDigitParser;
+import weir.formats.chunk.ParallelReadOptions;
 import weir.formats.csv.CsvLayoutDetector;
 import weir.formats.json.JsonLayoutDetector;
-import weir.formats.row.RowDecoder;
+import weir.formats.row.TextFormatDecoder;
 import weir.formats.row.TextRowIterator;
 
 /** The fast path through a large file must give what the row-by-row reader gives: values, lines, flaws, warnings and errors. */
@@ -104,7 +104,7 @@ class ChunkedReadingTest {
             var random = new Random(seed * 7919L);
             byte[] file = file(random, json);
             var input = new InMemoryInput(file, random.nextBoolean() ? Integer.MAX_VALUE : 50 + random.nextInt(3000));
-            var options = new ChunkOptions(1 + random.nextInt(3), 60 + random.nextInt(2000));
+            var options = new ParallelReadOptions(1 + random.nextInt(3), 60 + random.nextInt(2000));
             assertThat(read(seed, json, input, options, slowly))
                     .as("seed %d", seed)
                     .isEqualTo(read(seed, json, input, null, all));
@@ -178,7 +178,7 @@ class ChunkedReadingTest {
     }
 
     private static List<Object> read(
-            int seed, boolean json, InMemoryInput input, ChunkOptions options, AtomicLong advances) {
+            int seed, boolean json, InMemoryInput input, ParallelReadOptions options, AtomicLong advances) {
         var random = new Random(seed * 104_729L);
         FakeEndpoint endpoint = FakeEndpoint.csv("ts TIMESTAMP", "name STRING", "n BIGINT", "x DOUBLE", "ok BOOLEAN");
         for (String option : List.of("nulls=-999, -, name-3", "ragged=true", "decimal=.", "quote=")) {
@@ -192,7 +192,7 @@ class ChunkedReadingTest {
                 : new CsvLayoutDetector(endpoint.options(), endpoint.columns());
         var outcome = new ArrayList<Object>();
         try {
-            var decoder = new RowDecoder(
+            var decoder = new TextFormatDecoder(
                     endpoint,
                     endpoint.columns(),
                     (text, in, warnings) -> counting(finder.in(text, in, warnings), advances),

@@ -52,7 +52,7 @@ class AggregateTest {
 
     private record TestedAggregate(String name, Signature signature) {
         static TestedAggregate of(String name, Type type) {
-            return FunctionCalls.named(AggregateFunction.class, name).signatures().stream()
+            return FunctionCallHarness.named(AggregateFunction.class, name).signatures().stream()
                     .filter(signature -> signature.parameters().contains(type))
                     .map(signature -> new TestedAggregate(name, signature))
                     .findFirst()
@@ -79,9 +79,9 @@ class AggregateTest {
 
         Accumulator create() {
             List<Expression> arguments = List.of(
-                    FunctionCalls.column(0, type()),
-                    takesPairs() ? FunctionCalls.column(1, secondType()) : FunctionCalls.term(constant()));
-            return FunctionCalls.named(AggregateFunction.class, name)
+                    FunctionCallHarness.column(0, type()),
+                    takesPairs() ? FunctionCallHarness.column(1, secondType()) : FunctionCallHarness.term(constant()));
+            return FunctionCallHarness.named(AggregateFunction.class, name)
                     .accumulator(arguments.subList(0, signature.parameters().size()), signature.result());
         }
 
@@ -137,7 +137,7 @@ class AggregateTest {
     }
 
     private static Stream<DynamicTest> forEverySignature(BiConsumer<TestedAggregate, Random> check) {
-        return FunctionCalls.all(AggregateFunction.class).stream()
+        return FunctionCallHarness.all(AggregateFunction.class).stream()
                 .flatMap(function -> function.signatures().stream()
                         .map(signature ->
                                 new TestedAggregate(function.describe().name(), signature)))
@@ -183,7 +183,8 @@ class AggregateTest {
                 pieces = random.nextBoolean() ? copy : pieces;
                 from = to;
             }
-            assertThat(FunctionCalls.values(pieces.results(all))).isEqualTo(FunctionCalls.values(whole.results(all)));
+            assertThat(FunctionCallHarness.values(pieces.results(all)))
+                    .isEqualTo(FunctionCallHarness.values(whole.results(all)));
         });
     }
 
@@ -479,13 +480,13 @@ class AggregateTest {
 
     @Test
     void aPercentileNeedsAConstantFraction() {
-        AggregateFunction percentile = FunctionCalls.named(AggregateFunction.class, "percentile");
-        Expression value = FunctionCalls.column(0, DOUBLE);
+        AggregateFunction percentile = FunctionCallHarness.named(AggregateFunction.class, "percentile");
+        Expression value = FunctionCallHarness.column(0, DOUBLE);
         for (Object fraction : List.of(95.0, -0.1, Double.NaN, DOUBLE, value)) {
-            assertThat(percentile.objection(List.of(value, FunctionCalls.term(fraction))))
+            assertThat(percentile.objection(List.of(value, FunctionCallHarness.term(fraction))))
                     .isPresent();
         }
-        assertThat(percentile.objection(List.of(value, FunctionCalls.cast(1, DOUBLE))))
+        assertThat(percentile.objection(List.of(value, FunctionCallHarness.cast(1, DOUBLE))))
                 .isEmpty();
     }
 }

@@ -2,7 +2,7 @@ package weir.functions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
-import static weir.functions.FunctionCalls.call;
+import static weir.functions.FunctionCallHarness.call;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -18,7 +18,7 @@ import weir.api.data.Column;
 import weir.api.data.Type;
 
 class NumberFunctionsTest {
-    private final FunctionCalls calls = new FunctionCalls("UTC");
+    private final FunctionCallHarness calls = new FunctionCallHarness("UTC");
 
     @Test
     void roundingAgreesWithDecimalArithmetic() {
@@ -39,8 +39,8 @@ class NumberFunctionsTest {
                         "ceil",
                         RoundingMode.CEILING)
                 .forEach((name, mode) -> IntStream.rangeClosed(-2, 13)
-                        .forEach(places -> assertThat(
-                                        calls.run(call(name, FunctionCalls.column(0, Type.DOUBLE), places), numbers))
+                        .forEach(places -> assertThat(calls.run(
+                                        call(name, FunctionCallHarness.column(0, Type.DOUBLE), places), numbers))
                                 .isEqualTo(decimals.stream()
                                         .map(decimal ->
                                                 decimal.setScale(places, mode).doubleValue())

@@ -24,7 +24,7 @@ class PostgresFunctionsTest {
     private static final Map<Character, Type> TYPES =
             Map.of('B', Type.BOOLEAN, 'I', Type.BIGINT, 'D', Type.DOUBLE, 'S', Type.STRING, 'T', Type.TIMESTAMP);
 
-    private final FunctionCalls calls = new FunctionCalls("Europe/Berlin");
+    private final FunctionCallHarness calls = new FunctionCallHarness("Europe/Berlin");
 
     @TestFactory
     Stream<DynamicTest> aFunctionAnswersOrFailsAsPostgresDoes() throws IOException {
@@ -47,8 +47,8 @@ class PostgresFunctionsTest {
         Object[] arguments =
                 fields.stream().skip(2).map(PostgresFunctionsTest::literal).toArray();
         Expression.Call call = name.startsWith(CAST)
-                ? FunctionCalls.cast(arguments[0], Type.valueOf(name.substring(CAST.length())))
-                : FunctionCalls.call(name, arguments);
+                ? FunctionCallHarness.cast(arguments[0], Type.valueOf(name.substring(CAST.length())))
+                : FunctionCallHarness.call(name, arguments);
         if (fields.get(1).equals(ERROR)) {
             calls.fails(call, "cannot compute");
             return;

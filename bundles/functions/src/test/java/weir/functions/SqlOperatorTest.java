@@ -7,9 +7,9 @@ import static weir.api.data.Type.BOOLEAN;
 import static weir.api.data.Type.DOUBLE;
 import static weir.api.data.Type.STRING;
 import static weir.api.data.Type.TIMESTAMP;
-import static weir.functions.FunctionCalls.call;
-import static weir.functions.FunctionCalls.cast;
-import static weir.functions.FunctionCalls.column;
+import static weir.functions.FunctionCallHarness.call;
+import static weir.functions.FunctionCallHarness.cast;
+import static weir.functions.FunctionCallHarness.column;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -31,7 +31,7 @@ import weir.api.function.Signature;
 import weir.api.plan.Expression;
 
 class SqlOperatorTest {
-    private final FunctionCalls calls = new FunctionCalls("Europe/Berlin");
+    private final FunctionCallHarness calls = new FunctionCallHarness("Europe/Berlin");
 
     @Test
     void wholeArithmeticIsExactOrFails() {
@@ -104,7 +104,7 @@ class SqlOperatorTest {
                 order -> order != 0);
         oracles.forEach((symbol, oracle) -> {
             for (Signature signature :
-                    FunctionCalls.named(ScalarFunction.class, symbol).signatures()) {
+                    FunctionCallHarness.named(ScalarFunction.class, symbol).signatures()) {
                 List<Type> types = signature.parameters();
                 for (Object left : EdgeCaseValues.of(types.get(0))) {
                     for (Object right : EdgeCaseValues.of(types.get(1))) {

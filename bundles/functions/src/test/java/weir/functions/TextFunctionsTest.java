@@ -1,8 +1,8 @@
 package weir.functions;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static weir.functions.FunctionCalls.call;
-import static weir.functions.FunctionCalls.objection;
+import static weir.functions.FunctionCallHarness.call;
+import static weir.functions.FunctionCallHarness.objection;
 
 import java.util.List;
 import java.util.Map;
@@ -16,7 +16,7 @@ import weir.api.data.Type;
 import weir.api.problem.RunException;
 
 class TextFunctionsTest {
-    private final FunctionCalls calls = new FunctionCalls("UTC");
+    private final FunctionCallHarness calls = new FunctionCallHarness("UTC");
     private final Random random = new Random(1);
 
     private List<String> characters(String... alphabet) {
@@ -113,7 +113,7 @@ class TextFunctionsTest {
             String text = String.join("", characters("1", "999", ".", "e", "-", " ", "NaN"));
             boolean casts;
             try {
-                casts = Double.isFinite((Double) calls.value(FunctionCalls.cast(text, Type.DOUBLE)));
+                casts = Double.isFinite((Double) calls.value(FunctionCallHarness.cast(text, Type.DOUBLE)));
             } catch (RunException noNumber) {
                 casts = false;
             }
@@ -140,7 +140,7 @@ class TextFunctionsTest {
         assertThat(objection(call("like", "a", "a", "ab")).orElseThrow()).contains("one character");
         assertThat(objection(call("regexp_like", "a", "(a")).orElseThrow()).contains("Unclosed group");
         assertThat(objection(call("regexp_like", "a", "a", "g")).orElseThrow()).contains("unknown flags");
-        assertThat(objection(call("regexp_like", "a", FunctionCalls.column(0, Type.STRING)))
+        assertThat(objection(call("regexp_like", "a", FunctionCallHarness.column(0, Type.STRING)))
                         .orElseThrow())
                 .contains("constant");
         assertThat(objection(call("regexp_extract", "a", "(a)", 2)).orElseThrow())

@@ -1,8 +1,8 @@
 package weir.functions;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static weir.functions.FunctionCalls.call;
-import static weir.functions.FunctionCalls.objection;
+import static weir.functions.FunctionCallHarness.call;
+import static weir.functions.FunctionCallHarness.objection;
 
 import java.time.DayOfWeek;
 import java.time.Instant;
@@ -27,9 +27,9 @@ import weir.api.data.Type;
 import weir.api.plan.Expression;
 
 class TimeFunctionsTest {
-    private static final Expression TIME = FunctionCalls.column(0, Type.TIMESTAMP);
+    private static final Expression TIME = FunctionCallHarness.column(0, Type.TIMESTAMP);
 
-    private final FunctionCalls berlin = new FunctionCalls("Europe/Berlin");
+    private final FunctionCallHarness berlin = new FunctionCallHarness("Europe/Berlin");
 
     private static Instant at(String text) {
         return OffsetDateTime.parse(text).toInstant();
@@ -57,7 +57,7 @@ class TimeFunctionsTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTC", "Europe/Berlin", "America/Sao_Paulo", "Asia/Kathmandu", "Australia/Lord_Howe"})
     void partsAndStartsAgreeWithJavaTime(String name) {
-        var calls = new FunctionCalls(name);
+        var calls = new FunctionCallHarness(name);
         List<ZonedDateTime> times = timesIn(calls.zone());
         Column column = Column.of(
                 Type.TIMESTAMP,
@@ -103,7 +103,7 @@ class TimeFunctionsTest {
     void anHourStartsOnTheLocalClockAndKeepsItsOffset() {
         assertThat(berlin.value("date_trunc", "hour", at("2024-10-27T02:30+01:00")))
                 .isEqualTo(millis("2024-10-27T02:00+01:00"));
-        assertThat(new FunctionCalls("Asia/Kathmandu").value("date_trunc", "hour", at("2024-01-01T10:20+05:45")))
+        assertThat(new FunctionCallHarness("Asia/Kathmandu").value("date_trunc", "hour", at("2024-01-01T10:20+05:45")))
                 .isEqualTo(millis("2024-01-01T10:00+05:45"));
     }
 
@@ -156,7 +156,7 @@ class TimeFunctionsTest {
         assertThat(objection(call("extract", "huor", TIME)).orElseThrow()).contains("did you mean 'hour'?");
         assertThat(objection(call("date_trunc", "fortnight", TIME)).orElseThrow())
                 .contains("choose from millisecond");
-        assertThat(objection(call("date_trunc", FunctionCalls.column(1, Type.STRING), TIME))
+        assertThat(objection(call("date_trunc", FunctionCallHarness.column(1, Type.STRING), TIME))
                         .orElseThrow())
                 .contains("constant");
         assertThat(objection(call("date_format", TIME, "YYYY-MM-dd")).orElseThrow())

@@ -25,6 +25,6 @@ public final class GeneratorTransport implements Transport {
         GeneratorOptions options = GeneratorOptions.of(endpoint.options(), endpoint.zone());
         return endpoint.options().flag(GeneratorOptions.ROSTER)
                 ? new GeneratedRosterSource(endpoint, columns, options)
-                : new DeviceReportSource(endpoint, columns, options);
+                : new GeneratedReportSource(endpoint, columns, options);
     }
 }

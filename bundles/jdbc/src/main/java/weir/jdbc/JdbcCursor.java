@@ -17,7 +17,7 @@ final class JdbcCursor {
     private static final int FETCHED_AT_ONCE = 2048;
 
     private final ResultSet result;
-    private final List<List<JdbcColumns.JdbcColumn>> columns;
+    private final List<List<JdbcColumnMetadata.JdbcColumn>> columns;
     private final MessageDigest digest;
     private boolean ended;
 
@@ -28,7 +28,7 @@ final class JdbcCursor {
         statement.setEscapeProcessing(false);
         statement.setFetchSize(FETCHED_AT_ONCE);
         result = statement.executeQuery(query);
-        JdbcColumns jdbcColumns = JdbcColumns.of(title, result.getMetaData());
+        JdbcColumnMetadata jdbcColumns = JdbcColumnMetadata.of(title, result.getMetaData());
         columns = wanted.stream()
                 .map(names -> names.stream().map(jdbcColumns::find).toList())
                 .toList();
@@ -76,9 +76,9 @@ final class JdbcCursor {
         return cells;
     }
 
-    private @Nullable String cell(List<JdbcColumns.JdbcColumn> slots) throws SQLException {
+    private @Nullable String cell(List<JdbcColumnMetadata.JdbcColumn> slots) throws SQLException {
         String joined = null;
-        for (JdbcColumns.JdbcColumn jdbcColumn : slots) {
+        for (JdbcColumnMetadata.JdbcColumn jdbcColumn : slots) {
             String text = result.getString(jdbcColumn.number());
             if (text == null) {
                 return null;

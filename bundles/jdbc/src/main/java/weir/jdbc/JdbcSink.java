@@ -29,7 +29,7 @@ final class JdbcSink implements Sink {
     private final List<String> key;
     private final LazyJdbcConnection line;
     private final List<Batch> pending = new ArrayList<>();
-    private final DatabaseLogin database;
+    private final JdbcUrlAndCredentials database;
     private final String title;
     private JdbcCommitProgress progress = JdbcCommitProgress.start();
     private @Nullable JdbcCommitTable commitTable;
@@ -38,7 +38,7 @@ final class JdbcSink implements Sink {
     /** Whether a commit was asked for, and not answered. */
     private boolean inDoubt;
 
-    JdbcSink(Endpoint endpoint, DatabaseLogin database, Schema schema) {
+    JdbcSink(Endpoint endpoint, JdbcUrlAndCredentials database, Schema schema) {
         this.endpoint = endpoint;
         this.schema = schema;
         this.database = database;

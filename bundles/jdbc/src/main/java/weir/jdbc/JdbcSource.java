@@ -40,7 +40,7 @@ final class JdbcSource implements Source {
     private byte[] fingerprint = {};
     private long given;
 
-    JdbcSource(Endpoint endpoint, DatabaseLogin database, List<ColumnDefinition.Read> columns) {
+    JdbcSource(Endpoint endpoint, JdbcUrlAndCredentials database, List<ColumnDefinition.Read> columns) {
         this.endpoint = endpoint;
         Options options = endpoint.options();
         if (options.has(TABLE) == options.has(QUERY)) {

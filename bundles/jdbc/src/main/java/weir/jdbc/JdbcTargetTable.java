@@ -47,7 +47,7 @@ record JdbcTargetTable(Connection connection, String mark, TableName name, List<
     static JdbcTargetTable of(Connection connection, TableName name, Schema schema, List<String> key, ZoneId zone)
             throws SQLException {
         String mark = TableName.markOf(connection);
-        JdbcColumns jdbcColumns = find(connection, name, mark)
+        JdbcColumnMetadata jdbcColumns = find(connection, name, mark)
                 .orElseThrow(() -> new SQLException("it is no longer there; put it back, or make it again with "
                         + definition(name, schema, key, mark)));
         List<JdbcValueWriter> columns = schema.fields().stream()
@@ -141,10 +141,11 @@ record JdbcTargetTable(Connection connection, String mark, TableName name, List<
         return exists;
     }
 
-    private static Optional<JdbcColumns> find(Connection connection, TableName name, String mark) throws SQLException {
+    private static Optional<JdbcColumnMetadata> find(Connection connection, TableName name, String mark)
+            throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet none = statement.executeQuery("SELECT * FROM " + name.quoted(mark) + " WHERE 1 = 0")) {
-            return Optional.of(JdbcColumns.of("the table " + name, none.getMetaData()));
+            return Optional.of(JdbcColumnMetadata.of("the table " + name, none.getMetaData()));
         } catch (SQLException failure) {
             if (!ABSENT.contains(String.valueOf(failure.getSQLState()))) {
                 throw failure;

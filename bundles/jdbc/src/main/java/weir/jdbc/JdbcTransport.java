@@ -71,9 +71,9 @@ public final class JdbcTransport implements Transport {
         drivers.release();
     }
 
-    private DatabaseLogin database(Endpoint endpoint) {
+    private JdbcUrlAndCredentials database(Endpoint endpoint) {
         refuse(endpoint, "format", "a database's rows have no format");
-        return new DatabaseLogin(endpoint, drivers);
+        return new JdbcUrlAndCredentials(endpoint, drivers);
     }
 
     private static void refuse(Endpoint endpoint, String option, String reason) {

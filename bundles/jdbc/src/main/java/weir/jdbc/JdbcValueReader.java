@@ -21,7 +21,7 @@ import weir.api.io.Endpoint;
 import weir.api.io.Records;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
-import weir.api.time.LocalTimes;
+import weir.api.time.AmbiguousLocalTimes;
 
 /**
  * Makes one declared column's values of the database's texts. A driver's own conversions would round, wrap, or use the machine's zone,
@@ -144,8 +144,8 @@ final class JdbcValueReader {
         if (!(time instanceof LocalDateTime local)) {
             return Instant.from(time);
         }
-        long usual = LocalTimes.usualReading(local, zone);
-        long second = LocalTimes.otherReading(local, zone);
+        long usual = AmbiguousLocalTimes.usualReading(local, zone);
+        long second = AmbiguousLocalTimes.otherReading(local, zone);
         other = usual == second || column.date() ? OptionalLong.empty() : OptionalLong.of(second);
         return Instant.ofEpochMilli(usual);
     }

@@ -21,7 +21,7 @@ final class JdbcValueTruncationCheck {
     private JdbcValueTruncationCheck() {}
 
     /** @param value for a column of dates, a time has its zone */
-    static void check(JdbcColumns.JdbcColumn jdbcColumn, Object value) throws SQLDataException {
+    static void check(JdbcColumnMetadata.JdbcColumn jdbcColumn, Object value) throws SQLDataException {
         String cure = value instanceof String text
                 ? cureOfText(jdbcColumn, text)
                 : value instanceof TemporalAccessor time
@@ -35,24 +35,24 @@ final class JdbcValueTruncationCheck {
         }
     }
 
-    static boolean isDecimal(JdbcColumns.JdbcColumn jdbcColumn) {
+    static boolean isDecimal(JdbcColumnMetadata.JdbcColumn jdbcColumn) {
         return jdbcColumn.type() == Types.NUMERIC || jdbcColumn.type() == Types.DECIMAL;
     }
 
-    static boolean isTimeOfDay(JdbcColumns.JdbcColumn jdbcColumn) {
+    static boolean isTimeOfDay(JdbcColumnMetadata.JdbcColumn jdbcColumn) {
         return jdbcColumn.type() == Types.TIME || jdbcColumn.type() == Types.TIME_WITH_TIMEZONE;
     }
 
     /** A finite number as a decimal column holds it. */
-    static BigDecimal decimal(JdbcColumns.JdbcColumn jdbcColumn, double number) {
+    static BigDecimal decimal(JdbcColumnMetadata.JdbcColumn jdbcColumn, double number) {
         return atScale(jdbcColumn, BigDecimal.valueOf(number));
     }
 
-    private static BigDecimal atScale(JdbcColumns.JdbcColumn jdbcColumn, BigDecimal number) {
+    private static BigDecimal atScale(JdbcColumnMetadata.JdbcColumn jdbcColumn, BigDecimal number) {
         return jdbcColumn.precision() == 0 ? number : number.setScale(jdbcColumn.scale(), RoundingMode.HALF_EVEN);
     }
 
-    private static String cureOfNumber(JdbcColumns.JdbcColumn jdbcColumn, Number number) {
+    private static String cureOfNumber(JdbcColumnMetadata.JdbcColumn jdbcColumn, Number number) {
         if (number instanceof Double real) {
             if (!Double.isFinite(real)) {
                 return "";
@@ -67,7 +67,7 @@ final class JdbcValueTruncationCheck {
         return mayRound ? cureOfDecimal(jdbcColumn, BigDecimal.valueOf(number.longValue())) : "";
     }
 
-    private static String cureOfDecimal(JdbcColumns.JdbcColumn jdbcColumn, BigDecimal number) {
+    private static String cureOfDecimal(JdbcColumnMetadata.JdbcColumn jdbcColumn, BigDecimal number) {
         if (isDecimal(jdbcColumn)) {
             return atScale(jdbcColumn, number).compareTo(number) == 0 ? "" : roundingTo(jdbcColumn);
         }
@@ -82,11 +82,11 @@ final class JdbcValueTruncationCheck {
         return (float) number == number || Double.parseDouble(Float.toString((float) number)) == number;
     }
 
-    private static String roundingTo(JdbcColumns.JdbcColumn jdbcColumn) {
+    private static String roundingTo(JdbcColumnMetadata.JdbcColumn jdbcColumn) {
         return "ROUND it to " + jdbcColumn.scale() + " places";
     }
 
-    private static String cureOfTime(JdbcColumns.JdbcColumn jdbcColumn, TemporalAccessor time) {
+    private static String cureOfTime(JdbcColumnMetadata.JdbcColumn jdbcColumn, TemporalAccessor time) {
         if (time instanceof ZonedDateTime zoned) {
             return zoned.isEqual(zoned.toLocalDate().atStartOfDay(zoned.getZone()))
                     ? ""
@@ -96,7 +96,7 @@ final class JdbcValueTruncationCheck {
         return time.get(ChronoField.NANO_OF_SECOND) % unit == 0 ? "" : "cut it to its second with DATE_TRUNC";
     }
 
-    private static String cureOfText(JdbcColumns.JdbcColumn jdbcColumn, String text) {
+    private static String cureOfText(JdbcColumnMetadata.JdbcColumn jdbcColumn, String text) {
         return switch (jdbcColumn.type()) {
             case Types.VARCHAR, Types.CHAR -> cureOfLength(jdbcColumn, text);
             case Types.NUMERIC, Types.DECIMAL, Types.REAL, Types.DOUBLE ->
@@ -108,7 +108,7 @@ final class JdbcValueTruncationCheck {
     }
 
     /** SQL drops the spaces beyond a column's length, and cannot tell those at the end of a char(n) from its padding. */
-    private static String cureOfLength(JdbcColumns.JdbcColumn jdbcColumn, String text) {
+    private static String cureOfLength(JdbcColumnMetadata.JdbcColumn jdbcColumn, String text) {
         int most = jdbcColumn.precision();
         if (most > 0 && text.length() > most && text.codePointCount(0, text.length()) > most) {
             return "shorten it to " + most + " characters";
@@ -118,7 +118,7 @@ final class JdbcValueTruncationCheck {
         return losesSpaces ? "TRIM it" : "";
     }
 
-    private static String cureOfWrittenTime(JdbcColumns.JdbcColumn jdbcColumn, String text) {
+    private static String cureOfWrittenTime(JdbcColumnMetadata.JdbcColumn jdbcColumn, String text) {
         Matcher time = TIME_OF_DAY.matcher(text);
         if (!time.find()) {
             return "";

@@ -16,7 +16,7 @@ import weir.api.problem.RunException;
 import weir.api.time.Timestamps;
 
 /** Puts the values of a result's column into a table's. */
-record JdbcValueWriter(Field field, JdbcColumns.JdbcColumn jdbcColumn, ZoneId zone) {
+record JdbcValueWriter(Field field, JdbcColumnMetadata.JdbcColumn jdbcColumn, ZoneId zone) {
     private static final Set<Integer> WHOLE_NUMBERS =
             Set.of(Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT);
 
@@ -32,7 +32,7 @@ record JdbcValueWriter(Field field, JdbcColumns.JdbcColumn jdbcColumn, ZoneId zo
     }
 
     /** Refuses a column that would drop a part of nearly every value. */
-    void check(JdbcColumns table) {
+    void check(JdbcColumnMetadata table) {
         String column = "the column " + jdbcColumn.name() + " of " + table.title();
         if (field.type() == Type.DOUBLE && WHOLE_NUMBERS.contains(jdbcColumn.type())) {
             throw new RunException(column

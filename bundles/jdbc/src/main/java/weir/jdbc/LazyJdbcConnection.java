@@ -28,7 +28,7 @@ final class LazyJdbcConnection implements Closeable {
     /** Also a server that is read-only, as in a failover, and time-outs, which a writer meets while it waits for locks. */
     static final Pattern PASSING_STATES_OF_WRITES = Pattern.compile(PASSING_STATES + "|25006|25P04|57014");
 
-    private final DatabaseLogin database;
+    private final JdbcUrlAndCredentials database;
     private final String title;
     private final Pattern passingStates;
     private final ExecutorService worker;
@@ -41,7 +41,7 @@ final class LazyJdbcConnection implements Closeable {
     }
 
     /** @param title starts the message of a failure that no retry cures */
-    LazyJdbcConnection(DatabaseLogin database, String title, Pattern passingStates) {
+    LazyJdbcConnection(JdbcUrlAndCredentials database, String title, Pattern passingStates) {
         this.passingStates = passingStates;
         this.database = database;
         this.title = title;

@@ -13,7 +13,7 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.kafka.client.KafkaClientFactory;
 import weir.kafka.client.KafkaClientRole;
-import weir.kafka.client.TopicAddress;
+import weir.kafka.client.KafkaTopicAddress;
 import weir.kafka.sink.KafkaTopicSink;
 import weir.kafka.source.KafkaTopicReceiver;
 
@@ -31,8 +31,8 @@ public final class KafkaTransport implements Transport {
         return Description.of(
                 "kafka",
                 "Reads the partitions of a Kafka topic, and writes to one in transactions",
-                TopicAddress.SERVERS,
-                TopicAddress.TOPIC,
+                KafkaTopicAddress.SERVERS,
+                KafkaTopicAddress.TOPIC,
                 START,
                 Sink.KEY,
                 PROPERTIES);
@@ -55,7 +55,8 @@ public final class KafkaTransport implements Transport {
 
     private static void refuse(Endpoint endpoint, Parameter option, String reason) {
         if (endpoint.options().has(option)) {
-            throw new ScriptException(TopicAddress.unquoted(endpoint.options().placeOf(option)), reason);
+            throw new ScriptException(
+                    KafkaTopicAddress.unquoted(endpoint.options().placeOf(option)), reason);
         }
     }
 }

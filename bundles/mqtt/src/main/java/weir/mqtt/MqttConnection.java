@@ -38,7 +38,7 @@ final class MqttConnection implements Closeable {
     private static final long POLL_MILLIS = 50;
     private static final long FAREWELL_MILLIS = 500;
 
-    private final BrokerAddress broker;
+    private final MqttBrokerAddress broker;
     private final PahoNetworkModule module;
     private final MqttAsyncClient client;
     private final BlockingQueue<MqttBrokerMessage> arrived = new ArrayBlockingQueue<>(MOST_WAITING);
@@ -50,7 +50,7 @@ final class MqttConnection implements Closeable {
         void send(IMqttActionListener listener) throws MqttException;
     }
 
-    private MqttConnection(BrokerAddress broker, PahoNetworkModule module, String clientId) throws MqttException {
+    private MqttConnection(MqttBrokerAddress broker, PahoNetworkModule module, String clientId) throws MqttException {
         this.broker = broker;
         this.module = module;
         client = new MqttAsyncClient(UNUSED_ADDRESS, clientId, new MemoryPersistence());
@@ -60,7 +60,7 @@ final class MqttConnection implements Closeable {
      * @param name the stream or sink, for errors
      * @param persistent whether the broker is to keep the session between connections
      */
-    static MqttConnection open(BrokerAddress broker, String name, String clientId, boolean persistent)
+    static MqttConnection open(MqttBrokerAddress broker, String name, String clientId, boolean persistent)
             throws IOException, InterruptedException {
         PahoNetworkModule module;
         try {

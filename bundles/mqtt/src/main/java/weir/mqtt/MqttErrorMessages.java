@@ -14,7 +14,7 @@ import weir.api.problem.RunException;
 final class MqttErrorMessages {
     private MqttErrorMessages() {}
 
-    static void throwIfFinal(Throwable failure, BrokerAddress broker, String name) {
+    static void throwIfFinal(Throwable failure, MqttBrokerAddress broker, String name) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             String refusal = refusal(cause);
             if (refusal != null) {

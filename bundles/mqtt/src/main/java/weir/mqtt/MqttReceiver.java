@@ -20,16 +20,16 @@ final class MqttReceiver implements Receiver {
     private static final int LONGEST_BURST = 256;
 
     private final Endpoint endpoint;
-    private final BrokerAddress broker;
-    private final TopicFilters filters;
+    private final MqttBrokerAddress broker;
+    private final MqttTopicFilters filters;
     private final boolean wantsRetained;
-    private final MessageGapDetector detector = new MessageGapDetector();
+    private final MqttMessageLossDetector detector = new MqttMessageLossDetector();
     private long position;
 
     MqttReceiver(Endpoint endpoint) {
         this.endpoint = endpoint;
-        broker = new BrokerAddress(endpoint);
-        filters = TopicFilters.of(endpoint.options());
+        broker = new MqttBrokerAddress(endpoint);
+        filters = MqttTopicFilters.of(endpoint.options());
         wantsRetained = endpoint.options().flag(MqttTransport.RETAINED);
     }
 
@@ -41,7 +41,7 @@ final class MqttReceiver implements Receiver {
             detector.connected(connection.isResumed(), mailbox);
             Future<int[]> subscription = connection.subscribe(filters.all());
             boolean subscribed = false;
-            var probe = new BrokerQueueProbe(connection);
+            var probe = new MqttEmptyQueueProbe(connection);
             while (true) {
                 MqttBrokerMessage message = connection.poll();
                 probe.polled(message == null ? 0 : takeBurst(message, connection, takesRetained, mailbox));

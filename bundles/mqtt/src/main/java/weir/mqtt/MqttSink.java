@@ -24,8 +24,8 @@ final class MqttSink implements Sink {
 
     private final Endpoint endpoint;
     private final Schema schema;
-    private final BrokerAddress broker;
-    private final TopicTemplate topic;
+    private final MqttBrokerAddress broker;
+    private final MqttTopicTemplate topic;
     private final Deque<OutgoingMessage> pending = new ArrayDeque<>();
     private @Nullable MqttConnection connection;
 
@@ -44,8 +44,8 @@ final class MqttSink implements Sink {
     MqttSink(Endpoint endpoint, Schema schema) {
         this.endpoint = endpoint;
         this.schema = schema;
-        broker = new BrokerAddress(endpoint);
-        topic = new TopicTemplate(endpoint, schema);
+        broker = new MqttBrokerAddress(endpoint);
+        topic = new MqttTopicTemplate(endpoint, schema);
         List<Column> none =
                 schema.types().stream().map(type -> Column.of(type, List.of())).toList();
         endpoint.encode(MqttTransport.MESSAGE_NAME, schema, Batch.at(0, none, 0));

@@ -21,17 +21,17 @@ final class PahoNetworkModule extends Socket {
     private final Socket plain;
     private final CountDownLatch written = new CountDownLatch(1);
     private final OutputStream out;
-    private final BrokerPacketStream packets;
+    private final MqttTopicMaskingStream packets;
     private volatile @Nullable Thread writer;
 
     /** @param spoken the plain socket, or the TLS on top of it */
     PahoNetworkModule(Socket plain, Socket spoken) throws IOException {
         this.plain = plain;
         out = spoken.getOutputStream();
-        packets = new BrokerPacketStream(new BufferedInputStream(spoken.getInputStream()));
+        packets = new MqttTopicMaskingStream(new BufferedInputStream(spoken.getInputStream()));
     }
 
-    BrokerPacketStream packets() {
+    MqttTopicMaskingStream packets() {
         return packets;
     }
 

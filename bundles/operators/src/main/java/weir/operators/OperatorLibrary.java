@@ -11,15 +11,15 @@ import weir.operators.changes.RestoreRetractionsKind;
 import weir.operators.join.JoinKind;
 import weir.operators.optimiser.FoldConstants;
 import weir.operators.optimiser.KeepRowTimesForRevisions;
-import weir.operators.optimiser.LimitRanks;
 import weir.operators.optimiser.MergeProjections;
 import weir.operators.optimiser.PruneColumns;
 import weir.operators.optimiser.PushDownShedding;
 import weir.operators.optimiser.PushFilters;
+import weir.operators.optimiser.PushLimitIntoRank;
 import weir.operators.optimiser.RemoveNeedlessTimeSorts;
-import weir.operators.optimiser.SkipRetractions;
-import weir.operators.optimiser.SliceAggregates;
-import weir.operators.optimiser.SortHistoryInputs;
+import weir.operators.optimiser.SkipUnneededRetractions;
+import weir.operators.optimiser.SortInputsOfHistorySteps;
+import weir.operators.optimiser.UseSlicedWindowAggregates;
 import weir.operators.rank.RankKind;
 import weir.operators.simple.AppendEventTimeKind;
 import weir.operators.simple.DroppedRowsKind;
@@ -52,17 +52,17 @@ public final class OperatorLibrary implements Library {
                 new RelationChangesKind(),
                 new DropRetractionsKind(),
                 new RestoreRetractionsKind(),
-                new SortHistoryInputs(),
+                new SortInputsOfHistorySteps(),
                 new FoldConstants(),
                 new MergeProjections(),
                 new PruneColumns(false),
                 new PruneColumns(true),
                 new PushFilters(),
                 new PushDownShedding(),
-                new SliceAggregates(),
+                new UseSlicedWindowAggregates(),
                 new KeepRowTimesForRevisions(),
-                new LimitRanks(),
+                new PushLimitIntoRank(),
                 new RemoveNeedlessTimeSorts(),
-                new SkipRetractions());
+                new SkipUnneededRetractions());
     }
 }

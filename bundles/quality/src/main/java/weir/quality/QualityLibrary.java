@@ -18,16 +18,16 @@ import weir.quality.metric.MetricKind;
 import weir.quality.plan.AddQualityAttributes;
 import weir.quality.plan.MeasurementErrorMacro;
 import weir.quality.plan.MetricsTableKind;
-import weir.quality.plan.QualityAnnotation;
 import weir.quality.plan.QualityAttributeMacro;
+import weir.quality.plan.QualityPlaceholderStep;
 import weir.quality.plan.WorstReasonAggregate;
 import weir.quality.rules.RulesMetricOperator;
 import weir.quality.steps.AgeMetricOperator;
 import weir.quality.steps.DeviceValueLookupOperator;
 import weir.quality.steps.ExpressionMetricOperator;
-import weir.quality.steps.JumpMetricOperator;
 import weir.quality.steps.RegexMetricOperator;
 import weir.quality.steps.StuckValueMetricOperator;
+import weir.quality.steps.ValueJumpMetricOperator;
 
 /** Publishes the bundle's plug-ins, and keeps track of the kinds of metric that other bundles add. */
 @Component(service = Library.class)
@@ -54,11 +54,11 @@ public final class QualityLibrary implements Library {
                 MeasurementErrorMacro.STANDARD_ERROR,
                 new AddQualityAttributes(),
                 new WorstReasonAggregate(),
-                new QualityAnnotation.QualityAnnotationKind(),
+                new QualityPlaceholderStep.QualityAnnotationKind(),
                 new MetricsTableKind(),
                 new ExpressionMetricOperator(),
                 new StuckValueMetricOperator(),
-                new JumpMetricOperator(),
+                new ValueJumpMetricOperator(),
                 new AgeMetricOperator(),
                 new RegexMetricOperator(),
                 new DeviceValueLookupOperator(),

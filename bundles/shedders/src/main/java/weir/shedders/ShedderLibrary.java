@@ -4,11 +4,11 @@ import java.util.List;
 import org.osgi.service.component.annotations.Component;
 import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
-import weir.shedders.stats.StatsKind;
+import weir.shedders.stats.StatsTableFunctionKind;
 import weir.shedders.stats.StatsTransport;
+import weir.shedders.steps.ChooseRowsToShedKind;
 import weir.shedders.steps.DropShedRowsKind;
-import weir.shedders.steps.PlaceShedders;
-import weir.shedders.steps.ShedSelectionKind;
+import weir.shedders.steps.PushDownShedSelection;
 import weir.shedders.steps.SheddingDeclaration;
 import weir.shedders.steps.StreamRowNumberKind;
 
@@ -19,16 +19,16 @@ public final class ShedderLibrary implements Library {
     public List<Plugin> plugins() {
         return List.of(
                 new SheddingDeclaration(),
-                new PlaceShedders(),
+                new PushDownShedSelection(),
                 new StreamRowNumberKind(),
-                new ShedSelectionKind(),
+                new ChooseRowsToShedKind(),
                 new DropShedRowsKind(),
-                new StatsKind(),
+                new StatsTableFunctionKind(),
                 new StatsTransport(),
                 new RandomShedder(),
                 new SemanticShedder(),
                 new WindowShedder(),
-                new RoundRobinPolicy(),
+                new RoundRobinSchedulingPolicy(),
                 new UtilitySchedulingPolicy());
     }
 }

@@ -44,7 +44,7 @@ record ApproxTopK(int k, int size, String separator) {
                         (call, items) -> items.error()));
     }
 
-    private static ApproxTopK read(SketchArguments arguments) {
+    private static ApproxTopK read(SketchArgumentReader arguments) {
         int k = arguments.whole(1, "k", 1, MOST, 5);
         int size = arguments.whole(2, "the size", 6, MOST, 768);
         arguments.require(

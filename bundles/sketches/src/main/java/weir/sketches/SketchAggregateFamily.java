@@ -25,7 +25,7 @@ import weir.sketches.synopsis.Synopsis;
 record SketchAggregateFamily<C, S extends Synopsis<S>>(
         List<Type> valueTypes,
         List<List<Type>> constantTypes,
-        Function<SketchArguments, C> reader,
+        Function<SketchArgumentReader, C> reader,
         Function<C, S> maker,
         @Nullable Object ofNoRows) {
 
@@ -48,14 +48,14 @@ record SketchAggregateFamily<C, S extends Synopsis<S>>(
             implements AggregateFunction {
         @Override
         public Optional<String> objection(List<Expression> arguments) {
-            var sketchArguments = new SketchArguments(arguments);
+            var sketchArguments = new SketchArgumentReader(arguments);
             C unused = family.reader.apply(sketchArguments);
             return sketchArguments.objection();
         }
 
         @Override
         public Accumulator accumulator(List<Expression> arguments, Type result) {
-            C call = family.reader.apply(new SketchArguments(arguments));
+            C call = family.reader.apply(new SketchArgumentReader(arguments));
             return new SynopsisAccumulator<>(
                     () -> family.maker.apply(call), result, synopsis -> answer.apply(call, synopsis), family.ofNoRows);
         }

@@ -13,8 +13,8 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 import weir.api.engine.Engine;
 import weir.api.engine.Session;
-import weir.web.http.AccessFilter;
 import weir.web.http.HttpRoutes;
+import weir.web.http.TokenAndOriginFilter;
 import weir.web.http.WebExchange;
 import weir.web.watch.SessionMonitor;
 
@@ -26,7 +26,7 @@ import weir.web.watch.SessionMonitor;
 public final class WebConsole extends HttpServlet {
     private static final long serialVersionUID = 1;
 
-    private final transient AccessFilter filter;
+    private final transient TokenAndOriginFilter filter;
 
     @Activate
     public WebConsole(
@@ -35,7 +35,7 @@ public final class WebConsole extends HttpServlet {
             @Reference(service = Session.class, target = "(&(weir.token=*)(weir.folder=*))")
                     Map<String, Object> session)
             throws IOException {
-        filter = new AccessFilter(
+        filter = new TokenAndOriginFilter(
                 Files.readString(Path.of(String.valueOf(session.get("weir.token"))))
                         .strip(),
                 new HttpRoutes(monitor, engine, Path.of(String.valueOf(session.get("weir.folder")))),

@@ -5,7 +5,7 @@ import org.osgi.service.component.annotations.Component;
 import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
 import weir.windows.rows.LandmarkRowsWindow;
-import weir.windows.rows.LatestWindow;
+import weir.windows.rows.LatestRowPerKeyWindow;
 import weir.windows.rows.NowWindow;
 import weir.windows.rows.RangeWindow;
 import weir.windows.rows.RowsWindow;
@@ -33,7 +33,7 @@ public final class WindowLibrary implements Library {
                 new LandmarkRowsWindow(),
                 new SessionWindow(),
                 new ValueRangeWindow(),
-                new LatestWindow(),
+                new LatestRowPerKeyWindow(),
                 new UntilConditionWindow());
     }
 }

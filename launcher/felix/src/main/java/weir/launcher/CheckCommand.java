@@ -7,8 +7,8 @@ import weir.api.syntax.Script;
 import weir.launcher.felix.EmbeddedWeir;
 
 @Command(name = "check", description = "Find every error that shows without reading rows.")
-final class CheckCommand extends ScriptCommand {
-    CheckCommand(StandardStreams console) {
+final class CheckCommand extends ScriptPlanningCommand {
+    CheckCommand(StdoutAndStderr console) {
         super(console);
     }
 

@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.launcher.cluster.ClusterRunner;
-import weir.launcher.cluster.ClusterTarget;
+import weir.launcher.cluster.ClusterTargetSettings;
 
 /** Whether a script runs in this process or on Flink, and where. */
 final class ClusterOptions {
@@ -56,7 +56,7 @@ final class ClusterOptions {
     String savepoint;
 
     /** Empty for this process. */
-    Optional<ClusterTarget> target() {
+    Optional<ClusterTargetSettings> target() {
         if (engine.equals("local")) {
             if (Stream.of(cluster, parallelism, shards, savepoint).anyMatch(Objects::nonNull)) {
                 throw refusal("--cluster, --parallelism, --shards and --savepoint go with --engine flink");
@@ -69,7 +69,7 @@ final class ClusterOptions {
         if (Stream.of(parallelism, shards).anyMatch(count -> count != null && (count < 1 || count > MOST_SHARDS))) {
             throw refusal("--parallelism and --shards must be from 1 to " + MOST_SHARDS);
         }
-        return Optional.of(new ClusterTarget(address(), parallelism, shards, savepoint));
+        return Optional.of(new ClusterTargetSettings(address(), parallelism, shards, savepoint));
     }
 
     private @Nullable InetSocketAddress address() {

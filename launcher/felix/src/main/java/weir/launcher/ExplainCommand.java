@@ -9,8 +9,8 @@ import weir.api.syntax.Script;
 import weir.launcher.felix.EmbeddedWeir;
 
 @Command(name = "explain", description = "Print the optimised plan, and the bundle behind each step.")
-final class ExplainCommand extends ScriptCommand {
-    ExplainCommand(StandardStreams console) {
+final class ExplainCommand extends ScriptPlanningCommand {
+    ExplainCommand(StdoutAndStderr console) {
         super(console);
     }
 
@@ -20,7 +20,7 @@ final class ExplainCommand extends ScriptCommand {
                 .map(clusterQueries ->
                         clusterQueries.stream().map(ClusterQuery::explain).collect(Collectors.joining("\n")))
                 .orElseGet(job::explain);
-        new ErrorRecordingOutput(console).print(plans.stripTrailing() + "\n");
+        new ErrorRecordingStdout(console).print(plans.stripTrailing() + "\n");
         return ExitCode.OK;
     }
 }

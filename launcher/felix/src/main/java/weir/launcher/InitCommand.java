@@ -12,11 +12,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import weir.api.engine.Session;
-import weir.launcher.felix.DistributionFolder;
 import weir.launcher.felix.EmbeddedWeir;
+import weir.launcher.felix.WeirInstallationFolder;
 
 @Command(name = "init", description = "Draft a script, a roster and an ontology from sample data.")
-final class InitCommand extends EngineCommand {
+final class InitCommand extends EngineStartingCommand {
     @Parameters(
             arity = "1..*",
             paramLabel = "FILE",
@@ -32,17 +32,17 @@ final class InitCommand extends EngineCommand {
     @Option(names = "--force", description = "Replace an earlier draft.")
     boolean force;
 
-    InitCommand(StandardStreams console) {
+    InitCommand(StdoutAndStderr console) {
         super(console);
     }
 
     @Override
     public Integer call() {
-        DistributionFolder distribution = DistributionFolder.locate();
+        WeirInstallationFolder distribution = WeirInstallationFolder.locate();
         EmbeddedWeir weir = start(distribution, Map.of());
         weir.install(distribution.bundlesOf("init"));
         weir.publish(Session.class, closedAtExit(weir.engine().open(settings, console::tell)));
-        var out = new PrintWriter(new ErrorRecordingOutput(console), true, StandardCharsets.UTF_8);
+        var out = new PrintWriter(new ErrorRecordingStdout(console), true, StandardCharsets.UTF_8);
         return weir.service(ToolProvider.class, "(tool=init)")
                 .run(
                         out,

@@ -30,15 +30,15 @@ public final class Main {
         console.setVerbose(verbose);
     }
 
-    private final StandardStreams console;
+    private final StdoutAndStderr console;
 
-    private Main(StandardStreams console) {
+    private Main(StdoutAndStderr console) {
         this.console = console;
     }
 
     public static void main(String[] arguments) {
         SilentLoggingConfiguration.install();
-        var console = StandardStreams.ofProcess();
+        var console = StdoutAndStderr.ofProcess();
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
             int status = console.report(failure);
             console.exit(status);
@@ -46,7 +46,7 @@ public final class Main {
         console.exit(commandLine(console).execute(arguments));
     }
 
-    private static CommandLine commandLine(StandardStreams console) {
+    private static CommandLine commandLine(StdoutAndStderr console) {
         var commands = new CommandLine(new Main(console))
                 .addSubcommand(new InitCommand(console))
                 .addSubcommand(new RunCommand(console))

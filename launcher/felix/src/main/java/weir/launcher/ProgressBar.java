@@ -12,10 +12,10 @@ final class ProgressBar implements AutoCloseable {
     private static final long FRAME_MILLISECONDS = 200;
     private static final int WIDTH = 24;
 
-    private final StandardStreams console;
+    private final StdoutAndStderr console;
     private final Thread painter;
 
-    ProgressBar(Job job, StandardStreams console) {
+    ProgressBar(Job job, StdoutAndStderr console) {
         this.console = console;
         painter = new Thread(() -> paint(job), "weir-progress");
         painter.setDaemon(true);

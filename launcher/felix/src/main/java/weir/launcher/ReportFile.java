@@ -11,8 +11,8 @@ import weir.api.engine.Session;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
-import weir.launcher.felix.DistributionFolder;
 import weir.launcher.felix.EmbeddedWeir;
+import weir.launcher.felix.WeirInstallationFolder;
 
 /** The page of {@code weir run --report}. */
 record ReportFile(Path file, EmbeddedWeir weir) {
@@ -28,12 +28,12 @@ record ReportFile(Path file, EmbeddedWeir weir) {
         if (job.queries().stream().anyMatch(Query::isLive)) {
             throw refusal("is for a run that ends; weir serve shows live streams in its console");
         }
-        weir.install(DistributionFolder.locate().bundlesOf("web"));
+        weir.install(WeirInstallationFolder.locate().bundlesOf("web"));
         weir.publish(Session.class, session);
         return new ReportFile(file, weir);
     }
 
-    void write(Script script, StandardStreams console) {
+    void write(Script script, StdoutAndStderr console) {
         var silent = new PrintWriter(Writer.nullWriter());
         weir.service(ToolProvider.class, "(tool=report)")
                 .run(silent, silent, script.name().replaceFirst(".*[/\\\\]", ""), file.toString());

@@ -19,12 +19,12 @@ import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.launcher.cluster.ClusterSubmission;
-import weir.launcher.cluster.ClusterTarget;
-import weir.launcher.felix.DistributionFolder;
+import weir.launcher.cluster.ClusterTargetSettings;
 import weir.launcher.felix.EmbeddedWeir;
+import weir.launcher.felix.WeirInstallationFolder;
 
 @Command(name = "run", description = "Run a script until its inputs end.")
-final class RunCommand extends ScriptCommand {
+final class RunCommand extends ScriptPlanningCommand {
     private static final String TABLE = "table";
 
     @Option(
@@ -54,7 +54,7 @@ final class RunCommand extends ScriptCommand {
 
     private @Nullable ReportFile report;
 
-    RunCommand(StandardStreams console) {
+    RunCommand(StdoutAndStderr console) {
         super(console);
     }
 
@@ -110,7 +110,7 @@ final class RunCommand extends ScriptCommand {
             console.tell(script.name() + ": there is nothing to run, since the script has no query");
             return ExitCode.OK;
         }
-        var results = new ErrorRecordingOutput(console);
+        var results = new ErrorRecordingStdout(console);
         Query chosen = choose(job.queries());
         for (Query query : job.queries()) {
             if (query.sink().isEmpty()) {
@@ -121,7 +121,7 @@ final class RunCommand extends ScriptCommand {
                 }
             }
         }
-        ClusterTarget target = cluster.target().orElse(null);
+        ClusterTargetSettings target = cluster.target().orElse(null);
         LossSummary.of(target == null ? runHere(job) : runOn(target, weir, script, job))
                 .forEach(console::tell);
         LossSummary.ofQueries(job.queries()).forEach(console::tell);
@@ -142,7 +142,7 @@ final class RunCommand extends ScriptCommand {
         return job.intakes();
     }
 
-    private List<Job.Intake> runOn(ClusterTarget target, EmbeddedWeir weir, Script script, Job job) {
+    private List<Job.Intake> runOn(ClusterTargetSettings target, EmbeddedWeir weir, Script script, Job job) {
 
         List<Query> wanted = job.queries().stream()
                 .filter(query -> !query.status().state().isFinal())
@@ -151,7 +151,7 @@ final class RunCommand extends ScriptCommand {
                 script.name(),
                 wanted,
                 weir.service(ClusterPlanner.class),
-                DistributionFolder.locate(),
+                WeirInstallationFolder.locate(),
                 bundles,
                 target,
                 data,
@@ -182,7 +182,7 @@ final class RunCommand extends ScriptCommand {
         return queries.stream().map(Query::name).toList();
     }
 
-    private void print(Query query, ErrorRecordingOutput results) {
+    private void print(Query query, ErrorRecordingStdout results) {
         String chosen = format != null ? format : console.printsToTerminal() ? TABLE : "csv";
         boolean color = chosen.equalsIgnoreCase(TABLE) && console.printsInColor();
         query.print(chosen, color ? Map.of("color", "true") : Map.of(), results);

@@ -26,7 +26,7 @@ final class ServeCommand extends ShellToolCommand {
     @Mixin
     WebOptions web = new WebOptions();
 
-    ServeCommand(StandardStreams console) {
+    ServeCommand(StdoutAndStderr console) {
         super(console);
     }
 

@@ -18,7 +18,7 @@ final class ShellCommand extends ShellToolCommand {
     @Nullable
     Path data;
 
-    ShellCommand(StandardStreams console) {
+    ShellCommand(StdoutAndStderr console) {
         super(console);
     }
 

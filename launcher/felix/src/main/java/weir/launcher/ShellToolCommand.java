@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
-import weir.launcher.felix.DistributionFolder;
 import weir.launcher.felix.EmbeddedWeir;
+import weir.launcher.felix.WeirInstallationFolder;
 
 /** A command that hands over to a tool of the shell's bundle. */
-abstract class ShellToolCommand extends EngineCommand {
-    ShellToolCommand(StandardStreams console) {
+abstract class ShellToolCommand extends EngineStartingCommand {
+    ShellToolCommand(StdoutAndStderr console) {
         super(console);
     }
 
@@ -26,7 +26,7 @@ abstract class ShellToolCommand extends EngineCommand {
         // Gogo replaces these with streams that lead back into its session, which must not print to those.
         PrintStream out = System.out;
         PrintStream err = System.err;
-        DistributionFolder distribution = DistributionFolder.locate();
+        WeirInstallationFolder distribution = WeirInstallationFolder.locate();
         var properties = new HashMap<>(ownProperties);
         // Gogo's own console cannot tell that a command failed, so only its commands are used.
         properties.put("gosh.args", "--nointeractive --quiet");

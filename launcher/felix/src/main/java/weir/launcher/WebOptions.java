@@ -47,7 +47,7 @@ final class WebOptions {
     /** @param properties those that make the framework's Jetty listen there */
     record JettyListener(String url, Map<String, String> properties) {}
 
-    Optional<JettyListener> listener(StandardStreams console) {
+    Optional<JettyListener> listener(StdoutAndStderr console) {
         if ("off".equals(address)) {
             return Optional.empty();
         }

@@ -61,7 +61,7 @@ final class FlinkJobBuilder {
                         BytePrimitiveArraySerializer.INSTANCE, id, FETCHED_AT_ONCE, SOCKET_TIMEOUT));
         sink.name("results and warnings").uid(id);
         flink.addOperator(sink.getTransformation());
-        return new CollectResultIterator<>(new SubmitterFetchedMessages(), id, id, RETRY_MILLIS);
+        return new CollectResultIterator<>(new FetchedJobOutputBuffer(), id, id, RETRY_MILLIS);
     }
 
     private static DataStream<byte[]> build(

@@ -15,9 +15,9 @@ import weir.api.cluster.ClusterQuery;
 import weir.api.problem.Place;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
-import weir.flink.task.SavepointPlans;
-import weir.launcher.cluster.ClusterQueries;
+import weir.flink.task.SavepointPlanReader;
 import weir.launcher.cluster.ClusterSubmission;
+import weir.launcher.cluster.JobQueryClusterPlanner;
 
 /** What a job goes on from, and what it keeps in order to go on. */
 final class RecoverySettings {
@@ -57,10 +57,10 @@ final class RecoverySettings {
                 .orElse(submission.target().shardsOrUsual());
         checkShards();
         earlierPlans = Optional.ofNullable(origin)
-                .flatMap(SavepointPlans::in)
+                .flatMap(SavepointPlanReader::in)
                 .or(() -> description.map(FlinkDataFolder.JobDescription::fingerprint))
                 .orElse("");
-        clusterQueries = resumed(ClusterQueries.of(submission.queries(), submission.planner(), shards));
+        clusterQueries = resumed(JobQueryClusterPlanner.of(submission.queries(), submission.planner(), shards));
         finished = description.map(FlinkDataFolder.JobDescription::finished).orElse(false);
         wayBack = description
                 .map(FlinkDataFolder.JobDescription::wayBack)

@@ -9,7 +9,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
-import weir.benchmark.engines.EngineVariant;
+import weir.benchmark.engines.BenchmarkEngineVariant;
 import weir.benchmark.report.MarkdownTable;
 import weir.benchmark.workload.Workload;
 
@@ -25,7 +25,7 @@ public final class Benchmark implements Callable<Integer> {
     List<Workload> workloads = List.copyOf(EnumSet.range(Workload.Q1, Workload.Q6));
 
     @Option(names = "--engines", split = ",", paramLabel = "ENGINE", description = "Any of ${COMPLETION-CANDIDATES}.")
-    List<EngineVariant> engines = List.of(EngineVariant.values());
+    List<BenchmarkEngineVariant> engines = List.of(BenchmarkEngineVariant.values());
 
     @Option(names = "--minutes", description = "The longest input. A minute has 600,000 events.")
     int minutes = 10;

@@ -22,11 +22,11 @@ import weir.api.data.Type;
 import weir.api.engine.Engine;
 import weir.api.engine.Session;
 import weir.api.io.Inlet;
-import weir.benchmark.engines.WeirDriver;
-import weir.benchmark.engines.WeirScripts;
+import weir.benchmark.engines.BenchmarkCqlQueries;
+import weir.benchmark.engines.WeirBenchmarkDriver;
 import weir.benchmark.report.MarkdownTable;
-import weir.benchmark.workload.GeneratedEvents;
-import weir.benchmark.workload.ReferenceResults;
+import weir.benchmark.workload.ExpectedBenchmarkResults;
+import weir.benchmark.workload.GeneratedVehicleEvents;
 import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.ScratchFolders;
 import weir.benchmark.workload.Workload;
@@ -50,9 +50,9 @@ public final class CheckpointBenchmark implements Callable<Integer> {
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean help;
 
-    private final GeneratedEvents events = GeneratedEvents.ofMinutes(Workload.Q2, 5);
-    private final List<List<Column>> batches = WeirDriver.batches(events);
-    private final ResultDigest expected = new ReferenceResults(Workload.Q2, events).digest();
+    private final GeneratedVehicleEvents events = GeneratedVehicleEvents.ofMinutes(Workload.Q2, 5);
+    private final List<List<Column>> batches = WeirBenchmarkDriver.batches(events);
+    private final ResultDigest expected = new ExpectedBenchmarkResults(Workload.Q2, events).digest();
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new CheckpointBenchmark()).execute(arguments));
@@ -88,15 +88,15 @@ public final class CheckpointBenchmark implements Callable<Integer> {
         Path data = Files.createTempDirectory("weir-benchmark-");
         var laps = new LapFeeder(length);
         try (Session session = interval.equals(NONE)
-                ? engine.open(Map.of(), WeirDriver::warn)
-                : engine.open(data, Map.of("checkpoint_interval", interval), WeirDriver::warn)) {
-            long elapsed = WeirDriver.time(
-                    session.prepare(WeirScripts.pushed(Workload.Q2, events)),
+                ? engine.open(Map.of(), WeirBenchmarkDriver::warn)
+                : engine.open(data, Map.of("checkpoint_interval", interval), WeirBenchmarkDriver::warn)) {
+            long elapsed = WeirBenchmarkDriver.time(
+                    session.prepare(BenchmarkCqlQueries.pushed(Workload.Q2, events)),
                     job -> {
                         laps.feed(job.inlet("events"));
                         job.inlet("events").end();
                     },
-                    rows -> WeirDriver.consume(Workload.Q2, Long.MAX_VALUE, rows, laps));
+                    rows -> WeirBenchmarkDriver.consume(Workload.Q2, Long.MAX_VALUE, rows, laps));
             IntStream.range(0, laps.fed).forEach(lap -> laps.digest(lap).require(expected));
             return (double) laps.fed * events.size / elapsed * 1e9;
         } finally {
@@ -117,7 +117,7 @@ public final class CheckpointBenchmark implements Callable<Integer> {
         void feed(Inlet inlet) throws InterruptedException {
             for (long start = System.nanoTime(); System.nanoTime() - start < length * 1e9; fed++) {
                 for (List<Column> batch : batches) {
-                    var later = new ArrayList<>(WeirDriver.unused(batch));
+                    var later = new ArrayList<>(WeirBenchmarkDriver.unused(batch));
                     long[] times = ((LongColumn) batch.get(0)).values().clone();
                     Arrays.setAll(times, row -> times[row] + fed * events.end);
                     later.set(0, new LongColumn(Type.TIMESTAMP, times, null));

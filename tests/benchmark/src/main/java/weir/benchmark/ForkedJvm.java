@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import weir.benchmark.engines.EngineVariant;
+import weir.benchmark.engines.BenchmarkEngineVariant;
 
 /** A main class in a JVM of its own, so that no engine's profile or garbage slows another. */
-record ForkedJvm(Class<?> main, EngineVariant engine, List<String> javaOptions) {
+record ForkedJvm(Class<?> main, BenchmarkEngineVariant engine, List<String> javaOptions) {
     private static final String ANSWER = "answer: ";
 
     private static final List<String> HEAP =
@@ -64,7 +64,9 @@ record ForkedJvm(Class<?> main, EngineVariant engine, List<String> javaOptions) 
     private String classPath() {
         return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .filter(jar -> !jar.contains(
-                        engine == EngineVariant.FLINK || engine == EngineVariant.ON_FLINK ? "janino" : "flink"))
+                        engine == BenchmarkEngineVariant.FLINK || engine == BenchmarkEngineVariant.ON_FLINK
+                                ? "janino"
+                                : "flink"))
                 .collect(joining(File.pathSeparator));
     }
 

@@ -7,11 +7,11 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import weir.benchmark.engines.EngineDriver;
-import weir.benchmark.engines.EngineVariant;
+import weir.benchmark.engines.BenchmarkEngineDriver;
+import weir.benchmark.engines.BenchmarkEngineVariant;
 import weir.benchmark.report.MarkdownTable;
-import weir.benchmark.workload.GeneratedEvents;
-import weir.benchmark.workload.ReferenceResults;
+import weir.benchmark.workload.ExpectedBenchmarkResults;
+import weir.benchmark.workload.GeneratedVehicleEvents;
 import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.Workload;
 
@@ -43,7 +43,7 @@ public final class LatencyBenchmark implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         var table = new StringBuilder(
                 MarkdownTable.header(List.of("engine", "pass", "median", "99th percentile", "longest")));
-        for (EngineVariant engine : List.of(EngineVariant.ROWS, EngineVariant.ESPER)) {
+        for (BenchmarkEngineVariant engine : List.of(BenchmarkEngineVariant.ROWS, BenchmarkEngineVariant.ESPER)) {
             List<Double> all = new ForkedJvm(PacedRun.class, engine, List.of()).call(rate, minutes);
             int windows = all.size() / PASSES;
             for (int pass = 0; pass < PASSES; pass++) {
@@ -74,19 +74,19 @@ public final class LatencyBenchmark implements Callable<Integer> {
         public static void main(String[] arguments) {
             ForkedJvm.answer(() -> new PacedRun()
                     .delays(
-                            EngineVariant.valueOf(arguments[0]),
+                            BenchmarkEngineVariant.valueOf(arguments[0]),
                             Integer.parseInt(arguments[1]),
                             Integer.parseInt(arguments[2])));
         }
 
-        private List<Double> delays(EngineVariant engine, int rate, int minutes) throws Exception {
-            GeneratedEvents events = GeneratedEvents.ofMinutes(WORKLOAD, minutes);
-            ResultDigest expected = new ReferenceResults(WORKLOAD, events).digest();
+        private List<Double> delays(BenchmarkEngineVariant engine, int rate, int minutes) throws Exception {
+            GeneratedVehicleEvents events = GeneratedVehicleEvents.ofMinutes(WORKLOAD, minutes);
+            ResultDigest expected = new ExpectedBenchmarkResults(WORKLOAD, events).digest();
             List<Integer> closingRows = events.cut(WORKLOAD.slide(), (from, to) -> to);
             var consumed = new long[closingRows.size()];
             var delays = new ArrayList<Double>();
-            try (EngineDriver driver = engine.start(this::await)) {
-                EngineDriver.QueryPass pass = driver.load(WORKLOAD, events);
+            try (BenchmarkEngineDriver driver = engine.start(this::await)) {
+                BenchmarkEngineDriver.QueryPass pass = driver.load(WORKLOAD, events);
                 nanosecondsEachRow = 1e8 / rate;
                 for (long start = System.nanoTime(); System.nanoTime() - start < WARM_UP_NANOSECONDS; ) {
                     pass.run(noting(consumed));

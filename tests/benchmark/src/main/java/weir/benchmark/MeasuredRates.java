@@ -8,29 +8,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
-import weir.benchmark.engines.EngineVariant;
+import weir.benchmark.engines.BenchmarkEngineVariant;
 import weir.benchmark.report.MarkdownTable;
 import weir.benchmark.workload.Workload;
 
 /** The rates that were measured, and their table. */
 final class MeasuredRates {
-    private record RateKey(EngineVariant engine, Workload workload) {}
+    private record RateKey(BenchmarkEngineVariant engine, Workload workload) {}
 
     private final Map<RateKey, List<Double>> rates = new HashMap<>();
     private final Map<RateKey, String> failures = new LinkedHashMap<>();
 
-    void add(EngineVariant engine, Workload workload, List<Double> eventsPerSecond) {
+    void add(BenchmarkEngineVariant engine, Workload workload, List<Double> eventsPerSecond) {
         rates.computeIfAbsent(new RateKey(engine, workload), entry -> new ArrayList<>())
                 .addAll(eventsPerSecond);
     }
 
-    void fail(EngineVariant engine, Workload workload, String reason) {
+    void fail(BenchmarkEngineVariant engine, Workload workload, String reason) {
         failures.put(new RateKey(engine, workload), reason);
     }
 
     /** In Markdown: millions of events a second, as the median with the least and the most, and the ratios of medians. */
-    String table(List<Workload> workloads, List<EngineVariant> engines) {
-        List<EngineVariant> own = Stream.of(EngineVariant.WEIR, EngineVariant.ROWS)
+    String table(List<Workload> workloads, List<BenchmarkEngineVariant> engines) {
+        List<BenchmarkEngineVariant> own = Stream.of(BenchmarkEngineVariant.WEIR, BenchmarkEngineVariant.ROWS)
                 .filter(engines::contains)
                 .toList();
         var titles = new ArrayList<>(List.of("query"));
@@ -48,10 +48,10 @@ final class MeasuredRates {
         return table.toString();
     }
 
-    private String ratio(EngineVariant engine, Workload workload) {
+    private String ratio(BenchmarkEngineVariant engine, Workload workload) {
         List<Double> own = measured(engine, workload);
-        OptionalDouble best = Arrays.stream(EngineVariant.values())
-                .filter(EngineVariant::isPeer)
+        OptionalDouble best = Arrays.stream(BenchmarkEngineVariant.values())
+                .filter(BenchmarkEngineVariant::isPeer)
                 .map(peer -> measured(peer, workload))
                 .filter(peerRates -> !peerRates.isEmpty())
                 .mapToDouble(MarkdownTable::median)
@@ -61,7 +61,7 @@ final class MeasuredRates {
                 : MarkdownTable.figure(MarkdownTable.median(own) / best.getAsDouble());
     }
 
-    private List<Double> measured(EngineVariant engine, Workload workload) {
+    private List<Double> measured(BenchmarkEngineVariant engine, Workload workload) {
         return engine.runs(workload)
                 .map(run -> new RateKey(engine, run))
                 .filter(entry -> !failures.containsKey(entry))

@@ -3,10 +3,10 @@ package weir.benchmark;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import weir.benchmark.engines.EngineDriver;
-import weir.benchmark.engines.EngineVariant;
-import weir.benchmark.workload.GeneratedEvents;
-import weir.benchmark.workload.ReferenceResults;
+import weir.benchmark.engines.BenchmarkEngineDriver;
+import weir.benchmark.engines.BenchmarkEngineVariant;
+import weir.benchmark.workload.ExpectedBenchmarkResults;
+import weir.benchmark.workload.GeneratedVehicleEvents;
 import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.Workload;
 
@@ -16,7 +16,8 @@ import weir.benchmark.workload.Workload;
  * @param minutes the longest input
  * @param budget the seconds that the timed passes should take together
  */
-record ThroughputTrial(EngineVariant engine, Workload workload, int minutes, double warmUp, int passes, double budget) {
+record ThroughputTrial(
+        BenchmarkEngineVariant engine, Workload workload, int minutes, double warmUp, int passes, double budget) {
     /** Gives each timed pass's events a second. */
     List<Double> fork(List<String> javaOptions) throws IOException, InterruptedException {
         return new ForkedJvm(ThroughputTrial.class, engine, javaOptions)
@@ -25,7 +26,7 @@ record ThroughputTrial(EngineVariant engine, Workload workload, int minutes, dou
 
     public static void main(String[] arguments) {
         ForkedJvm.answer(new ThroughputTrial(
-                EngineVariant.valueOf(arguments[0]),
+                BenchmarkEngineVariant.valueOf(arguments[0]),
                 Workload.valueOf(arguments[1]),
                 Integer.parseInt(arguments[2]),
                 Double.parseDouble(arguments[3]),
@@ -34,7 +35,7 @@ record ThroughputTrial(EngineVariant engine, Workload workload, int minutes, dou
     }
 
     private List<Double> run() throws Exception {
-        try (EngineDriver driver = engine.start(event -> {})) {
+        try (BenchmarkEngineDriver driver = engine.start(event -> {})) {
             // No event would leave a moving window of a shorter input.
             int shortest = workload.isContinuous() ? 2 : 1;
             LoadedWorkload loadedWorkload = new LoadedWorkload(driver, shortest);
@@ -48,7 +49,7 @@ record ThroughputTrial(EngineVariant engine, Workload workload, int minutes, dou
                 return List.of(loadedWorkload.size / fastest);
             }
             // DuckDB is as fast on a short table, and loading a long one would take most of the run.
-            int longest = engine == EngineVariant.DUCKDB ? Math.min(minutes, 3) : minutes;
+            int longest = engine == BenchmarkEngineVariant.DUCKDB ? Math.min(minutes, 3) : minutes;
             int affordable = (int) Math.min(longest, shortest * budget / passes / fastest);
             if (affordable > shortest) {
                 loadedWorkload = new LoadedWorkload(driver, affordable);
@@ -77,12 +78,12 @@ record ThroughputTrial(EngineVariant engine, Workload workload, int minutes, dou
     private final class LoadedWorkload {
         private final int size;
         private final ResultDigest expected;
-        private final EngineDriver.QueryPass pass;
+        private final BenchmarkEngineDriver.QueryPass pass;
 
-        LoadedWorkload(EngineDriver driver, int length) throws Exception {
-            GeneratedEvents events = GeneratedEvents.ofMinutes(workload, length);
+        LoadedWorkload(BenchmarkEngineDriver driver, int length) throws Exception {
+            GeneratedVehicleEvents events = GeneratedVehicleEvents.ofMinutes(workload, length);
             size = events.size;
-            expected = new ReferenceResults(workload, events).digest();
+            expected = new ExpectedBenchmarkResults(workload, events).digest();
             pass = driver.load(workload, events);
         }
 

@@ -53,7 +53,7 @@ class FileSinkTest {
     }
 
     private Path writeTwice(String name) throws IOException {
-        EndpointFactory out = declare(name);
+        SourceAndSinkFixtureFactory out = declare(name);
         try (Sink first = out.numbers()) {
             first.open();
             commitOneAndAbandonTheNext(first, 1);
@@ -69,12 +69,13 @@ class FileSinkTest {
     }
 
     private static void commitOneAndAbandonTheNext(Sink sink, long number) throws IOException {
-        sink.write(EndpointFactory.batch(number));
+        sink.write(SourceAndSinkFixtureFactory.batch(number));
         sink.commit(sink.prepare());
-        sink.write(EndpointFactory.batch(number + 1));
+        sink.write(SourceAndSinkFixtureFactory.batch(number + 1));
     }
 
-    private EndpointFactory declare(String name) {
-        return new EndpointFactory(new FileTransport(), folder, "CREATE SINK out WITH (path = '" + name + "');");
+    private SourceAndSinkFixtureFactory declare(String name) {
+        return new SourceAndSinkFixtureFactory(
+                new FileTransport(), folder, "CREATE SINK out WITH (path = '" + name + "');");
     }
 }

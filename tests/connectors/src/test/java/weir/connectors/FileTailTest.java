@@ -27,7 +27,7 @@ class FileTailTest {
 
     @Test
     void itWaitsForTheFileAndForTheEndOfEachLine() throws Exception {
-        EndpointFactory stream = follow("log.csv", "");
+        SourceAndSinkFixtureFactory stream = follow("log.csv", "");
         try (RecordByRecordReader tail = stream.open()) {
             assertThat(tail.source.trouble()).contains("waiting for log.csv");
             assertThat(stream.warnings)
@@ -134,7 +134,7 @@ class FileTailTest {
     void theFilesOfAFolderAreReadAsTheyAppearAndGrow() throws Exception {
         append("in/part-10.csv", "id,n\nb,2\n");
         append("in/part-2.csv", "id,n\na,1\n");
-        var stream = new EndpointFactory(
+        var stream = new SourceAndSinkFixtureFactory(
                 new FileTransport(),
                 folder,
                 "CREATE STREAM s (n BIGINT, path STRING METADATA) WITH (path = 'in', follow = true);");
@@ -170,7 +170,7 @@ class FileTailTest {
     @Test
     void itGoesOnFromEveryBookmarkAndThroughARotationThatItMissed() throws Exception {
         append("log.csv", "A title\nid,n\na,1\nb,2\nc,x\nd,");
-        EndpointFactory stream = follow("log.csv", "");
+        SourceAndSinkFixtureFactory stream = follow("log.csv", "");
         RecordByRecordReader tail = stream.open();
         for (String expected : List.of("a 1", "b 2", "? 5 column n: 'x'")) {
             assertThat(tail.next()).startsWith(expected);
@@ -190,7 +190,7 @@ class FileTailTest {
     @Test
     void aBookmarkInAFileThatHasGoneOrChangedIsAnInterruption() throws Exception {
         append("log.csv", "id,n\na,1\n");
-        EndpointFactory stream = follow("log.csv", "");
+        SourceAndSinkFixtureFactory stream = follow("log.csv", "");
         RecordByRecordReader tail = stream.open();
         assertThat(tail.next()).isEqualTo("a 1");
         byte[] position = tail.leave();
@@ -267,8 +267,8 @@ class FileTailTest {
                 .hasMessageContaining("write somewhere that no input's path takes in");
     }
 
-    private EndpointFactory follow(String path, String options) {
-        return new EndpointFactory(
+    private SourceAndSinkFixtureFactory follow(String path, String options) {
+        return new SourceAndSinkFixtureFactory(
                 new FileTransport(),
                 folder,
                 "CREATE STREAM s (id STRING, n BIGINT) WITH (path = '" + path + "', follow = true" + options + ");");

@@ -162,7 +162,7 @@ class HttpSourceTest {
     }
 
     private RecordByRecordReader listen(String options) throws Exception {
-        RecordByRecordReader stream = new EndpointFactory(
+        RecordByRecordReader stream = new SourceAndSinkFixtureFactory(
                         new HttpTransport(),
                         folder,
                         "CREATE STREAM s (n BIGINT, path STRING METADATA) WITH (transport = 'http', port = " + port

@@ -96,7 +96,7 @@ class TcpTest {
 
     @Test
     void anIdleSenderGivesItsPlaceToOneThatWaitsAndIsAnInterruption() throws Exception {
-        EndpointFactory factory = declare(", max_connections = 1");
+        SourceAndSinkFixtureFactory factory = declare(", max_connections = 1");
         try (RecordByRecordReader stream = started(factory);
                 Socket silent = connect(port);
                 Socket first = connect(port);
@@ -119,7 +119,7 @@ class TcpTest {
 
     @Test
     void whatABrowserSendsIsNotRead() throws Exception {
-        EndpointFactory factory = declare("");
+        SourceAndSinkFixtureFactory factory = declare("");
         try (RecordByRecordReader stream = started(factory);
                 Socket browser = connect(port);
                 Socket device = connect(port)) {
@@ -144,14 +144,14 @@ class TcpTest {
 
     @Test
     void aSinkWaitsForItsPeerAndWritesAHeaderOnEachConnection() throws Exception {
-        var out = new EndpointFactory(
+        var out = new SourceAndSinkFixtureFactory(
                 new TcpTransport(),
                 folder,
                 "CREATE SINK out WITH (transport = 'tcp', format = 'csv', port = " + port + ");");
         Sink sink = out.numbers();
         sink.open();
         var writing = new FutureTask<>(() -> {
-            sink.write(EndpointFactory.batch(1, 2));
+            sink.write(SourceAndSinkFixtureFactory.batch(1, 2));
             return true;
         });
         new Thread(writing).start();
@@ -161,7 +161,7 @@ class TcpTest {
                 assertThat(first.getInputStream().readNBytes(6)).asString().isEqualTo("n\n1\n2\n");
             }
             assertThat(writing.get()).isTrue();
-            sink.write(EndpointFactory.batch(3));
+            sink.write(SourceAndSinkFixtureFactory.batch(3));
             sink.close();
             try (Socket second = server.accept()) {
                 assertThat(second.getInputStream()).hasContent("n\n3\n");
@@ -186,8 +186,8 @@ class TcpTest {
                 .hasMessageContaining("the option port is missing");
     }
 
-    private EndpointFactory declare(String options) {
-        return new EndpointFactory(
+    private SourceAndSinkFixtureFactory declare(String options) {
+        return new SourceAndSinkFixtureFactory(
                 new TcpTransport(),
                 folder,
                 "CREATE STREAM s (id STRING, n BIGINT, sender STRING METADATA) WITH (transport = 'tcp', port = " + port
@@ -198,7 +198,7 @@ class TcpTest {
         return started(declare(options));
     }
 
-    private RecordByRecordReader started(EndpointFactory factory) throws Exception {
+    private RecordByRecordReader started(SourceAndSinkFixtureFactory factory) throws Exception {
         RecordByRecordReader stream = factory.open();
         assertThat(stream.next())
                 .isEqualTo("! what was sent to 127.0.0.1:" + port + " before s listened there was not received");

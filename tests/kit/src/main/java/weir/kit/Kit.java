@@ -76,7 +76,7 @@ public final class Kit {
             throw new AssertionError("the plan of " + step.kind() + " does not survive being stored");
         }
         Supplier<Operator> maker = () -> kind.create(stored, context);
-        var stressedOperator = new BatchSplittingOperator(
+        var stressedOperator = new OperatorContractStressWrapper(
                 step,
                 context.properties(step),
                 maker,

@@ -31,7 +31,7 @@ import weir.api.syntax.Script;
 import weir.engine.LocalEngine;
 import weir.engine.planner.endpoint.DeclaredSourceOrSink;
 import weir.engine.planner.plugins.PluginWhiteboard;
-import weir.engine.runtime.source.ConnectingEndpoint;
+import weir.engine.runtime.source.RuntimeConnectorEndpoint;
 
 /** An engine with the plug-ins of every bundle on the class path, and any others. */
 public final class Workbench {
@@ -51,7 +51,7 @@ public final class Workbench {
     }
 
     public static Workbench ofClassPath() {
-        return new Workbench(ComponentLoader.plugins(), CLOCK);
+        return new Workbench(ClassPathPluginLoader.plugins(), CLOCK);
     }
 
     /** The same with further plug-ins, which win over those of the same name. */
@@ -84,7 +84,7 @@ public final class Workbench {
 
     /** A transport is first given an endpoint that only checks options. This makes one of it that can connect, for a test to drive. */
     public static Endpoint connectable(Endpoint declared) {
-        return ConnectingEndpoint.standalone((DeclaredSourceOrSink) declared);
+        return RuntimeConnectorEndpoint.standalone((DeclaredSourceOrSink) declared);
     }
 
     public Engine engine() {

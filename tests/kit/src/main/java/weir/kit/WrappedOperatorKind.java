@@ -14,7 +14,7 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.property.PlanPropertyLookup;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 
 /** A kind of operator that plans as another does, and makes its operators in its own way. */
 public record WrappedOperatorKind(OperatorKind kind, BiFunction<Plan, OperatorContext, Operator> maker)
@@ -40,7 +40,7 @@ public record WrappedOperatorKind(OperatorKind kind, BiFunction<Plan, OperatorCo
     }
 
     @Override
-    public void declare(Plan step, StepProperties properties) {
+    public void declare(Plan step, StepPropertyDeclarer properties) {
         kind.declare(step, properties);
     }
 

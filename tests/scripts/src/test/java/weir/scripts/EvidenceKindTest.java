@@ -24,7 +24,7 @@ import weir.api.state.StateWriter;
 import weir.api.syntax.Script;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
-import weir.completeness.CompletenessLibrary;
+import weir.completeness.CompletenessPluginLibrary;
 import weir.completeness.evidence.EvidenceCollector;
 import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.evidence.EvidenceKind;
@@ -115,7 +115,7 @@ class EvidenceKindTest {
                 CREATE COMPLETENESS ON s WITH (flush = 'note = ''flush''');
                 SELECT window_end, COUNT(*), COMPLETENESS(), COVERAGE() FROM s [TUMBLE 10];
                 """, folder);
-        var library = new CompletenessLibrary();
+        var library = new CompletenessPluginLibrary();
         var kind = new Flushes();
         library.addKind(kind, Map.of());
         Workbench bench = StockWorkbench.STOCK.with(library.plugins().toArray(Plugin[]::new));

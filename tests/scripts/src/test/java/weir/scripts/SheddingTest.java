@@ -24,7 +24,7 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.kit.Kit;
 import weir.kit.Outcome;
-import weir.kit.RestartingRunner;
+import weir.kit.RestartingScriptRunner;
 
 class SheddingTest {
     private static final int METERS = 200;
@@ -260,7 +260,8 @@ class SheddingTest {
                 folder);
         Outcome undisturbed = StockWorkbench.STOCK.run(script, Map.of());
 
-        var restarted = new RestartingRunner(StockWorkbench.STOCK, script, Map.of("batch_size", "7"), data, () -> 10);
+        var restarted =
+                new RestartingScriptRunner(StockWorkbench.STOCK, script, Map.of("batch_size", "7"), data, () -> 10);
 
         assertThat(restarted.restarts()).isGreaterThan(2);
         assertThat(restarted.rows()).isEqualTo(undisturbed.rows());

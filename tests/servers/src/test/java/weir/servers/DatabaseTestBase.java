@@ -19,7 +19,7 @@ abstract class DatabaseTestBase {
     Path folder;
 
     @AutoClose
-    RecordingSession recordingSession;
+    WarningRecordingSession recordingSession;
 
     @BeforeAll
     static void startTheDatabase() throws IOException, InterruptedException {
@@ -29,6 +29,6 @@ abstract class DatabaseTestBase {
     @BeforeEach
     void prepare() throws SQLException {
         database.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
-        recordingSession = new RecordingSession(folder);
+        recordingSession = new WarningRecordingSession(folder);
     }
 }

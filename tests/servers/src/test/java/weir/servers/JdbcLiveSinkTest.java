@@ -39,9 +39,9 @@ class JdbcLiveSinkTest extends DatabaseTestBase {
                 CREATE TABLE t (n bigint PRIMARY KEY CHECK (n <> 500) REFERENCES known INITIALLY DEFERRED)
                 """);
         Job job = start("table = 't'" + key, "NULLIF(n, 999) AS n");
-        RecordingSession.push(job, 0, 1000);
+        WarningRecordingSession.push(job, 0, 1000);
 
-        assertThat(RecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
+        assertThat(WarningRecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
         assertThat(database.rows("SELECT count(*) FROM t")).containsExactly("997");
         assertThat(job.queries().get(0).dropped().latest())
                 .extracting(Loss::raw)
@@ -51,10 +51,10 @@ class JdbcLiveSinkTest extends DatabaseTestBase {
     @Test
     void aTableThatIsGoneIsWaitedFor() throws Exception {
         Job job = start("table = 't'", "n");
-        RecordingSession.push(job, 0, 1);
+        WarningRecordingSession.push(job, 0, 1);
         database.await("SELECT n FROM t", "0");
         database.execute("ALTER TABLE t RENAME TO away");
-        RecordingSession.push(job, 1, 2);
+        WarningRecordingSession.push(job, 1, 2);
         recordingSession.awaitWarning("waits for its sink: out cannot write to the table t: it is no longer there");
 
         database.execute("ALTER TABLE away RENAME TO t");
@@ -83,10 +83,10 @@ class JdbcLiveSinkTest extends DatabaseTestBase {
         database.execute("VACUUM ANALYZE t");
         Job job = start("table = 't', key = 'n'", "n, n AS m");
         for (int from = 0; from < 3000; from += 300) {
-            RecordingSession.push(job, from, from + 300);
+            WarningRecordingSession.push(job, from, from + 300);
             database.await("SELECT m FROM t WHERE n = " + (from + 299), String.valueOf(from + 299));
         }
-        RecordingSession.end(job);
+        WarningRecordingSession.end(job);
 
         String ofTable = " FROM pg_stat_user_tables WHERE relname = 't'";
         database.await("SELECT n_tup_ins" + ofTable, "3000");
@@ -112,19 +112,19 @@ class JdbcLiveSinkTest extends DatabaseTestBase {
                         .replaceFirst(":\\d+/", ":" + proxy.server.getLocalPort() + "/")
                         .replace("'weir'", "'" + user + "'");
                 Job job = session.prepare(new Script(
-                        "test.cql", RecordingSession.NUMBERS + copy(options + ", table = 't'", "n"), folder));
+                        "test.cql", WarningRecordingSession.NUMBERS + copy(options + ", table = 't'", "n"), folder));
                 job.start();
-                RecordingSession.push(job, 0, 3);
+                WarningRecordingSession.push(job, 0, 3);
                 Tail.await(
                         "the commit was settled",
                         () -> !job.queries().get(0).dropped().losses().isEmpty());
-                assertThat(RecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
+                assertThat(WarningRecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
                 assertThat(database.rows("SELECT n FROM t ORDER BY n")).containsExactly("0", "2");
             }
             try (Session session = engine.open(crashed, Map.of(), warning -> {})) {
                 Job job = session.restored().get(0).job();
                 job.start();
-                assertThat(RecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
+                assertThat(WarningRecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
                 assertThat(database.rows("SELECT n FROM t ORDER BY n")).containsExactly("0", "2");
                 assertThat(job.queries().get(0).dropped().losses())
                         .extracting(Job.Tally::count)
@@ -134,8 +134,8 @@ class JdbcLiveSinkTest extends DatabaseTestBase {
     }
 
     private Job start(String options, String columns) {
-        Job job =
-                recordingSession.prepare(RecordingSession.NUMBERS + copy(database.options() + ", " + options, columns));
+        Job job = recordingSession.prepare(
+                WarningRecordingSession.NUMBERS + copy(database.options() + ", " + options, columns));
         job.start();
         return job;
     }

@@ -79,12 +79,12 @@ class JdbcSinkTest extends DatabaseTestBase {
                         + sink("table = 't', key = 'window_start'")
                         + "INSERT INTO out SELECT window_start, COUNT(*) AS seen FROM numbers [TUMBLE 10] HAVING COUNT(*) < 3 EMIT CHANGES;");
         job.start();
-        RecordingSession.push(job, 9, 11);
-        RecordingSession.push(job, 20, 21);
+        WarningRecordingSession.push(job, 9, 11);
+        WarningRecordingSession.push(job, 20, 21);
         database.await("SELECT * FROM t ORDER BY 1", "0 1", "10 1");
-        RecordingSession.push(job, 11, 12);
+        WarningRecordingSession.push(job, 11, 12);
         database.await("SELECT * FROM t ORDER BY 1", "0 1", "10 2");
-        RecordingSession.push(job, 12, 13);
+        WarningRecordingSession.push(job, 12, 13);
         database.await("SELECT * FROM t ORDER BY 1", "0 1");
     }
 
@@ -96,37 +96,37 @@ class JdbcSinkTest extends DatabaseTestBase {
     void aCrashInTheMiddleOfATransactionLosesAndRepeatsNothing(String options) throws Exception {
         database.execute("CREATE TABLE t (n bigint UNIQUE)");
         Job job = recordingSession.prepare(
-                RecordingSession.NUMBERS + sink(options) + "INSERT INTO out SELECT n FROM numbers;");
+                WarningRecordingSession.NUMBERS + sink(options) + "INSERT INTO out SELECT n FROM numbers;");
         job.start();
-        RecordingSession.push(job, 0, 500);
+        WarningRecordingSession.push(job, 0, 500);
         database.await("SELECT count(*) FROM t", "500");
         Connection holder = database.connect();
         holder.createStatement().execute("BEGIN; INSERT INTO t VALUES (900)");
-        RecordingSession.push(job, 500, 1000);
+        WarningRecordingSession.push(job, 500, 1000);
         database.await("SELECT count(*) FROM pg_locks WHERE NOT granted", "1");
         database.stop();
         holder.abort(Runnable::run);
         recordingSession.awaitWarning("retrying");
-        RecordingSession.push(job, 1000, 1500);
+        WarningRecordingSession.push(job, 1000, 1500);
         database.start();
-        assertThat(RecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
+        assertThat(WarningRecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
         assertThat(database.rows("SELECT count(*), min(n), max(n) FROM t")).containsExactly("1500 0 1499");
     }
 
     @Test
     void aKeyThatAnotherWriterInsertsMeanwhileIsUpdated() throws Exception {
         database.execute("CREATE TABLE t (n bigint PRIMARY KEY, writer text)");
-        Job job = recordingSession.prepare(RecordingSession.NUMBERS + sink("table = 't', key = 'n'")
+        Job job = recordingSession.prepare(WarningRecordingSession.NUMBERS + sink("table = 't', key = 'n'")
                 + "INSERT INTO out SELECT n, 'weir' AS writer FROM numbers;");
         job.start();
         try (Connection other = database.connect();
                 Statement statement = other.createStatement()) {
             statement.execute("BEGIN; INSERT INTO t VALUES (2, 'other')");
-            RecordingSession.push(job, 1, 3);
+            WarningRecordingSession.push(job, 1, 3);
             database.await("SELECT count(*) FROM pg_locks WHERE NOT granted", "1");
             statement.execute("COMMIT");
         }
-        assertThat(RecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
+        assertThat(WarningRecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
         assertThat(database.rows("SELECT * FROM t ORDER BY n")).containsExactly("1 weir", "2 weir");
     }
 
@@ -150,7 +150,7 @@ class JdbcSinkTest extends DatabaseTestBase {
     @Test
     void aWrongPasswordOrCertificateEndsAFiniteRun() throws Exception {
         Files.writeString(folder.resolve("in.csv"), "n\n1\n");
-        ServerPrograms.certify(folder, "other", "IP:127.0.0.1");
+        InstalledServerExecutables.certify(folder, "other", "IP:127.0.0.1");
         Map<String, String> messages = Map.of(
                 "?password=wrong",
                 "password authentication failed",

@@ -115,22 +115,22 @@ class JdbcSourceTest extends DatabaseTestBase {
     void aRefreshedTableKeepsItsRowsWhileTheDatabaseIsDown() throws Exception {
         database.execute("CREATE TABLE t AS SELECT 'old' AS name, 0 AS n");
         Job job = recordingSession.prepare(
-                RecordingSession.NUMBERS + "CREATE TABLE t (n BIGINT, name STRING) WITH (" + database.options()
+                WarningRecordingSession.NUMBERS + "CREATE TABLE t (n BIGINT, name STRING) WITH (" + database.options()
                         + ", table = 't', refresh = '100 ms'); SELECT name FROM numbers JOIN t ON numbers.n = t.n;");
         Tail rows = Tail.start(job);
-        RecordingSession.push(job, 0, 1);
+        WarningRecordingSession.push(job, 0, 1);
         assertThat(rows.next()).isEqualTo("old");
         database.stop();
         try {
             recordingSession.awaitWarning("cannot read the table t");
-            RecordingSession.push(job, 0, 1);
+            WarningRecordingSession.push(job, 0, 1);
             assertThat(rows.next()).isEqualTo("old");
         } finally {
             database.start();
         }
         database.execute("UPDATE t SET name = 'new'");
         do {
-            RecordingSession.push(job, 0, 1);
+            WarningRecordingSession.push(job, 0, 1);
         } while (rows.next().equals("old"));
     }
 
@@ -163,7 +163,7 @@ class JdbcSourceTest extends DatabaseTestBase {
         assertFails(
                 "transport = 'jdbc', url = 'jdbc:unheard:hush', table = 't'", "no driver takes this jdbc:unheard url");
         assertFails(
-                "transport = 'jdbc', url = 'jdbc:postgresql://127.0.0.1:" + ServerPrograms.freePort()
+                "transport = 'jdbc', url = 'jdbc:postgresql://127.0.0.1:" + InstalledServerExecutables.freePort()
                         + "/d?password=hush', table = 't'",
                 "refused");
     }
@@ -178,7 +178,7 @@ class JdbcSourceTest extends DatabaseTestBase {
                                         + ", query = 'SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()'); SELECT * FROM t;")
                         .rows())
                 .containsExactly(List.of(true));
-        ServerPrograms.certify(folder, "other", "IP:127.0.0.1");
+        InstalledServerExecutables.certify(folder, "other", "IP:127.0.0.1");
         assertFails(database.options(checking + folder.resolve("other.crt")) + ", table = 't'", "SSL error");
     }
 
@@ -217,7 +217,7 @@ class JdbcSourceTest extends DatabaseTestBase {
                 .isInstanceOf(RunException.class)
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("hush");
-        try (var other = new RecordingSession(folder)) {
+        try (var other = new WarningRecordingSession(folder)) {
             assertThat(other.prepare(script).explain()).doesNotContain("hush");
         }
     }

@@ -11,14 +11,14 @@ import weir.kit.Tail;
 
 /** A broker on a free port of loopback, which keeps its sessions in a folder when it is stopped. */
 final class MosquittoServer implements AutoCloseable {
-    private final Path program = ServerPrograms.find("mosquitto", List.of(Path.of("/usr/sbin")));
+    private final Path program = InstalledServerExecutables.find("mosquitto", List.of(Path.of("/usr/sbin")));
     private final Path folder;
     private final int port;
     private Process process;
 
     MosquittoServer(Path folder) throws IOException {
         this.folder = folder;
-        port = ServerPrograms.freePort();
+        port = InstalledServerExecutables.freePort();
     }
 
     int port() {

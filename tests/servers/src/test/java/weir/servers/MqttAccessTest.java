@@ -14,10 +14,11 @@ import weir.api.problem.RunException;
 class MqttAccessTest extends MqttBrokerTestBase {
     @Test
     void theRightPasswordGetsInAndAWrongOneFailsUnquoted() throws Exception {
-        ServerPrograms.run(
+        InstalledServerExecutables.run(
                 folder,
                 List.of(
-                        ServerPrograms.find("mosquitto_passwd", List.of()).toString(),
+                        InstalledServerExecutables.find("mosquitto_passwd", List.of())
+                                .toString(),
                         "-c",
                         "-b",
                         "users",
@@ -40,7 +41,8 @@ class MqttAccessTest extends MqttBrokerTestBase {
         Path plugin;
         try (Stream<Path> found = Files.find(
                 Path.of("/usr/lib"), 2, (file, attributes) -> file.endsWith("mosquitto_dynamic_security.so"))) {
-            plugin = found.findFirst().orElseGet(() -> ServerPrograms.absent("Mosquitto's dynamic security plug-in"));
+            plugin = found.findFirst()
+                    .orElseGet(() -> InstalledServerExecutables.absent("Mosquitto's dynamic security plug-in"));
         }
         Files.writeString(folder.resolve("rights.json"), """
                 {"defaultACLAccess": {"subscribe": false}, "anonymousGroup": "all", "clients": [], "roles": [], "groups": [{"groupname": "all"}]}
@@ -53,8 +55,8 @@ class MqttAccessTest extends MqttBrokerTestBase {
 
     @Test
     void tlsChecksBothSides() throws Exception {
-        ServerPrograms.certify(folder, "broker", "IP:127.0.0.1");
-        ServerPrograms.certify(folder, "client", "DNS:client.invalid");
+        InstalledServerExecutables.certify(folder, "broker", "IP:127.0.0.1");
+        InstalledServerExecutables.certify(folder, "client", "DNS:client.invalid");
         broker.start("certfile broker.crt", "keyfile broker.key", "cafile client.crt", "require_certificate true");
         String secure = broker.options().replace("tcp:", "ssl:");
         String trusting = secure + ", ca_file = 'broker.crt'";
@@ -69,7 +71,7 @@ class MqttAccessTest extends MqttBrokerTestBase {
 
     @Test
     void aTrustedCertificateForAnotherHostIsRefused() throws Exception {
-        ServerPrograms.certify(folder, "broker", "DNS:elsewhere.invalid");
+        InstalledServerExecutables.certify(folder, "broker", "DNS:elsewhere.invalid");
         broker.start("certfile broker.crt", "keyfile broker.key", "cafile broker.crt");
         assertFails(broker.options().replace("tcp:", "ssl:") + ", ca_file = 'broker.crt'", "127.0.0.1 found");
     }

@@ -17,11 +17,11 @@ abstract class MqttBrokerTestBase {
     MosquittoServer broker;
 
     @AutoClose
-    RecordingSession session;
+    WarningRecordingSession session;
 
     @BeforeEach
     void prepare() throws IOException {
         broker = new MosquittoServer(folder);
-        session = new RecordingSession(folder);
+        session = new WarningRecordingSession(folder);
     }
 }

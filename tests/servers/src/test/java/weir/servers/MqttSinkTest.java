@@ -37,13 +37,13 @@ class MqttSinkTest extends MqttBrokerTestBase {
         broker.start(limit);
         try (var client = new MqttTestClient(broker)) {
             client.subscribe("n");
-            Job job = session.prepare(RecordingSession.NUMBERS + "CREATE SINK out WITH (" + broker.options()
+            Job job = session.prepare(WarningRecordingSession.NUMBERS + "CREATE SINK out WITH (" + broker.options()
                     + ", topic = 'n'); INSERT INTO out SELECT n, CASE WHEN n = 1 THEN '" + "x".repeat(600)
                     + "' END AS note FROM numbers;");
             job.start();
-            RecordingSession.push(job, 0, 3);
+            WarningRecordingSession.push(job, 0, 3);
 
-            assertThat(RecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
+            assertThat(WarningRecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
             assertThat(List.of(client.receive(), client.receive()))
                     .containsExactly("n {\"n\":0,\"note\":null}", "n {\"n\":2,\"note\":null}");
             assertThat(job.queries().get(0).dropped().latest())
@@ -58,19 +58,19 @@ class MqttSinkTest extends MqttBrokerTestBase {
         try (var client = new MqttTestClient(broker, "reader")) {
             client.subscribe("n");
         }
-        Job job = session.prepare(RecordingSession.NUMBERS + "CREATE SINK out WITH (" + broker.options()
+        Job job = session.prepare(WarningRecordingSession.NUMBERS + "CREATE SINK out WITH (" + broker.options()
                 + ", topic = 'n'); INSERT INTO out SELECT n FROM numbers;");
         try (var witness = new MqttTestClient(broker)) {
             witness.subscribe("n");
             job.start();
-            RecordingSession.push(job, 0, 3000);
+            WarningRecordingSession.push(job, 0, 3000);
             witness.receive();
             broker.stop();
         }
-        RecordingSession.push(job, 3000, 3100);
+        WarningRecordingSession.push(job, 3000, 3100);
         session.awaitWarning("retrying");
         broker.start();
-        assertThat(RecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
+        assertThat(WarningRecordingSession.end(job).state()).isEqualTo(Query.State.ENDED);
         var received = new LinkedHashSet<String>();
         try (var client = new MqttTestClient(broker, "reader")) {
             while (!received.contains("n {\"n\":3099}")) {
@@ -86,13 +86,13 @@ class MqttSinkTest extends MqttBrokerTestBase {
     @Test
     void aQueryStopsWhileItsBrokerIsDown() throws Exception {
         broker.start();
-        Job job = session.prepare(RecordingSession.NUMBERS + "CREATE SINK out WITH (" + broker.options()
+        Job job = session.prepare(WarningRecordingSession.NUMBERS + "CREATE SINK out WITH (" + broker.options()
                 + ", topic = 'n'); INSERT INTO out SELECT n FROM numbers;");
         Tail rows = Tail.start(job);
-        RecordingSession.push(job, 0, 1);
+        WarningRecordingSession.push(job, 0, 1);
         rows.next();
         broker.stop();
-        RecordingSession.push(job, 1, 2);
+        WarningRecordingSession.push(job, 1, 2);
         session.awaitWarning("retrying");
         job.close();
         job.await();

@@ -143,7 +143,8 @@ class MqttSourceTest extends MqttBrokerTestBase {
             whileAway(with, () -> {});
             with.awaitConnection(true);
             publish(3, 4);
-            // The broker may have stopped before the acknowledgement of 2, and then sends that again, though not as retained.
+            // The broker may have stopped before the acknowledgement of 2, and then sends that again, though not as
+            // retained.
             assertThat(with.until(3)).isIn(List.of(AWAY, "3"), List.of(AWAY, "2", AWAY, "3"));
         }
     }

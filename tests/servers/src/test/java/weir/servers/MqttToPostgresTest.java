@@ -28,7 +28,7 @@ class MqttToPostgresTest {
     void aSilentDeviceFiresOneAlertWhichClearsAndItsResultsSaySo(@TempDir Path folder) throws Exception {
         try (var broker = new MosquittoServer(folder);
                 var database = new PostgresServer();
-                var session = new RecordingSession(folder)) {
+                var session = new WarningRecordingSession(folder)) {
             broker.start();
             database.execute(
                     "CREATE TABLE meters (street text, meter text); INSERT INTO meters VALUES ('Elm', 'e1'), ('Elm', 'e2'), ('Oak', 'o1')");

@@ -31,11 +31,13 @@ final class PostgresServer implements AutoCloseable {
     private final int port;
 
     PostgresServer() throws IOException, InterruptedException {
-        programs = ServerPrograms.find("initdb", installations()).toRealPath().getParent();
-        port = ServerPrograms.freePort();
+        programs = InstalledServerExecutables.find("initdb", installations())
+                .toRealPath()
+                .getParent();
+        port = InstalledServerExecutables.freePort();
         folder = Files.createTempDirectory("weir-postgres-");
         Files.writeString(folder.resolve("password"), PASSWORD);
-        ServerPrograms.certify(folder, "server", "IP:127.0.0.1");
+        InstalledServerExecutables.certify(folder, "server", "IP:127.0.0.1");
         if (ROOT) {
             UserPrincipal owner =
                     folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(STAND_IN);
@@ -157,7 +159,7 @@ final class PostgresServer implements AutoCloseable {
         var command = new ArrayList<String>();
         if (ROOT) {
             command.addAll(List.of(
-                    ServerPrograms.find("runuser", List.of(Path.of("/usr/sbin")))
+                    InstalledServerExecutables.find("runuser", List.of(Path.of("/usr/sbin")))
                             .toString(),
                     "-u",
                     STAND_IN,
@@ -165,7 +167,7 @@ final class PostgresServer implements AutoCloseable {
         }
         command.add(programs.resolve(program).toString());
         command.addAll(List.of(arguments));
-        ServerPrograms.run(folder, command);
+        InstalledServerExecutables.run(folder, command);
     }
 
     private static List<Path> installations() throws IOException {

@@ -24,7 +24,7 @@ class ServerFaultInjectionIT {
             long seed = Long.getLong("seed", 0);
             for (int left = Integer.getInteger("rounds", 3); left > 0; left -= ROUNDS_PER_FOLDER, seed++) {
                 Path own = Files.createDirectory(folder.resolve("seed-" + seed));
-                try (var scenario = new FaultScenario(seed, own, database)) {
+                try (var scenario = new ServerFaultScenario(seed, own, database)) {
                     play(scenario, seed, Math.min(left, ROUNDS_PER_FOLDER))
                             .forEach((reason, rows) -> reasons.merge(reason, rows, Long::sum));
                     scenario.events.forEach(event -> faults.merge(event, 1, Integer::sum));
@@ -35,7 +35,7 @@ class ServerFaultInjectionIT {
         assertThat(reasons).containsKeys("failed", "refused");
     }
 
-    private static Map<String, Long> play(FaultScenario scenario, long seed, int rounds) {
+    private static Map<String, Long> play(ServerFaultScenario scenario, long seed, int rounds) {
         try {
             Map<String, Long> setAside = Map.of();
             for (int round = 0; round < rounds; round++) {

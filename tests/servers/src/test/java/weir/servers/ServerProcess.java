@@ -20,7 +20,7 @@ final class ServerProcess implements AutoCloseable {
             Path.of("../../launcher/felix/target/weir/bin/weir").toAbsolutePath();
 
     private final Path folder;
-    private final int port = ServerPrograms.freePort();
+    private final int port = InstalledServerExecutables.freePort();
     private Process process;
 
     ServerProcess(Path folder) throws IOException {

@@ -12,7 +12,7 @@ import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.property.PlanProperties;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 import weir.api.property.TemporalForm;
 
 /**
@@ -102,7 +102,7 @@ public record Aggregate(
 
     /** Even DISTINCT over a stream says that it may retract, since the stored state of its readers is laid out for that. */
     @Override
-    public void declare(StepProperties properties) {
+    public void declare(StepPropertyDeclarer properties) {
         extent.declare(properties);
         if (insertionsOnly) {
             properties.retracts(false).form(TemporalForm.STREAM);

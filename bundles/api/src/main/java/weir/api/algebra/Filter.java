@@ -7,7 +7,7 @@ import weir.api.operator.Lineage;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 
 /** The rows for which a condition is true. */
 public record Filter(Plan input, Expression condition) implements Lineage {
@@ -43,7 +43,7 @@ public record Filter(Plan input, Expression condition) implements Lineage {
     }
 
     @Override
-    public void declare(StepProperties properties) {
+    public void declare(StepPropertyDeclarer properties) {
         properties.keepsOrder().ignoresOtherColumns();
     }
 }

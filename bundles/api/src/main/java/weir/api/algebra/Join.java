@@ -9,7 +9,7 @@ import weir.api.operator.Lineage;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 import weir.api.property.TemporalForm;
 import weir.api.syntax.JoinType;
 
@@ -126,7 +126,7 @@ public record Join(
     }
 
     @Override
-    public void declare(StepProperties properties) {
+    public void declare(StepPropertyDeclarer properties) {
         if (extent != null) {
             extent.declare(properties);
         } else {

@@ -11,7 +11,7 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 
 /**
  * Adds to each row a value of an earlier row of its partition, in the order in which they come.
@@ -58,7 +58,7 @@ public record Lag(Plan input, Assignment value, long distance, Expression otherw
     }
 
     @Override
-    public void declare(StepProperties properties) {
+    public void declare(StepPropertyDeclarer properties) {
         properties.keepsOrder().ignoresOtherColumns();
     }
 

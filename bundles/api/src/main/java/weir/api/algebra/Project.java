@@ -11,7 +11,7 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 
 /** One row of computed columns for each row. */
 public record Project(Plan input, List<Assignment> columns) implements Lineage {
@@ -51,7 +51,7 @@ public record Project(Plan input, List<Assignment> columns) implements Lineage {
     }
 
     @Override
-    public void declare(StepProperties properties) {
+    public void declare(StepPropertyDeclarer properties) {
         properties.keepsOrder().ignoresOtherColumns();
     }
 

@@ -11,7 +11,7 @@ import weir.api.operator.Lineage;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 import weir.api.time.EventTime;
 
 /**
@@ -102,7 +102,7 @@ public record Rank(
     }
 
     @Override
-    public void declare(StepProperties properties) {
+    public void declare(StepPropertyDeclarer properties) {
         extent.declare(properties);
         if (extent.keepsChanging()) {
             properties.retracts(true);

@@ -12,7 +12,7 @@ import weir.api.operator.Lineage;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 import weir.api.property.TemporalForm;
 
 /**
@@ -111,7 +111,7 @@ public record RelationChanges(
     }
 
     @Override
-    public void declare(StepProperties properties) {
+    public void declare(StepPropertyDeclarer properties) {
         boolean signed = give == Give.SIGNED;
         properties
                 .retracts(signed)

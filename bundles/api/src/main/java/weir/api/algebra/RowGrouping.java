@@ -1,6 +1,6 @@
 package weir.api.algebra;
 
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 
 /** Which of its input's rows a step takes together. */
 public enum RowGrouping {
@@ -19,7 +19,7 @@ public enum RowGrouping {
     }
 
     /** States what holds of any step that takes these rows together. One that gets retractions finds each row again by all its values. */
-    void declare(StepProperties properties) {
+    void declare(StepPropertyDeclarer properties) {
         if (this != REVISED) {
             properties.holdsRowsBack();
         }

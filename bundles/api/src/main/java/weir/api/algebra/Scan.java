@@ -11,7 +11,7 @@ import weir.api.plan.Assignment;
 import weir.api.plan.CommonParameters;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 
 /**
  * The rows of a stream or a table, as intake accepts them. Its columns are those read, then those computed.
@@ -109,7 +109,7 @@ public record Scan(
     }
 
     @Override
-    public void declare(StepProperties properties) {
+    public void declare(StepPropertyDeclarer properties) {
         if (timeColumn != null) {
             properties.eventTime(timeColumn);
         }

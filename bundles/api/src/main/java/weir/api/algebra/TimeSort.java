@@ -5,7 +5,7 @@ import weir.api.data.Schema;
 import weir.api.operator.Lineage;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 import weir.api.property.TimeOrder;
 
 /** The rows by event time, ties in order of arrival, each held until the watermark reaches it. Free where they are in order. */
@@ -22,7 +22,7 @@ public record TimeSort(Plan input) implements Lineage {
     }
 
     @Override
-    public void declare(StepProperties properties) {
+    public void declare(StepPropertyDeclarer properties) {
         properties.sortsByTime().ignoresOtherColumns();
         if (properties.input(0).order() == TimeOrder.UNSORTED) {
             properties.holdsRowsBack();

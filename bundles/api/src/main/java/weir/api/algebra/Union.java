@@ -9,7 +9,7 @@ import weir.api.operator.Lineage;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 import weir.api.time.EventTime;
 
 /**
@@ -24,7 +24,7 @@ public record Union(List<Plan> inputs, Schema schema) implements Lineage {
     }
 
     @Override
-    public void declare(StepProperties properties) {
+    public void declare(StepPropertyDeclarer properties) {
         properties.sortsByTime().holdsRowsBack();
         for (int input = 0; input < inputs.size(); input++) {
             properties.delay(input, properties.input(input).isTable() ? EventTime.END : 0);

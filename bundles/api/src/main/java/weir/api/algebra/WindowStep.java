@@ -9,7 +9,7 @@ import weir.api.operator.Lineage;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 import weir.api.property.TemporalForm;
 
 /**
@@ -72,7 +72,7 @@ public record WindowStep(
 
     /** Whether a continuous one retracts depends on its window's plug-in, which the planner asks. */
     @Override
-    public void declare(StepProperties properties) {
+    public void declare(StepPropertyDeclarer properties) {
         properties
                 .form(shape == Shape.CONTINUOUS ? TemporalForm.CHANGING_RELATION : TemporalForm.STREAM)
                 .ignoresOtherColumns();

@@ -34,7 +34,7 @@ final class ObjectAccumulator<S> implements Accumulator {
     public void add(int[] groups, Batch arguments) {
         for (int row = 0; row < groups.length; row++) {
             int group = groups[row];
-            BoxedRows.row(arguments.columns(), row)
+            BoxedRowExtractor.row(arguments.columns(), row)
                     .ifPresent(values -> change(group, state -> aggregate.add(state, values)));
         }
     }

@@ -28,7 +28,7 @@ public interface SimpleFunction extends ScalarFunction {
             List<Column> columns = Evaluator.evaluateAll(arguments, rows);
             var results = new ColumnBuilder(call.type(), rows.size());
             for (int row = 0; row < rows.size(); row++) {
-                Optional<List<Object>> values = BoxedRows.row(columns, row);
+                Optional<List<Object>> values = BoxedRowExtractor.row(columns, row);
                 Object value;
                 try {
                     value = values.map(this::apply).orElse(null);

@@ -12,7 +12,7 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.property.PlanProperties;
 import weir.api.property.PlanPropertyLookup;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 
 /**
  * Which input rows lie behind a step's rows, and which input columns behind its columns. Labels are derived from it, so a wrong answer
@@ -64,7 +64,7 @@ public interface Lineage {
     }
 
     /** States what holds of every step with this lineage. */
-    default void declare(StepProperties properties) {}
+    default void declare(StepPropertyDeclarer properties) {}
 
     /** As {@link PlanProperties#valueOf}. By default, carried columns are copies. */
     default Optional<Expression> valueOf(Plan step, int input, String column) {
@@ -189,7 +189,7 @@ public interface Lineage {
         }
 
         @Override
-        public void declare(StepProperties properties) {
+        public void declare(StepPropertyDeclarer properties) {
             properties.keepsOrder();
         }
     }

@@ -47,7 +47,7 @@ public interface OperatorContext extends Surroundings, PluginLookup, PlanPropert
     Moments moments();
 
     /** The load on the stream that the step's rows come from. It is measured only for {@code SheddingSteps}. */
-    default InputLoad load() {
-        return InputLoad.UNMEASURED;
+    default LoadSheddingContext load() {
+        return LoadSheddingContext.UNMEASURED;
     }
 }

@@ -11,7 +11,7 @@ import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Plugin;
 import weir.api.property.PlanPropertyLookup;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 
 /** The behaviour behind the plan steps that bear its name. */
 @ConsumerType
@@ -45,7 +45,7 @@ public interface OperatorKind extends Plugin {
     }
 
     /** States what holds of the step's rows beyond its lineage. It is called while a query is planned, and when an operator is made. */
-    default void declare(Plan step, StepProperties properties) {}
+    default void declare(Plan step, StepPropertyDeclarer properties) {}
 
     /** A step that says nothing is right under an early result too, but slow there. */
     default MomentHandling momentHandling(Plan step) {

@@ -1,5 +1,5 @@
 /**
- * What is known of the rows that a plan gives. A step's kind states its lineage and its {@link StepProperties}, the planner
+ * What is known of the rows that a plan gives. A step's kind states its lineage and its {@link StepPropertyDeclarer}, the planner
  * derives {@link PlanProperties} from those, and everyone else asks for them instead of testing the name of a step.
  */
 @Export

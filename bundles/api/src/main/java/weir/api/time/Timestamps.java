@@ -51,12 +51,16 @@ public final class Timestamps {
                 return OptionalLong.of(date.atStartOfDay(zone).toInstant().toEpochMilli());
             }
             LocalDateTime local = time.startsWith("60", SECONDS_START)
-                    ? LocalTimes.endOfMinute(date.atTime(LocalTime.parse(time.substring(0, SECONDS_START - 1))))
+                    ? AmbiguousLocalTimes.endOfMinute(
+                            date.atTime(LocalTime.parse(time.substring(0, SECONDS_START - 1))))
                     : date.atTime(LocalTime.parse(time));
             ZoneId place = typed.group(4) != null
-                    ? ZoneNames.offsetOf(typed.group(4), date.getYear(), zone).orElse(null)
+                    ? ZoneAbbreviationOffsets.offsetOf(typed.group(4), date.getYear(), zone)
+                            .orElse(null)
                     : typed.group(3) == null ? zone : ZoneOffset.of(typed.group(3));
-            return place == null ? OptionalLong.empty() : OptionalLong.of(LocalTimes.read(local, place, warnings));
+            return place == null
+                    ? OptionalLong.empty()
+                    : OptionalLong.of(AmbiguousLocalTimes.read(local, place, warnings));
         } catch (DateTimeException impossibleDate) {
             return OptionalLong.empty();
         }

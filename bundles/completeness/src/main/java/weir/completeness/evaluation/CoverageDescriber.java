@@ -26,7 +26,7 @@ final class CoverageDescriber {
     }
 
     /** @param withStream whether the scope has other streams, so that this one must be named */
-    void add(ScopeRegion region, boolean withStream) {
+    void add(ScopeLeavesAndTimeSpan region, boolean withStream) {
         LeafEvidenceStore evidenceStore = region.ledger().evidenceStore();
         var times = new TreeMap<Integer, IntervalSet>();
         for (int leaf : region.leaves()) {
@@ -56,7 +56,7 @@ final class CoverageDescriber {
         }
     }
 
-    private void name(String node, IntervalSet times, ScopeRegion region) {
+    private void name(String node, IntervalSet times, ScopeLeavesAndTimeSpan region) {
         for (int index = 0; index < times.size(); index++) {
             if (named.size() >= MOST_NAMED) {
                 others++;
@@ -78,12 +78,12 @@ final class CoverageDescriber {
     }
 
     private final class NodeNamer {
-        final ScopeRegion region;
+        final ScopeLeavesAndTimeSpan region;
         final List<String> levels;
         final Map<Integer, IntervalSet> times;
         final String prefix;
 
-        NodeNamer(ScopeRegion region, List<String> levels, Map<Integer, IntervalSet> times, String prefix) {
+        NodeNamer(ScopeLeavesAndTimeSpan region, List<String> levels, Map<Integer, IntervalSet> times, String prefix) {
             this.region = region;
             this.levels = levels;
             this.times = times;

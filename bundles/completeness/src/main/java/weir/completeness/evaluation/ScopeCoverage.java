@@ -12,7 +12,7 @@ import weir.completeness.scope.LabelScope;
 /** A scope held against the ledgers for one result row. It holds until they read on. */
 public final class ScopeCoverage {
     private final LabelScope scope;
-    private final List<ScopeRegion> regions;
+    private final List<ScopeLeavesAndTimeSpan> regions;
 
     private final int[] places;
     private @Nullable VouchedShare share;
@@ -22,7 +22,7 @@ public final class ScopeCoverage {
     private boolean promised;
 
     /** @param places for each of the scope's parts, that of its region */
-    ScopeCoverage(LabelScope scope, List<ScopeRegion> regions, int[] places) {
+    ScopeCoverage(LabelScope scope, List<ScopeLeavesAndTimeSpan> regions, int[] places) {
         this.scope = scope;
         this.regions = regions;
         this.places = places;
@@ -31,7 +31,7 @@ public final class ScopeCoverage {
     /** It has no estimate of the missing rows. */
     public VouchedShare share() {
         if (share == null) {
-            share = combine(ScopeRegion::share);
+            share = combine(ScopeLeavesAndTimeSpan::share);
         }
         return share;
     }
@@ -46,7 +46,7 @@ public final class ScopeCoverage {
         return estimated.missingRows();
     }
 
-    private VouchedShare combine(Function<ScopeRegion, VouchedShare> shareOf) {
+    private VouchedShare combine(Function<ScopeLeavesAndTimeSpan, VouchedShare> shareOf) {
         if (scope instanceof LabelScope.StreamScope) {
             return shareOf.apply(regions.get(0));
         }
@@ -78,8 +78,11 @@ public final class ScopeCoverage {
                     if (scope.hasUnknown()) {
                         summary.addUnknown();
                     }
-                    boolean severalStreams =
-                            regions.stream().map(ScopeRegion::ledger).distinct().count() > 1;
+                    boolean severalStreams = regions.stream()
+                                    .map(ScopeLeavesAndTimeSpan::ledger)
+                                    .distinct()
+                                    .count()
+                            > 1;
                     regions.forEach(region -> summary.add(region, severalStreams));
                     return Optional.ofNullable(summary.text());
                 })

@@ -67,7 +67,7 @@ final class SlidingCoverage {
     }
 
     /** Whether it can give the share of a region with its leaves. */
-    boolean answers(ScopeRegion region) {
+    boolean answers(ScopeLeavesAndTimeSpan region) {
         Span span = region.span();
         long start =
                 span.start() == EventTime.BEGINNING ? Math.min(earliestService, region.beforeFirstRow()) : span.start();
@@ -78,7 +78,7 @@ final class SlidingCoverage {
                 && ((double) span.end() - (double) start) * leaves.length < EXACT;
     }
 
-    VouchedShare share(ScopeRegion region) {
+    VouchedShare share(ScopeLeavesAndTimeSpan region) {
         Span span = region.span();
         if (last == null
                 || span.start() < last.start()
@@ -102,7 +102,7 @@ final class SlidingCoverage {
         return sums[of + CONSTANT] - sums[of + BY_START] * span.start() + sums[of + BY_END] * span.end();
     }
 
-    private void look(int place, ScopeRegion region) {
+    private void look(int place, ScopeLeavesAndTimeSpan region) {
         Span span = region.span();
         LeafEvidence evidence =
                 region.ledger().evidenceStore().find(leaves[place], new Span(span.start(), EventTime.END), false);

@@ -88,7 +88,7 @@ final class OutageDetector implements Operator {
             leaves.add(new LeafOutageState(leaves.size()));
         }
         agenda.growTo(leaves.size());
-        var outages = new OutageRows(ledger.evidenceStore().roster(), timeType, out);
+        var outages = new OutageRowBuffer(ledger.evidenceStore().roster(), timeType, out);
         for (long next = nextTime();
                 next != EventTime.END && next < watermark && ledger.isReady(next, watermark);
                 next = nextTime()) {
@@ -163,7 +163,7 @@ final class OutageDetector implements Operator {
     }
 
     /** Reports what has begun and ended by now, and says when to look again. */
-    private long look(LeafOutageState state, long firstRow, OutageRows out) {
+    private long look(LeafOutageState state, long firstRow, OutageRowBuffer out) {
         state.from = Math.max(state.from, firstRow);
         IntervalSet gaps = gapsOf(state);
         int gap = gaps.firstEndingAfter(state.from);
@@ -197,7 +197,7 @@ final class OutageDetector implements Operator {
     }
 
     /** Reports the gaps that losses have left in times that were dealt with. */
-    private void lookBack(long firstRow, OutageRows out) {
+    private void lookBack(long firstRow, OutageRowBuffer out) {
         for (VoidedSpan loss : voided) {
             for (int leaf : loss.leaves) {
                 long start = Math.max(loss.span.start(), firstRow);
@@ -218,7 +218,7 @@ final class OutageDetector implements Operator {
     }
 
     /** @param until {@link EventTime#END} while it lasts */
-    private void report(LeafOutageState state, long until, OutageRows out) {
+    private void report(LeafOutageState state, long until, OutageRowBuffer out) {
         out.add(now, state.leaf, state.from, until, state.outage);
         if (until != EventTime.END) {
             state.outage = "";

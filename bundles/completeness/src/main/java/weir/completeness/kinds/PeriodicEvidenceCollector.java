@@ -21,7 +21,7 @@ import weir.completeness.time.LazyPerLeafState;
 import weir.completeness.time.SortedTimeEntries;
 import weir.support.rows.CompositeState;
 
-/** The collector of {@link PeriodicEvidence}. It keeps each leaf's runs of rows in which no beat was missed. */
+/** The collector of {@link PeriodicReportEvidenceKind}. It keeps each leaf's runs of rows in which no beat was missed. */
 final class PeriodicEvidenceCollector implements EvidenceCollector {
     private static final long NO_PERIOD = 0;
 
@@ -52,13 +52,13 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
 
     PeriodicEvidenceCollector(Parameters bound, EvidenceContext context) {
         this.context = context;
-        tolerance = bound.integer(PeriodicEvidence.TOLERANCE.name());
-        atEnd = bound.flag(PeriodicEvidence.AT_END);
+        tolerance = bound.integer(PeriodicReportEvidenceKind.TOLERANCE.name());
+        atEnd = bound.flag(PeriodicReportEvidenceKind.AT_END);
         periods = new long[context.leafCount()];
-        if (bound.has(PeriodicEvidence.PERIOD)) {
-            Arrays.fill(periods, bound.integer(PeriodicEvidence.PERIOD));
+        if (bound.has(PeriodicReportEvidenceKind.PERIOD)) {
+            Arrays.fill(periods, bound.integer(PeriodicReportEvidenceKind.PERIOD));
         } else {
-            String name = bound.text(PeriodicEvidence.PERIOD_COLUMN);
+            String name = bound.text(PeriodicReportEvidenceKind.PERIOD_COLUMN);
             Column column = context.rosterColumn(name);
             Arrays.setAll(periods, leaf -> periodOf(leaf, name, column.value(leaf)));
         }
@@ -75,7 +75,7 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
             return NO_PERIOD;
         }
         return EvidenceDurationParser.parse(value.toString(), context.stream())
-                .filter(period -> PeriodicEvidence.allows(period, tolerance))
+                .filter(period -> PeriodicReportEvidenceKind.allows(period, tolerance))
                 .orElseThrow(() -> new RunException("the " + column + " of " + context.nameOf(leaf) + " is '" + value
                         + "'; it must be " + EvidenceDurationParser.example(context.stream())
                         + ", and over three times the tolerance"));

@@ -22,7 +22,7 @@ import weir.completeness.time.SortedTimeEntries;
 import weir.support.rows.CompositeState;
 
 /**
- * The collector of {@link SequenceEvidence}. A straggler can close a skip, so rows are paired for good only once the watermark has
+ * The collector of {@link SequenceNumberEvidenceKind}. A straggler can close a skip, so rows are paired for good only once the watermark has
  * passed them. The later ones are paired for the time being when a question needs them, and anew after a straggler.
  */
 final class SequenceEvidenceCollector implements EvidenceCollector, CompositeState {
@@ -94,8 +94,9 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
 
     SequenceEvidenceCollector(Parameters bound, EvidenceContext context) {
         this.context = context;
-        number = context.context().compile(bound.expression(SequenceEvidence.SEQUENCE.name()), context.rows());
-        modulo = bound.integer(SequenceEvidence.MODULO.name());
+        number =
+                context.context().compile(bound.expression(SequenceNumberEvidenceKind.SEQUENCE.name()), context.rows());
+        modulo = bound.integer(SequenceNumberEvidenceKind.MODULO.name());
         slack = Objects.requireNonNullElse(context.stream().slack(), EventTime.END);
     }
 

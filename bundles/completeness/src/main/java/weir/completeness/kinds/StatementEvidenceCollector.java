@@ -21,20 +21,23 @@ import weir.completeness.evidence.EvidenceCollector;
 import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.evidence.EvidenceOutput;
 import weir.completeness.roster.ColumnByNameFinder;
-import weir.completeness.roster.LeafIndex;
 import weir.completeness.roster.PackedIntLists;
 import weir.completeness.roster.RosterHierarchy;
+import weir.completeness.roster.RosterLeafKeyIndex;
 import weir.completeness.time.IntervalSetTable;
 import weir.completeness.time.LazyPerLeafState;
 import weir.completeness.time.SortedTimeEntries;
 import weir.support.keys.KeyIndex;
 import weir.support.rows.CompositeState;
 
-/** The collector of {@link StatementEvidence}. A statement is kept once, at the node of the roster that it names. */
+/** The collector of {@link StatementEvidenceKind}. A statement is kept once, at the node of the roster that it names. */
 final class StatementEvidenceCollector implements EvidenceCollector {
     /** The statements that name the same levels, by their nodes. */
     private record StatementsAtLevels(
-            long named, LeafIndex nodes, IntervalSetTable uncounted, LazyPerLeafState<RowCountStatements> counted)
+            long named,
+            RosterLeafKeyIndex nodes,
+            IntervalSetTable uncounted,
+            LazyPerLeafState<RowCountEvidenceStatements> counted)
             implements CompositeState {
         @Override
         public List<Stateful> parts() {
@@ -56,10 +59,10 @@ final class StatementEvidenceCollector implements EvidenceCollector {
 
     StatementEvidenceCollector(Parameters bound, EvidenceContext context) {
         this.context = context;
-        source = bound.text(StatementEvidence.SOURCE);
-        counts = bound.flag(StatementEvidence.ROW_COUNT);
-        longestAllowed =
-                bound.find(StatementEvidence.MAX_STATEMENT.name(), Long.class).orElse(null);
+        source = bound.text(StatementEvidenceKind.SOURCE);
+        counts = bound.flag(StatementEvidenceKind.ROW_COUNT);
+        longestAllowed = bound.find(StatementEvidenceKind.MAX_STATEMENT.name(), Long.class)
+                .orElse(null);
         matcher = new StatementRosterNodeMatcher(context);
         revised = context::revised;
     }
@@ -75,7 +78,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
             rowTimes.at(leaves[row]).add(time, 0);
             for (StatementsAtLevels tier : statementsAtLevels) {
                 int node = tier.nodes.keyOf(leaves[row]);
-                RowCountStatements counted = tier.counted.find(node);
+                RowCountEvidenceStatements counted = tier.counted.find(node);
                 if (counted != null && counted.noteRow(time)) {
                     tier.nodes.leaves().forEach(node, revised);
                 }
@@ -96,7 +99,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
     private void hear(Batch statements, long named, int[] nodes) {
         LongColumn since = column(statements, RosterHierarchy.SINCE);
         LongColumn until = column(statements, RosterHierarchy.UNTIL);
-        LongColumn stated = counts ? column(statements, StatementEvidence.ROW_COUNT) : null;
+        LongColumn stated = counts ? column(statements, StatementEvidenceKind.ROW_COUNT) : null;
         StatementsAtLevels tier = tier(named);
         for (int row : roughlySorted(nodes, tier.nodes.size())) {
             long start = since.isNull(row) ? EventTime.BEGINNING : since.get(row);
@@ -161,9 +164,12 @@ final class StatementEvidenceCollector implements EvidenceCollector {
                 return tier;
             }
         }
-        LeafIndex nodes = matcher.index(named);
+        RosterLeafKeyIndex nodes = matcher.index(named);
         var tier = new StatementsAtLevels(
-                named, nodes, new IntervalSetTable(nodes.size()), new LazyPerLeafState<>(RowCountStatements::new));
+                named,
+                nodes,
+                new IntervalSetTable(nodes.size()),
+                new LazyPerLeafState<>(RowCountEvidenceStatements::new));
         statementsAtLevels =
                 Stream.concat(Stream.of(statementsAtLevels), Stream.of(tier)).toArray(StatementsAtLevels[]::new);
         return tier;
@@ -175,7 +181,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
         for (StatementsAtLevels tier : statementsAtLevels) {
             int node = tier.nodes.keyOf(leaf);
             tier.uncounted.within(node, span, evidenceOutput::vouchForSending);
-            RowCountStatements counted = tier.counted.find(node);
+            RowCountEvidenceStatements counted = tier.counted.find(node);
             if (counted != null) {
                 double ofNode = counted.testify(span, new RowsUnder(tier.nodes.leaves(), node), evidenceOutput);
                 shortfall = Double.isNaN(shortfall) || ofNode > shortfall ? ofNode : shortfall;
@@ -208,7 +214,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
     public Optional<String> cite(int leaf, long time) {
         for (StatementsAtLevels tier : statementsAtLevels) {
             int node = tier.nodes.keyOf(leaf);
-            RowCountStatements counted = tier.counted.find(node);
+            RowCountEvidenceStatements counted = tier.counted.find(node);
             if (tier.uncounted.overlaps(node, new Span(time, time + 1)) || (counted != null && counted.speakOf(time))) {
                 return Optional.of("the statement in " + source + " on " + matcher.aboveLeaf(leaf, tier.named));
             }
@@ -238,7 +244,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
         return CompositeState.of(List.of(statementsAtLevels)).footprint() + rowTimes.footprint();
     }
 
-    private final class RowsUnder implements RowCountStatements.AcceptedRows {
+    private final class RowsUnder implements RowCountEvidenceStatements.AcceptedRows {
         private final PackedIntLists leaves;
         private final int node;
 

@@ -17,7 +17,7 @@ import weir.api.data.StringColumn;
 import weir.api.problem.RunException;
 import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.roster.ColumnByNameFinder;
-import weir.completeness.roster.LeafIndex;
+import weir.completeness.roster.RosterLeafKeyIndex;
 import weir.support.keys.KeyIndex;
 
 /**
@@ -41,7 +41,7 @@ final class StatementRosterNodeMatcher {
 
     private final List<LevelColumn> levels = new ArrayList<>();
     private final int leafCount;
-    private final Map<Long, LeafIndex> indexes = new HashMap<>();
+    private final Map<Long, RosterLeafKeyIndex> indexes = new HashMap<>();
 
     StatementRosterNodeMatcher(EvidenceContext context) {
         leafCount = context.leafCount();
@@ -60,10 +60,11 @@ final class StatementRosterNodeMatcher {
         }
     }
 
-    LeafIndex index(long named) {
+    RosterLeafKeyIndex index(long named) {
         return indexes.computeIfAbsent(
                 named,
-                unused -> new LeafIndex(among(named).map(LevelColumn::ofLeaves).toList(), leafCount));
+                unused -> new RosterLeafKeyIndex(
+                        among(named).map(LevelColumn::ofLeaves).toList(), leafCount));
     }
 
     /** Hands over the statements, in their order. */

@@ -7,7 +7,7 @@ import weir.api.plan.Plan;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
-import weir.completeness.evaluation.ScopeEvaluator;
+import weir.completeness.evaluation.ScopeCoverageEvaluator;
 import weir.completeness.ledger.EvidenceLedger;
 import weir.support.rows.CompositeState;
 import weir.support.rows.MomentQueue;
@@ -29,14 +29,14 @@ final class DeferredEvidenceRows implements Stateful {
         }
     }
 
-    private final ScopeEvaluator evaluator;
+    private final ScopeCoverageEvaluator evaluator;
     private final List<MomentQueue> waiting;
     private final List<LedgerFeed> feeds = new ArrayList<>();
 
     /** The first moment of the rows that wait, other than those of the feeds. */
     private int nextOther;
 
-    DeferredEvidenceRows(ScopeEvaluator evaluator, List<Plan> inputs) {
+    DeferredEvidenceRows(ScopeCoverageEvaluator evaluator, List<Plan> inputs) {
         this.evaluator = evaluator;
         waiting = inputs.stream()
                 .map(input -> new MomentQueue(input.schema().types()))

@@ -11,9 +11,9 @@ import weir.api.plan.Plan;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.completeness.evaluation.ScopeCoverage;
-import weir.completeness.evaluation.ScopeCoverageWatcher;
-import weir.completeness.evaluation.ScopeEvaluator;
-import weir.completeness.label.LabelKind.LabelTiming;
+import weir.completeness.evaluation.ScopeCoverageEvaluator;
+import weir.completeness.evaluation.ScopeLabelChangeDetector;
+import weir.completeness.label.CompletenessLabelKind.LabelTiming;
 import weir.completeness.label.OpenWindowResultRows.EqualRows;
 import weir.completeness.label.OpenWindowResultRows.RowsOfScope;
 import weir.support.rows.BoxedRow;
@@ -24,13 +24,13 @@ import weir.support.rows.MomentQueue;
  * and then gives it for good. While no row waits for evidence, it goes straight to the next moment at which one comes or a window closes.
  */
 final class EarlyLabelOperator extends ScopeEvaluatingOperator {
-    private final List<LabelFunction> functions;
+    private final List<CompletenessLabelFunction> functions;
     private final LabelTiming timing;
     private final Moments moments;
     private final MomentQueue arrived;
     private final DeferredEvidenceRows evidence;
     private final OpenWindowResultRows open;
-    private final ScopeCoverageWatcher<RowsOfScope> watcher;
+    private final ScopeLabelChangeDetector<RowsOfScope> watcher;
     private final LabelledRowBuffer results;
     private final Consumer<RowsOfScope> onNews = this::markStale;
 
@@ -43,7 +43,11 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
     private int moment;
 
     EarlyLabelOperator(
-            Plan step, ScopeEvaluator evaluator, List<LabelFunction> functions, LabelTiming timing, Moments moments) {
+            Plan step,
+            ScopeCoverageEvaluator evaluator,
+            List<CompletenessLabelFunction> functions,
+            LabelTiming timing,
+            Moments moments) {
         super(evaluator, 1);
         this.functions = functions;
         this.timing = timing;
@@ -53,17 +57,17 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
         evidence = new DeferredEvidenceRows(
                 evaluator, step.inputs().subList(1, step.inputs().size()));
         open = new OpenWindowResultRows(step, evaluator.scopeColumns());
-        watcher = new ScopeCoverageWatcher<>(evaluator, detailOf(timing.revises() ? functions : List.of()));
+        watcher = new ScopeLabelChangeDetector<>(evaluator, detailOf(timing.revises() ? functions : List.of()));
         results = new LabelledRowBuffer(inputTypes, step.own().types());
     }
 
-    private static ScopeCoverageWatcher.Detail detailOf(List<LabelFunction> shown) {
-        if (shown.stream().allMatch(LabelFunction.COMPLETENESS::equals)) {
-            return ScopeCoverageWatcher.Detail.STATUS;
+    private static ScopeLabelChangeDetector.Detail detailOf(List<CompletenessLabelFunction> shown) {
+        if (shown.stream().allMatch(CompletenessLabelFunction.COMPLETENESS::equals)) {
+            return ScopeLabelChangeDetector.Detail.STATUS;
         }
-        return shown.stream().allMatch(LabelFunction::addsUp)
-                ? ScopeCoverageWatcher.Detail.AMOUNTS
-                : ScopeCoverageWatcher.Detail.TIMES;
+        return shown.stream().allMatch(CompletenessLabelFunction::addsUp)
+                ? ScopeLabelChangeDetector.Detail.AMOUNTS
+                : ScopeLabelChangeDetector.Detail.TIMES;
     }
 
     @Override
@@ -181,7 +185,7 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
             if (scope.labels == null && entry.copies > (timing.revises() ? 0 : entry.given)) {
                 ScopeCoverage coverage = evaluator.coverageOf(evaluator.regionsOf(scope.key, time, false));
                 coverage.giveOut();
-                scope.labels = LabelFunction.valuesOf(functions, coverage);
+                scope.labels = CompletenessLabelFunction.valuesOf(functions, coverage);
             }
             give(entry, out);
         }
@@ -222,23 +226,23 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
 
     private void revise(RowsOfScope scope) {
         ScopeCoverage coverage = evaluator.coverageOf(watchOf(scope).regions());
-        scope.labels = LabelFunction.valuesOf(functions, coverage, timing == LabelTiming.REVISED_WARILY);
+        scope.labels = CompletenessLabelFunction.valuesOf(functions, coverage, timing == LabelTiming.REVISED_WARILY);
     }
 
     private void prove(RowsOfScope scope) {
-        ScopeCoverageWatcher.ScopeWatch<RowsOfScope> watch = watchOf(scope);
+        ScopeLabelChangeDetector.ScopeWatch<RowsOfScope> watch = watchOf(scope);
         if (watch.hasGaps()) {
             return;
         }
         ScopeCoverage coverage = evaluator.coverageOf(watch.regions());
         if (coverage.share().isComplete()) {
             coverage.giveOut();
-            scope.labels = LabelFunction.valuesOf(functions, coverage);
+            scope.labels = CompletenessLabelFunction.valuesOf(functions, coverage);
             stopWatching(scope);
         }
     }
 
-    private ScopeCoverageWatcher.ScopeWatch<RowsOfScope> watchOf(RowsOfScope scope) {
+    private ScopeLabelChangeDetector.ScopeWatch<RowsOfScope> watchOf(RowsOfScope scope) {
         if (scope.watch == null) {
             scope.watch = watcher.watch(scope, evaluator.regionsOf(scope.key, scope.time(), !timing.revises()));
         }

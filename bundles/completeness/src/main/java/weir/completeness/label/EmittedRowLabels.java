@@ -12,9 +12,9 @@ import weir.api.state.Stateful;
 import weir.support.keys.RowSorter;
 import weir.support.rows.BoxedRow;
 import weir.support.slots.IntDeque;
-import weir.support.slots.RowIndex;
-import weir.support.slots.RowStore;
+import weir.support.slots.RowSlotHashIndex;
 import weir.support.slots.SlotAllocator;
+import weir.support.slots.SlottedRowStore;
 
 /** The labels of the rows that stand, which their retractions must carry. Of equal rows, the oldest is retracted first. */
 final class EmittedRowLabels implements Stateful {
@@ -23,9 +23,9 @@ final class EmittedRowLabels implements Stateful {
     private final List<Type> rowTypes;
     private final List<Type> labelTypes;
     private final SlotAllocator slots = new SlotAllocator();
-    private final RowStore rows;
-    private final RowStore labels;
-    private final RowIndex index;
+    private final SlottedRowStore rows;
+    private final SlottedRowStore labels;
+    private final RowSlotHashIndex index;
 
     /** For each slot, how many rows came before its own. */
     private long[] arrivals = {};
@@ -35,9 +35,9 @@ final class EmittedRowLabels implements Stateful {
     EmittedRowLabels(List<Type> rowTypes, List<Type> labelTypes) {
         this.rowTypes = rowTypes;
         this.labelTypes = labelTypes;
-        rows = new RowStore(rowTypes);
-        labels = new RowStore(labelTypes);
-        index = new RowIndex(rows);
+        rows = new SlottedRowStore(rowTypes);
+        labels = new SlottedRowStore(labelTypes);
+        index = new RowSlotHashIndex(rows);
     }
 
     /**
@@ -46,14 +46,14 @@ final class EmittedRowLabels implements Stateful {
      * @param ofInsertions those of its insertions alone
      */
     List<Column> apply(Batch changes, Batch ofInsertions) {
-        RowStore changed = RowStore.of(changes);
-        RowStore fresh = RowStore.of(ofInsertions);
+        SlottedRowStore changed = SlottedRowStore.of(changes);
+        SlottedRowStore fresh = SlottedRowStore.of(ofInsertions);
         var slotOfRow = new int[changes.size()];
         var retracted = new IntDeque(changes.size() - ofInsertions.size());
         for (int row = 0; row < slotOfRow.length; row++) {
             if (changes.isRetraction(row)) {
                 slotOfRow[row] = index.removeOldest(changed, row);
-                if (slotOfRow[row] == RowStore.NONE) {
+                if (slotOfRow[row] == SlottedRowStore.NONE) {
                     throw new IllegalStateException("a row was retracted that was never labelled");
                 }
                 retracted.add(slotOfRow[row]);
@@ -70,7 +70,7 @@ final class EmittedRowLabels implements Stateful {
         return labels.columns(slotOfRow);
     }
 
-    private int add(RowStore source, int row) {
+    private int add(SlottedRowStore source, int row) {
         int slot = slots.allocate();
         if (slot == arrivals.length) {
             arrivals = Arrays.copyOf(arrivals, Math.max(8, 2 * slot));

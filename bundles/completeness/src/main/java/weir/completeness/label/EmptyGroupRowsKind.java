@@ -28,13 +28,13 @@ import weir.api.time.Span;
 import weir.api.window.Slicing;
 import weir.api.window.WindowLookup;
 import weir.completeness.evaluation.EmptyWindowCountLimit;
-import weir.completeness.evaluation.ScopeEvaluator;
-import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.evaluation.ScopeCoverageEvaluator;
+import weir.completeness.kinds.EvidenceKindRegistry;
 import weir.completeness.ledger.EvidenceLedger;
 import weir.completeness.ledger.EvidenceLedgerInputs;
 import weir.completeness.scope.LabelScope;
 import weir.completeness.scope.LabelScopeWithInputs;
-import weir.completeness.scope.ScopeTimeRule;
+import weir.completeness.scope.ScopeTimeRangeMapping;
 import weir.completeness.time.IntervalSet;
 import weir.support.rows.BoxedRow;
 import weir.support.rows.OutputBuffer;
@@ -44,9 +44,9 @@ public final class EmptyGroupRowsKind implements OperatorKind {
     public static final String KIND = "openings";
     private static final String EARLY_BY = "early_by";
 
-    private final EvidenceKinds kinds;
+    private final EvidenceKindRegistry kinds;
 
-    public EmptyGroupRowsKind(EvidenceKinds kinds) {
+    public EmptyGroupRowsKind(EvidenceKindRegistry kinds) {
         this.kinds = kinds;
     }
 
@@ -62,8 +62,8 @@ public final class EmptyGroupRowsKind implements OperatorKind {
                 part.from(),
                 part.to(),
                 part.rules().stream()
-                        .filter(rule -> rule.kind() == ScopeTimeRule.SpanChange.WINDOWS
-                                || rule.kind() == ScopeTimeRule.SpanChange.WHOLE)
+                        .filter(rule -> rule.kind() == ScopeTimeRangeMapping.SpanChange.WINDOWS
+                                || rule.kind() == ScopeTimeRangeMapping.SpanChange.WHOLE)
                         .toList());
         var scopeWithInputs = new LabelScopeWithInputs(own, List.of(account.withoutEvidence()), List.of());
         return Plan.making(
@@ -89,7 +89,10 @@ public final class EmptyGroupRowsKind implements OperatorKind {
     public Operator create(Plan step, OperatorContext context) {
         LabelScopeWithInputs scopeWithInputs = LabelScopeWithInputs.of(step, 0);
         return new EmptyGroupRowsOperator(
-                step, scopeWithInputs, new ScopeEvaluator(scopeWithInputs, step.schema(), kinds, context), context);
+                step,
+                scopeWithInputs,
+                new ScopeCoverageEvaluator(scopeWithInputs, step.schema(), kinds, context),
+                context);
     }
 
     /** Its windows run from the stream's first row to its last, so shards of its leaves also get a second account that tells of those. */
@@ -164,7 +167,10 @@ public final class EmptyGroupRowsKind implements OperatorKind {
         private @Nullable Span next;
 
         EmptyGroupRowsOperator(
-                Plan step, LabelScopeWithInputs scopeWithInputs, ScopeEvaluator evaluator, OperatorContext context) {
+                Plan step,
+                LabelScopeWithInputs scopeWithInputs,
+                ScopeCoverageEvaluator evaluator,
+                OperatorContext context) {
             super(evaluator, 0);
             var part = (LabelScope.StreamScope) scopeWithInputs.scope();
             whole = evaluator.ledger(scopeWithInputs.ledgerInputs().size() - 1);

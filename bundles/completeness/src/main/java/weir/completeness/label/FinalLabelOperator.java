@@ -15,7 +15,7 @@ import weir.api.property.PlanPropertyLookup;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.completeness.evaluation.ScopeCoverage;
-import weir.completeness.evaluation.ScopeEvaluator;
+import weir.completeness.evaluation.ScopeCoverageEvaluator;
 import weir.support.rows.EventTimeQueue;
 
 /** Holds each row until all the evidence that counts for it has come. */
@@ -26,7 +26,8 @@ final class FinalLabelOperator extends ScopeEvaluatingOperator {
     /** Null where no row can be retracted. */
     private final @Nullable EmittedRowLabels given;
 
-    FinalLabelOperator(Plan step, PlanPropertyLookup lookup, ScopeEvaluator evaluator, LabelColumnBuilder builder) {
+    FinalLabelOperator(
+            Plan step, PlanPropertyLookup lookup, ScopeCoverageEvaluator evaluator, LabelColumnBuilder builder) {
         super(evaluator, 1);
         this.builder = builder;
         types = step.own().types();

@@ -10,12 +10,12 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.property.PlanPropertyLookup;
-import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.kinds.EvidenceKindRegistry;
 import weir.completeness.ledger.AppendWatermarkColumnKind;
 import weir.completeness.ledger.EvidenceLedgerInputs;
 import weir.completeness.scope.LabelScope;
 import weir.completeness.scope.LabelScopeWithInputs;
-import weir.completeness.scope.ScopeTimeRule;
+import weir.completeness.scope.ScopeTimeRangeMapping;
 
 /**
  * Divides a label step by leaf where each leaf's evidence stands alone. If a result row names a part of its leaves' key, it goes to
@@ -23,12 +23,14 @@ import weir.completeness.scope.ScopeTimeRule;
  */
 final class LabelSharding {
     /** The others ask for the stream's first or last row, which a shard may not have. */
-    private static final Set<ScopeTimeRule.SpanChange> BOUNDED = Set.of(
-            ScopeTimeRule.SpanChange.WINDOWS, ScopeTimeRule.SpanChange.PREVIOUS_STEP, ScopeTimeRule.SpanChange.BACK);
+    private static final Set<ScopeTimeRangeMapping.SpanChange> BOUNDED = Set.of(
+            ScopeTimeRangeMapping.SpanChange.WINDOWS,
+            ScopeTimeRangeMapping.SpanChange.PREVIOUS_STEP,
+            ScopeTimeRangeMapping.SpanChange.BACK);
 
     private LabelSharding() {}
 
-    static Sharding of(Plan label, EvidenceKinds kinds, PlanPropertyLookup lookup) {
+    static Sharding of(Plan label, EvidenceKindRegistry kinds, PlanPropertyLookup lookup) {
         LabelScopeWithInputs scopeWithInputs = LabelScopeWithInputs.of(label, 1);
         if (!scopeWithInputs.ledgerInputs().stream().allMatch(inputs -> inputs.isFedDirectly(lookup))) {
             return new Sharding.InStep();
@@ -54,7 +56,7 @@ final class LabelSharding {
     }
 
     private static boolean standsAlone(
-            Plan label, LabelScopeWithInputs scopeWithInputs, LabelScope.StreamScope part, EvidenceKinds kinds) {
+            Plan label, LabelScopeWithInputs scopeWithInputs, LabelScope.StreamScope part, EvidenceKindRegistry kinds) {
         EvidenceLedgerInputs account = scopeWithInputs.ledgerInputs().get(0);
         return label.inputs().size() == 3
                 && account.hierarchy() != null
@@ -62,7 +64,7 @@ final class LabelSharding {
                         .allMatch(evidence -> kinds.named(evidence.kind()).isByLeaf())
                 && part.leaves().shared() == null
                 && part.rules().stream().allMatch(rule -> BOUNDED.contains(rule.kind()))
-                && LabelKind.functionsOf(label).stream().allMatch(LabelFunction::addsUp);
+                && CompletenessLabelKind.functionsOf(label).stream().allMatch(CompletenessLabelFunction::addsUp);
     }
 
     /** The columns of the feed, and of the roster's table, by which a row finds its leaf. */

@@ -8,21 +8,21 @@ import weir.api.data.Type;
 import weir.api.operator.Output;
 import weir.support.rows.BoxedRow;
 import weir.support.slots.IntDeque;
-import weir.support.slots.RowStore;
+import weir.support.slots.SlottedRowStore;
 
 /** Gathers rows of open windows, with their labels and moments, into batches. */
 final class LabelledRowBuffer {
     private static final int BATCH_ROWS = 4096;
 
     private final List<Type> labelTypes;
-    private final RowStore rows;
+    private final SlottedRowStore rows;
     private final List<BoxedRow> labels = new ArrayList<>();
     private final IntDeque moments = new IntDeque();
     private final IntDeque retracted = new IntDeque();
 
     LabelledRowBuffer(List<Type> rowTypes, List<Type> labelTypes) {
         this.labelTypes = labelTypes;
-        rows = new RowStore(rowTypes);
+        rows = new SlottedRowStore(rowTypes);
     }
 
     /** Adds one copy, with the labels that it now has. */

@@ -28,8 +28,9 @@ public final class MergeShardLabelsKind implements OperatorKind {
 
     /** The same rows as a label step's. */
     static Plan plan(Plan label) {
-        Parameters parameters =
-                Parameters.NONE.with(LabelKind.FUNCTIONS, label.parameters().list(LabelKind.FUNCTIONS, String.class));
+        Parameters parameters = Parameters.NONE.with(
+                CompletenessLabelKind.FUNCTIONS,
+                label.parameters().list(CompletenessLabelKind.FUNCTIONS, String.class));
         Plan merged = Plan.carrying(KIND, parameters, List.of(ShardEvidenceKind.plan(label)), label.own());
         return new Project(merged, Project.keeping(label).columns()).plan();
     }
@@ -44,7 +45,7 @@ public final class MergeShardLabelsKind implements OperatorKind {
     public Operator create(Plan step, OperatorContext context) {
         Schema input = step.input().schema();
         return new MergedLabelOperator(
-                LabelKind.functionsOf(step),
+                CompletenessLabelKind.functionsOf(step),
                 input.indexesOf(ShardEvidenceKind.COLUMNS.names()),
                 step.own().types(),
                 new EventTimeQueue(input.types()));
@@ -63,7 +64,7 @@ public final class MergeShardLabelsKind implements OperatorKind {
 
     /** Once the watermark has passed a row, every shard has spoken of it. */
     private record MergedLabelOperator(
-            List<LabelFunction> functions, int[] findings, List<Type> types, EventTimeQueue waiting)
+            List<CompletenessLabelFunction> functions, int[] findings, List<Type> types, EventTimeQueue waiting)
             implements Operator, CompositeState {
         @Override
         public void accept(int input, Batch rows, Output out) {
@@ -91,7 +92,7 @@ public final class MergeShardLabelsKind implements OperatorKind {
                 sums.set(results[row], sums.get(results[row]).plus(ShardEvidenceKind.read(columns, row)));
             }
             List<BoxedRow> labels = sums.stream()
-                    .map(sum -> LabelFunction.valuesOf(functions, sum.share()))
+                    .map(sum -> CompletenessLabelFunction.valuesOf(functions, sum.share()))
                     .toList();
             return rows.take(firsts.build().toArray()).plus(BoxedRow.toColumns(types, labels));
         }

@@ -17,11 +17,11 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
-import weir.completeness.evaluation.ScopeCoverageWatcher;
+import weir.completeness.evaluation.ScopeLabelChangeDetector;
 import weir.support.rows.BoxedRow;
-import weir.support.slots.RowIndex;
-import weir.support.slots.RowStore;
+import weir.support.slots.RowSlotHashIndex;
 import weir.support.slots.SlotAllocator;
+import weir.support.slots.SlottedRowStore;
 
 /** The rows that stand in windows which have not closed, found by their values and by their scopes. */
 final class OpenWindowResultRows implements Stateful {
@@ -58,7 +58,7 @@ final class OpenWindowResultRows implements Stateful {
             return scope.window.time;
         }
 
-        RowStore store() {
+        SlottedRowStore store() {
             return scope.window.rows;
         }
     }
@@ -72,7 +72,7 @@ final class OpenWindowResultRows implements Stateful {
 
         final List<EqualRows> entries = new ArrayList<>(2);
 
-        ScopeCoverageWatcher.@Nullable ScopeWatch<RowsOfScope> watch;
+        ScopeLabelChangeDetector.@Nullable ScopeWatch<RowsOfScope> watch;
 
         /** Null unless they are up to date. */
         @Nullable
@@ -90,16 +90,16 @@ final class OpenWindowResultRows implements Stateful {
 
     private static final class WindowRows {
         final long time;
-        final RowStore rows;
-        final RowIndex index;
+        final SlottedRowStore rows;
+        final RowSlotHashIndex index;
         final SlotAllocator slots = new SlotAllocator();
         final List<EqualRows> bySlot = new ArrayList<>();
         final Map<BoxedRow, RowsOfScope> scopes = new HashMap<>();
 
         WindowRows(long time, List<Type> types) {
             this.time = time;
-            rows = new RowStore(types);
-            index = new RowIndex(rows);
+            rows = new SlottedRowStore(types);
+            index = new RowSlotHashIndex(rows);
         }
 
         List<EqualRows> inOrder() {
@@ -140,11 +140,11 @@ final class OpenWindowResultRows implements Stateful {
 
     /** Finds the entries for the rows of one batch. */
     final class EntryFinder {
-        private final RowStore rows;
+        private final SlottedRowStore rows;
         private final List<Column> keys;
 
         EntryFinder(Batch batch) {
-            rows = RowStore.of(batch);
+            rows = SlottedRowStore.of(batch);
             keys = batch.columns(scopeColumns);
         }
 
@@ -152,7 +152,7 @@ final class OpenWindowResultRows implements Stateful {
         EqualRows at(int row) {
             WindowRows window = windowAt(rows.time(row));
             int slot = window.index.oldest(rows, row);
-            if (slot != RowStore.NONE) {
+            if (slot != SlottedRowStore.NONE) {
                 return window.bySlot.get(slot);
             }
             slot = window.slots.allocate();
@@ -223,7 +223,7 @@ final class OpenWindowResultRows implements Stateful {
         List<EqualRows> entries = byTime.values().stream()
                 .flatMap(window -> window.inOrder().stream())
                 .toList();
-        var rows = new RowStore(rowTypes);
+        var rows = new SlottedRowStore(rowTypes);
         var slots = new int[entries.size()];
         for (int row = 0; row < slots.length; row++) {
             rows.set(row, entries.get(row).store(), entries.get(row).slot);

@@ -8,15 +8,15 @@ import weir.api.operator.Output;
 import weir.api.operator.Refresh;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.completeness.evaluation.ScopeEvaluator;
+import weir.completeness.evaluation.ScopeCoverageEvaluator;
 import weir.support.rows.CompositeState;
 
 /** An operator whose inputs from some number on feed a judge. Only the losses of the earlier ones travel on. */
 abstract class ScopeEvaluatingOperator implements Operator, CompositeState {
-    final ScopeEvaluator evaluator;
+    final ScopeCoverageEvaluator evaluator;
     private final int ownInputs;
 
-    ScopeEvaluatingOperator(ScopeEvaluator evaluator, int ownInputs) {
+    ScopeEvaluatingOperator(ScopeCoverageEvaluator evaluator, int ownInputs) {
         this.evaluator = evaluator;
         this.ownInputs = ownInputs;
     }
@@ -75,7 +75,7 @@ abstract class ScopeEvaluatingOperator implements Operator, CompositeState {
 
     @Override
     public final int stateVersion() {
-        return ScopeEvaluator.STATE_VERSION;
+        return ScopeCoverageEvaluator.STATE_VERSION;
     }
 
     @Override

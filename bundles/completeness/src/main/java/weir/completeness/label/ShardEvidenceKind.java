@@ -20,8 +20,8 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.completeness.evaluation.EvidenceCoverageTotals;
 import weir.completeness.evaluation.ScopeCoverage;
-import weir.completeness.evaluation.ScopeEvaluator;
-import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.evaluation.ScopeCoverageEvaluator;
+import weir.completeness.kinds.EvidenceKindRegistry;
 import weir.completeness.scope.LabelScopeWithInputs;
 
 /** On a cluster, adds to each result row what one shard's leaves say of it. Every shard gets every row, and numbers it alike. */
@@ -37,9 +37,9 @@ public final class ShardEvidenceKind implements OperatorKind {
 
     private static final String KIND = "findings";
 
-    private final EvidenceKinds kinds;
+    private final EvidenceKindRegistry kinds;
 
-    public ShardEvidenceKind(EvidenceKinds kinds) {
+    public ShardEvidenceKind(EvidenceKindRegistry kinds) {
         this.kinds = kinds;
     }
 
@@ -67,7 +67,7 @@ public final class ShardEvidenceKind implements OperatorKind {
         return new FinalLabelOperator(
                 step,
                 context,
-                new ScopeEvaluator(
+                new ScopeCoverageEvaluator(
                         LabelScopeWithInputs.of(step, 1), step.input().schema(), kinds, context),
                 new ShardEvidenceColumns(step.parameters().flag(CommonParameters.OUTDATED)));
     }

@@ -20,10 +20,10 @@ import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.evidence.EvidenceCollector;
-import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.kinds.EvidenceKindRegistry;
 import weir.completeness.roster.Roster;
 import weir.completeness.roster.RosterHierarchy;
-import weir.completeness.roster.RosterTable;
+import weir.completeness.roster.VersionedRosterTable;
 import weir.support.rows.CompositeState;
 import weir.support.rows.EventTimeQueue;
 
@@ -32,15 +32,16 @@ public final class EvidenceLedger implements Stateful {
     /** Forgetting visits every leaf, so it waits for this many entries for each. */
     private static final int ENTRIES_PER_LEAF = 32;
 
-    private record EvidenceInput(int evidence, boolean table, EventTimeQueue waiting, GuessedStatementFilter guessed) {}
+    private record EvidenceInput(
+            int evidence, boolean table, EventTimeQueue waiting, GuessedTimeEvidenceFilter guessed) {}
 
     private record PreparedBatch(Batch rows, EvidenceCollector.RowReader reader) {}
 
     private final EvidenceLedgerInputs ledgerInputs;
-    private final EvidenceKinds kinds;
+    private final EvidenceKindRegistry kinds;
     private final OperatorContext context;
     private final UnreadLedgerInput pendingInput;
-    private @Nullable RosterTable table;
+    private @Nullable VersionedRosterTable table;
     private final List<EvidenceInput> statements = new ArrayList<>();
     private @Nullable LeafEvidenceStore evidenceStore;
     private @Nullable BiConsumer<int[], Span> onLoss;
@@ -51,13 +52,13 @@ public final class EvidenceLedger implements Stateful {
     private long lookahead;
     private long entriesSinceSweep;
 
-    public EvidenceLedger(EvidenceLedgerInputs ledgerInputs, EvidenceKinds kinds, OperatorContext context) {
+    public EvidenceLedger(EvidenceLedgerInputs ledgerInputs, EvidenceKindRegistry kinds, OperatorContext context) {
         this.ledgerInputs = ledgerInputs;
         this.kinds = kinds;
         this.context = context;
         pendingInput = new UnreadLedgerInput(ledgerInputs);
         RosterHierarchy hierarchy = ledgerInputs.hierarchy();
-        table = hierarchy == null ? null : new RosterTable(hierarchy);
+        table = hierarchy == null ? null : new VersionedRosterTable(hierarchy);
         for (int index = 0; index < ledgerInputs.evidence().size(); index++) {
             Plan from = ledgerInputs.evidence().get(index).statements();
             if (from != null) {
@@ -65,7 +66,7 @@ public final class EvidenceLedger implements Stateful {
                         index,
                         Scan.readsOnlyTables(from),
                         new EventTimeQueue(from.schema().types()),
-                        new GuessedStatementFilter(from.schema())));
+                        new GuessedTimeEvidenceFilter(from.schema())));
             }
         }
     }
@@ -100,7 +101,8 @@ public final class EvidenceLedger implements Stateful {
         if (table == null || input > 1) {
             return () -> restate(heardAt(input), fresh.rows());
         }
-        RosterTable revised = table.revised(fresh, ledgerInputs.stream().name());
+        VersionedRosterTable revised =
+                table.revised(fresh, ledgerInputs.stream().name());
         var grown = new LeafEvidenceStore(ledgerInputs, revised.roster(), kinds, context);
         return () -> {
             table = revised;

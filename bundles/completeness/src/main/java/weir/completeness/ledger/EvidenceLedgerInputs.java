@@ -99,7 +99,7 @@ public record EvidenceLedgerInputs(
                 evidence.valid(),
                 Scan.readsOnlyTables(statements)
                         ? statements
-                        : StatementTimeShiftKind.plan(statements, slackOf(stream) + 1));
+                        : EvidenceTimeShiftKind.plan(statements, slackOf(stream) + 1));
     }
 
     /** Reads back what {@link #parameters} and {@link #inputs} gave. It takes its inputs from the front of the queue. */

@@ -8,7 +8,7 @@ import weir.api.operator.Losses;
 import weir.api.operator.OperatorContext;
 import weir.api.operator.Refresh;
 import weir.api.time.EventTime;
-import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.kinds.EvidenceKindRegistry;
 import weir.support.rows.CompositeState;
 
 /** The ledgers of a step that has the inputs of several accounts, one after the other. */
@@ -18,7 +18,8 @@ public final class EvidenceLedgers implements CompositeState {
     private final List<EvidenceLedger> each;
     private final List<LedgerPort> inputs = new ArrayList<>();
 
-    public EvidenceLedgers(List<EvidenceLedgerInputs> ledgerInputs, EvidenceKinds kinds, OperatorContext context) {
+    public EvidenceLedgers(
+            List<EvidenceLedgerInputs> ledgerInputs, EvidenceKindRegistry kinds, OperatorContext context) {
         each = ledgerInputs.stream()
                 .map(account -> new EvidenceLedger(account, kinds, context))
                 .toList();

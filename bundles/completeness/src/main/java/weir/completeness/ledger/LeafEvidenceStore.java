@@ -21,7 +21,7 @@ import weir.api.state.Stateful;
 import weir.api.time.Span;
 import weir.api.time.Timestamps;
 import weir.completeness.evidence.EvidenceCollector.RowReader;
-import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.kinds.EvidenceKindRegistry;
 import weir.completeness.roster.Roster;
 import weir.support.rows.BoxedRow;
 import weir.support.rows.CompositeState;
@@ -45,7 +45,8 @@ public final class LeafEvidenceStore implements CompositeState {
     private final LeavesWithNewEvidence changedLeaves = new LeavesWithNewEvidence();
     private boolean warnsOfStrangers = true;
 
-    LeafEvidenceStore(EvidenceLedgerInputs ledgerInputs, Roster roster, EvidenceKinds kinds, OperatorContext context) {
+    LeafEvidenceStore(
+            EvidenceLedgerInputs ledgerInputs, Roster roster, EvidenceKindRegistry kinds, OperatorContext context) {
         this.ledgerInputs = ledgerInputs;
         this.roster = roster;
         this.context = context;

@@ -35,7 +35,7 @@ final class UnreadLedgerInput implements Stateful {
     private final List<String> keys;
     private final List<Type> keyTypes;
     private final UnreadLedgerRows pendingRows;
-    private final GuessedTimeRows guesses;
+    private final GuessedTimeRowBuffer guesses;
     private final boolean keepsSpoiltRows;
     private final NavigableMap<Long, List<PendingLoss>> losses = new TreeMap<>();
 
@@ -48,7 +48,7 @@ final class UnreadLedgerInput implements Stateful {
         pendingRows = UnreadLedgerRows.of(ledgerInputs);
         keys = hierarchy == null ? List.of() : hierarchy.keys();
         keyTypes = ledgerInputs.feed().schema().select(keys).types();
-        guesses = new GuessedTimeRows(ledgerInputs.feed().schema(), keys);
+        guesses = new GuessedTimeRowBuffer(ledgerInputs.feed().schema(), keys);
         keepsSpoiltRows = ledgerInputs.stream().keepsSpoiltRows();
     }
 
@@ -129,7 +129,7 @@ final class UnreadLedgerInput implements Stateful {
         return guesses.isEmpty() ? taken : UnreadLedgerRows.RowRange.of(guesses.sure(taken.copy(), mark));
     }
 
-    GuessedTimeRows guesses() {
+    GuessedTimeRowBuffer guesses() {
         return guesses;
     }
 

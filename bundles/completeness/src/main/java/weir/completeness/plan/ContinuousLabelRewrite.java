@@ -33,14 +33,14 @@ final class ContinuousLabelRewrite {
         for (int side = 0; side < 2; side++) {
             Plan input = inputs.get(side);
             if (!input.is(Project.KIND)
-                    || !LabelCallMarkers.areIn(input)
+                    || !LabelCallFinder.areIn(input)
                     || !lookup.properties(input).isRelation()) {
                 continue;
             }
             var below = new ArrayList<Assignment>();
             for (Assignment column : Project.of(input).columns()) {
                 Expression value = column.expression();
-                if (!LabelCallMarkers.asksForLabel(value)
+                if (!LabelCallFinder.asksForLabel(value)
                         || !value.columns().isEmpty()
                         || join.condition().columns().contains(column.name())) {
                     below.add(column);
@@ -96,7 +96,7 @@ final class ContinuousLabelRewrite {
                 .boxed()
                 .flatMap(input -> properties.valueOf(input, column).stream()
                         .flatMap(value -> Stream.concat(
-                                LabelCallMarkers.labelsIn(value),
+                                LabelCallFinder.labelsIn(value),
                                 value.columns().stream()
                                         .flatMap(read -> labelsIn(rows.inputs().get(input), read, lookup)))));
     }

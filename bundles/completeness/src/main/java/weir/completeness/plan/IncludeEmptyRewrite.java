@@ -15,7 +15,7 @@ import weir.completeness.label.EmptyGroupRowsKind;
 import weir.completeness.scope.LabelScope;
 import weir.completeness.scope.LabelScopeAnalyzer;
 import weir.completeness.scope.LabelScopeWithInputs;
-import weir.completeness.scope.ScopeTimeRule;
+import weir.completeness.scope.ScopeTimeRangeMapping;
 
 /** Replaces INCLUDE EMPTY with an input that opens the groups. */
 final class IncludeEmptyRewrite {
@@ -36,10 +36,10 @@ final class IncludeEmptyRewrite {
         long earlyBy = context.properties(aggregate.input()).earlyBy().orElse(0);
         var openings = new ArrayList<Plan>();
         for (LabelScope.StreamScope part : parts) {
-            ScopeTimeRule.SpanChange first = part.rules().isEmpty()
-                    ? ScopeTimeRule.SpanChange.EVER
+            ScopeTimeRangeMapping.SpanChange first = part.rules().isEmpty()
+                    ? ScopeTimeRangeMapping.SpanChange.EVER
                     : part.rules().get(0).kind();
-            boolean timed = first == ScopeTimeRule.SpanChange.WINDOWS
+            boolean timed = first == ScopeTimeRangeMapping.SpanChange.WINDOWS
                     && aggregate.bounds().size() == 2;
             if (aggregate.extent() != RowGrouping.WHOLE && !timed) {
                 throw new ScriptException(

@@ -38,7 +38,7 @@ final class LabelPlacement {
         if (step.inputs().isEmpty()) {
             return step;
         }
-        if (!step.input().is(Project.KIND) || !(LabelCallMarkers.areIn(step) || LabelCallMarkers.areIn(step.input()))) {
+        if (!step.input().is(Project.KIND) || !(LabelCallFinder.areIn(step) || LabelCallFinder.areIn(step.input()))) {
             return askingAgain(step);
         }
         Project lower = Project.of(step.input());
@@ -84,13 +84,13 @@ final class LabelPlacement {
     private static Plan aboveChanges(RelationChanges changes, Project lower) {
         Schema taken = lower.plan().schema();
         var below = new ArrayList<>(lower.columns().stream()
-                .filter(column -> !LabelCallMarkers.asksForLabel(column.expression()))
+                .filter(column -> !LabelCallFinder.asksForLabel(column.expression()))
                 .toList());
         var compared = new ArrayList<Field>();
         var above = new ArrayList<Assignment>();
         for (Field column : changes.columns().fields()) {
             Expression value = lower.inline(Expression.Reference.to(column));
-            if (!LabelCallMarkers.asksForLabel(value)) {
+            if (!LabelCallFinder.asksForLabel(value)) {
                 compared.add(column);
                 above.add(Assignment.keep(column));
                 continue;
@@ -137,7 +137,7 @@ final class LabelPlacement {
         Plan unlabelled = step;
         boolean asks = false;
         for (Assignment column : columns) {
-            if (LabelCallMarkers.asksForLabel(column.expression())) {
+            if (LabelCallFinder.asksForLabel(column.expression())) {
                 asks = true;
                 unlabelled = unlabelled.withInput(blanked(unlabelled.input(), column.name(), unlabelled));
             }
@@ -200,7 +200,7 @@ final class LabelPlacement {
                     yield labelBehind(step.input(), from.name());
                 }
                 Optional<Expression.Marker> label =
-                        LabelCallMarkers.labelsIn(value).findFirst();
+                        LabelCallFinder.labelsIn(value).findFirst();
                 if (label.isPresent() && !value.columns().isEmpty()) {
                     throw new ScriptException(
                             label.get().place(),

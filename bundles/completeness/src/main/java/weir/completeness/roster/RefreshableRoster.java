@@ -10,12 +10,12 @@ import weir.api.state.Stateful;
 /** A step's roster table, across its refreshes, and the roster that is made of it when a row first needs that. */
 final class RefreshableRoster implements Stateful {
     private final String stream;
-    private RosterTable table;
+    private VersionedRosterTable table;
     private @Nullable Roster roster;
 
     RefreshableRoster(RosterHierarchy hierarchy, String stream) {
         this.stream = stream;
-        table = new RosterTable(hierarchy);
+        table = new VersionedRosterTable(hierarchy);
     }
 
     void add(Batch rows) {
@@ -31,7 +31,7 @@ final class RefreshableRoster implements Stateful {
 
     /** Gets ready as {@link weir.api.operator.Operator#refresh} does. The action also has the owner forget what it drew from the old roster. */
     Runnable refresh(Refresh fresh, Runnable forget) {
-        RosterTable revised = table.revised(fresh, stream);
+        VersionedRosterTable revised = table.revised(fresh, stream);
         return () -> {
             table = revised;
             roster = null;

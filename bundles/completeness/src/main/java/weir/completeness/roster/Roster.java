@@ -31,7 +31,7 @@ public final class Roster {
     private final long[] since;
     private final long[] until;
     private final long[] known;
-    private final LeafIndex index;
+    private final RosterLeafKeyIndex index;
     /** Whether each key has one leaf, of the same number, which is always in service. */
     private final boolean timeless;
 
@@ -63,7 +63,7 @@ public final class Roster {
         since = times(table.column(columns.size()), EventTime.BEGINNING);
         until = times(table.column(columns.size() + 1), EventTime.END);
         known = times(table.column(columns.size() + 2), EventTime.BEGINNING);
-        index = new LeafIndex(table.columns(columns.indexesOf(keys)), table.size());
+        index = new RosterLeafKeyIndex(table.columns(columns.indexesOf(keys)), table.size());
         alwaysInService = IntStream.range(0, table.size())
                 .allMatch(leaf -> since[leaf] == EventTime.BEGINNING
                         && known[leaf] == EventTime.BEGINNING

@@ -67,13 +67,13 @@ final class JoinScopeRules {
     }
 
     /** Back to a side's rows that may have waited until a result, and to those that could have matched a row which waited in vain. */
-    static ScopeTimeRule lookBack(JoinInterval.Limit own, JoinInterval.Limit other, boolean otherIsKept) {
+    static ScopeTimeRangeMapping lookBack(JoinInterval.Limit own, JoinInterval.Limit other, boolean otherIsKept) {
         if (!otherIsKept) {
-            return ScopeTimeRule.back(own.longestWait());
+            return ScopeTimeRangeMapping.back(own.longestWait());
         }
         return own.after() == EventTime.END || other.after() == EventTime.END
-                ? ScopeTimeRule.EVER
-                : ScopeTimeRule.back(Math.max(own.longestWait(), other.longestWait() + own.after()));
+                ? ScopeTimeRangeMapping.EVER
+                : ScopeTimeRangeMapping.back(Math.max(own.longestWait(), other.longestWait() + own.after()));
     }
 
     private static boolean reads(Expression expression, Plan side) {

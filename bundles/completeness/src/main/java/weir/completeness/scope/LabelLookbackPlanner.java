@@ -28,7 +28,7 @@ final class LabelLookbackPlanner {
         if (!continuous && reach instanceof Reach.Silence silence) {
             Expression start = Expression.Reference.to(window.bounds().fields().get(0));
             return through(LabelLookbackInput.of(window.plan(), pins, List.of(start), 0, false), requiredRows)
-                    .then(ScopeTimeRule.back(silence.length() - 1));
+                    .then(ScopeTimeRangeMapping.back(silence.length() - 1));
         }
         // A partition that is not pinned may be one whose rows were all lost, however long ago.
         if (continuous
@@ -39,7 +39,7 @@ final class LabelLookbackPlanner {
                             new Filter(window.input(), rows.counted()).plan(), pins, keys, rows.count(), true),
                     requiredRows);
         }
-        return requiredRows.then(ScopeTimeRule.EVER);
+        return requiredRows.then(ScopeTimeRangeMapping.EVER);
     }
 
     /** All rows of any time, but only for a result that rests on the first of some instants: any of them may have been the true first. */
@@ -47,13 +47,13 @@ final class LabelLookbackPlanner {
         all.add(LabelLookbackInput.of(
                 instants, List.of(), List.of(new Expression.Literal(EventTime.END, Type.BIGINT)), 0, true));
         return ResultRowDependencies.ofAllRows(requiredRows.rules(), isRelation)
-                .then(new ScopeTimeRule(ScopeTimeRule.SpanChange.FIRST_INSTANT, all.size() - 1, null));
+                .then(new ScopeTimeRangeMapping(ScopeTimeRangeMapping.SpanChange.FIRST_INSTANT, all.size() - 1, null));
     }
 
     ResultRowDependencies ofHistory(
             Plan input, List<Expression> keys, Reach reach, ResultRowDependencies requiredRows) {
         if (reach instanceof Reach.Time time) {
-            return requiredRows.then(ScopeTimeRule.back(time.length()));
+            return requiredRows.then(ScopeTimeRangeMapping.back(time.length()));
         }
         if (reach instanceof Reach.Rows rows) {
             List<Assignment> pins = requiredRows.selector().sharedPins().stream()
@@ -67,11 +67,12 @@ final class LabelLookbackPlanner {
                                     new Filter(input, rows.counted()).plan(), pins, keys, rows.count(), false),
                             requiredRows);
         }
-        return requiredRows.then(ScopeTimeRule.EVER);
+        return requiredRows.then(ScopeTimeRangeMapping.EVER);
     }
 
     private ResultRowDependencies through(LabelLookbackInput lookback, ResultRowDependencies requiredRows) {
         all.add(lookback);
-        return requiredRows.then(new ScopeTimeRule(ScopeTimeRule.SpanChange.LOOKBACK, all.size() - 1, null));
+        return requiredRows.then(
+                new ScopeTimeRangeMapping(ScopeTimeRangeMapping.SpanChange.LOOKBACK, all.size() - 1, null));
     }
 }

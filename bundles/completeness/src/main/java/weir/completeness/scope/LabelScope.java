@@ -20,7 +20,7 @@ public sealed interface LabelScope {
      * @param to the first time after those that it does
      * @param rules turn a result's time into the span, in this order
      */
-    record StreamScope(int account, ScopeRowSelector leaves, long from, long to, List<ScopeTimeRule> rules)
+    record StreamScope(int account, ScopeRowSelector leaves, long from, long to, List<ScopeTimeRangeMapping> rules)
             implements LabelScope {}
 
     /** The scopes of a union's inputs, which add up. */
@@ -61,8 +61,8 @@ public sealed interface LabelScope {
     /** Whether it may ask about any earlier time, so that no gap can be forgotten. */
     default boolean reachesAllTheWayBack() {
         return parts().flatMap(part -> part.rules.stream())
-                .anyMatch(rule -> rule.kind() == ScopeTimeRule.SpanChange.EVER
-                        || rule.kind() == ScopeTimeRule.SpanChange.LOOKBACK);
+                .anyMatch(rule -> rule.kind() == ScopeTimeRangeMapping.SpanChange.EVER
+                        || rule.kind() == ScopeTimeRangeMapping.SpanChange.LOOKBACK);
     }
 
     default Parameters parameters() {
@@ -75,7 +75,9 @@ public sealed interface LabelScope {
                     .with("to", part.to)
                     .with(
                             "rules",
-                            part.rules.stream().map(ScopeTimeRule::parameters).toList());
+                            part.rules.stream()
+                                    .map(ScopeTimeRangeMapping::parameters)
+                                    .toList());
         }
         return Parameters.NONE
                 .with("is", this instanceof UnionScope ? "together" : this instanceof JoinScope ? "each" : "unknown")
@@ -94,7 +96,7 @@ public sealed interface LabelScope {
                         parameters.integer("from"),
                         parameters.integer("to"),
                         parameters.list("rules", Parameters.class).stream()
-                                .map(ScopeTimeRule::of)
+                                .map(ScopeTimeRangeMapping::of)
                                 .toList());
             case "together" -> new UnionScope(scopes);
             case "each" -> new JoinScope(scopes);

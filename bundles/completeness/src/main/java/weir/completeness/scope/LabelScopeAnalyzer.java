@@ -36,7 +36,7 @@ import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.property.PlanProperties;
 import weir.api.syntax.JoinType;
-import weir.api.syntax.PlanAs;
+import weir.api.syntax.PlanVersionSetting;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.WindowLookup;
@@ -68,7 +68,7 @@ public final class LabelScopeAnalyzer {
         this.inputIndex = inputIndex;
         this.context = context;
         this.place = place;
-        asVersion1 = PlanAs.isVersion1(context.settings());
+        asVersion1 = PlanVersionSetting.isVersion1(context.settings());
     }
 
     /**
@@ -85,7 +85,7 @@ public final class LabelScopeAnalyzer {
                         rows,
                         ResultRowDependencies.of(
                                 pins,
-                                PlanAs.isVersion1(context.settings()) ? Set.of() : covered,
+                                PlanVersionSetting.isVersion1(context.settings()) ? Set.of() : covered,
                                 context.properties(rows).isRelation(),
                                 false));
     }
@@ -209,8 +209,9 @@ public final class LabelScopeAnalyzer {
     private LabelScope union(Union step, ResultRowDependencies required) {
         boolean hasTable = step.inputs().stream().anyMatch(this::isTable);
         mayBeAbsent = true;
-        ResultRowDependencies each =
-                hasTable ? required.then(ScopeTimeRule.EVER).sharing(List.of()).narrowingBy(NOTHING) : required;
+        ResultRowDependencies each = hasTable
+                ? required.then(ScopeTimeRangeMapping.EVER).sharing(List.of()).narrowingBy(NOTHING)
+                : required;
         return new LabelScope.UnionScope(step.inputs().stream()
                 .map(input -> down(input, each))
                 .distinct()
@@ -231,14 +232,15 @@ public final class LabelScopeAnalyzer {
         if (timed) {
             return down(
                     window.input(),
-                    required.then(new ScopeTimeRule(ScopeTimeRule.SpanChange.WINDOWS, 0, window.window())));
+                    required.then(
+                            new ScopeTimeRangeMapping(ScopeTimeRangeMapping.SpanChange.WINDOWS, 0, window.window())));
         }
         Reach reach = WindowLookup.of(context).reach(window.window());
         if (continuous && reach instanceof Reach.Time time) {
             return down(
                     window.input(),
-                    required.then(
-                            ScopeTimeRule.back(time.length() == EventTime.END ? EventTime.END : time.length() - 1)));
+                    required.then(ScopeTimeRangeMapping.back(
+                            time.length() == EventTime.END ? EventTime.END : time.length() - 1)));
         }
         return down(window.input(), lookbacks.ofWindow(window, reach, required).sharing(window.partitionBy()));
     }
@@ -312,11 +314,11 @@ public final class LabelScopeAnalyzer {
         if (changes.extent() == RowGrouping.INSTANT) {
             LabelScope rows = down(
                     changes.input(),
-                    required.then(ScopeTimeRule.back(changes.give() == RelationChanges.Give.RSTREAM ? 0 : 1))
+                    required.then(ScopeTimeRangeMapping.back(changes.give() == RelationChanges.Give.RSTREAM ? 0 : 1))
                             .inGroups(true));
             // A row that came is a true instant, but one that was computed from others may not be.
             var instants = ResultRowDependencies.ofAllRows(
-                    required.then(ScopeTimeRule.back(1)).rules(), false);
+                    required.then(ScopeTimeRangeMapping.back(1)).rules(), false);
             return each(Stream.concat(
                     Stream.of(rows),
                     changes.ticks().stream()
@@ -330,8 +332,9 @@ public final class LabelScopeAnalyzer {
                 changes.input(),
                 required.then(
                                 steps == null
-                                        ? ScopeTimeRule.EVER
-                                        : new ScopeTimeRule(ScopeTimeRule.SpanChange.PREVIOUS_STEP, 0, steps))
+                                        ? ScopeTimeRangeMapping.EVER
+                                        : new ScopeTimeRangeMapping(
+                                                ScopeTimeRangeMapping.SpanChange.PREVIOUS_STEP, 0, steps))
                         .inGroups(false));
     }
 
@@ -342,9 +345,9 @@ public final class LabelScopeAnalyzer {
                 .testedBy(join.condition().conjuncts())
                 .narrowingBy(NOTHING);
         mayBeAbsent = true;
-        ScopeTimeRule left = JoinScopeRules.lookBack(
+        ScopeTimeRangeMapping left = JoinScopeRules.lookBack(
                 interval.left(), interval.right(), join.type().keepsRight());
-        ScopeTimeRule right = JoinScopeRules.lookBack(
+        ScopeTimeRangeMapping right = JoinScopeRules.lookBack(
                 interval.right(), interval.left(), join.type().keepsLeft());
         return each(Stream.of(
                 down(

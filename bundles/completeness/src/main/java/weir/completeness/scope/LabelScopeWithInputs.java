@@ -47,7 +47,7 @@ public record LabelScopeWithInputs(
         return Stream.concat(
                         scope.parts()
                                 .flatMap(part -> part.rules().stream())
-                                .filter(ScopeTimeRule::looksBack)
+                                .filter(ScopeTimeRangeMapping::looksBack)
                                 .map(rule -> rule.kind().name() + " " + rule.amount()),
                         lookbacks.stream()
                                 .map(lookback -> lookback.distance() + " " + lookback.standing() + " "

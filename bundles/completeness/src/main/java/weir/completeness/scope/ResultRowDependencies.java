@@ -25,7 +25,7 @@ import weir.api.plan.Plan;
 record ResultRowDependencies(
         ScopeRowSelector selector,
         Set<String> deciding,
-        List<ScopeTimeRule> rules,
+        List<ScopeTimeRangeMapping> rules,
         boolean standing,
         boolean grouped,
         GroupedTimeExpressions uses) {
@@ -36,7 +36,7 @@ record ResultRowDependencies(
     }
 
     /** That on which rows there are, whatever their leaves and values. */
-    static ResultRowDependencies ofAllRows(List<ScopeTimeRule> rules, boolean standing) {
+    static ResultRowDependencies ofAllRows(List<ScopeTimeRangeMapping> rules, boolean standing) {
         return new ResultRowDependencies(
                         ScopeRowSelector.pinning(List.of()),
                         Set.of(),
@@ -81,25 +81,25 @@ record ResultRowDependencies(
         return new ResultRowDependencies(selector, columns, rules, standing, grouped, uses);
     }
 
-    private ResultRowDependencies ruledBy(List<ScopeTimeRule> others) {
+    private ResultRowDependencies ruledBy(List<ScopeTimeRangeMapping> others) {
         return new ResultRowDependencies(selector, deciding, others, standing, grouped, uses);
     }
 
-    ResultRowDependencies then(ScopeTimeRule rule) {
+    ResultRowDependencies then(ScopeTimeRangeMapping rule) {
         return ruledBy(Stream.concat(rules.stream(), Stream.of(rule)).toList());
     }
 
     /** The same of a step that gives its rows once its input has ended. */
     ResultRowDependencies ofWholeInput() {
         ResultRowDependencies whole = ruledBy(rules.stream()
-                        .filter(rule -> rule.kind() == ScopeTimeRule.SpanChange.WINDOWS)
+                        .filter(rule -> rule.kind() == ScopeTimeRangeMapping.SpanChange.WINDOWS)
                         .toList())
-                .then(ScopeTimeRule.WHOLE);
+                .then(ScopeTimeRangeMapping.WHOLE);
         return selector.shared() == null ? whole : whole.narrowingBy(GroupedTimeExpressions.Narrowing.SHARED);
     }
 
     boolean isOfWholeInput() {
-        return rules.stream().anyMatch(rule -> rule.kind() == ScopeTimeRule.SpanChange.WHOLE);
+        return rules.stream().anyMatch(rule -> rule.kind() == ScopeTimeRangeMapping.SpanChange.WHOLE);
     }
 
     /** With the periods over a window's bounds, if it is of the whole input. A window's scope is no more than the window. */
@@ -113,7 +113,7 @@ record ResultRowDependencies(
         return periods.each().isEmpty()
                 ? this
                 : ruledBy(rules.stream()
-                        .map(rule -> rule.kind() == ScopeTimeRule.SpanChange.WHOLE ? rule.with(periods) : rule)
+                        .map(rule -> rule.kind() == ScopeTimeRangeMapping.SpanChange.WHOLE ? rule.with(periods) : rule)
                         .toList());
     }
 
@@ -128,7 +128,7 @@ record ResultRowDependencies(
 
     /** The same of rows that are never retracted: those that stand are all so far. */
     ResultRowDependencies flowing() {
-        return standing ? then(ScopeTimeRule.EVER).inGroups(false) : this;
+        return standing ? then(ScopeTimeRangeMapping.EVER).inGroups(false) : this;
     }
 
     /** The same below a step in which the rows of a partition compete. */

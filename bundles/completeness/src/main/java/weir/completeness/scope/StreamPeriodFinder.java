@@ -14,7 +14,7 @@ final class StreamPeriodFinder {
     private StreamPeriodFinder() {}
 
     /** The rules of a demand on the stream, with those periods. */
-    static List<ScopeTimeRule> rulesOf(
+    static List<ScopeTimeRangeMapping> rulesOf(
             ResultRowDependencies requiredRows, Scan stream, Schema rosterColumns, PlanContext context) {
         String name = stream.timeColumn();
         if (name == null || !requiredRows.isOfWholeInput()) {

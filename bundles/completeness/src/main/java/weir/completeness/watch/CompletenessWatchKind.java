@@ -15,7 +15,7 @@ import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.completeness.evaluation.EmptyWindowCountLimit;
-import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.kinds.EvidenceKindRegistry;
 import weir.completeness.ledger.EvidenceLedgerInputs;
 import weir.completeness.roster.RosterHierarchy;
 import weir.completeness.scope.LabelScopeWithInputs;
@@ -30,9 +30,9 @@ public final class CompletenessWatchKind implements OperatorKind {
             "50 ms",
             "how much event time a watch lets pass between two looks at the evidence");
 
-    private final EvidenceKinds kinds;
+    private final EvidenceKindRegistry kinds;
 
-    public CompletenessWatchKind(EvidenceKinds kinds) {
+    public CompletenessWatchKind(EvidenceKindRegistry kinds) {
         this.kinds = kinds;
     }
 

@@ -16,7 +16,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
-import weir.completeness.kinds.EvidenceKinds;
+import weir.completeness.kinds.EvidenceKindRegistry;
 import weir.completeness.ledger.EvidenceLedger;
 import weir.completeness.ledger.EvidenceLedgers;
 import weir.completeness.roster.PackedIntLists;
@@ -31,7 +31,7 @@ final class CompletenessWatchOperator implements Operator {
     private final long interval;
     private final OperatorContext context;
     private final EvidenceLedgers ledgers;
-    private final List<WatchedWindows> windows;
+    private final List<WatchedQueryWindows> windows;
     private final List<WatchedQueryGroup> groups = new ArrayList<>();
 
     /** For each query, its shape and its place among that one's queries. */
@@ -45,7 +45,7 @@ final class CompletenessWatchOperator implements Operator {
 
     /** @param interval news waits for the next multiple of this, or for a window to open or close */
     CompletenessWatchOperator(
-            WatchedQueries watched, long interval, Schema schema, EvidenceKinds kinds, OperatorContext context) {
+            WatchedQueries watched, long interval, Schema schema, EvidenceKindRegistry kinds, OperatorContext context) {
         this.interval = interval;
         this.watched = watched;
         this.context = context;
@@ -55,7 +55,7 @@ final class CompletenessWatchOperator implements Operator {
                 .toArray();
         placeOfQuery = new int[shapeOfQuery.length];
         windows = watched.shapes().stream()
-                .map(shape -> new WatchedWindows(shape, ledgers.each(), context))
+                .map(shape -> new WatchedQueryWindows(shape, ledgers.each(), context))
                 .toList();
         notices = new WatchNoticeBuffer(
                 watched.queries().stream()
@@ -93,7 +93,7 @@ final class CompletenessWatchOperator implements Operator {
     @Override
     public long deadline() {
         long nearest = EventTime.END;
-        for (WatchedWindows watchedWindows : windows) {
+        for (WatchedQueryWindows watchedWindows : windows) {
             nearest =
                     Math.min(nearest, watchedWindows.deadline(context.moments().watermark()));
         }
@@ -116,7 +116,7 @@ final class CompletenessWatchOperator implements Operator {
             next = Math.min(next, ledger.nextNews());
         }
         next = EventTime.plus(next, Math.floorMod(-next, interval));
-        for (WatchedWindows watchedWindows : windows) {
+        for (WatchedQueryWindows watchedWindows : windows) {
             next = Math.min(next, watchedWindows.nextChange(ended));
         }
         return Math.max(now, next);

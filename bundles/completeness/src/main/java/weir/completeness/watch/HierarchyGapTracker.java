@@ -7,7 +7,7 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
-import weir.completeness.evaluation.ScopeRegion;
+import weir.completeness.evaluation.ScopeLeavesAndTimeSpan;
 import weir.completeness.evaluation.VouchedShare;
 import weir.completeness.ledger.EvidenceLedger;
 import weir.completeness.ledger.LeafEvidenceStore;
@@ -139,7 +139,7 @@ final class HierarchyGapTracker {
             return new VouchedShare((double) tree.leavesUnder(node) * (double) (span.end() - span.start()), 0, 0);
         }
         if (!isInner(node)) {
-            return new ScopeRegion(ledger, new int[] {leafOf(node)}, span, false, null).share();
+            return new ScopeLeavesAndTimeSpan(ledger, new int[] {leafOf(node)}, span, false, null).share();
         }
         Map<Integer, VouchedShare> known = shares.computeIfAbsent(span, unused -> new HashMap<>());
         VouchedShare share = known.get(node);

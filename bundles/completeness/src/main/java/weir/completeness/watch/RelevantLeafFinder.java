@@ -14,8 +14,8 @@ import weir.api.function.Evaluator;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
 import weir.completeness.evaluation.NullOnErrorEvaluator;
-import weir.completeness.roster.LeafIndex;
 import weir.completeness.roster.Roster;
+import weir.completeness.roster.RosterLeafKeyIndex;
 import weir.support.keys.KeyIndex;
 
 /**
@@ -25,7 +25,7 @@ import weir.support.keys.KeyIndex;
 final class RelevantLeafFinder {
     private final Roster roster;
     private final OperatorContext context;
-    private final Map<List<String>, LeafIndex> indexes = new HashMap<>();
+    private final Map<List<String>, RosterLeafKeyIndex> indexes = new HashMap<>();
 
     RelevantLeafFinder(Roster roster, OperatorContext context) {
         this.roster = roster;
@@ -35,9 +35,10 @@ final class RelevantLeafFinder {
     /** The highest nodes whose leaves are those that meet a condition. */
     int[] nodesFor(Expression condition) {
         Map<String, Expression.Literal> fixed = fixedBy(condition);
-        LeafIndex index = indexes.computeIfAbsent(
+        RosterLeafKeyIndex index = indexes.computeIfAbsent(
                 List.copyOf(fixed.keySet()),
-                names -> new LeafIndex(names.stream().map(roster::column).toList(), roster.size()));
+                names -> new RosterLeafKeyIndex(
+                        names.stream().map(roster::column).toList(), roster.size()));
         int key = index.find(
                         fixed.values().stream()
                                 .map(value -> Column.repeat(value.type(), value.value(), 1))

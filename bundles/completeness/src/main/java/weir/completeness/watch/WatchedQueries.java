@@ -12,7 +12,7 @@ import weir.api.plan.Plan;
 import weir.completeness.ledger.EvidenceLedgerInputs;
 import weir.completeness.scope.LabelScope;
 import weir.completeness.scope.LabelScopeWithInputs;
-import weir.completeness.scope.ScopeTimeRule;
+import weir.completeness.scope.ScopeTimeRangeMapping;
 import weir.support.script.PlanTemplateWithConstants;
 
 /**
@@ -65,7 +65,7 @@ record WatchedQueries(
     /** The window by which a scope's results come, if there is one. */
     static Optional<WindowCall> windowOf(LabelScope scope) {
         List<Optional<WindowCall>> windows = scope.parts()
-                .map(part -> part.rules().stream().findFirst().map(ScopeTimeRule::window))
+                .map(part -> part.rules().stream().findFirst().map(ScopeTimeRangeMapping::window))
                 .distinct()
                 .toList();
         return windows.size() == 1 ? windows.get(0) : Optional.empty();

@@ -19,7 +19,7 @@ import weir.completeness.scope.EvidenceLedgerInputIndex;
 import weir.completeness.scope.LabelScope;
 import weir.completeness.scope.LabelScopeAnalyzer;
 import weir.completeness.scope.ScopeRowSelector;
-import weir.completeness.scope.ScopeTimeRule;
+import weir.completeness.scope.ScopeTimeRangeMapping;
 import weir.completeness.watch.WatchedQueries.QueryTemplate;
 import weir.completeness.watch.WatchedQueries.WatchedQuery;
 import weir.support.script.PlanTemplateWithConstants;
@@ -152,7 +152,9 @@ final class WatchedQueryFinder {
                 part.from(),
                 part.to(),
                 part.rules().stream()
-                        .map(rule -> rule.kind() == ScopeTimeRule.SpanChange.LOOKBACK ? ScopeTimeRule.EVER : rule)
+                        .map(rule -> rule.kind() == ScopeTimeRangeMapping.SpanChange.LOOKBACK
+                                ? ScopeTimeRangeMapping.EVER
+                                : rule)
                         .toList()));
     }
 }

@@ -15,7 +15,7 @@ import weir.completeness.time.SparseIntSet;
 /** The watched queries that differ only in their leaves. It judges them by the nodes that they subscribe to, and gives their notices. */
 final class WatchedQueryGroup {
     private final LabelScope scope;
-    private final WatchedWindows windows;
+    private final WatchedQueryWindows windows;
     private final WatchSubscriptions subscriptions;
     private final WatchNoticeBuffer notices;
 
@@ -33,7 +33,7 @@ final class WatchedQueryGroup {
     WatchedQueryGroup(
             LabelScope scope,
             int[] queries,
-            WatchedWindows windows,
+            WatchedQueryWindows windows,
             WatchSubscriptions subscriptions,
             WatchNoticeBuffer notices) {
         this.scope = scope;
@@ -58,17 +58,17 @@ final class WatchedQueryGroup {
 
     /** @param anyNews whether any query may have changed, marked or not */
     void look(long now, boolean ended, boolean anyNews, Output out) {
-        List<WatchedWindows.OpenWindow> opened = windows.openDue(now, ended);
-        List<WatchedWindows.OpenWindow> open = windows.open();
+        List<WatchedQueryWindows.OpenWindow> opened = windows.openDue(now, ended);
+        List<WatchedQueryWindows.OpenWindow> open = windows.open();
         int[] marked = dirty.take();
         while (!open.isEmpty() && open.get(0).span().end() - 1 <= now) {
-            WatchedWindows.OpenWindow window = open.remove(0);
+            WatchedQueryWindows.OpenWindow window = open.remove(0);
             for (int place : marked) {
                 window.announced().clear(place);
             }
             close(window, anyNews ? new BitSet() : window.announced(), out);
         }
-        for (WatchedWindows.OpenWindow window : open) {
+        for (WatchedQueryWindows.OpenWindow window : open) {
             boolean all = anyNews || opened.contains(window);
             int count = !windows.counts(window) ? 0 : all ? queries.length : marked.length;
             for (int index = 0; index < count; index++) {
@@ -77,7 +77,7 @@ final class WatchedQueryGroup {
         }
     }
 
-    private void revise(int place, WatchedWindows.OpenWindow window, long now, Output out) {
+    private void revise(int place, WatchedQueryWindows.OpenWindow window, long now, Output out) {
         boolean announced = window.announced().get(place);
         boolean hasGap = hasGap(place, window);
         if (announced == hasGap) {
@@ -90,7 +90,7 @@ final class WatchedQueryGroup {
     }
 
     /** @param unchanged the queries that were found COMPLETE, and have had no news since */
-    private void close(WatchedWindows.OpenWindow window, BitSet unchanged, Output out) {
+    private void close(WatchedQueryWindows.OpenWindow window, BitSet unchanged, Output out) {
         if (!windows.counts(window)) {
             return;
         }
@@ -109,7 +109,7 @@ final class WatchedQueryGroup {
         }
     }
 
-    private boolean hasGap(int place, WatchedWindows.OpenWindow window) {
+    private boolean hasGap(int place, WatchedQueryWindows.OpenWindow window) {
         for (int own = 0; own < promotions.length; own++) {
             if (subscriptions.hasGap(part(place, own), promotions[own], window.spans()[own])) {
                 return true;
@@ -118,13 +118,13 @@ final class WatchedQueryGroup {
         return false;
     }
 
-    private VouchedShare prove(int place, WatchedWindows.OpenWindow window, boolean hasGap) {
+    private VouchedShare prove(int place, WatchedQueryWindows.OpenWindow window, boolean hasGap) {
         return !hasGap && alwaysScoped.get(place) && window.asksOfEachPart()
                 ? VouchedShare.FULL
                 : proveByNodes(place, window);
     }
 
-    private VouchedShare proveByNodes(int place, WatchedWindows.OpenWindow window) {
+    private VouchedShare proveByNodes(int place, WatchedQueryWindows.OpenWindow window) {
         var shares = new ArrayList<VouchedShare>(promotions.length);
         for (int own = 0; own < promotions.length; own++) {
             int part = part(place, own);
@@ -137,7 +137,7 @@ final class WatchedQueryGroup {
         return VouchedShare.of(scope, shares.iterator());
     }
 
-    private void promise(int place, WatchedWindows.OpenWindow window, BitSet[] promised) {
+    private void promise(int place, WatchedQueryWindows.OpenWindow window, BitSet[] promised) {
         for (int own = 0; own < promotions.length; own++) {
             int part = part(place, own);
             for (int index = subscriptions.nodeCount(part) - 1; index >= 0; index--) {

@@ -9,7 +9,7 @@ import weir.api.syntax.Language;
 import weir.api.syntax.Statement;
 import weir.api.syntax.Term;
 import weir.cql.grammar.CqlParser;
-import weir.support.script.NestingDepth;
+import weir.support.script.NestingDepthCheck;
 
 /** Keeps to {@link Language#MAX_NESTING}: in the tokens before they are parsed, and in the tree that comes of them. */
 public record NestingLimit(long limit) {
@@ -23,15 +23,15 @@ public record NestingLimit(long limit) {
         return new NestingLimit(limit);
     }
 
-    public <T> Statement statement(StatementTokenSplitter<T> tokens, Function<T, Statement> builder) {
-        return build(tokens, builder, new NestingDepth(limit)::check);
+    public <T> Statement statement(ParsableTokenSequence<T> tokens, Function<T, Statement> builder) {
+        return build(tokens, builder, new NestingDepthCheck(limit)::check);
     }
 
-    public <T> Term term(StatementTokenSplitter<T> tokens, Function<T, Term> builder) {
-        return build(tokens, builder, new NestingDepth(limit)::check);
+    public <T> Term term(ParsableTokenSequence<T> tokens, Function<T, Term> builder) {
+        return build(tokens, builder, new NestingDepthCheck(limit)::check);
     }
 
-    private <T, R> R build(StatementTokenSplitter<T> tokens, Function<T, R> builder, Consumer<R> check) {
+    private <T, R> R build(ParsableTokenSequence<T> tokens, Function<T, R> builder, Consumer<R> check) {
         checkBrackets(tokens);
         try {
             R tree = builder.apply(tokens.parse());
@@ -46,7 +46,7 @@ public record NestingLimit(long limit) {
     }
 
     /** A chain of more operators than the limit's square nests too deeply whatever their precedence, and its tree could fill the heap. */
-    private void checkBrackets(StatementTokenSplitter<?> tokens) {
+    private void checkBrackets(ParsableTokenSequence<?> tokens) {
         long chained = 0;
         int depth = 0;
         int previous = Token.INVALID_TYPE;
@@ -60,7 +60,7 @@ public record NestingLimit(long limit) {
             boolean breaksChain = token.getType() == CqlParser.COMMA || CqlTokenizer.isReserved(token.getType());
             chained = breaksChain ? 0 : chained + (CHAINING.contains(token.getText()) ? 1 : 0);
             if (depth > limit || chained / limit > limit) {
-                throw NestingDepth.tooDeep(tokens.source().place(token), limit);
+                throw NestingDepthCheck.tooDeep(tokens.source().place(token), limit);
             }
             previous = token.getType();
         }

@@ -7,17 +7,17 @@ import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.cql.grammar.CqlParser;
-import weir.support.script.LineIndex;
+import weir.support.script.ScriptLineIndex;
 
 /** A text, and where in the user's file its tokens are. */
 public final class ScriptSourceText {
     private final String text;
-    private final LineIndex lines;
+    private final ScriptLineIndex lines;
 
     /** A text whose first character is at {@code start}. */
     public ScriptSourceText(String text, Place start) {
         this.text = text;
-        this.lines = new LineIndex(text, start);
+        this.lines = new ScriptLineIndex(text, start);
     }
 
     public static ScriptSourceText ofFile(String name, String text) {

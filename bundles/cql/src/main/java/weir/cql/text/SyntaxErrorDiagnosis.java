@@ -26,11 +26,11 @@ final class SyntaxErrorDiagnosis {
     private static final List<Integer> PUNCTUATION =
             List.of(CqlParser.COMMA, CqlParser.OPEN, CqlParser.CLOSE, CqlParser.CLOSE_WINDOW, CqlParser.EQUALS);
 
-    private final StatementTokenSplitter<?> statementTokens;
+    private final ParsableTokenSequence<?> statementTokens;
     private final List<Token> tokens;
     private final int stop;
 
-    SyntaxErrorDiagnosis(StatementTokenSplitter<?> statementTokens) {
+    SyntaxErrorDiagnosis(ParsableTokenSequence<?> statementTokens) {
         this.statementTokens = statementTokens;
         this.tokens = statementTokens.tokens();
         this.stop = statementTokens.reach(tokens);

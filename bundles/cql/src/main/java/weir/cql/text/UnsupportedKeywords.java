@@ -86,7 +86,7 @@ public final class UnsupportedKeywords {
     private UnsupportedKeywords() {}
 
     /** Refuses a statement that parses only because such a word, or a misspelt kind of join, passed for an alias. */
-    public static void refuseAsAliases(StatementTokenSplitter<?> statementTokens, ParserRuleContext tree) {
+    public static void refuseAsAliases(ParsableTokenSequence<?> statementTokens, ParserRuleContext tree) {
         var pending = new ArrayDeque<ParserRuleContext>(List.of(tree));
         while (!pending.isEmpty()) {
             ParserRuleContext next = pending.remove();
@@ -117,7 +117,7 @@ public final class UnsupportedKeywords {
                         && tokens.get(index + 1).getType() == CqlParser.OPEN);
     }
 
-    private static void check(StatementTokenSplitter<?> statementTokens, Token alias) {
+    private static void check(ParsableTokenSequence<?> statementTokens, Token alias) {
         String asAlias = ". For an alias, write AS " + alias.getText();
         if (CURES.containsKey(spelling(alias))) {
             throw statementTokens.source().error(alias, absence(alias) + asAlias);

@@ -35,7 +35,7 @@ record PrimaryTermBuilder(ScriptSourceText source, TermTreeBuilder terms) {
             return terms.term(bracketed.expressions().expression(0));
         }
         if (primary instanceof CqlParser.DurationContext duration) {
-            return new DurationAndSizeParser(source).interval(duration.interval());
+            return new DurationAndRowCountParser(source).interval(duration.interval());
         }
         if (primary instanceof CqlParser.MomentContext moment) {
             return new SqlTypeName(Type.TIMESTAMP, moment.DATE() != null)
@@ -45,7 +45,7 @@ record PrimaryTermBuilder(ScriptSourceText source, TermTreeBuilder terms) {
     }
 
     Term number(@Nullable Token minus, CqlParser.NumberContext number) {
-        var quantities = new DurationAndSizeParser(source);
+        var quantities = new DurationAndRowCountParser(source);
         return number.unit == null
                 ? quantities.number(minus, number.start)
                 : quantities.duration(minus, number.start, number.unit);
@@ -56,7 +56,7 @@ record PrimaryTermBuilder(ScriptSourceText source, TermTreeBuilder terms) {
         Term cast = SqlTypeName.of(source.name(type.name())).cast(operand, place);
         return type.scale == null
                 ? cast
-                : Term.Call.of("round", place, cast, new DurationAndSizeParser(source).number(null, type.scale));
+                : Term.Call.of("round", place, cast, new DurationAndRowCountParser(source).number(null, type.scale));
     }
 
     private Term constant(Token token) {

@@ -18,12 +18,12 @@ import weir.cql.text.ScriptSourceText;
 final class SelectTreeBuilder {
     private final ScriptSourceText source;
     private final TermTreeBuilder terms;
-    private final DurationAndSizeParser quantities;
+    private final DurationAndRowCountParser quantities;
 
     SelectTreeBuilder(ScriptSourceText source, TermTreeBuilder terms) {
         this.source = source;
         this.terms = terms;
-        this.quantities = new DurationAndSizeParser(source);
+        this.quantities = new DurationAndRowCountParser(source);
     }
 
     Select select(CqlParser.QueryContext query) {

@@ -49,7 +49,7 @@ public final class StatementTreeBuilder {
                     replace,
                     columns(stream.columns()),
                     stream.time == null ? null : source.name(stream.time),
-                    stream.amount() == null ? null : new DurationAndSizeParser(source).duration(stream.amount()),
+                    stream.amount() == null ? null : new DurationAndRowCountParser(source).duration(stream.amount()),
                     options(stream.optionList(), stream.name(0)));
         }
         if (definition instanceof CqlParser.TableDefinitionContext table) {

@@ -10,7 +10,7 @@ import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 import weir.api.plugin.Options;
-import weir.api.syntax.PlanAs;
+import weir.api.syntax.PlanVersionSetting;
 import weir.api.syntax.Term;
 import weir.api.time.TimeAmount;
 import weir.cql.grammar.CqlParser;
@@ -23,7 +23,7 @@ public final class TermTreeBuilder {
     private final boolean testsBindAlike;
 
     public TermTreeBuilder(ScriptSourceText source, Options settings) {
-        this.testsBindAlike = PlanAs.isVersion1(settings);
+        this.testsBindAlike = PlanVersionSetting.isVersion1(settings);
         this.source = source;
         this.primaries = new PrimaryTermBuilder(source, this);
     }

@@ -15,13 +15,13 @@ final class WindowTreeBuilder {
     private final ScriptSourceText source;
     private final TermTreeBuilder terms;
     private final SelectTreeBuilder selects;
-    private final DurationAndSizeParser quantities;
+    private final DurationAndRowCountParser quantities;
 
     WindowTreeBuilder(ScriptSourceText source, TermTreeBuilder terms, SelectTreeBuilder selects) {
         this.source = source;
         this.terms = terms;
         this.selects = selects;
-        this.quantities = new DurationAndSizeParser(source);
+        this.quantities = new DurationAndRowCountParser(source);
     }
 
     From windowed(From input, CqlParser.WindowContext window) {

@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import weir.api.engine.Job;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.runtime.context.SessionResources;
+import weir.engine.runtime.context.SessionQueryResources;
 import weir.engine.runtime.context.WarningLimiter;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.subscription.SharedSources;
@@ -20,11 +20,11 @@ final class ActiveJobs {
 
     private final SharedSources shared;
     private final TaskSupervisor supervisor;
-    private final SessionResources resources;
+    private final SessionQueryResources resources;
     private final Set<RunningJob> open = ConcurrentHashMap.newKeySet();
     private volatile boolean refusing;
 
-    ActiveJobs(SharedSources shared, TaskSupervisor supervisor, SessionResources resources) {
+    ActiveJobs(SharedSources shared, TaskSupervisor supervisor, SessionQueryResources resources) {
         this.resources = resources;
         this.shared = shared;
         this.supervisor = supervisor;

@@ -26,26 +26,26 @@ import weir.api.syntax.Script;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.planner.secret.SessionSecrets;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
+import weir.engine.planner.secret.SessionSecretRedactor;
+import weir.engine.runtime.context.RunningSessionView;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.context.SessionResources;
-import weir.engine.runtime.context.SessionStatistics;
+import weir.engine.runtime.context.SessionQueryResources;
 import weir.engine.runtime.context.WarningLimiter;
 import weir.engine.runtime.store.SessionDataFolder;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.task.RunningJob;
 
 /** A catalog, and the jobs that were prepared against it. */
-public final class LocalSession implements Session, SessionStatistics {
+public final class LocalSession implements Session, RunningSessionView {
     private final EngineWideServices engine;
     private final Options fixedSettings;
     private final Consumer<Session> onClose;
     private final SharedSources shared = new SharedSources();
     private final QueryRegistry registry = new QueryRegistry();
-    private final SessionSecrets secrets = new SessionSecrets();
+    private final SessionSecretRedactor secrets = new SessionSecretRedactor();
     private final ActiveJobs jobs;
-    private final ScriptAdmissionCheck admission;
+    private final SessionScriptInstaller admission;
     private final SessionObservers observers;
     private final ScriptUrlLoader urls;
     private final @Nullable SessionDataFolder dataFolder;
@@ -66,9 +66,10 @@ public final class LocalSession implements Session, SessionStatistics {
         this.fixedSettings = fixedSettings;
         observers = new SessionObservers(warnings, secrets);
         this.onClose = onClose;
-        var resources = new SessionResources(dataFolder, engine.heap(), this);
+        var resources = new SessionQueryResources(dataFolder, engine.heap(), this);
         jobs = new ActiveJobs(shared, engine.supervisor(), resources);
-        admission = new ScriptAdmissionCheck(defaults, registry, jobs, shared, observers, this::environment, resources);
+        admission =
+                new SessionScriptInstaller(defaults, registry, jobs, shared, observers, this::environment, resources);
         urls = new ScriptUrlLoader(engine.neighbours(), dataFolder);
         persistence = dataFolder == null
                 ? null
@@ -160,7 +161,7 @@ public final class LocalSession implements Session, SessionStatistics {
 
     /** An editor checks as one types, and the session must not take each half of a password for a secret. */
     private void check(Script script, boolean isolated) {
-        SessionSecrets own = secrets.copy();
+        SessionSecretRedactor own = secrets.copy();
         var unused = hiding(
                 own,
                 () -> admission.bindAside(
@@ -175,7 +176,7 @@ public final class LocalSession implements Session, SessionStatistics {
                 () -> admission.bindAside(selects, false, environment(folded).lookingOn()));
         if (planned.stream().anyMatch(query -> query.sink() != null)) {
             throw new ScriptException(
-                    ScriptAdmissionCheck.placeOf(selects),
+                    SessionScriptInstaller.placeOf(selects),
                     "a query that only looks on cannot write to a sink; prepare it instead");
         }
         RunningJob job = jobs.create(planned, () -> {}, folded);
@@ -204,7 +205,7 @@ public final class LocalSession implements Session, SessionStatistics {
         return secrets.hide(text);
     }
 
-    private static <T> T hiding(SessionSecrets known, Supplier<T> work) {
+    private static <T> T hiding(SessionSecretRedactor known, Supplier<T> work) {
         try {
             return work.get();
         } catch (RuntimeException failure) {
@@ -223,12 +224,12 @@ public final class LocalSession implements Session, SessionStatistics {
                 .map(QueryRegistry.RegisteredQuery::query);
     }
 
-    private QueryEnvironment environment(Warnings folded) {
+    private QueryPlanningEnvironment environment(Warnings folded) {
         if (closed) {
             throw new IllegalStateException("the session is closed");
         }
-        var mode = dataFolder == null ? QueryEnvironment.Mode.TRANSIENT : QueryEnvironment.Mode.DURABLE;
-        return new QueryEnvironment(engine.whiteboard()::snapshot, fixedSettings, engine.clock(), folded, mode)
+        var mode = dataFolder == null ? QueryPlanningEnvironment.Mode.TRANSIENT : QueryPlanningEnvironment.Mode.DURABLE;
+        return new QueryPlanningEnvironment(engine.whiteboard()::snapshot, fixedSettings, engine.clock(), folded, mode)
                 .hiding(secrets);
     }
 

@@ -6,16 +6,16 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
-import weir.engine.planner.secret.SessionSecrets;
+import weir.engine.planner.secret.SessionSecretRedactor;
 
 /** Those who observe a session. One that throws is warned of, and harms no query. */
 final class SessionObservers {
     private final Consumer<String> warnings;
     private final List<Session.Observer> each = new CopyOnWriteArrayList<>();
 
-    private final SessionSecrets secrets;
+    private final SessionSecretRedactor secrets;
 
-    SessionObservers(Consumer<String> warnings, SessionSecrets secrets) {
+    SessionObservers(Consumer<String> warnings, SessionSecretRedactor secrets) {
         this.secrets = secrets;
         this.warnings = warnings;
     }

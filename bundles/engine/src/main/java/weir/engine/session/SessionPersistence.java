@@ -12,7 +12,7 @@ import weir.engine.runtime.checkpoint.RestoredSession;
 import weir.engine.runtime.checkpoint.SessionQueriesAndCatalog;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.context.WarningLimiter;
-import weir.engine.runtime.migration.Format1Checkpoint;
+import weir.engine.runtime.migration.V1CheckpointManifestReader;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.store.SessionDataFolder;
 import weir.engine.runtime.subscription.SharedSources;
@@ -44,7 +44,7 @@ final class SessionPersistence {
                 environment.apply(warnings),
                 defaults,
                 contents,
-                (file, catalog) -> Format1Checkpoint.read(file, catalog, dataFolder.attachments()));
+                (file, catalog) -> V1CheckpointManifestReader.read(file, catalog, dataFolder.attachments()));
     }
 
     Optional<RestoredSession> restore(TaskSupervisor supervisor) {

@@ -19,13 +19,13 @@ import weir.engine.planner.script.ScriptBinder;
 
 /** Binds scripts against one catalog, and takes all their queries for running. */
 public final class FakeBinderSession {
-    public final SyntaxTrees language = new SyntaxTrees();
-    public final FakeSurroundings surroundings = new FakeSurroundings()
+    public final PrebuiltSyntaxTreeLanguage language = new PrebuiltSyntaxTreeLanguage();
+    public final FakeQueryEnvironments surroundings = new FakeQueryEnvironments()
             .with(
                     language,
-                    new ListTransport(),
+                    new InMemoryListTransport(),
                     new CommitCountingTransport(),
-                    FakeSurroundings.operator(Project.KIND));
+                    FakeQueryEnvironments.operator(Project.KIND));
     public final Catalog catalog = new Catalog(Options.NONE);
     public final Map<String, QueryReplanner.ReplannedQuery> running = new HashMap<>();
 

@@ -14,9 +14,9 @@ import weir.api.io.Records;
 import weir.api.io.Source;
 import weir.api.problem.RunException;
 import weir.files.path.FileOffset;
-import weir.files.path.FileSearch;
 import weir.files.path.FilesBeingRead;
 import weir.files.path.PathOptionParser;
+import weir.files.path.SourceFileLister;
 
 /** Reads the files of a location one after another, each in the format of its extension. */
 public final class FileSource implements Source {
@@ -25,18 +25,19 @@ public final class FileSource implements Source {
     private final Endpoint endpoint;
     private final PathOptionParser location;
     private final FilesBeingRead reading;
-    private final FileDecoders decoders;
+    private final DecodersByFileExtension decoders;
     private volatile List<FileDecoderInput> inputs = List.of();
 
     /** The files to read, if not all. The others may still settle a doubt about them. */
-    private @Nullable ClusterReaderFiles assignedFiles;
+    private @Nullable ReaderFileAssignment assignedFiles;
 
     private int current;
     private long recordsRead;
     private int lastRecord;
     private Decoder.@Nullable Cursor cursor;
 
-    public FileSource(Endpoint endpoint, PathOptionParser location, FileDecoders decoders, FilesBeingRead reading) {
+    public FileSource(
+            Endpoint endpoint, PathOptionParser location, DecodersByFileExtension decoders, FilesBeingRead reading) {
         this.reading = reading;
         this.endpoint = endpoint;
         this.location = location;
@@ -121,7 +122,7 @@ public final class FileSource implements Source {
         List<String> names = claim().stream().map(location::nameOf).toList();
         int count = Math.min(most, names.size());
         return IntStream.range(0, count)
-                .mapToObj(part -> new ClusterReaderFiles(
+                .mapToObj(part -> new ReaderFileAssignment(
                                 names.subList(names.size() * part / count, names.size() * (part + 1) / count),
                                 names.size())
                         .toBytes())
@@ -130,11 +131,11 @@ public final class FileSource implements Source {
 
     @Override
     public void confine(byte[] bytes) {
-        assignedFiles = ClusterReaderFiles.of(bytes);
+        assignedFiles = ReaderFileAssignment.of(bytes);
     }
 
     private List<FileDecoderInput> confined(List<FileDecoderInput> found) {
-        ClusterReaderFiles own = assignedFiles;
+        ReaderFileAssignment own = assignedFiles;
         if (own == null) {
             return found;
         }
@@ -147,7 +148,7 @@ public final class FileSource implements Source {
     }
 
     private List<Path> claim() throws IOException {
-        List<Path> files = new FileSearch(endpoint, location).run();
+        List<Path> files = new SourceFileLister(endpoint, location).run();
         reading.add(this, FilesBeingRead.among(files));
         return files;
     }

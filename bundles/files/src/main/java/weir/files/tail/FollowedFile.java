@@ -7,7 +7,7 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import weir.api.io.Records;
 import weir.api.problem.RunException;
-import weir.files.read.FileDecoders;
+import weir.files.read.DecodersByFileExtension;
 import weir.files.read.NonBlockingDecoder;
 
 /**
@@ -17,12 +17,12 @@ import weir.files.read.NonBlockingDecoder;
 final class FollowedFile implements Closeable {
     private static final int SKIPPED_AT_ONCE = 4096;
 
-    private final FileDecoders decoders;
+    private final DecodersByFileExtension decoders;
     private final Path origin;
     private final String name;
     private FileIdentityAndSize seen;
     private long records;
-    private GrowingFile.ChecksummedLength mark;
+    private TailedFileByteSource.ChecksummedLength mark;
     private boolean drained;
     private long fragment;
     private String doubt;
@@ -36,9 +36,9 @@ final class FollowedFile implements Closeable {
     private boolean isSuperseded;
     private long grewAt = System.nanoTime();
 
-    private record OpenedFile(GrowingFile file, NonBlockingDecoder decoder) {}
+    private record OpenedFile(TailedFileByteSource file, NonBlockingDecoder decoder) {}
 
-    FollowedFile(TailOffset offset, String name, FileDecoders decoders) {
+    FollowedFile(TailOffset offset, String name, DecodersByFileExtension decoders) {
         this.decoders = decoders;
         this.name = name;
         origin = offset.origin();
@@ -114,7 +114,7 @@ final class FollowedFile implements Closeable {
 
     /** Whether another file starts with all that was read of this one, as a longer copy that has replaced it does. */
     boolean goesOnIn(FileIdentityAndSize other) throws IOException {
-        try (GrowingFile file = GrowingFile.open(other).orElse(null)) {
+        try (TailedFileByteSource file = TailedFileByteSource.open(other).orElse(null)) {
             return file != null && records > 0 && file.has(mark);
         }
     }
@@ -155,10 +155,10 @@ final class FollowedFile implements Closeable {
                 return fragment == 0 ? read : Records.interruption(name + " was rotated in the middle of a line");
             }
             return read;
-        } catch (GrowingFile.TruncatedException truncated) {
+        } catch (TailedFileByteSource.TruncatedException truncated) {
             close();
             records = 0;
-            mark = GrowingFile.ChecksummedLength.START;
+            mark = TailedFileByteSource.ChecksummedLength.START;
             drained = false;
             fragment = 0;
             return Records.interruption(truncation());
@@ -181,7 +181,7 @@ final class FollowedFile implements Closeable {
     /** Null if it has moved since it was last seen. */
     private @Nullable OpenedFile open() throws IOException {
         if (opened == null) {
-            GrowingFile file = GrowingFile.open(seen).orElse(null);
+            TailedFileByteSource file = TailedFileByteSource.open(seen).orElse(null);
             if (file == null) {
                 changed = true;
                 return null;
@@ -189,7 +189,7 @@ final class FollowedFile implements Closeable {
             opened = new OpenedFile(file, decoders.follow(file, name));
             toSkip = records;
             if (!file.has(mark)) {
-                throw new GrowingFile.TruncatedException();
+                throw new TailedFileByteSource.TruncatedException();
             }
         }
         return opened;

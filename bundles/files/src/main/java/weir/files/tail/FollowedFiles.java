@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.files.path.PathOptionParser;
-import weir.files.read.FileDecoders;
+import weir.files.read.DecodersByFileExtension;
 
 /** The files of a tail, oldest first. Each look at the location tells which of them have grown, moved or gone, and which are new. */
 final class FollowedFiles implements Closeable {
@@ -33,7 +33,7 @@ final class FollowedFiles implements Closeable {
     private static final int MOST_OPEN = 256;
 
     private final PathOptionParser location;
-    private final FileDecoders decoders;
+    private final DecodersByFileExtension decoders;
     private final long lingerNanos;
     private final List<FollowedFile> files = new ArrayList<>();
     private final Set<FollowedFile> gone = new HashSet<>();
@@ -42,7 +42,7 @@ final class FollowedFiles implements Closeable {
 
     private record FileRotation(FollowedFile predecessor, long since) {}
 
-    FollowedFiles(PathOptionParser location, FileDecoders decoders, long lingerMillis) {
+    FollowedFiles(PathOptionParser location, DecodersByFileExtension decoders, long lingerMillis) {
         this.location = location;
         this.decoders = decoders;
         lingerNanos = TimeUnit.MILLISECONDS.toNanos(lingerMillis);
@@ -174,8 +174,8 @@ final class FollowedFiles implements Closeable {
     private void welcome(
             FileIdentityAndSize snapshot, @Nullable FollowedFile predecessor, List<FileIdentityAndSize> present)
             throws IOException {
-        FollowedFile file =
-                add(new TailOffset(snapshot.path(), snapshot, 0, GrowingFile.ChecksummedLength.START, false, 0, ""));
+        FollowedFile file = add(new TailOffset(
+                snapshot.path(), snapshot, 0, TailedFileByteSource.ChecksummedLength.START, false, 0, ""));
         if (predecessor != null) {
             waiting.put(file, new FileRotation(predecessor, System.nanoTime()));
         } else if (files.size() > 1) {

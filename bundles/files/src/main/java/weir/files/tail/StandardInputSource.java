@@ -10,7 +10,7 @@ import weir.api.io.Records;
 import weir.api.io.Source;
 import weir.api.problem.RunException;
 import weir.files.path.PathOptionParser;
-import weir.files.read.FileDecoders;
+import weir.files.read.DecodersByFileExtension;
 import weir.files.read.LiveByteSource;
 import weir.files.read.NonBlockingDecoder;
 import weir.files.read.PipeInput;
@@ -19,12 +19,12 @@ import weir.files.read.PipeInput;
 public final class StandardInputSource implements Source {
     private static final String NAME = "standard input";
 
-    private final FileDecoders decoders;
+    private final DecodersByFileExtension decoders;
     private InputStream in = InputStream.nullInputStream();
     private @Nullable NonBlockingDecoder decoder;
     private boolean caughtUp;
 
-    public StandardInputSource(FileDecoders decoders) {
+    public StandardInputSource(DecodersByFileExtension decoders) {
         this.decoders = decoders;
     }
 

@@ -27,7 +27,7 @@ record TailOffset(
         Path origin,
         FileIdentityAndSize seen,
         long records,
-        GrowingFile.ChecksummedLength mark,
+        TailedFileByteSource.ChecksummedLength mark,
         boolean drained,
         long fragment,
         String doubt) {
@@ -49,7 +49,7 @@ record TailOffset(
                             in.readLong(),
                             FileTime.from(in.readLong(), TimeUnit.NANOSECONDS)),
                     in.readLong(),
-                    new GrowingFile.ChecksummedLength(in.readLong(), in.readLong()),
+                    new TailedFileByteSource.ChecksummedLength(in.readLong(), in.readLong()),
                     in.readBoolean(),
                     in.readLong(),
                     in.readUTF()));

@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 import weir.api.io.Endpoint;
 import weir.api.io.Records;
 import weir.api.io.Source;
-import weir.files.path.FileSearch;
 import weir.files.path.FilesBeingRead;
 import weir.files.path.PathOptionParser;
-import weir.files.read.FileDecoders;
+import weir.files.path.SourceFileLister;
+import weir.files.read.DecodersByFileExtension;
 
 /** Follows the files of a location as they grow and appear. It reads them in rounds, the oldest first. */
 public final class TailSource implements Source {
@@ -28,9 +28,9 @@ public final class TailSource implements Source {
 
     private final Endpoint endpoint;
     private final PathOptionParser location;
-    private final FileDecoders decoders;
+    private final DecodersByFileExtension decoders;
     private final FilesBeingRead reading;
-    private final FileSearch search;
+    private final SourceFileLister search;
     private final FollowedFiles files;
     private Deque<FollowedFile> round = new ArrayDeque<>();
     private long nextLook = System.nanoTime();
@@ -40,14 +40,14 @@ public final class TailSource implements Source {
     public TailSource(
             Endpoint endpoint,
             PathOptionParser location,
-            FileDecoders decoders,
+            DecodersByFileExtension decoders,
             long lingerMillis,
             FilesBeingRead reading) {
         this.endpoint = endpoint;
         this.location = location;
         this.decoders = decoders;
         this.reading = reading;
-        search = new FileSearch(endpoint, location);
+        search = new SourceFileLister(endpoint, location);
         files = new FollowedFiles(location, decoders, lingerMillis);
     }
 

@@ -233,8 +233,8 @@ public final class FileSink implements Sink {
                         + found().moveAside());
     }
 
-    private ExistingResultFile found() throws IOException {
-        return new ExistingResultFile(
+    private SinkFileAppendCheck found() throws IOException {
+        return new SinkFileAppendCheck(
                 path(),
                 PathOptionParser.isGzipped(location.text()),
                 out -> format.encoder(endpoint, schema, out),

@@ -63,7 +63,7 @@ final class FlowBoxArgumentReader {
         }
     }
 
-    FlowBoxOutput boxOutput() {
+    FlowBoxAsSelect boxOutput() {
         if (box.quoted()) {
             return provided();
         }
@@ -100,10 +100,10 @@ final class FlowBoxArgumentReader {
         return new Statement.CreateQuery(box.name(), false, sink, select);
     }
 
-    private FlowBoxOutput aggregate() {
-        FlowBoxOutput input = takes(
+    private FlowBoxAsSelect aggregate() {
+        FlowBoxAsSelect input = takes(
                 labelled.containsKey("by") ? 1 : 2, MANY, "input, COUNT(*) AS n, ...", "by", "having", "include_empty");
-        var aggregateArguments = new FlowBoxOutput.AggregateArguments(
+        var aggregateArguments = new FlowBoxAsSelect.AggregateArguments(
                 members("by").map(FlowBoxArgument::item).toList(),
                 find("having").map(FlowBoxArgument::term).orElse(null),
                 find("include_empty")
@@ -113,7 +113,7 @@ final class FlowBoxArgumentReader {
         return input.aggregate(items(), aggregateArguments, inputName(), box.kind());
     }
 
-    private FlowBoxOutput join() {
+    private FlowBoxAsSelect join() {
         check(2, 2, "left, right", "on", "using", "type");
         JoinType type = find("type")
                 .map(word -> choice(word, "type of join", JoinType.class))
@@ -125,16 +125,17 @@ final class FlowBoxArgumentReader {
         if ((on != null && !using.isEmpty()) || (on == null && using.isEmpty() && type != JoinType.INNER)) {
             throw new ScriptException(place, "give this join either on => condition or using => (columns)");
         }
-        return new FlowJoinBox(type, on, using, place).of(side(positional.get(0)), side(positional.get(1)));
+        return new FlowJoinBoxTranslator(type, on, using, place).of(side(positional.get(0)), side(positional.get(1)));
     }
 
-    private FlowJoinBox.JoinInput side(FlowBoxArgument argument) {
+    private FlowJoinBoxTranslator.JoinInput side(FlowBoxArgument argument) {
         Name input = inputName(argument.withoutAlias());
-        return new FlowJoinBox.JoinInput(graph.read(input), argument.alias().orElse(input));
+        return new FlowJoinBoxTranslator.JoinInput(
+                graph.read(input), argument.alias().orElse(input));
     }
 
-    private FlowBoxOutput combination(Select.SetOperator operator) {
-        FlowBoxOutput boxOutput = takes(2, MANY, "first, second, ...", "all");
+    private FlowBoxAsSelect combination(Select.SetOperator operator) {
+        FlowBoxAsSelect boxOutput = takes(2, MANY, "first, second, ...", "all");
         boolean all = find("all").filter(FlowBoxArgumentReader::isTrue).isPresent();
         for (FlowBoxArgument next : positional.subList(1, positional.size())) {
             boxOutput = boxOutput.combined(operator, all, graph.read(inputName(next)), place);
@@ -142,8 +143,8 @@ final class FlowBoxArgumentReader {
         return boxOutput;
     }
 
-    private FlowBoxOutput top() {
-        FlowBoxOutput input = takes(2, MANY, "input, 3, key DESC, ...", "offset");
+    private FlowBoxAsSelect top() {
+        FlowBoxAsSelect input = takes(2, MANY, "input, 3, key DESC, ...", "offset");
         return input.ordered(
                 orderings(2),
                 positional.get(1).count(),
@@ -151,7 +152,7 @@ final class FlowBoxArgumentReader {
                 box.kind());
     }
 
-    private FlowBoxOutput provided() {
+    private FlowBoxAsSelect provided() {
         var arguments = new ArrayList<Invocation.Argument>();
         for (FlowBoxArgument argument : box.arguments()) {
             if (argument.alias().isPresent()) {
@@ -162,9 +163,9 @@ final class FlowBoxArgumentReader {
             }
             arguments.add(new Invocation.Argument(argument.label(), value(argument, arguments.isEmpty())));
         }
-        return FlowBoxOutput.reading(
+        return FlowBoxAsSelect.reading(
                 new From.Applied(new Invocation(box.kind(), List.copyOf(arguments))),
-                FlowBoxOutput.WindowState.OPEN,
+                FlowBoxAsSelect.WindowState.OPEN,
                 place);
     }
 
@@ -183,7 +184,7 @@ final class FlowBoxArgumentReader {
     }
 
     /** Checks the arguments of a box whose first is its input, and gives that. */
-    private FlowBoxOutput takes(int least, int most, String usage, String... labels) {
+    private FlowBoxAsSelect takes(int least, int most, String usage, String... labels) {
         check(least, most, usage, labels);
         return graph.read(inputName());
     }

@@ -15,7 +15,7 @@ import weir.api.syntax.Language;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
 import weir.flow.text.FlowBox;
-import weir.support.script.NestingDepth;
+import weir.support.script.NestingDepthCheck;
 
 /** The boxes and declarations of a script, taken in their order. A box that no other reads is a query. */
 public final class FlowScriptGraph {
@@ -24,7 +24,7 @@ public final class FlowScriptGraph {
             Statement statement, @Nullable Name unlessRead) {}
 
     private final Map<String, Name> assigned = byName();
-    private final Map<String, FlowBoxOutput> boxOutputs = byName();
+    private final Map<String, FlowBoxAsSelect> boxOutputs = byName();
     private final Map<String, Name> unread = byName();
     private final Set<String> outputs = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> declared = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -67,9 +67,9 @@ public final class FlowScriptGraph {
             steps.add(new FlowStatement(checked(boxes.output()), null));
         } else if (box.is("view")) {
             steps.add(new FlowStatement(checked(boxes.view()), null));
-            boxOutputs.put(name.text(), FlowBoxOutput.of(name));
+            boxOutputs.put(name.text(), FlowBoxAsSelect.of(name));
         } else {
-            FlowBoxOutput boxOutput = boxes.boxOutput();
+            FlowBoxAsSelect boxOutput = boxes.boxOutput();
             steps.add(
                     new FlowStatement(checked(new Statement.CreateQuery(name, false, null, boxOutput.select())), name));
             boxOutputs.put(name.text(), boxOutput);
@@ -79,7 +79,7 @@ public final class FlowScriptGraph {
 
     /** Notes a box that had an error, so that those that read it add no errors of their own. */
     public void skip(Name box) {
-        boxOutputs.putIfAbsent(box.text(), FlowBoxOutput.of(box));
+        boxOutputs.putIfAbsent(box.text(), FlowBoxAsSelect.of(box));
     }
 
     public List<Statement> statements() {
@@ -90,7 +90,7 @@ public final class FlowScriptGraph {
     }
 
     /** What a box reads under this name: an earlier box, or else a stream, a table or a view. */
-    FlowBoxOutput read(Name name) {
+    FlowBoxAsSelect read(Name name) {
         String text = name.text();
         Name box = assigned.get(text);
         if (outputs.contains(text)) {
@@ -107,7 +107,7 @@ public final class FlowScriptGraph {
             throw new ScriptException(
                     name.place(), "a box can read only what is assigned above it, and '" + text + "' is not");
         }
-        return FlowBoxOutput.of(name);
+        return FlowBoxAsSelect.of(name);
     }
 
     boolean hasBox(Name name) {
@@ -129,7 +129,7 @@ public final class FlowScriptGraph {
     }
 
     private Statement checked(Statement statement) {
-        new NestingDepth(settings.integer(Language.MAX_NESTING)).check(statement);
+        new NestingDepthCheck(settings.integer(Language.MAX_NESTING)).check(statement);
         return statement;
     }
 

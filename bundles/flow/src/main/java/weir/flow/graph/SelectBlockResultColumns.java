@@ -24,7 +24,7 @@ final class SelectBlockResultColumns {
     private final Map<String, Select.Item> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> repeated = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> used = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    private final ReferenceSubstitution substitution = new ReferenceSubstitution(this::definition);
+    private final TermReferenceReplacer substitution = new TermReferenceReplacer(this::definition);
 
     /** The columns of a block that the box knows as {@code input}. */
     SelectBlockResultColumns(Select.Block block, Name input) {

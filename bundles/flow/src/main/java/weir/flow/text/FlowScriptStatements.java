@@ -9,19 +9,19 @@ import weir.api.problem.Place;
 import weir.api.syntax.Language;
 import weir.api.syntax.Script;
 import weir.flow.grammar.FlowLexer;
-import weir.support.script.LineIndex;
+import weir.support.script.ScriptLineIndex;
 
 /** A script, cut into its statements. */
 public final class FlowScriptStatements {
     private final Script script;
     private final String text;
-    private final LineIndex lines;
+    private final ScriptLineIndex lines;
     private final List<TokenRange> statements = new ArrayList<>();
 
     public FlowScriptStatements(Script script, Language cql, Options settings) {
         this.script = script;
         this.text = script.text().replaceFirst("^\uFEFF", "");
-        this.lines = new LineIndex(text, new Place(script.name(), 1, 1, ""));
+        this.lines = new ScriptLineIndex(text, new Place(script.name(), 1, 1, ""));
         List<Token> tokens = List.copyOf(new FlowLexer(CharStreams.fromString(text)).getAllTokens());
         if (!tokens.isEmpty() && tokens.get(tokens.size() - 1).getType() == FlowLexer.UNCLOSED) {
             // No statement's end can be trusted now. CQL refuses such a text at the quote or comment that is to blame.

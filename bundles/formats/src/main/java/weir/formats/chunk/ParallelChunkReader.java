@@ -37,7 +37,7 @@ public final class ParallelChunkReader extends InputStream {
     private record PendingChunk(ByteChunk chunk, FutureTask<Optional<TentativeChunk>> guess) {}
 
     private final InputStream in;
-    private final ChunkSplitter splitter;
+    private final LineAlignedChunkSplitter splitter;
     private final ChunkCellOffsets.CellSplitter cellSplitter;
     private final int[] cells;
     private final Supplier<List<BulkColumnParser>> parsers;
@@ -54,7 +54,7 @@ public final class ParallelChunkReader extends InputStream {
      */
     public ParallelChunkReader(
             InputStream in,
-            ChunkOptions options,
+            ParallelReadOptions options,
             ChunkCellOffsets.CellSplitter cellSplitter,
             int[] cells,
             Supplier<List<BulkColumnParser>> parsers) {
@@ -62,7 +62,7 @@ public final class ParallelChunkReader extends InputStream {
         this.cellSplitter = cellSplitter;
         this.cells = cells;
         this.parsers = parsers;
-        splitter = new ChunkSplitter(in, options.size());
+        splitter = new LineAlignedChunkSplitter(in, options.size());
         helperCount = options.threads() - 1;
     }
 

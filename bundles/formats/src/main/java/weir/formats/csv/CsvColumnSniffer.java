@@ -11,8 +11,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import weir.api.plugin.Options;
 import weir.api.problem.Warnings;
-import weir.formats.row.DetectedColumns;
-import weir.formats.row.HeaderNames;
+import weir.formats.row.DetectedFileColumns;
+import weir.formats.row.HeaderNameLookup;
 import weir.formats.text.CellBytes;
 import weir.formats.text.TextBuffer;
 
@@ -30,7 +30,7 @@ public final class CsvColumnSniffer {
 
     private CsvColumnSniffer() {}
 
-    public static DetectedColumns of(TextBuffer text, Warnings warnings) throws IOException {
+    public static DetectedFileColumns of(TextBuffer text, Warnings warnings) throws IOException {
         CommonestLines best = new CommonestLines(List.of(), 0);
         for (List<OutlineLine> lines : split(text).values()) {
             CommonestLines commonestLines = bodyOf(lines);
@@ -46,7 +46,7 @@ public final class CsvColumnSniffer {
                 : best.lines.stream().findFirst().filter(OutlineLine::isComment);
         header.map(line -> line.cells.stream()
                         .filter(name -> !name.isBlank()
-                                && new HeaderNames(line.cells).find(name).size() > 1)
+                                && new HeaderNameLookup(line.cells).find(name).size() > 1)
                         .distinct()
                         .toList())
                 .filter(twice -> !twice.isEmpty())
@@ -54,7 +54,7 @@ public final class CsvColumnSniffer {
                         "headers that come twice",
                         text.name() + ": the columns called " + CellBytes.listed(twice)
                                 + " are left out, since several have that name; rename them"));
-        return new DetectedColumns(
+        return new DetectedFileColumns(
                 "csv",
                 header.map(CsvColumnSniffer::names)
                         .orElseGet(
@@ -123,7 +123,7 @@ public final class CsvColumnSniffer {
 
     /** A header that is empty or comes twice cannot be named. */
     private static List<String> names(OutlineLine header) {
-        var names = new HeaderNames(header.cells);
+        var names = new HeaderNameLookup(header.cells);
         return names.all().stream()
                 .filter(name -> !name.isEmpty() && names.find(name).size() == 1)
                 .toList();

@@ -19,7 +19,7 @@ final class CsvHeaderSearch {
 
     private final TextBuffer text;
     private final CsvOptions options;
-    private final Function<List<String>, CsvHeader> matcher;
+    private final Function<List<String>, CsvHeaderMatch> matcher;
     private final List<Type> types;
     private final List<SkippedLine> skippedLine = new ArrayList<>();
     private @Nullable HeaderCandidate best;
@@ -27,7 +27,7 @@ final class CsvHeaderSearch {
     /** A line that is no comment, under one separator. */
     private record SkippedLine(long line, CsvSeparator separator, List<String> cells) {}
 
-    private record HeaderCandidate(CsvHeader header, CsvLayout layout, long line, TextBuffer.BufferPosition body) {
+    private record HeaderCandidate(CsvHeaderMatch header, CsvLayout layout, long line, TextBuffer.BufferPosition body) {
         boolean isConvincing() {
             return header.hasAll() && header.width() > 1 && !layout.headerIsComment() && !isAligned();
         }
@@ -50,7 +50,8 @@ final class CsvHeaderSearch {
         }
     }
 
-    CsvHeaderSearch(TextBuffer text, CsvOptions options, List<Type> types, Function<List<String>, CsvHeader> matcher) {
+    CsvHeaderSearch(
+            TextBuffer text, CsvOptions options, List<Type> types, Function<List<String>, CsvHeaderMatch> matcher) {
         this.types = types;
         this.text = text;
         this.options = options;
@@ -154,7 +155,7 @@ final class CsvHeaderSearch {
         if (cells.isMisquoted() || cells.filled() == 0) {
             return false;
         }
-        CsvHeader header = matcher.apply(cells.texts());
+        CsvHeaderMatch header = matcher.apply(cells.texts());
         var layout = new CsvLayout(
                 separator, header.mappings(), cells.filled(), cells.count(), lines.line(), lines.commentMark() > 0);
         TextBuffer.BufferPosition start = text.mark();

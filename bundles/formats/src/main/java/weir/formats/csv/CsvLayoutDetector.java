@@ -34,7 +34,7 @@ public final class CsvLayoutDetector implements TextRowIterator.RowFinder {
                                 columns.stream()
                                         .map(ColumnDefinition.Read::type)
                                         .toList(),
-                                cells -> new CsvHeader(cells, columns, unpivot))
+                                cells -> new CsvHeaderMatch(cells, columns, unpivot))
                         .run()
                 : HeaderlessSeparatorSearch.run(text, options, columns);
         if (layout != null) {

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import weir.formats.text.TextBuffer;
-import weir.formats.text.Utf8Strings;
+import weir.formats.text.Utf8StringDecoder;
 
 /** The lines at the top of a text, each of which can be split in several ways before any is settled on. */
 final class CsvLeadingLines {
@@ -76,7 +76,7 @@ final class CsvLeadingLines {
     }
 
     String line() {
-        return Utf8Strings.lenient(text.bytes(), text.position(), text.lineEnd());
+        return Utf8StringDecoder.lenient(text.bytes(), text.position(), text.lineEnd());
     }
 
     private boolean hasLine() {

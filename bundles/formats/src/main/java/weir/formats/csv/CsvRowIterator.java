@@ -13,7 +13,7 @@ import weir.formats.row.CellConcatenator;
 import weir.formats.row.TextRowIterator;
 import weir.formats.text.CellBytes;
 import weir.formats.text.TextBuffer;
-import weir.formats.text.Utf8Strings;
+import weir.formats.text.Utf8StringDecoder;
 
 /** The rows below a header. Lines with no value and comments are none, and a further header governs the rows below it. */
 final class CsvRowIterator implements TextRowIterator {
@@ -211,7 +211,7 @@ final class CsvRowIterator implements TextRowIterator {
 
     /** Whether the record is a further header, which then holds. */
     private boolean takeHeader() {
-        CsvHeader found = options.header() && !record.isMisquoted() ? headers.in(record, layout) : null;
+        CsvHeaderMatch found = options.header() && !record.isMisquoted() ? headers.in(record, layout) : null;
         if (found == null) {
             return false;
         }
@@ -220,7 +220,7 @@ final class CsvRowIterator implements TextRowIterator {
                 found.mappings(),
                 record.filled(),
                 record.count(),
-                Utf8Strings.lenient(text.bytes(), start, record.end()),
+                Utf8StringDecoder.lenient(text.bytes(), start, record.end()),
                 layout.headerIsComment());
         String fault = found.fault().orElse(null);
         if (fault != null && !text.isLive()) {

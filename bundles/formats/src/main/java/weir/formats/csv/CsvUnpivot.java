@@ -13,7 +13,7 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
-import weir.formats.row.HeaderNames;
+import weir.formats.row.HeaderNameLookup;
 import weir.formats.text.CellBytes;
 import weir.support.regex.RegexMatcher;
 import weir.support.regex.RegexMatcher.Flag;
@@ -92,7 +92,7 @@ final class CsvUnpivot {
     }
 
     private static int indexOf(String name, List<String> columns, Place place) {
-        List<Integer> found = new HeaderNames(columns).find(name);
+        List<Integer> found = new HeaderNameLookup(columns).find(name);
         if (found.isEmpty()) {
             throw ScriptException.unknown(place, "column", name, columns);
         }

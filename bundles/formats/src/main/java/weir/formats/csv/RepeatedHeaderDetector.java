@@ -67,11 +67,11 @@ final class RepeatedHeaderDetector {
 
     /** The header that a record is, if it is one. One that lacks a column must have more to show that it is no row. */
     @Nullable
-    CsvHeader in(CsvRecordSplitter record, CsvLayout layout) {
+    CsvHeaderMatch in(CsvRecordSplitter record, CsvLayout layout) {
         if (!hasName(record) || (isAllText() && layout.fault() == null && !mayBeAmongTexts(record, layout))) {
             return null;
         }
-        var header = new CsvHeader(record.texts(), columns, unpivot);
+        var header = new CsvHeaderMatch(record.texts(), columns, unpivot);
         boolean isPartial =
                 !isAllText() && header.width() > 1 && !header.hasValue() && 2 * header.found() >= names.length;
         return header.hasAll() || isPartial ? header : null;

@@ -5,7 +5,7 @@ import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
 import weir.formats.text.CellBytes;
 import weir.formats.text.TextBuffer;
-import weir.formats.text.Utf8Strings;
+import weir.formats.text.Utf8StringDecoder;
 
 /**
  * Records that may span lines: objects one after another, the elements of an array, or those of an array inside objects.
@@ -22,7 +22,7 @@ final class JsonDocumentFraming implements JsonFraming {
     private boolean inArray;
     private boolean hadArray;
     private boolean afterValue;
-    private @Nullable OversizedValueSkipper skipped;
+    private @Nullable OversizedJsonValueSkipper skipped;
 
     JsonDocumentFraming(TextBuffer text, JsonWrapperObjects objects, Warnings warnings) {
         this.text = text;
@@ -52,7 +52,7 @@ final class JsonDocumentFraming implements JsonFraming {
             } else if (inArray || (next == '{' && objects.keys().isEmpty())) {
                 int end = endOfValueAt(text.position());
                 if (end == NONE && text.isTooLong(text.limit())) {
-                    skipped = new OversizedValueSkipper();
+                    skipped = new OversizedJsonValueSkipper();
                     var unused = skipped.end(text.bytes(), text.position(), text.limit());
                     end = text.limit();
                 }
@@ -106,7 +106,7 @@ final class JsonDocumentFraming implements JsonFraming {
         if (bytes[start] != '"' || bytes[colon] != ':') {
             throw misplaced();
         }
-        String key = Utf8Strings.lenient(bytes, start + 1, keyEnd - 1);
+        String key = Utf8StringDecoder.lenient(bytes, start + 1, keyEnd - 1);
         if (objects.leadsOn(depth, key) && (bytes[value] == '[' || bytes[value] == '{')) {
             passTo(value);
             if (!enter(bytes[value])) {
@@ -152,7 +152,7 @@ final class JsonDocumentFraming implements JsonFraming {
     }
 
     private RunException misplaced() {
-        String rest = Utf8Strings.lenient(text.bytes(), text.position(), text.lineEnd());
+        String rest = Utf8StringDecoder.lenient(text.bytes(), text.position(), text.lineEnd());
         return text.failure(
                 text.line(),
                 "the JSON cannot go on with " + CellBytes.quoted(rest)

@@ -15,18 +15,18 @@ import weir.api.problem.Warnings;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Language;
 import weir.formats.row.CellConcatenator;
-import weir.formats.row.RowDecoder;
+import weir.formats.row.TextFormatDecoder;
 import weir.formats.row.TextRowIterator;
 import weir.formats.text.TextBuffer;
-import weir.formats.text.Utf8Strings;
+import weir.formats.text.Utf8StringDecoder;
 
 /** Finds the records in JSON by how the text starts, since an extension often names the wrong layout. */
 public final class JsonLayoutDetector implements TextRowIterator.RowFinder {
     private static final Parameter RECORDS = Parameter.optional(
             "records", Parameter.Kind.TEXT, "the path to the array of records, if objects stand around it");
 
-    public static final List<Parameter> OPTIONS =
-            Stream.concat(Stream.of(RECORDS), RowDecoder.OPTIONS.stream()).toList();
+    public static final List<Parameter> OPTIONS = Stream.concat(Stream.of(RECORDS), TextFormatDecoder.OPTIONS.stream())
+            .toList();
 
     private static final int MOST_BYTES_SEARCHED = 1 << 20;
 
@@ -35,7 +35,7 @@ public final class JsonLayoutDetector implements TextRowIterator.RowFinder {
     private final List<String> paths;
     private final int[][] pathsOfColumns;
     private final JsonFactory factory;
-    private final MissingPathTracker tracker;
+    private final MissingJsonPathTracker tracker;
 
     /** @param expectsLines whether to take the text as JSON Lines unless it is plainly something else */
     public JsonLayoutDetector(Endpoint endpoint, List<ColumnDefinition.Read> columns, boolean expectsLines) {
@@ -64,7 +64,7 @@ public final class JsonLayoutDetector implements TextRowIterator.RowFinder {
                         .maxNameLength(Integer.MAX_VALUE)
                         .build())
                 .build();
-        tracker = new MissingPathTracker(factory, paths);
+        tracker = new MissingJsonPathTracker(factory, paths);
     }
 
     @Override
@@ -136,8 +136,8 @@ public final class JsonLayoutDetector implements TextRowIterator.RowFinder {
 
     private JsonWrapperObjects envelopeOf(TextBuffer text) throws IOException {
         try (JsonParser parser =
-                factory.createParser(Utf8Strings.lenient(text.bytes(), text.position(), text.limit()))) {
-            return JsonWrapperObjects.foundBy(parser, new JsonPathTree(paths));
+                factory.createParser(Utf8StringDecoder.lenient(text.bytes(), text.position(), text.limit()))) {
+            return JsonWrapperObjects.foundBy(parser, new DeclaredJsonPathTree(paths));
         }
     }
 }

@@ -16,9 +16,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import weir.formats.row.DetectedColumns;
+import weir.formats.row.DetectedFileColumns;
 import weir.formats.text.TextBuffer;
-import weir.formats.text.Utf8Strings;
+import weir.formats.text.Utf8StringDecoder;
 
 /** Finds the paths that have plain values in the first records of a file. Arrays within a record are passed over. */
 public final class JsonPathSniffer {
@@ -48,7 +48,7 @@ public final class JsonPathSniffer {
                 .lookingAt();
     }
 
-    public static DetectedColumns of(TextBuffer text) throws IOException {
+    public static DetectedFileColumns of(TextBuffer text) throws IOException {
         String top = topOf(text);
         boolean inLines = LINES.matcher(top).lookingAt();
         var outline = new JsonPathSniffer();
@@ -59,7 +59,7 @@ public final class JsonPathSniffer {
                 .filter(any -> outline.outermost.count == 1)
                 .max(Comparator.comparingInt(each -> each.getValue().count))
                 .orElse(null);
-        return new DetectedColumns(
+        return new DetectedFileColumns(
                 inLines ? "jsonl" : "json",
                 List.copyOf((array == null ? outline.outermost : array.getValue()).paths),
                 true,
@@ -75,7 +75,7 @@ public final class JsonPathSniffer {
             text.reset(new TextBuffer.BufferPosition(text.limit(), text.line(), false));
             text.refill();
         }
-        return Utf8Strings.lenient(top.toByteArray(), 0, top.size()).strip();
+        return Utf8StringDecoder.lenient(top.toByteArray(), 0, top.size()).strip();
     }
 
     private void read(String json) throws IOException {

@@ -33,7 +33,7 @@ final class JsonPathValues {
 
     private final JsonFactory factory;
     private final List<String> written;
-    private final JsonPathTree paths;
+    private final DeclaredJsonPathTree paths;
     private final CellBytes[] cells;
     private final KeyMatch[] matches;
     private final boolean[] contested;
@@ -45,7 +45,7 @@ final class JsonPathValues {
     JsonPathValues(JsonFactory factory, List<String> written) {
         this.factory = factory;
         this.written = written;
-        paths = new JsonPathTree(written);
+        paths = new DeclaredJsonPathTree(written);
         cells = Stream.generate(CellBytes::new).limit(written.size()).toArray(CellBytes[]::new);
         matches = new KeyMatch[cells.length];
         contested = new boolean[cells.length];
@@ -103,14 +103,14 @@ final class JsonPathValues {
         return matches[path] != KeyMatch.NONE;
     }
 
-    private void readMembers(JsonParser parser, JsonPathTree.PathNode object) throws IOException {
+    private void readMembers(JsonParser parser, DeclaredJsonPathTree.PathNode object) throws IOException {
         for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
             parser.nextToken();
             readValue(parser, object.child(key));
         }
     }
 
-    private void readValue(JsonParser parser, JsonPathTree.PathNode step) throws IOException {
+    private void readValue(JsonParser parser, DeclaredJsonPathTree.PathNode step) throws IOException {
         JsonToken token = parser.currentToken();
         boolean wanted = step.targets().length > 0;
         if (token.isStructStart()) {
@@ -127,7 +127,7 @@ final class JsonPathValues {
         }
     }
 
-    private void readInside(JsonParser parser, JsonPathTree.PathNode step) throws IOException {
+    private void readInside(JsonParser parser, DeclaredJsonPathTree.PathNode step) throws IOException {
         if (!step.leadsFurther()) {
             parser.skipChildren();
         } else if (parser.currentToken() == JsonToken.START_OBJECT) {

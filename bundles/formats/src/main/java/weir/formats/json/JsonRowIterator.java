@@ -11,7 +11,7 @@ import weir.formats.row.TextRowIterator;
 import weir.formats.text.CellBytes;
 import weir.formats.text.EightByteWords;
 import weir.formats.text.TextBuffer;
-import weir.formats.text.Utf8Strings;
+import weir.formats.text.Utf8StringDecoder;
 
 /** A row for each record. */
 final class JsonRowIterator implements TextRowIterator {
@@ -62,8 +62,8 @@ final class JsonRowIterator implements TextRowIterator {
         if (text.isTooLong(end)) {
             damage = text.tooLong();
         } else if (EightByteWords.findHigh(text.bytes(), start, end) < end
-                && Utf8Strings.decode(text.bytes(), start, end) == null) {
-            damage = "it " + Utf8Strings.COMPLAINT;
+                && Utf8StringDecoder.decode(text.bytes(), start, end) == null) {
+            damage = "it " + Utf8StringDecoder.COMPLAINT;
         } else {
             read(text.bytes(), start, end);
         }

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
-import weir.formats.row.HeaderNames;
+import weir.formats.row.HeaderNameLookup;
 import weir.formats.text.CellBytes;
 
 /**
@@ -19,12 +19,12 @@ record JsonWrapperObjects(List<String> keys, boolean isGiven) {
     static final JsonWrapperObjects NONE = new JsonWrapperObjects(List.of(), false);
 
     static JsonWrapperObjects at(String path) {
-        String plain = JsonPathTree.plain(path);
+        String plain = DeclaredJsonPathTree.plain(path);
         return new JsonWrapperObjects(plain.isEmpty() ? List.of() : List.of(plain.split("\\.", -1)), true);
     }
 
     /** The array whose first element has more of the paths than the object around it. The object may be cut short. */
-    static JsonWrapperObjects foundBy(JsonParser parser, JsonPathTree paths) throws IOException {
+    static JsonWrapperObjects foundBy(JsonParser parser, DeclaredJsonPathTree paths) throws IOException {
         var search = new WrapperSearch(parser, paths);
         try {
             if (parser.nextToken() == JsonToken.START_OBJECT) {
@@ -44,7 +44,7 @@ record JsonWrapperObjects(List<String> keys, boolean isGiven) {
 
     /** Whether a key of the object at a depth, from 1, is on the way to the array. */
     boolean leadsOn(int depth, String key) {
-        return HeaderNames.fold(keys.get(depth - 1)).equals(HeaderNames.fold(key));
+        return HeaderNameLookup.fold(keys.get(depth - 1)).equals(HeaderNameLookup.fold(key));
     }
 
     @Override
@@ -56,12 +56,12 @@ record JsonWrapperObjects(List<String> keys, boolean isGiven) {
         private static final int DEEPEST = 4;
 
         private final JsonParser parser;
-        private final JsonPathTree paths;
+        private final DeclaredJsonPathTree paths;
         private List<String> best = List.of();
         private int mostInElement;
         private int outside;
 
-        WrapperSearch(JsonParser parser, JsonPathTree paths) {
+        WrapperSearch(JsonParser parser, DeclaredJsonPathTree paths) {
             this.parser = parser;
             this.paths = paths;
         }

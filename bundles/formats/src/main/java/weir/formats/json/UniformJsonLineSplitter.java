@@ -11,7 +11,7 @@ import weir.formats.chunk.ByteChunk;
 import weir.formats.chunk.ChunkCellOffsets;
 import weir.formats.text.CellBytes;
 import weir.formats.text.EightByteWords;
-import weir.formats.text.Utf8Strings;
+import weir.formats.text.Utf8StringDecoder;
 
 /**
  * Finds the values in a chunk of JSON Lines that differ from one sound record in their plain values alone, as those of one program do. No
@@ -87,7 +87,7 @@ final class UniformJsonLineSplitter implements ChunkCellOffsets.CellSplitter {
     public @Nullable ChunkCellOffsets cut(ByteChunk chunk) {
         byte[] bytes = chunk.bytes();
         int limit = chunk.length();
-        if (EightByteWords.findHigh(bytes, 0, limit) < limit && Utf8Strings.decode(bytes, 0, limit) == null) {
+        if (EightByteWords.findHigh(bytes, 0, limit) < limit && Utf8StringDecoder.decode(bytes, 0, limit) == null) {
             return null;
         }
         boolean crlf = limit > 1 && bytes[limit - 2] == '\r';

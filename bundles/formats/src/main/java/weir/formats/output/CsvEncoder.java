@@ -26,7 +26,7 @@ public final class CsvEncoder implements Encoder {
 
     private final Schema schema;
     private final OutputStream out;
-    private final Utf8Buffer buffer = new Utf8Buffer();
+    private final Utf8OutputBuffer buffer = new Utf8OutputBuffer();
     private final ValueFormatter formatter;
     private final char separator;
     private final boolean valuesMayHoldSeparator;

@@ -16,12 +16,12 @@ final class DoubleFormatter {
     private DoubleFormatter() {}
 
     static String text(double number) {
-        var out = new Utf8Buffer();
+        var out = new Utf8OutputBuffer();
         append(number, out);
         return out.takeText();
     }
 
-    static void append(double number, Utf8Buffer out) {
+    static void append(double number, Utf8OutputBuffer out) {
         double size = Math.abs(number);
         if (!(size < BEYOND_PLAIN) || (size < LEAST_PLAIN && size > 0)) {
             out.append(withExponent(number));
@@ -43,7 +43,7 @@ final class DoubleFormatter {
      * are from 1 to 10 units away. At most one multiple of 10 is then nearer to the number than to those, and it is the shortest. Failing
      * that, the nearest unit is.
      */
-    private static void appendDecimals(double size, long whole, Utf8Buffer out) {
+    private static void appendDecimals(double size, long whole, Utf8OutputBuffer out) {
         int binaryPlaces = FRACTION_BITS - Math.getExponent(size);
         long significand = (Double.doubleToRawLongBits(size) & ((1L << FRACTION_BITS) - 1)) | (1L << FRACTION_BITS);
         // 1233 / 4096 is the logarithm of 2.

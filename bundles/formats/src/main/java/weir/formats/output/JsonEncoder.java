@@ -47,7 +47,7 @@ public final class JsonEncoder implements Encoder {
     private final ValueFormatter formatter;
     private final boolean inArray;
     private final OutputStream out;
-    private final Utf8Buffer buffer = new Utf8Buffer();
+    private final Utf8OutputBuffer buffer = new Utf8OutputBuffer();
     private final ByteArrayOutputStream escapedText = new ByteArrayOutputStream();
     private @Nullable JsonGenerator escaper;
     private boolean started;

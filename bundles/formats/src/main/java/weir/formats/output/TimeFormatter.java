@@ -24,7 +24,7 @@ final class TimeFormatter {
         rules = zone.getRules();
     }
 
-    void append(long instant, Utf8Buffer out) {
+    void append(long instant, Utf8OutputBuffer out) {
         long itsSecond = Math.floorDiv(instant, 1000);
         if (itsSecond != second) {
             moveTo(itsSecond, instant);

@@ -13,7 +13,7 @@ import weir.api.data.Type;
 /** Values as text that reads back as the same value. */
 final class ValueFormatter {
     private final TimeFormatter[] times;
-    private final Utf8Buffer scratch = new Utf8Buffer();
+    private final Utf8OutputBuffer scratch = new Utf8OutputBuffer();
 
     ValueFormatter(ZoneId zone, int columns) {
         times = new TimeFormatter[columns];
@@ -35,7 +35,7 @@ final class ValueFormatter {
     }
 
     /** Appends a value that is neither NULL nor a text. */
-    void append(Column column, int index, int row, Utf8Buffer out) {
+    void append(Column column, int index, int row, Utf8OutputBuffer out) {
         if (column instanceof DoubleColumn numbers) {
             DoubleFormatter.append(numbers.get(row), out);
         } else if (column instanceof LongColumn instants && instants.type() == Type.TIMESTAMP) {

@@ -12,16 +12,16 @@ import weir.api.data.Type;
 import weir.api.io.Decoder;
 import weir.api.io.Records;
 import weir.api.problem.RunException;
-import weir.formats.ambiguity.AmbiguityException;
+import weir.formats.ambiguity.AmbiguousValueException;
 import weir.formats.ambiguity.ColumnReaderContext;
 import weir.formats.ambiguity.NumberOrDateConvention;
 import weir.formats.chunk.BulkColumnParser;
 import weir.formats.chunk.ChunkCellOffsets;
-import weir.formats.chunk.ChunkOptions;
 import weir.formats.chunk.ParallelChunkReader;
+import weir.formats.chunk.ParallelReadOptions;
 import weir.formats.text.CellBytes;
 import weir.formats.text.TextBuffer;
-import weir.formats.text.Utf8Strings;
+import weir.formats.text.Utf8StringDecoder;
 import weir.formats.value.ColumnReader;
 
 /** Reads one input. A batch ends where the bytes at hand do, so its rows' text stays in the buffer until the next. */
@@ -31,7 +31,7 @@ final class TextRowDecodingCursor implements Decoder.Cursor {
     /** Bounds the heap of a batch where the columns are many, or a record yields many rows. */
     private static final int MOST_CELLS = 1 << 20;
 
-    private final RowDecoder decoder;
+    private final TextFormatDecoder decoder;
     private final Decoder.Input input;
     private final TextBuffer text;
     private final TextRowIterator rows;
@@ -45,12 +45,12 @@ final class TextRowDecodingCursor implements Decoder.Cursor {
     private int[] starts = new int[FIRST_CAPACITY];
     private int[] ends = new int[FIRST_CAPACITY];
     private int size;
-    private @Nullable ConventionLookahead lookahead;
+    private @Nullable AmbiguousValueLookahead lookahead;
     private @Nullable ParallelChunkReader chunks;
     private ParallelChunkReader.@Nullable ChunkRows table;
     private int tableRowsGiven;
 
-    TextRowDecodingCursor(RowDecoder decoder, Decoder.Input input, TextBuffer text, TextRowIterator rows) {
+    TextRowDecodingCursor(TextFormatDecoder decoder, Decoder.Input input, TextBuffer text, TextRowIterator rows) {
         this.decoder = decoder;
         this.input = input;
         this.text = text;
@@ -90,7 +90,7 @@ final class TextRowDecodingCursor implements Decoder.Cursor {
                         columns,
                         Arrays.copyOf(lines, size),
                         flaws,
-                        row -> Utf8Strings.lenient(
+                        row -> Utf8StringDecoder.lenient(
                                 text.bytes(), starts[row], Math.min(ends[row], starts[row] + text.longestRecord())),
                         text.name())
                 .with(guesses);
@@ -135,7 +135,7 @@ final class TextRowDecodingCursor implements Decoder.Cursor {
 
     /** Null if the input cannot be read in chunks, or not yet. One that is followed is never read ahead. */
     private @Nullable ParallelChunkReader divide() {
-        ChunkOptions options = decoder.options();
+        ParallelReadOptions options = decoder.options();
         TextRowIterator.TabularRows tabular =
                 options != null && input.isRepeatable() ? rows.tabular().orElse(null) : null;
         if (options == null || tabular == null || parsers().size() < readers.length) {
@@ -169,7 +169,7 @@ final class TextRowDecodingCursor implements Decoder.Cursor {
                 columns,
                 count,
                 line,
-                row -> Utf8Strings.lenient(grid.bytes(), grid.from(first + row, 0), grid.end(first + row)),
+                row -> Utf8StringDecoder.lenient(grid.bytes(), grid.from(first + row, 0), grid.end(first + row)),
                 text.name());
     }
 
@@ -199,7 +199,7 @@ final class TextRowDecodingCursor implements Decoder.Cursor {
                 if (complaint != null) {
                     flaws.add(new Records.Flaw(size, nameOf(column) + ": " + cell.quoted() + " " + complaint, false));
                 }
-            } catch (AmbiguityException ambiguous) {
+            } catch (AmbiguousValueException ambiguous) {
                 if (!text.isLive()) {
                     throw new RunException(ambiguous.place() + ": " + ambiguous.getMessage(), ambiguous);
                 }

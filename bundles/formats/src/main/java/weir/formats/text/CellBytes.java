@@ -138,7 +138,7 @@ public final class CellBytes {
 
     @Override
     public String toString() {
-        return Utf8Strings.lenient(bytes, from, to);
+        return Utf8StringDecoder.lenient(bytes, from, to);
     }
 
     private static boolean isSpace(byte value) {

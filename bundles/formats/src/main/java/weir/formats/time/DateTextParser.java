@@ -7,7 +7,7 @@ import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import weir.api.time.ZoneNames;
+import weir.api.time.ZoneAbbreviationOffsets;
 import weir.formats.ambiguity.NumberOrDateConvention;
 import weir.formats.text.CellBytes;
 
@@ -109,7 +109,8 @@ final class DateTextParser {
             lastMidnight = LocalDate.of(year, month, day).toEpochDay() * DAY;
         }
         if (!zoneName.isEmpty()) {
-            ZoneOffset named = ZoneNames.offsetOf(zoneName, year, clock.zone()).orElse(null);
+            ZoneOffset named = ZoneAbbreviationOffsets.offsetOf(zoneName, year, clock.zone())
+                    .orElse(null);
             return named == null ? clock.refuseZone() : lastMidnight + timeOfDay - named.getTotalSeconds() * 1000L;
         }
         if (!hasTime) {
@@ -122,7 +123,7 @@ final class DateTextParser {
         if (text.isAtWord()) {
             String word = text.word();
             text.skipAny(BETWEEN_PARTS);
-            if (!CalendarNames.isWeekday(word)) {
+            if (!MonthAndWeekdayNames.isWeekday(word)) {
                 return readAfterMonthName(word);
             }
             if (text.isAtWord()) {
@@ -143,7 +144,7 @@ final class DateTextParser {
         if (!takeDateMark(mark)) {
             return false;
         }
-        month = text.isAtWord() ? CalendarNames.month(text.word()) : text.number(1, 2);
+        month = text.isAtWord() ? MonthAndWeekdayNames.month(text.word()) : text.number(1, 2);
         day = text.take(mark) ? text.number(1, 2) : -1;
         return true;
     }
@@ -162,7 +163,7 @@ final class DateTextParser {
         boolean marked = takeDateMark(mark);
         text.skipSpaces();
         if (text.isAtWord()) {
-            month = CalendarNames.month(text.word());
+            month = MonthAndWeekdayNames.month(text.word());
             text.skipAny(BETWEEN_PARTS);
             return readYear(true);
         }
@@ -187,7 +188,7 @@ final class DateTextParser {
     }
 
     private boolean readAfterMonthName(String name) {
-        month = CalendarNames.month(name);
+        month = MonthAndWeekdayNames.month(name);
         text.skipAny(BETWEEN_PARTS);
         readDay();
         text.skipAny(BETWEEN_PARTS);
@@ -262,7 +263,7 @@ final class DateTextParser {
             offset = 0;
         } else if (text.isAtWord()) {
             zoneName = text.word();
-            return ZoneNames.isAbbreviation(zoneName);
+            return ZoneAbbreviationOffsets.isAbbreviation(zoneName);
         }
         int sign = text.take('+') ? 1 : text.take('-') ? -1 : 0;
         if (sign != 0) {

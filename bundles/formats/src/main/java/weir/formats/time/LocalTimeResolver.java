@@ -7,7 +7,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.OptionalLong;
-import weir.api.time.LocalTimes;
+import weir.api.time.AmbiguousLocalTimes;
 
 /** Turns the readings of a zone's wall clock into instants. It remembers the stretch between two clock changes. */
 public final class LocalTimeResolver {
@@ -49,8 +49,8 @@ public final class LocalTimeResolver {
 
     /** A time in a zone that it names itself. */
     long instantOf(LocalDateTime local, ZoneId named) {
-        long usual = LocalTimes.usualReading(local, named);
-        long second = LocalTimes.otherReading(local, named);
+        long usual = AmbiguousLocalTimes.usualReading(local, named);
+        long second = AmbiguousLocalTimes.otherReading(local, named);
         other = second == usual ? OptionalLong.empty() : OptionalLong.of(second);
         return usual;
     }

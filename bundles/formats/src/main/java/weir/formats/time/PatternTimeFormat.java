@@ -22,8 +22,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
-import weir.api.time.LocalTimes;
-import weir.api.time.ZoneNames;
+import weir.api.time.AmbiguousLocalTimes;
+import weir.api.time.ZoneAbbreviationOffsets;
 import weir.formats.text.CellBytes;
 
 /** Times in a {@code java.time} pattern. Leading zeros may be missing, but 30 February is not rounded to a real day. */
@@ -66,8 +66,8 @@ final class PatternTimeFormat implements TimeFormat {
         return instant != UNREADABLE
                 ? instant
                 : read(
-                        LocalTimes.withoutLeapSecond(text),
-                        local -> local.getSecond() == 59 ? LocalTimes.endOfMinute(local) : null,
+                        AmbiguousLocalTimes.withoutLeapSecond(text),
+                        local -> local.getSecond() == 59 ? AmbiguousLocalTimes.endOfMinute(local) : null,
                         clock);
     }
 
@@ -78,7 +78,7 @@ final class PatternTimeFormat implements TimeFormat {
 
     /** @param meant gives the time that the one in the text stands for, if any */
     private long read(String text, Function<LocalDateTime, @Nullable LocalDateTime> meant, LocalTimeResolver clock) {
-        String readable = namesZone ? ZoneNames.readable(text) : text;
+        String readable = namesZone ? ZoneAbbreviationOffsets.readable(text) : text;
         for (java.text.Format parser : parsers) {
             var position = new ParsePosition(0);
             if (parser.parseObject(readable, position) instanceof TemporalAccessor fields
@@ -88,7 +88,7 @@ final class PatternTimeFormat implements TimeFormat {
                 if (local == null || local.getYear() < EARLIEST_YEAR || local.getYear() > 9999) {
                     return UNREADABLE;
                 }
-                ZoneId zone = ZoneNames.zoneOf(text, fields, namesZone, local.getYear(), clock.zone())
+                ZoneId zone = ZoneAbbreviationOffsets.zoneOf(text, fields, namesZone, local.getYear(), clock.zone())
                         .orElse(null);
                 if (zone == null) {
                     return clock.refuseZone();

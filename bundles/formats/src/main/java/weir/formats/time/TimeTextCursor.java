@@ -2,7 +2,7 @@ package weir.formats.time;
 
 import java.util.Locale;
 import weir.formats.text.CellBytes;
-import weir.formats.text.Utf8Strings;
+import weir.formats.text.Utf8StringDecoder;
 
 /** A position in a cell, from which the parts of a time are taken one by one. */
 final class TimeTextCursor {
@@ -100,6 +100,6 @@ final class TimeTextCursor {
         while (isAtWord()) {
             at++;
         }
-        return Utf8Strings.lenient(bytes, from, at).toLowerCase(Locale.ROOT);
+        return Utf8StringDecoder.lenient(bytes, from, at).toLowerCase(Locale.ROOT);
     }
 }

@@ -1,12 +1,12 @@
 package weir.formats.time;
 
 import org.jspecify.annotations.Nullable;
-import weir.formats.ambiguity.ConventionDetector;
+import weir.formats.ambiguity.CellConventionDetector;
 import weir.formats.ambiguity.NumberOrDateConvention;
 import weir.formats.text.CellBytes;
 
 /** Tells where dates such as 24/03/01 have their year: one can be read in one way only, or neighbours are close in one way only. */
-final class YearPositionDetector implements ConventionDetector {
+final class YearPositionDetector implements CellConventionDetector {
     /** In days. Two months are close, and a year less two months is far. */
     private static final int CLOSE = 62;
 

@@ -34,6 +34,6 @@ final class BooleanNotation implements ValueNotation {
 
     @Override
     public Optional<BulkColumnParser> bulkParser(NullMarkers markers) {
-        return Optional.of(new PlainValueColumnParser(Type.BOOLEAN, BooleanNotation::new, markers));
+        return Optional.of(new StatelessBulkColumnParser(Type.BOOLEAN, BooleanNotation::new, markers));
     }
 }

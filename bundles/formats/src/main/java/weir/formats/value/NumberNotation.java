@@ -6,8 +6,8 @@ import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
 import weir.api.problem.Warnings;
+import weir.formats.ambiguity.AmbiguousValueResolver;
 import weir.formats.ambiguity.ColumnReaderContext;
-import weir.formats.ambiguity.ConventionResolver;
 import weir.formats.ambiguity.NumberOrDateConvention;
 import weir.formats.chunk.BulkColumnParser;
 import weir.formats.text.CellBytes;
@@ -21,7 +21,7 @@ final class NumberNotation implements ValueNotation {
     private final NumberSeparators marks;
     private final NullMarkers nulls;
     private final @Nullable NumberOrDateConvention presumed;
-    private final ConventionResolver resolver;
+    private final AmbiguousValueResolver resolver;
     private final NumberTextParser parser = new NumberTextParser();
     private boolean strayMark;
 
@@ -31,7 +31,8 @@ final class NumberNotation implements ValueNotation {
         this.nulls = nulls;
         whole = type == Type.BIGINT;
         presumed = context.favorsDecimalPoint() ? NumberOrDateConvention.DECIMAL_POINT : null;
-        resolver = new ConventionResolver(NumberOrDateConvention.DECIMAL_POINT, value -> QUESTION, context, warnings);
+        resolver =
+                new AmbiguousValueResolver(NumberOrDateConvention.DECIMAL_POINT, value -> QUESTION, context, warnings);
     }
 
     @Override
@@ -71,14 +72,14 @@ final class NumberNotation implements ValueNotation {
     @Override
     public Optional<BulkColumnParser> bulkParser(NullMarkers markers) {
         return Optional.of((grid, cell) -> {
-            var numbers = new PlainNumberColumnParser(grid, cell, markers);
+            var numbers = new PlainNumberBulkParser(grid, cell, markers);
             Column column = whole ? numbers.wholes() : numbers.doubles();
             return column == null ? null : () -> grid.hasDecimalPoints(cell) || isSureOfPoints(numbers) ? column : null;
         });
     }
 
     /** Whether {@link #settleMarks} would take each point as a decimal one, and learn nothing. */
-    private boolean isSureOfPoints(PlainNumberColumnParser numbers) {
+    private boolean isSureOfPoints(PlainNumberBulkParser numbers) {
         NumberOrDateConvention point = NumberOrDateConvention.DECIMAL_POINT;
         boolean given = marks.decimal() == point;
         boolean proven = given || resolver.hasProof(point);

@@ -3,12 +3,12 @@ package weir.formats.value;
 import com.fasterxml.jackson.core.io.NumberInput;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
-import weir.formats.ambiguity.ConventionDetector;
+import weir.formats.ambiguity.CellConventionDetector;
 import weir.formats.ambiguity.NumberOrDateConvention;
 import weir.formats.text.CellBytes;
 
 /** Takes a written number apart: its sign, its digits, the marks between them and its exponent. */
-final class NumberTextParser implements ConventionDetector {
+final class NumberTextParser implements CellConventionDetector {
     static final char NO_MARK = 0;
 
     private static final int MOST_DIGITS = 1100;

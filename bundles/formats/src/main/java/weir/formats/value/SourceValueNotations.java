@@ -7,9 +7,9 @@ import weir.api.io.Endpoint;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
+import weir.formats.ambiguity.CellConventionDetector;
 import weir.formats.ambiguity.ColumnReaderContext;
-import weir.formats.ambiguity.ConventionDetector;
-import weir.formats.time.DefaultTimeFormat;
+import weir.formats.time.AutoDetectedTimeFormat;
 import weir.formats.time.LocalTimeResolver;
 import weir.formats.time.TimeFormat;
 
@@ -44,21 +44,21 @@ public final class SourceValueNotations {
         Type type = columns.get(column).type();
         return switch (type) {
             case STRING -> new StringColumnReader(context::unescape, nulls, DICTIONARY_BUDGET / stringColumns());
-            case BOOLEAN -> new TypedColumnReader(type, new BooleanNotation(), nulls);
+            case BOOLEAN -> new NonStringColumnReader(type, new BooleanNotation(), nulls);
             case BIGINT, DOUBLE ->
-                new TypedColumnReader(
+                new NonStringColumnReader(
                         type, new NumberNotation(type, marks, nulls, context, endpoint.warnings()), nulls);
-            case TIMESTAMP -> new TypedColumnReader(type, timeNotation(column, context), nulls);
+            case TIMESTAMP -> new NonStringColumnReader(type, timeNotation(column, context), nulls);
         };
     }
 
-    public List<ConventionDetector> detectors(int column) {
+    public List<CellConventionDetector> detectors(int column) {
         Type type = columns.get(column).type();
         if (type.isNumeric()) {
             var parser = new NumberTextParser();
             return List.of(cell -> nulls.lists(cell) ? null : parser.provenBy(cell));
         }
-        return type == Type.TIMESTAMP && formats.get(column).isEmpty() ? DefaultTimeFormat.detectors() : List.of();
+        return type == Type.TIMESTAMP && formats.get(column).isEmpty() ? AutoDetectedTimeFormat.detectors() : List.of();
     }
 
     private long stringColumns() {
@@ -67,7 +67,8 @@ public final class SourceValueNotations {
 
     private ValueNotation timeNotation(int column, ColumnReaderContext context) {
         var clock = new LocalTimeResolver(endpoint.zone());
-        TimeFormat format = formats.get(column).orElseGet(() -> new DefaultTimeFormat(context, endpoint.warnings()));
+        TimeFormat format =
+                formats.get(column).orElseGet(() -> new AutoDetectedTimeFormat(context, endpoint.warnings()));
         return new TimeNotation(format, clock, columns.get(column).date());
     }
 }

@@ -11,7 +11,7 @@ import weir.formats.chunk.ChunkCellOffsets;
 import weir.formats.chunk.StringDictionarySnapshot;
 import weir.formats.text.CellBytes;
 import weir.formats.text.EightByteWords;
-import weir.formats.text.Utf8Strings;
+import weir.formats.text.Utf8StringDecoder;
 
 /**
  * Reads a STRING column into a dictionary, so that a text that repeats is decoded once. A dictionary that outgrows its
@@ -57,7 +57,7 @@ final class StringColumnReader implements ColumnReader {
     public @Nullable String add(CellBytes cell) {
         int code = codeOf(cell);
         addCode(code == DAMAGED ? NULL_CODE : code);
-        return code == DAMAGED ? Utf8Strings.COMPLAINT : null;
+        return code == DAMAGED ? Utf8StringDecoder.COMPLAINT : null;
     }
 
     @Override
@@ -182,7 +182,7 @@ final class StringColumnReader implements ColumnReader {
     }
 
     private int enter(CellBytes cell) {
-        String text = Utf8Strings.decode(cell.bytes(), cell.from(), cell.to());
+        String text = Utf8StringDecoder.decode(cell.bytes(), cell.from(), cell.to());
         if (text == null) {
             return DAMAGED;
         }

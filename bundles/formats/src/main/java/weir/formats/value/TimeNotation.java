@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
-import weir.api.time.ZoneNames;
+import weir.api.time.ZoneAbbreviationOffsets;
 import weir.formats.chunk.BulkColumnParser;
 import weir.formats.text.CellBytes;
 import weir.formats.time.LocalTimeResolver;
@@ -52,7 +52,7 @@ final class TimeNotation implements ValueNotation {
 
     @Override
     public String complaint(CellBytes cell) {
-        return clock.takeRefusal() ? ZoneNames.CURE : format.complaint();
+        return clock.takeRefusal() ? ZoneAbbreviationOffsets.CURE : format.complaint();
     }
 
     @Override
@@ -61,7 +61,7 @@ final class TimeNotation implements ValueNotation {
         return date && !steady
                 ? Optional.empty()
                 : format.plainPart(steady)
-                        .map(formats -> new PlainValueColumnParser(
+                        .map(formats -> new StatelessBulkColumnParser(
                                 Type.TIMESTAMP, () -> new TimeNotation(formats.get(), clock.copy(), date), markers));
     }
 }

@@ -30,10 +30,10 @@ public final class AggregateDefinitions {
                 .toList();
     }
 
-    private static List<StockAggregate> totals() {
+    private static List<StockAggregateFunction> totals() {
         var countable = new ArrayList<>(List.of(Signature.of(BIGINT)));
         countable.addAll(Signature.forEachType(type -> Signature.of(BIGINT, type)));
-        StockAggregate listing = StockAggregate.of(
+        StockAggregateFunction listing = StockAggregateFunction.of(
                         "string_agg",
                         "The texts in the order of their event times, with a separator or else a comma between them.",
                         List.of(Signature.of(STRING, STRING), Signature.of(STRING, STRING, STRING)),
@@ -41,17 +41,17 @@ public final class AggregateDefinitions {
                                 separator(call.arguments()).orElseThrow()))
                 .requiring(AggregateDefinitions::separator, "the separator must be a constant text, such as ', '");
         return List.of(
-                StockAggregate.of(
+                StockAggregateFunction.of(
                         "count",
                         "The number of rows, or of values that are not NULL.",
                         List.copyOf(countable),
                         call -> new CountAccumulator()),
-                StockAggregate.of(
+                StockAggregateFunction.of(
                         "sum",
                         "The sum of the values.",
                         List.of(Signature.of(BIGINT, BIGINT), REAL),
                         call -> sum(call, false)),
-                StockAggregate.of(
+                StockAggregateFunction.of(
                         "avg",
                         "The mean of the values.",
                         List.of(Signature.of(DOUBLE, BIGINT), REAL),
@@ -60,33 +60,34 @@ public final class AggregateDefinitions {
                 listing.alias("listagg"));
     }
 
-    private static List<StockAggregate> picks() {
+    private static List<StockAggregateFunction> picks() {
         List<Signature> anyType = Signature.forEachType(type -> Signature.of(type, type));
         List<Signature> logical = List.of(Signature.of(BOOLEAN, BOOLEAN));
-        StockAggregate all = StockAggregate.of(
+        StockAggregateFunction all = StockAggregateFunction.of(
                 "bool_and", "Whether all the values are true.", logical, call -> extreme(BOOLEAN, false));
-        StockAggregate first = StockAggregate.of(
+        StockAggregateFunction first = StockAggregateFunction.of(
                 "first",
                 "The value with the earliest event time.",
                 anyType,
-                call -> new SingleValueAccumulator(SingleValueAccumulator.KeepRule.FIRST, call.type()));
-        StockAggregate last = StockAggregate.of(
+                call -> new FirstLastMinMaxAccumulator(FirstLastMinMaxAccumulator.KeepRule.FIRST, call.type()));
+        StockAggregateFunction last = StockAggregateFunction.of(
                 "last",
                 "The value with the latest event time.",
                 anyType,
-                call -> new SingleValueAccumulator(SingleValueAccumulator.KeepRule.LAST, call.type()));
+                call -> new FirstLastMinMaxAccumulator(FirstLastMinMaxAccumulator.KeepRule.LAST, call.type()));
         return List.of(
-                StockAggregate.of("min", "The least value.", anyType, call -> extreme(call.type(), false)),
-                StockAggregate.of("max", "The greatest value.", anyType, call -> extreme(call.type(), true)),
+                StockAggregateFunction.of("min", "The least value.", anyType, call -> extreme(call.type(), false)),
+                StockAggregateFunction.of("max", "The greatest value.", anyType, call -> extreme(call.type(), true)),
                 pickBy(
                         "min_by",
                         "The first argument, from the row with the least second.",
-                        SingleValueAccumulator.KeepRule.LEAST),
+                        FirstLastMinMaxAccumulator.KeepRule.LEAST),
                 pickBy(
                         "max_by",
                         "The first argument, from the row with the greatest second.",
-                        SingleValueAccumulator.KeepRule.GREATEST),
-                StockAggregate.of("bool_or", "Whether any value is true.", logical, call -> extreme(BOOLEAN, true)),
+                        FirstLastMinMaxAccumulator.KeepRule.GREATEST),
+                StockAggregateFunction.of(
+                        "bool_or", "Whether any value is true.", logical, call -> extreme(BOOLEAN, true)),
                 all,
                 all.alias("every"),
                 first,
@@ -95,7 +96,7 @@ public final class AggregateDefinitions {
                 last.alias("last_value"));
     }
 
-    private static List<StockAggregate> statistics() {
+    private static List<StockAggregateFunction> statistics() {
         List<Signature> pairs = List.of(Signature.of(DOUBLE, DOUBLE, DOUBLE));
         var statistics = new ArrayList<>(List.of(
                 spread("stddev", VarianceAccumulator.VarianceStatistic.SAMPLE_DEVIATION),
@@ -104,12 +105,12 @@ public final class AggregateDefinitions {
                 spread("variance", VarianceAccumulator.VarianceStatistic.SAMPLE_VARIANCE),
                 spread("var_samp", VarianceAccumulator.VarianceStatistic.SAMPLE_VARIANCE),
                 spread("var_pop", VarianceAccumulator.VarianceStatistic.POPULATION_VARIANCE),
-                StockAggregate.of(
+                StockAggregateFunction.of(
                         "median",
                         "The middle value, or the mean of the middle two.",
                         List.of(REAL),
                         call -> new ExactQuantileAccumulator(0.5)),
-                StockAggregate.of(
+                StockAggregateFunction.of(
                                 "percentile",
                                 "The value at a fraction of the way through the sorted values, interpolated.",
                                 pairs,
@@ -119,7 +120,7 @@ public final class AggregateDefinitions {
                                 AggregateDefinitions::fraction,
                                 "the fraction must be a constant from 0 to 1, such as 0.95")));
         for (RegressionAccumulator.RegressionStatistic statistic : RegressionAccumulator.RegressionStatistic.values()) {
-            statistics.add(StockAggregate.of(
+            statistics.add(StockAggregateFunction.of(
                     statistic.name().toLowerCase(Locale.ROOT),
                     statistic.help(),
                     pairs,
@@ -136,17 +137,19 @@ public final class AggregateDefinitions {
 
     private static Accumulator extreme(Type type, boolean greatest) {
         return type == STRING
-                ? new SingleValueAccumulator(
-                        greatest ? SingleValueAccumulator.KeepRule.GREATEST : SingleValueAccumulator.KeepRule.LEAST,
+                ? new FirstLastMinMaxAccumulator(
+                        greatest
+                                ? FirstLastMinMaxAccumulator.KeepRule.GREATEST
+                                : FirstLastMinMaxAccumulator.KeepRule.LEAST,
                         type)
                 : new MinMaxAccumulator(type, greatest);
     }
 
-    private static StockAggregate pickBy(String name, String help, SingleValueAccumulator.KeepRule rule) {
+    private static StockAggregateFunction pickBy(String name, String help, FirstLastMinMaxAccumulator.KeepRule rule) {
         List<Signature> signatures = Arrays.stream(Type.values())
                 .flatMap(key -> Signature.forEachType(value -> Signature.of(value, value, key)).stream())
                 .toList();
-        return StockAggregate.of(
+        return StockAggregateFunction.of(
                 name,
                 help,
                 signatures,
@@ -154,8 +157,8 @@ public final class AggregateDefinitions {
                         rule, call.type(), call.arguments().get(1).type()));
     }
 
-    private static StockAggregate spread(String name, VarianceAccumulator.VarianceStatistic statistic) {
-        return StockAggregate.of(
+    private static StockAggregateFunction spread(String name, VarianceAccumulator.VarianceStatistic statistic) {
+        return StockAggregateFunction.of(
                 name, statistic.help(), List.of(REAL), call -> new VarianceAccumulator(call, statistic));
     }
 

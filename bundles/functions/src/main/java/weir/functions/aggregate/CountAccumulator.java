@@ -6,7 +6,7 @@ import weir.api.data.Batch;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
 import weir.api.function.InvertibleAccumulator;
-import weir.functions.kernel.NullPropagation;
+import weir.functions.kernel.NullMaskOperations;
 
 /** COUNT, of rows or of values. */
 final class CountAccumulator extends FixedWidthAccumulator implements InvertibleFixedWidthAccumulator.Subtracting {
@@ -22,16 +22,16 @@ final class CountAccumulator extends FixedWidthAccumulator implements Invertible
     @Override
     public void add(int[] groups, Batch arguments) {
         long[] counts = words;
-        boolean[] nulls = NullPropagation.inAny(arguments.columns());
+        boolean[] nulls = NullMaskOperations.inAny(arguments.columns());
         for (int row = 0; row < groups.length; row++) {
-            counts[groups[row]] += NullPropagation.at(nulls, row) ? 0 : 1;
+            counts[groups[row]] += NullMaskOperations.at(nulls, row) ? 0 : 1;
         }
     }
 
     @Override
     public void change(int[] groups, Batch arguments, boolean @Nullable [] nulls, int from, int to) {
         for (int row = from; row < to; row++) {
-            words[groups[row]] += NullPropagation.at(nulls, row) ? 0 : arguments.isRetraction(row) ? -1 : 1;
+            words[groups[row]] += NullMaskOperations.at(nulls, row) ? 0 : arguments.isRetraction(row) ? -1 : 1;
         }
     }
 

@@ -13,7 +13,7 @@ import weir.api.plan.Expression;
 import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.functions.kernel.NullPropagation;
+import weir.functions.kernel.NullMaskOperations;
 import weir.functions.kernel.OverflowErrors;
 
 /**
@@ -53,7 +53,7 @@ final class DoubleSumAccumulator implements Accumulator {
         boolean[] nulls = arguments.column(0).nulls();
         double[] state = ordinary.state;
         for (int row = 0; row < groups.length; row++) {
-            if (!NullPropagation.at(nulls, row)) {
+            if (!NullMaskOperations.at(nulls, row)) {
                 if (Math.abs(values[row]) < SMALLEST_HUGE) {
                     CompensatedSums.add(state, groups[row], values[row]);
                 } else {

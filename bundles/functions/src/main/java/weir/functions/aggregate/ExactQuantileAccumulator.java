@@ -63,7 +63,7 @@ final class ExactQuantileAccumulator implements Accumulator {
 
     @Override
     public Optional<InvertibleAccumulator> invertible() {
-        return Optional.of(new InvertibleQuantile(fraction));
+        return Optional.of(new InvertibleQuantileAccumulator(fraction));
     }
 
     @Override

@@ -18,7 +18,7 @@ import weir.api.data.DoubleColumn;
 import weir.api.function.InvertibleAccumulator;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.functions.kernel.NullPropagation;
+import weir.functions.kernel.NullMaskOperations;
 
 /**
  * SUM and AVG of DOUBLEs that also leave. Each sum is exact, so a value that is subtracted leaves no rounding behind. Two doubles hold most
@@ -102,7 +102,7 @@ final class InvertibleDoubleSum implements InvertibleAccumulator {
             int to) {
         double[] state = sums.state;
         for (int row = from; row < to; row++) {
-            if (NullPropagation.at(nulls, row)) {
+            if (NullMaskOperations.at(nulls, row)) {
                 continue;
             }
             int at = groups[row] * WIDTH;

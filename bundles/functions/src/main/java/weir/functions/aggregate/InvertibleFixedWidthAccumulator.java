@@ -6,7 +6,7 @@ import weir.api.data.Batch;
 import weir.api.function.InvertibleAccumulator;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.functions.kernel.NullPropagation;
+import weir.functions.kernel.NullMaskOperations;
 
 /** For an aggregate of whole numbers, from which a row can simply be subtracted. */
 final class InvertibleFixedWidthAccumulator<
@@ -32,7 +32,7 @@ final class InvertibleFixedWidthAccumulator<
 
     @Override
     public GroupResults change(int[] groups, Batch arguments, int[] resultGroups, int[] resultEnds) {
-        boolean[] nulls = NullPropagation.inAny(arguments.columns());
+        boolean[] nulls = NullMaskOperations.inAny(arguments.columns());
         T results = maker.get();
         results.reserve(resultGroups.length);
         int row = 0;

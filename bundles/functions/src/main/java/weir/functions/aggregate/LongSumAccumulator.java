@@ -11,7 +11,7 @@ import weir.api.data.LongColumn;
 import weir.api.function.InvertibleAccumulator;
 import weir.api.plan.Expression;
 import weir.api.problem.RunException;
-import weir.functions.kernel.NullPropagation;
+import weir.functions.kernel.NullMaskOperations;
 import weir.functions.kernel.OverflowErrors;
 
 /** SUM and AVG of BIGINTs. The sum may wrap around on the way, since the laps are counted: only its final value must fit. */
@@ -42,7 +42,7 @@ final class LongSumAccumulator extends FixedWidthAccumulator implements Invertib
         long[] values = ((LongColumn) arguments.column(0)).values();
         boolean[] nulls = arguments.column(0).nulls();
         for (int row = 0; row < groups.length; row++) {
-            if (!NullPropagation.at(nulls, row)) {
+            if (!NullMaskOperations.at(nulls, row)) {
                 int at = groups[row] * WIDTH;
                 state[at + COUNT]++;
                 addTo(state, at, values[row]);
@@ -54,7 +54,7 @@ final class LongSumAccumulator extends FixedWidthAccumulator implements Invertib
     public void change(int[] groups, Batch arguments, boolean @Nullable [] nulls, int from, int to) {
         long[] values = ((LongColumn) arguments.column(0)).values();
         for (int row = from; row < to; row++) {
-            if (!NullPropagation.at(nulls, row)) {
+            if (!NullMaskOperations.at(nulls, row)) {
                 int at = groups[row] * WIDTH;
                 boolean leaves = arguments.isRetraction(row);
                 words[at + COUNT] += leaves ? -1 : 1;

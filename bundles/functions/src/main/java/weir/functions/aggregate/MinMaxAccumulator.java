@@ -4,7 +4,7 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
-import weir.functions.kernel.NullPropagation;
+import weir.functions.kernel.NullMaskOperations;
 import weir.functions.kernel.OrderPreservingLongs;
 
 /** MIN and MAX of any type but STRING. It keeps the greatest of the values' {@link OrderPreservingLongs}, or for MIN of their complements. */
@@ -28,7 +28,7 @@ final class MinMaxAccumulator extends FixedWidthAccumulator {
         Column values = arguments.column(0);
         boolean[] nulls = values.nulls();
         for (int row = 0; row < groups.length; row++) {
-            if (!NullPropagation.at(nulls, row)) {
+            if (!NullMaskOperations.at(nulls, row)) {
                 offer(state, groups[row] * WIDTH, OrderPreservingLongs.of(values, row) ^ complement);
             }
         }

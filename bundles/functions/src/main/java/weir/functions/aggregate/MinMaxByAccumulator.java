@@ -9,12 +9,12 @@ import weir.api.state.StateWriter;
 
 /** MIN_BY and MAX_BY: each group's best key, and beside it the value of that key's row. */
 final class MinMaxByAccumulator implements Accumulator {
-    private final SingleValueAccumulator keys;
-    private final SingleValueAccumulator values;
+    private final FirstLastMinMaxAccumulator keys;
+    private final FirstLastMinMaxAccumulator values;
 
-    MinMaxByAccumulator(SingleValueAccumulator.KeepRule rule, Type valueType, Type keyType) {
-        keys = new SingleValueAccumulator(rule, keyType);
-        values = new SingleValueAccumulator(rule, valueType);
+    MinMaxByAccumulator(FirstLastMinMaxAccumulator.KeepRule rule, Type valueType, Type keyType) {
+        keys = new FirstLastMinMaxAccumulator(rule, keyType);
+        values = new FirstLastMinMaxAccumulator(rule, valueType);
     }
 
     @Override

@@ -23,11 +23,11 @@ public final class ArgumentCursor {
         this.operands = operands;
     }
 
-    static Column applyToEach(RowFunction function, FunctionCallSite site, List<Column> operands, int size) {
+    static Column applyToEach(RowAtATimeFunction function, FunctionCallSite site, List<Column> operands, int size) {
         var results = new ColumnBuilder(site.call().type(), size);
-        boolean[] nulls = NullPropagation.inAny(operands);
+        boolean[] nulls = NullMaskOperations.inAny(operands);
         for (var row = new ArgumentCursor(site, operands); row.position < size; row.position++) {
-            if (NullPropagation.at(nulls, row.position)) {
+            if (NullMaskOperations.at(nulls, row.position)) {
                 results.addNull();
             } else {
                 function.apply(row, results);

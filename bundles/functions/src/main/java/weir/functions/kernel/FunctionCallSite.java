@@ -41,9 +41,9 @@ public record FunctionCallSite(Expression.Call call, List<Evaluator> arguments, 
     }
 
     /** As {@link #byRow}, for a function that may have to {@link Warnings#guess guess} a local time, which is never remembered. */
-    public Evaluator byRowGuessing(Function<Warnings, RowFunction> maker) {
+    public Evaluator byRowGuessing(Function<Warnings, RowAtATimeFunction> maker) {
         var guesses = new GuessedTimeWarningCounter(surroundings.warnings());
-        RowFunction function = maker.apply(guesses);
+        RowAtATimeFunction function = maker.apply(guesses);
         return byColumn((operands, size) -> ArgumentCursor.applyToEach(function, this, operands, size), guesses::count);
     }
 
@@ -70,7 +70,7 @@ public record FunctionCallSite(Expression.Call call, List<Evaluator> arguments, 
     }
 
     /** Runs a function on each row without a NULL argument, and gives NULL for the others. */
-    public Evaluator byRow(RowFunction function) {
+    public Evaluator byRow(RowAtATimeFunction function) {
         return byColumn((operands, size) -> ArgumentCursor.applyToEach(function, this, operands, size));
     }
 

@@ -11,7 +11,7 @@ import weir.api.data.ColumnBuilder;
 import weir.api.function.Signature;
 import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.OverflowErrors;
-import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.StockScalarFunction;
 
 /** Signs, powers, logarithms and trigonometry. */
 public final class MathFunctions {
@@ -21,31 +21,31 @@ public final class MathFunctions {
 
     private MathFunctions() {}
 
-    public static List<StockFunction> definitions() {
+    public static List<StockScalarFunction> definitions() {
         var any = new Domain("a number", number -> true);
         var finite = new Domain("finite", Double::isFinite);
         var positive = new Domain("above 0", number -> number > 0);
         var withinOne = new Domain("from -1 to 1", number -> Math.abs(number) <= 1);
-        StockFunction power = StockFunction.byRow(
+        StockScalarFunction power = StockScalarFunction.byRow(
                 "power", "The first number raised to the second.", List.of(BINARY), MathFunctions::power);
         return List.of(
-                StockFunction.byRow("abs", "The number without its sign.", ANY_NUMBER, MathFunctions::abs),
-                StockFunction.byRow(
+                StockScalarFunction.byRow("abs", "The number without its sign.", ANY_NUMBER, MathFunctions::abs),
+                StockScalarFunction.byRow(
                         "sign",
                         "-1, 0 or 1, as the number is negative, zero or positive.",
                         ANY_NUMBER,
                         MathFunctions::sign),
-                StockFunction.byRow(
+                StockScalarFunction.byRow(
                         "is_nan",
                         "Whether a number is NaN.",
                         List.of(Signature.of(BOOLEAN, DOUBLE)),
                         (row, results) -> results.addBoolean(Double.isNaN(row.getDouble(0)))),
-                StockFunction.byRow(
+                StockScalarFunction.byRow(
                         "is_finite",
                         "Whether a number is neither infinite nor NaN.",
                         List.of(Signature.of(BOOLEAN, DOUBLE)),
                         (row, results) -> results.addBoolean(Double.isFinite(row.getDouble(0)))),
-                StockFunction.byRow(
+                StockScalarFunction.byRow(
                         "pi",
                         "The ratio of a circle's circumference to its diameter.",
                         List.of(Signature.of(DOUBLE)),
@@ -58,7 +58,7 @@ public final class MathFunctions {
                 unary("ln", "The natural logarithm.", positive, Math::log),
                 unary("log10", "The logarithm to base 10.", positive, Math::log10),
                 unary("log2", "The logarithm to base 2.", positive, number -> logarithm(2, number)),
-                StockFunction.byRow(
+                StockScalarFunction.byRow(
                         "log",
                         "The logarithm to base 10, or to a base that is given first.",
                         List.of(UNARY, BINARY),
@@ -77,7 +77,7 @@ public final class MathFunctions {
                 unary("asin", "The inverse sine, in radians.", withinOne, Math::asin),
                 unary("acos", "The inverse cosine, in radians.", withinOne, Math::acos),
                 unary("atan", "The inverse tangent, in radians.", any, Math::atan),
-                StockFunction.byRow(
+                StockScalarFunction.byRow(
                         "atan2",
                         "The angle of the point with a given y and x, in radians.",
                         List.of(BINARY),
@@ -86,8 +86,8 @@ public final class MathFunctions {
                 unary("radians", "An angle in degrees, as radians.", any, Math::toRadians));
     }
 
-    private static StockFunction unary(String name, String help, Domain domain, DoubleUnaryOperator function) {
-        return StockFunction.byRow(name, help, List.of(UNARY), (row, results) -> {
+    private static StockScalarFunction unary(String name, String help, Domain domain, DoubleUnaryOperator function) {
+        return StockScalarFunction.byRow(name, help, List.of(UNARY), (row, results) -> {
             double result = function.applyAsDouble(domain.read(row, 0));
             if (Double.isInfinite(result) && Double.isFinite(row.getDouble(0))) {
                 throw row.failure(OverflowErrors.OF_DOUBLE);

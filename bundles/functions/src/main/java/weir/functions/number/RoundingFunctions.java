@@ -11,7 +11,7 @@ import weir.api.data.ColumnBuilder;
 import weir.api.function.Signature;
 import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.OverflowErrors;
-import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.StockScalarFunction;
 
 /** Rounding to decimal places. A DOUBLE counts as the decimal that it prints as, so 2.675 rounds to 2.68. */
 public enum RoundingFunctions {
@@ -33,7 +33,7 @@ public enum RoundingFunctions {
         this.help = help;
     }
 
-    public static List<StockFunction> definitions() {
+    public static List<StockScalarFunction> definitions() {
         return List.of(
                 ROUND.definition(),
                 TRUNC.definition(),
@@ -43,11 +43,11 @@ public enum RoundingFunctions {
                 CEIL.definition().alias("ceiling"));
     }
 
-    private StockFunction definition() {
+    private StockScalarFunction definition() {
         List<Signature> signatures = List.of(
                 Signature.of(BIGINT, BIGINT), Signature.of(DOUBLE, DOUBLE),
                 Signature.of(BIGINT, BIGINT, BIGINT), Signature.of(DOUBLE, DOUBLE, BIGINT));
-        return StockFunction.byRow(name().toLowerCase(Locale.ROOT), help, signatures, this::apply);
+        return StockScalarFunction.byRow(name().toLowerCase(Locale.ROOT), help, signatures, this::apply);
     }
 
     private void apply(ArgumentCursor row, ColumnBuilder results) {

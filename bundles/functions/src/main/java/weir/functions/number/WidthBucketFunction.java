@@ -6,14 +6,14 @@ import static weir.api.data.Type.DOUBLE;
 import java.util.List;
 import weir.api.function.Signature;
 import weir.functions.kernel.ArgumentCursor;
-import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.StockScalarFunction;
 
 /** WIDTH_BUCKET, which sorts numbers into the bars of a histogram. */
 public final class WidthBucketFunction {
     private WidthBucketFunction() {}
 
-    public static StockFunction definition() {
-        return StockFunction.byRow(
+    public static StockScalarFunction definition() {
+        return StockScalarFunction.byRow(
                 "width_bucket",
                 "Which of n equal buckets between two bounds holds a number: 0 before them, and n + 1 after.",
                 List.of(Signature.of(BIGINT, DOUBLE, DOUBLE, DOUBLE, BIGINT)),

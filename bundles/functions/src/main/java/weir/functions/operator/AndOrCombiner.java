@@ -2,7 +2,7 @@ package weir.functions.operator;
 
 import org.jspecify.annotations.Nullable;
 import weir.api.data.BooleanColumn;
-import weir.functions.kernel.NullPropagation;
+import weir.functions.kernel.NullMaskOperations;
 
 /** An AND or an OR of conditions that are added one at a time. */
 @SuppressWarnings("ShortCircuitBoolean") // A loop without branches can be vectorised.
@@ -35,7 +35,7 @@ final class AndOrCombiner {
         for (int row = 0; row < decided.length; row++) {
             decided[row] |= (values[row] ^ neutral) & (nulls[row] ^ true);
         }
-        unknown = NullPropagation.union(unknown, nulls);
+        unknown = NullMaskOperations.union(unknown, nulls);
     }
 
     BooleanColumn column() {

@@ -10,9 +10,9 @@ import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.function.Signature;
 import weir.functions.kernel.FunctionCallSite;
-import weir.functions.kernel.NullPropagation;
+import weir.functions.kernel.NullMaskOperations;
 import weir.functions.kernel.OverflowErrors;
-import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.StockScalarFunction;
 
 /**
  * The arithmetic operators. Each loop runs over all rows, NULL or not, and has no branch, so that it can be vectorised.
@@ -33,13 +33,13 @@ public enum ArithmeticOperators {
         this.help = help;
     }
 
-    public static List<StockFunction> definitions() {
-        var definitions = new ArrayList<StockFunction>();
+    public static List<StockScalarFunction> definitions() {
+        var definitions = new ArrayList<StockScalarFunction>();
         for (ArithmeticOperators operator : values()) {
             definitions.add(operator.definition());
         }
         definitions.add(REMAINDER.definition().alias("mod"));
-        definitions.add(StockFunction.of(
+        definitions.add(StockScalarFunction.of(
                 "negate",
                 "The number with the opposite sign.",
                 List.of(Signature.of(BIGINT, BIGINT), Signature.of(DOUBLE, DOUBLE)),
@@ -47,9 +47,9 @@ public enum ArithmeticOperators {
         return definitions;
     }
 
-    private StockFunction definition() {
+    private StockScalarFunction definition() {
         Signature real = Signature.of(DOUBLE, DOUBLE, DOUBLE);
-        return StockFunction.of(
+        return StockScalarFunction.of(
                 symbol,
                 help,
                 this == DIVIDE ? List.of(real) : List.of(Signature.of(BIGINT, BIGINT, BIGINT), real),
@@ -62,18 +62,18 @@ public enum ArithmeticOperators {
         long[] left = ((LongColumn) operands.get(0)).values();
         long[] right = ((LongColumn) operands.get(1)).values();
         var results = new long[size];
-        boolean[] nulls = NullPropagation.inAny(operands);
+        boolean[] nulls = NullMaskOperations.inAny(operands);
         if (this == REMAINDER) {
             var byZero = new boolean[size];
             for (int row = 0; row < size; row++) {
                 byZero[row] = right[row] == 0;
                 results[row] = byZero[row] ? 0 : left[row] % right[row];
             }
-            return new LongColumn(BIGINT, results, NullPropagation.union(nulls, byZero));
+            return new LongColumn(BIGINT, results, NullMaskOperations.union(nulls, byZero));
         }
         if (overflows(left, right, results, 0, size)) {
             for (int row = 0; row < size; row++) {
-                if (!NullPropagation.at(nulls, row) && overflows(left, right, results, row, row + 1)) {
+                if (!NullMaskOperations.at(nulls, row) && overflows(left, right, results, row, row + 1)) {
                     throw site.failure(OverflowErrors.OF_BIGINT, operands, row);
                 }
             }
@@ -111,10 +111,10 @@ public enum ArithmeticOperators {
         double[] left = ((DoubleColumn) operands.get(0)).values();
         double[] right = ((DoubleColumn) operands.get(1)).values();
         double[] results = compute(left, right, size);
-        boolean[] nulls = NullPropagation.inAny(operands);
+        boolean[] nulls = NullMaskOperations.inAny(operands);
         boolean[] byZero = null;
         for (int row = 0; row < size; row++) {
-            if (Double.isFinite(results[row]) || NullPropagation.at(nulls, row)) {
+            if (Double.isFinite(results[row]) || NullMaskOperations.at(nulls, row)) {
                 continue;
             }
             if (right[row] == 0 && (this == DIVIDE || this == REMAINDER)) {
@@ -124,7 +124,7 @@ public enum ArithmeticOperators {
                 throw site.failure(OverflowErrors.OF_DOUBLE, operands, row);
             }
         }
-        return new DoubleColumn(results, NullPropagation.union(nulls, byZero));
+        return new DoubleColumn(results, NullMaskOperations.union(nulls, byZero));
     }
 
     private double[] compute(double[] left, double[] right, int size) {

@@ -18,9 +18,9 @@ import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.FunctionCallSite;
-import weir.functions.kernel.StockFunction;
-import weir.functions.time.TimeTextFunctions;
-import weir.functions.time.ValidTimeRange;
+import weir.functions.kernel.StockScalarFunction;
+import weir.functions.time.TimeParseAndFormatFunctions;
+import weir.functions.time.TimestampRangeLimits;
 
 /** CAST. Between a TIMESTAMP and a BIGINT, the number counts milliseconds since 1970. */
 public final class CastFunction {
@@ -29,17 +29,18 @@ public final class CastFunction {
 
     private CastFunction() {}
 
-    public static StockFunction definition() {
+    public static StockScalarFunction definition() {
         var signatures = new ArrayList<Signature>();
         for (Type target : Type.values()) {
             sources(target).forEach(source -> signatures.add(Signature.of(target, source)));
         }
-        return StockFunction.of("cast", "A value as another type.", List.copyOf(signatures), CastFunction::compile);
+        return StockScalarFunction.of(
+                "cast", "A value as another type.", List.copyOf(signatures), CastFunction::compile);
     }
 
     /** The test that lets CASE keep other text from a cast. */
-    public static StockFunction isDecimal() {
-        return StockFunction.byRow(
+    public static StockScalarFunction isDecimal() {
+        return StockScalarFunction.byRow(
                 "is_decimal",
                 "Whether a text is a finite number that can be cast to DOUBLE.",
                 List.of(Signature.of(BOOLEAN, STRING)),
@@ -77,8 +78,8 @@ public final class CastFunction {
             case TIMESTAMP ->
                 (row, results) -> results.addLong(
                         source == STRING
-                                ? TimeTextFunctions.readIso(row, site.zone(), warnings)
-                                : ValidTimeRange.checked(row.getLong(0), row));
+                                ? TimeParseAndFormatFunctions.readIso(row, site.zone(), warnings)
+                                : TimestampRangeLimits.checked(row.getLong(0), row));
         });
     }
 

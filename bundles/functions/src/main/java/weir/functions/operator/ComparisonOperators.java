@@ -15,9 +15,9 @@ import weir.api.data.StringColumn;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.functions.kernel.FunctionCallSite;
-import weir.functions.kernel.NullPropagation;
+import weir.functions.kernel.NullMaskOperations;
 import weir.functions.kernel.OrderPreservingLongs;
-import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.StockScalarFunction;
 
 /** The comparisons, in the order of {@link Column#compare}. Half of them are the others negated, and share their loops. */
 public enum ComparisonOperators {
@@ -38,16 +38,17 @@ public enum ComparisonOperators {
         this.negated = negated;
     }
 
-    public static List<StockFunction> definitions() {
+    public static List<StockScalarFunction> definitions() {
         var signatures = new ArrayList<>(Signature.forEachType(type -> Signature.of(BOOLEAN, type, type)));
         signatures.add(Signature.of(BOOLEAN, BIGINT, DOUBLE));
         signatures.add(Signature.of(BOOLEAN, DOUBLE, BIGINT));
-        var definitions = new ArrayList<StockFunction>();
+        var definitions = new ArrayList<StockScalarFunction>();
         for (ComparisonOperators comparison : values()) {
             String help = "Whether the first value " + comparison.verb + " the second.";
-            definitions.add(StockFunction.of(comparison.symbol, help, List.copyOf(signatures), comparison::compile));
+            definitions.add(
+                    StockScalarFunction.of(comparison.symbol, help, List.copyOf(signatures), comparison::compile));
         }
-        definitions.add(StockFunction.of(
+        definitions.add(StockScalarFunction.of(
                 "is_distinct",
                 "Whether two values differ, where NULL is a value like any other.",
                 List.copyOf(signatures),
@@ -69,7 +70,7 @@ public enum ComparisonOperators {
             }
         }
         return site.byColumn((operands, size) ->
-                new BooleanColumn(test(operands.get(0), operands.get(1), size), NullPropagation.inAny(operands)));
+                new BooleanColumn(test(operands.get(0), operands.get(1), size), NullMaskOperations.inAny(operands)));
     }
 
     /** Whether a number is exactly a double other than NaN. */
@@ -190,8 +191,8 @@ public enum ComparisonOperators {
         boolean[] left = operands.get(0).nulls();
         boolean[] right = operands.get(1).nulls();
         for (int row = 0; row < size; row++) {
-            if (NullPropagation.at(left, row) || NullPropagation.at(right, row)) {
-                differs[row] = NullPropagation.at(left, row) != NullPropagation.at(right, row);
+            if (NullMaskOperations.at(left, row) || NullMaskOperations.at(right, row)) {
+                differs[row] = NullMaskOperations.at(left, row) != NullMaskOperations.at(right, row);
             }
         }
         return new BooleanColumn(differs, null);

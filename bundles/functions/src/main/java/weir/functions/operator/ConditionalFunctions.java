@@ -13,37 +13,37 @@ import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.functions.kernel.FunctionCallSite;
-import weir.functions.kernel.NullPropagation;
-import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.NullMaskOperations;
+import weir.functions.kernel.StockScalarFunction;
 
 /** The functions that give, for each row, one of their arguments. */
 public final class ConditionalFunctions {
     private ConditionalFunctions() {}
 
-    public static List<StockFunction> definitions() {
+    public static List<StockScalarFunction> definitions() {
         List<Signature> many =
                 Signature.forEachType(type -> Signature.of(type, type).repeatingLast());
-        StockFunction coalesce =
-                StockFunction.of("coalesce", "The first value that is not NULL.", many, ConditionalFunctions::coalesce);
+        StockScalarFunction coalesce = StockScalarFunction.of(
+                "coalesce", "The first value that is not NULL.", many, ConditionalFunctions::coalesce);
         return List.of(
-                StockFunction.of(
+                StockScalarFunction.of(
                         "if",
                         "The second value where the condition is true, else the third.",
                         Signature.forEachType(type -> Signature.of(type, Type.BOOLEAN, type, type)),
                         ConditionalFunctions::branch),
                 coalesce,
                 coalesce.alias("ifnull"),
-                StockFunction.of(
+                StockScalarFunction.of(
                         "nullif",
                         "The first value, or NULL if it equals the second.",
                         Signature.forEachType(type -> Signature.of(type, type, type)),
                         ConditionalFunctions::nullIf),
-                StockFunction.of(
+                StockScalarFunction.of(
                         "greatest",
                         "The greatest value that is not NULL.",
                         many,
                         site -> extreme(site, ComparisonOperators.GREATER)),
-                StockFunction.of(
+                StockScalarFunction.of(
                         "least",
                         "The least value that is not NULL.",
                         many,
@@ -80,7 +80,7 @@ public final class ConditionalFunctions {
         return site.byColumn((operands, size) -> {
             Column value = operands.get(0);
             var equal = new BooleanColumn(
-                    ComparisonOperators.EQUAL.test(value, operands.get(1), size), NullPropagation.inAny(operands));
+                    ComparisonOperators.EQUAL.test(value, operands.get(1), size), NullMaskOperations.inAny(operands));
             return select(truths(equal), Column.repeat(value.type(), null, size), value);
         });
     }
@@ -91,7 +91,7 @@ public final class ConditionalFunctions {
             Column best = candidates.get(0);
             for (Column candidate : candidates.subList(1, candidates.size())) {
                 var wins = new BooleanColumn(beats.test(candidate, best, rows.size()), candidate.nulls());
-                best = select(requireNonNull(NullPropagation.union(truths(wins), best.nulls())), candidate, best);
+                best = select(requireNonNull(NullMaskOperations.union(truths(wins), best.nulls())), candidate, best);
             }
             return best;
         };
@@ -142,7 +142,7 @@ public final class ConditionalFunctions {
     private static boolean[] select(boolean[] marks, boolean @Nullable [] marked, boolean @Nullable [] other) {
         var values = new boolean[marks.length];
         for (int row = 0; row < marks.length; row++) {
-            values[row] = NullPropagation.at(marks[row] ? marked : other, row);
+            values[row] = NullMaskOperations.at(marks[row] ? marked : other, row);
         }
         return values;
     }

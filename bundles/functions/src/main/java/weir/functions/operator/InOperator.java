@@ -13,15 +13,15 @@ import weir.api.function.Signature;
 import weir.api.plan.Expression;
 import weir.functions.kernel.ConstantArguments;
 import weir.functions.kernel.FunctionCallSite;
-import weir.functions.kernel.NullPropagation;
-import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.NullMaskOperations;
+import weir.functions.kernel.StockScalarFunction;
 
 /** IN: an OR of equalities, or a look-up if the whole list is constant. */
 public final class InOperator {
     private InOperator() {}
 
-    public static StockFunction definition() {
-        return StockFunction.of(
+    public static StockScalarFunction definition() {
+        return StockScalarFunction.of(
                 "in",
                 "Whether the first value equals any of the others.",
                 Signature.forEachType(
@@ -47,7 +47,7 @@ public final class InOperator {
         return site.byFirstArgument(values -> {
             boolean[] found = lookUp.apply(values);
             return new BooleanColumn(
-                    found, NullPropagation.union(values.nulls(), listsNull ? LogicalOperators.not(found) : null));
+                    found, NullMaskOperations.union(values.nulls(), listsNull ? LogicalOperators.not(found) : null));
         });
     }
 
@@ -67,7 +67,7 @@ public final class InOperator {
         var any = new AndOrCombiner(true, size);
         for (Column item : operands.subList(1, operands.size())) {
             any.add(new BooleanColumn(
-                    ComparisonOperators.EQUAL.test(value, item, size), NullPropagation.union(nulls, item.nulls())));
+                    ComparisonOperators.EQUAL.test(value, item, size), NullMaskOperations.union(nulls, item.nulls())));
         }
         return any.column();
     }

@@ -7,18 +7,18 @@ import weir.api.data.BooleanColumn;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.functions.kernel.FunctionCallSite;
-import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.StockScalarFunction;
 
 /** Three-valued logic. AND and OR go from left to right, and a row that is decided needs no further argument. */
 public final class LogicalOperators {
     private LogicalOperators() {}
 
-    public static List<StockFunction> definitions() {
+    public static List<StockScalarFunction> definitions() {
         List<Signature> many = List.of(Signature.of(BOOLEAN, BOOLEAN, BOOLEAN).repeatingLast());
         return List.of(
-                StockFunction.of("and", "Whether all the conditions hold.", many, site -> connect(site, false)),
-                StockFunction.of("or", "Whether any of the conditions holds.", many, site -> connect(site, true)),
-                StockFunction.of(
+                StockScalarFunction.of("and", "Whether all the conditions hold.", many, site -> connect(site, false)),
+                StockScalarFunction.of("or", "Whether any of the conditions holds.", many, site -> connect(site, true)),
+                StockScalarFunction.of(
                         "not",
                         "The opposite of a condition.",
                         List.of(Signature.of(BOOLEAN, BOOLEAN)),
@@ -27,7 +27,7 @@ public final class LogicalOperators {
                                     (BooleanColumn) site.arguments().get(0).evaluate(rows);
                             return new BooleanColumn(not(condition.values()), condition.nulls());
                         }),
-                StockFunction.of(
+                StockScalarFunction.of(
                         "is_null",
                         "Whether a value is NULL.",
                         Signature.forEachType(type -> Signature.of(BOOLEAN, type)),

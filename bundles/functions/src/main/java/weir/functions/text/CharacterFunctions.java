@@ -7,41 +7,41 @@ import java.util.List;
 import java.util.Locale;
 import weir.api.function.Signature;
 import weir.functions.kernel.ArgumentCursor;
-import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.StockScalarFunction;
 
 /** The functions that work on a text's characters one by one. */
 public final class CharacterFunctions {
     private CharacterFunctions() {}
 
-    public static List<StockFunction> definitions() {
+    public static List<StockScalarFunction> definitions() {
         List<Signature> plain = List.of(Signature.of(STRING, STRING));
         return List.of(
-                StockFunction.ofText(
+                StockScalarFunction.ofText(
                         "lower",
                         "A text in lower case.",
                         plain,
                         row -> row.getString(0).toLowerCase(Locale.ROOT)),
-                StockFunction.ofText(
+                StockScalarFunction.ofText(
                         "upper",
                         "A text in upper case.",
                         plain,
                         row -> row.getString(0).toUpperCase(Locale.ROOT)),
-                StockFunction.ofText(
+                StockScalarFunction.ofText(
                         "initcap",
                         "A text with each word's first letter in upper case, and the others in lower.",
                         plain,
                         row -> capitalise(row.getString(0))),
-                StockFunction.ofText(
+                StockScalarFunction.ofText(
                         "reverse",
                         "A text from back to front.",
                         plain,
                         row -> new StringBuilder(row.getString(0)).reverse().toString()),
-                StockFunction.ofText(
+                StockScalarFunction.ofText(
                         "translate",
                         "A text with each character of the second replaced by its like in the third, or dropped.",
                         List.of(Signature.of(STRING, STRING, STRING, STRING)),
                         row -> translate(row.getString(0), row.getString(1), row.getString(2))),
-                StockFunction.byRow(
+                StockScalarFunction.byRow(
                         "ascii",
                         "The code point of a text's first character, or 0 if it has none.",
                         List.of(Signature.of(BIGINT, STRING)),
@@ -49,7 +49,7 @@ public final class CharacterFunctions {
                                 row.getString(0).isEmpty()
                                         ? 0
                                         : row.getString(0).codePointAt(0))),
-                StockFunction.ofText(
+                StockScalarFunction.ofText(
                         "chr",
                         "The character with a code point.",
                         List.of(Signature.of(STRING, BIGINT)),
@@ -75,7 +75,7 @@ public final class CharacterFunctions {
                 result.appendCodePoint(text.codePointAt(at));
             } else {
                 int position = from.codePointCount(0, index);
-                result.append(TextFunctions.slice(to, position, position + 1L));
+                result.append(TextSearchAndSliceFunctions.slice(to, position, position + 1L));
             }
         }
         return result.toString();

@@ -42,7 +42,7 @@ public enum ConcatFunctions implements Macro {
                     name() + " takes " + (this == CONCAT ? "" : "a separator and ")
                             + "at least one value, and no DISTINCT, FILTER or OVER; STRING_AGG joins the values of many rows");
         }
-        Term joined = Term.Call.of(ExpandingTextFunctions.JOIN_TEXTS, call.place(), texts.toArray(Term[]::new));
+        Term joined = Term.Call.of(TextLengtheningFunctions.JOIN_TEXTS, call.place(), texts.toArray(Term[]::new));
         return List.of(new Assignment(describe().name(), site.bind(joined)));
     }
 }

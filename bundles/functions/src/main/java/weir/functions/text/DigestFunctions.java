@@ -9,18 +9,18 @@ import java.util.HexFormat;
 import java.util.List;
 import weir.api.function.Signature;
 import weir.api.problem.RunException;
-import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.StockScalarFunction;
 
 /** Digests of a text's UTF-8 bytes. */
 public final class DigestFunctions {
     private DigestFunctions() {}
 
-    public static List<StockFunction> definitions() {
+    public static List<StockScalarFunction> definitions() {
         return List.of(definition("md5", "MD5"), definition("sha256", "SHA-256"));
     }
 
-    private static StockFunction definition(String name, String algorithm) {
-        return StockFunction.of(
+    private static StockScalarFunction definition(String name, String algorithm) {
+        return StockScalarFunction.of(
                 name,
                 "The " + algorithm + " digest of a text, in hexadecimal.",
                 List.of(Signature.of(STRING, STRING)),

@@ -11,11 +11,11 @@ import weir.api.function.Signature;
 import weir.api.plan.Expression;
 import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.ConstantArguments;
-import weir.functions.kernel.RowFunction;
-import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.RowAtATimeFunction;
+import weir.functions.kernel.StockScalarFunction;
 
 /** LIKE and ILIKE for one call, which keeps its latest pattern. A match takes at most the product of the two lengths. */
-public final class LikeMatcher implements RowFunction {
+public final class LikeMatcher implements RowAtATimeFunction {
     private static final int ANY_RUN = -1;
     private static final int ANY_ONE = -2;
     private static final String DEFAULT_ESCAPE = "\\";
@@ -29,17 +29,17 @@ public final class LikeMatcher implements RowFunction {
         this.ignoresCase = ignoresCase;
     }
 
-    public static List<StockFunction> definitions() {
+    public static List<StockScalarFunction> definitions() {
         List<Signature> signatures =
                 List.of(Signature.of(BOOLEAN, STRING, STRING), Signature.of(BOOLEAN, STRING, STRING, STRING));
         return List.of(
-                StockFunction.of(
+                StockScalarFunction.of(
                                 "like",
                                 "Whether a text matches a pattern of % and _.",
                                 signatures,
                                 site -> site.byRow(new LikeMatcher(false)))
                         .objecting(LikeMatcher::objection),
-                StockFunction.of(
+                StockScalarFunction.of(
                                 "ilike",
                                 "LIKE, in any letter case.",
                                 signatures,

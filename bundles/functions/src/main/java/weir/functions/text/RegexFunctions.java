@@ -14,7 +14,7 @@ import weir.api.plan.Expression;
 import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.ConstantArguments;
 import weir.functions.kernel.FunctionCallSite;
-import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.StockScalarFunction;
 import weir.support.regex.RegexMatcher;
 import weir.support.regex.RegexMatcher.Flag;
 
@@ -22,9 +22,9 @@ import weir.support.regex.RegexMatcher.Flag;
 public final class RegexFunctions {
     private RegexFunctions() {}
 
-    public static List<StockFunction> definitions() {
+    public static List<StockScalarFunction> definitions() {
         return List.of(
-                StockFunction.of(
+                StockScalarFunction.of(
                                 "regexp_like",
                                 "Whether a regular expression matches anywhere in a text.",
                                 List.of(
@@ -32,7 +32,7 @@ public final class RegexFunctions {
                                         Signature.of(BOOLEAN, STRING, STRING, STRING)),
                                 RegexFunctions::like)
                         .objecting(arguments -> objection(arguments, flags(arguments, 2), "i", 0)),
-                StockFunction.of(
+                StockScalarFunction.of(
                                 "regexp_extract",
                                 "The first match of a regular expression, or one of its groups.",
                                 List.of(
@@ -40,7 +40,7 @@ public final class RegexFunctions {
                                         Signature.of(STRING, STRING, STRING, BIGINT)),
                                 RegexFunctions::extract)
                         .objecting(arguments -> objection(arguments, Optional.of(""), "", group(arguments))),
-                StockFunction.of(
+                StockScalarFunction.of(
                                 "regexp_replace",
                                 "A text with the first match of a regular expression replaced, or with the flag g every match.",
                                 List.of(

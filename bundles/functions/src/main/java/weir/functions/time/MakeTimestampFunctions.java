@@ -10,23 +10,23 @@ import java.time.LocalDateTime;
 import java.util.List;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
-import weir.api.time.LocalTimes;
+import weir.api.time.AmbiguousLocalTimes;
 import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.FunctionCallSite;
-import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.StockScalarFunction;
 
 /** Timestamps from the numbers of a local date and time. */
 public final class MakeTimestampFunctions {
     private MakeTimestampFunctions() {}
 
-    public static List<StockFunction> definitions() {
+    public static List<StockScalarFunction> definitions() {
         return List.of(
-                StockFunction.of(
+                StockScalarFunction.of(
                         "make_date",
                         "The start of the local day with a year, a month and a day.",
                         List.of(Signature.of(TIMESTAMP, BIGINT, BIGINT, BIGINT)),
                         MakeTimestampFunctions::compile),
-                StockFunction.of(
+                StockScalarFunction.of(
                         "make_timestamp",
                         "The local time with a year, a month, a day, an hour, a minute and seconds.",
                         List.of(Signature.of(TIMESTAMP, BIGINT, BIGINT, BIGINT, BIGINT, BIGINT, DOUBLE)),
@@ -41,10 +41,10 @@ public final class MakeTimestampFunctions {
                         ? date.atTime(field(row, 3), field(row, 4)).plusNanos(millisOfMinute(row) * 1_000_000)
                         : date.atStartOfDay();
                 long millis = row.has(3)
-                        ? LocalTimes.read(
+                        ? AmbiguousLocalTimes.read(
                                 local, site.zone(), site.surroundings().warnings())
-                        : LocalTimes.usualReading(local, site.zone());
-                results.addLong(ValidTimeRange.checked(millis, row));
+                        : AmbiguousLocalTimes.usualReading(local, site.zone());
+                results.addLong(TimestampRangeLimits.checked(millis, row));
             } catch (DateTimeException | ArithmeticException impossible) {
                 throw row.failure(
                         "the calendar has no such time; the year comes first, and months and days count from 1");

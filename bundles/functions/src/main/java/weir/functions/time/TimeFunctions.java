@@ -19,14 +19,14 @@ import weir.api.problem.NameSuggestion;
 import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.ConstantArguments;
 import weir.functions.kernel.FunctionCallSite;
-import weir.functions.kernel.StockFunction;
+import weir.functions.kernel.StockScalarFunction;
 
 /** The functions that take timestamps apart, and reckon with them. */
 public final class TimeFunctions {
     private TimeFunctions() {}
 
-    public static List<StockFunction> definitions() {
-        StockFunction extract = StockFunction.of(
+    public static List<StockScalarFunction> definitions() {
+        StockScalarFunction extract = StockScalarFunction.of(
                         "extract",
                         "A part of a timestamp, such as its hour.",
                         List.of(Signature.of(BIGINT, STRING, TIMESTAMP)),
@@ -36,7 +36,7 @@ public final class TimeFunctions {
         var definitions = new ArrayList<>(List.of(
                 extract,
                 extract.alias("date_part"),
-                StockFunction.of(
+                StockScalarFunction.of(
                         "date",
                         "The start of a timestamp's local day.",
                         List.of(Signature.of(TIMESTAMP, TIMESTAMP)),
@@ -54,13 +54,13 @@ public final class TimeFunctions {
                         "A timestamp plus an amount of a unit.",
                         Signature.of(TIMESTAMP, TIMESTAMP, BIGINT, STRING),
                         (row, unit, calendar) ->
-                                ValidTimeRange.checked(unit.add(row.getLong(0), row.getLong(1), calendar), row)),
+                                TimestampRangeLimits.checked(unit.add(row.getLong(0), row.getLong(1), calendar), row)),
                 withUnit(
                         "timestampadd",
                         "An amount of a unit, added to a timestamp.",
                         Signature.of(TIMESTAMP, STRING, BIGINT, TIMESTAMP),
                         (row, unit, calendar) ->
-                                ValidTimeRange.checked(unit.add(row.getLong(2), row.getLong(1), calendar), row)),
+                                TimestampRangeLimits.checked(unit.add(row.getLong(2), row.getLong(1), calendar), row)),
                 withUnit(
                         "timestampdiff",
                         "The whole units from one timestamp to another.",
@@ -75,8 +75,8 @@ public final class TimeFunctions {
         return definitions;
     }
 
-    private static StockFunction shorthand(TimestampField part) {
-        return StockFunction.of(
+    private static StockScalarFunction shorthand(TimestampField part) {
+        return StockScalarFunction.of(
                 lowerCase(part), part.help(), List.of(Signature.of(BIGINT, TIMESTAMP)), site -> extract(site, part, 0));
     }
 
@@ -93,9 +93,10 @@ public final class TimeFunctions {
     }
 
     /** A function whose one STRING parameter names a unit. */
-    private static StockFunction withUnit(String name, String help, Signature signature, TimeCalculation calculation) {
+    private static StockScalarFunction withUnit(
+            String name, String help, Signature signature, TimeCalculation calculation) {
         int position = signature.parameters().indexOf(STRING);
-        return StockFunction.of(
+        return StockScalarFunction.of(
                         name,
                         help,
                         List.of(signature),
@@ -111,7 +112,7 @@ public final class TimeFunctions {
             try {
                 results.addLong(calculation.apply(row, unit, calendar));
             } catch (ArithmeticException | DateTimeException outOfRange) {
-                throw row.failure(ValidTimeRange.EXCEEDED);
+                throw row.failure(TimestampRangeLimits.EXCEEDED);
             }
         });
     }

@@ -17,8 +17,8 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import weir.api.plan.Expression;
 import weir.api.problem.Warnings;
-import weir.api.time.LocalTimes;
-import weir.api.time.ZoneNames;
+import weir.api.time.AmbiguousLocalTimes;
+import weir.api.time.ZoneAbbreviationOffsets;
 import weir.functions.kernel.ConstantArguments;
 
 /** A {@code java.time} pattern, in English. It reads strictly, in any letter case. */
@@ -92,25 +92,25 @@ final class TimePattern {
             fields = parse(text);
             local = localTime(fields);
         } catch (DateTimeException mismatch) {
-            fields = parse(LocalTimes.withoutLeapSecond(text));
+            fields = parse(AmbiguousLocalTimes.withoutLeapSecond(text));
             if (localTime(fields).getSecond() != 59) {
                 throw mismatch;
             }
-            local = LocalTimes.endOfMinute(localTime(fields));
+            local = AmbiguousLocalTimes.endOfMinute(localTime(fields));
         }
-        ZoneId stated =
-                ZoneNames.zoneOf(text, fields, namesZone, local.getYear(), zone).orElse(null);
+        ZoneId stated = ZoneAbbreviationOffsets.zoneOf(text, fields, namesZone, local.getYear(), zone)
+                .orElse(null);
         if (stated == null) {
             return OptionalLong.empty();
         }
         return OptionalLong.of(
                 fields.isSupported(ChronoField.HOUR_OF_DAY)
-                        ? LocalTimes.read(local, stated, warnings)
-                        : LocalTimes.usualReading(local, stated));
+                        ? AmbiguousLocalTimes.read(local, stated, warnings)
+                        : AmbiguousLocalTimes.usualReading(local, stated));
     }
 
     private TemporalAccessor parse(String text) {
-        return formatter.parse(namesZone ? ZoneNames.readable(text.strip()) : text.strip());
+        return formatter.parse(namesZone ? ZoneAbbreviationOffsets.readable(text.strip()) : text.strip());
     }
 
     /** The date and time that were read: midnight if there was no part of a time. */

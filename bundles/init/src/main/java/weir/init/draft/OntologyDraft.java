@@ -6,7 +6,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weir.init.guess.GuessedReadingColumn;
 import weir.init.guess.GuessedStream;
-import weir.init.sample.ColumnNamer;
+import weir.init.sample.HeaderToColumnNameConverter;
 import weir.init.sample.SampleColumn;
 
 /** Metrics for a fleet's readings, and rules that make one verdict of them. */
@@ -16,7 +16,7 @@ final class OntologyDraft {
     private static final double USUALLY_FILLED = 0.9;
 
     private final GuessedStream fleet;
-    private final ColumnNamer namer = new ColumnNamer();
+    private final HeaderToColumnNameConverter namer = new HeaderToColumnNameConverter();
     private final StringBuilder text = new StringBuilder();
     private final StringBuilder rules = new StringBuilder();
 

@@ -10,8 +10,8 @@ import weir.init.guess.GuessedReadingColumn;
 import weir.init.guess.GuessedReportingPeriod;
 import weir.init.guess.GuessedStream;
 import weir.init.guess.ReadableNumberRounding;
-import weir.init.guess.RowsByDevice;
-import weir.init.sample.ColumnNamer;
+import weir.init.guess.SampleRowsByDevice;
+import weir.init.sample.HeaderToColumnNameConverter;
 import weir.init.sample.SampleColumn;
 
 /** A first query over a stream: its readings by window and by the top of its hierarchy, with how far each result can be trusted. */
@@ -37,7 +37,7 @@ final class SummaryQueryDraft {
                 .limit(1)
                 .filter(column -> column.distinct() <= MOST_GROUPS)
                 .toList();
-        var namer = new ColumnNamer();
+        var namer = new HeaderToColumnNameConverter();
         fleet.sample().sampleColumns().forEach(column -> namer.of(column.name()));
         var figures = new StringJoiner(", ").add("COUNT(*) AS " + namer.of("reports"));
         fleet.measures().stream()
@@ -71,7 +71,7 @@ FROM %s [TUMBLE %s]
 
     /** Long enough for a few rows of each device, and for a result that fits on some screens. */
     private static String windowOf(GuessedStream fleet) {
-        RowsByDevice rowsByDevice = fleet.key().rowsByDevice();
+        SampleRowsByDevice rowsByDevice = fleet.key().rowsByDevice();
         long least = Math.max(
                 (rowsByDevice.last() - rowsByDevice.first()) / MOST_WINDOWS,
                 2 * fleet.timer().map(GuessedReportingPeriod::longest).orElse(1L));

@@ -8,7 +8,7 @@ import weir.init.sample.FileSample;
 import weir.init.sample.SampleColumn;
 
 /** The columns that tell devices apart: those under which no time comes twice, rows come most regularly, and that are named like a device. */
-public record DeviceKeyGuesser(List<SampleColumn> columns, RowsByDevice rowsByDevice) {
+public record DeviceKeyGuesser(List<SampleColumn> columns, SampleRowsByDevice rowsByDevice) {
     private static final String DEVICE_WORDS =
             "device|dev|sensor|station|vehicle|meter|channel|detector|node|bus|car|buoy|machine|unit|probe|logger|turbine|host|eui|serial|imei|mac";
     private static final int MOST_CANDIDATES = 12;
@@ -66,7 +66,7 @@ public record DeviceKeyGuesser(List<SampleColumn> columns, RowsByDevice rowsByDe
     }
 
     private static RatedKey rate(SampleColumn time, List<SampleColumn> columns) {
-        var rowsByDevice = new RowsByDevice(time, columns);
+        var rowsByDevice = new SampleRowsByDevice(time, columns);
         return new RatedKey(
                 new DeviceKeyGuesser(columns, rowsByDevice),
                 rowsByDevice.repeats(),

@@ -21,7 +21,7 @@ public record DeviceServicePeriod(
     private static final int FEWEST_DEPARTURES = 20;
 
     /** Unless most devices come and go, or dozens leave one by one, one that falls silent has an outage, and is not retired. */
-    static boolean comeAndGo(RowsByDevice rowsByDevice) {
+    static boolean comeAndGo(SampleRowsByDevice rowsByDevice) {
         long late = rowsByDevice.each().stream()
                 .filter(track -> beginsLate(rowsByDevice, track))
                 .count();
@@ -34,7 +34,7 @@ public record DeviceServicePeriod(
         return worksInShifts && (late + ends.length) * 2 > rowsByDevice.size();
     }
 
-    static List<DeviceServicePeriod> of(RowsByDevice rowsByDevice, List<SampleColumn> above, boolean retires) {
+    static List<DeviceServicePeriod> of(SampleRowsByDevice rowsByDevice, List<SampleColumn> above, boolean retires) {
 
         var all = new ArrayList<DeviceServicePeriod>();
 
@@ -62,11 +62,11 @@ public record DeviceServicePeriod(
         return all;
     }
 
-    private static boolean beginsLate(RowsByDevice rowsByDevice, int[] track) {
+    private static boolean beginsLate(SampleRowsByDevice rowsByDevice, int[] track) {
         return (double) (rowsByDevice.first(track) - rowsByDevice.first()) > edge(rowsByDevice);
     }
 
-    private static double edge(RowsByDevice rowsByDevice) {
+    private static double edge(SampleRowsByDevice rowsByDevice) {
         return EDGE * (double) (rowsByDevice.last() - rowsByDevice.first());
     }
 }

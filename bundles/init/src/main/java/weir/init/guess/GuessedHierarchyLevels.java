@@ -23,7 +23,7 @@ public record GuessedHierarchyLevels(
 
     /** Those of a stream: columns that stay the same along nearly every device's rows. */
     static GuessedHierarchyLevels ofStream(FileSample sample, DeviceKeyGuesser key) {
-        RowsByDevice rowsByDevice = key.rowsByDevice();
+        SampleRowsByDevice rowsByDevice = key.rowsByDevice();
         List<SampleColumn> steady = sample.sampleColumns().stream()
                 .filter(column -> !key.columns().contains(column))
                 .filter(column -> column.isDiscrete()

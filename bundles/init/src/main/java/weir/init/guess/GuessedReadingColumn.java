@@ -21,7 +21,8 @@ public record GuessedReadingColumn(SampleColumn column, double least, double mos
     /** A value is no part of the body if it lies this many of its widths beyond it. */
     private static final int FAR = 3;
 
-    static List<GuessedReadingColumn> of(FileSample sample, Collection<SampleColumn> taken, RowsByDevice rowsByDevice) {
+    static List<GuessedReadingColumn> of(
+            FileSample sample, Collection<SampleColumn> taken, SampleRowsByDevice rowsByDevice) {
         return sample.sampleColumns().stream()
                 .filter(column -> column.type().isNumeric()
                         && !column.isCalendarPart()
@@ -33,7 +34,7 @@ public record GuessedReadingColumn(SampleColumn column, double least, double mos
     }
 
     /** The body of the values grows from their middle until a wide gap, and the bounds leave half its width on each side. */
-    private static GuessedReadingColumn of(SampleColumn column, RowsByDevice rowsByDevice) {
+    private static GuessedReadingColumn of(SampleColumn column, SampleRowsByDevice rowsByDevice) {
         double[] sorted = column.numbers();
         int low = (sorted.length + 49) / 50;
         int high = sorted.length - 1 - low;
@@ -61,7 +62,7 @@ public record GuessedReadingColumn(SampleColumn column, double least, double mos
                 stuckFrom(column, rowsByDevice));
     }
 
-    private static long stuckFrom(SampleColumn column, RowsByDevice rowsByDevice) {
+    private static long stuckFrom(SampleColumn column, SampleRowsByDevice rowsByDevice) {
         IntStream.Builder lengths = IntStream.builder();
         for (int[] track : rowsByDevice.each()) {
             int[] rows = IntStream.of(track)

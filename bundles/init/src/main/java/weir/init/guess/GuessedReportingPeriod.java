@@ -18,7 +18,7 @@ public record GuessedReportingPeriod(long[] periods, long tolerance, double onTi
     private static final int FEWEST_GAPS = 3;
     private static final double MOST_HASTY = 0.001;
 
-    static Optional<GuessedReportingPeriod> of(RowsByDevice rowsByDevice) {
+    static Optional<GuessedReportingPeriod> of(SampleRowsByDevice rowsByDevice) {
         List<long[]> gaps = rowsByDevice.each().stream().map(rowsByDevice::gaps).toList();
         long[] all = gaps.stream().flatMapToLong(LongStream::of).sorted().toArray();
         if (all.length < FEWEST_GAPS) {

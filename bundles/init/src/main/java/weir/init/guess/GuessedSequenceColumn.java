@@ -22,7 +22,7 @@ public record GuessedSequenceColumn(SampleColumn column, long modulo, long skipp
         }
     }
 
-    static Optional<GuessedSequenceColumn> of(FileSample sample, SampleColumn time, RowsByDevice rowsByDevice) {
+    static Optional<GuessedSequenceColumn> of(FileSample sample, SampleColumn time, SampleRowsByDevice rowsByDevice) {
         return sample.sampleColumns().stream()
                 .filter(column -> column.type() == Type.BIGINT
                         && !column.equals(time)
@@ -32,7 +32,7 @@ public record GuessedSequenceColumn(SampleColumn column, long modulo, long skipp
                 .findFirst();
     }
 
-    private static Optional<GuessedSequenceColumn> of(SampleColumn column, RowsByDevice rowsByDevice) {
+    private static Optional<GuessedSequenceColumn> of(SampleColumn column, SampleRowsByDevice rowsByDevice) {
         List<SequenceStep> steps = rowsByDevice.each().stream()
                 .flatMap(track -> stepsOf(column, track, rowsByDevice))
                 .toList();
@@ -68,7 +68,7 @@ public record GuessedSequenceColumn(SampleColumn column, long modulo, long skipp
                 skips.stream().mapToLong(step -> step.size() - 1).sum()));
     }
 
-    private static Stream<SequenceStep> stepsOf(SampleColumn column, int[] track, RowsByDevice rowsByDevice) {
+    private static Stream<SequenceStep> stepsOf(SampleColumn column, int[] track, SampleRowsByDevice rowsByDevice) {
         long[] numbers = ((LongColumn) column.values()).values();
         int[] rows =
                 IntStream.of(track).filter(row -> !column.values().isNull(row)).toArray();

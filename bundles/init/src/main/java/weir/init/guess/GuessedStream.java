@@ -34,7 +34,7 @@ public record GuessedStream(
     /** @param tables the user's smaller files, one of which may be the roster */
     private static GuessedStream of(FileSample sample, SampleColumn time, List<FileSample> tables) {
         DeviceKeyGuesser key = DeviceKeyGuesser.of(sample, time);
-        RowsByDevice rowsByDevice = key.rowsByDevice();
+        SampleRowsByDevice rowsByDevice = key.rowsByDevice();
         UserRosterTable given = UserRosterTable.among(tables, key).orElse(null);
         GuessedHierarchyLevels levels = given != null
                 ? GuessedHierarchyLevels.ofTable(given.table(), given.keys())

@@ -41,7 +41,7 @@ public final class FileSampler {
     }
 
     private FileSample sample() {
-        var namer = new ColumnNamer();
+        var namer = new HeaderToColumnNameConverter();
         List<DraftColumnDeclaration> plain = group.headers().stream()
                 .map(header -> new DraftColumnDeclaration(
                         namer.ofHeader(header, group.headers()), Type.STRING, List.of(header), null))
@@ -56,7 +56,7 @@ public final class FileSampler {
                 .toList();
         var typed = new ArrayList<>(texts.stream().map(RawTextColumn::typed).toList());
         if (group.hasHeader()) {
-            CompositeTimeColumn.of(texts, namer).ifPresent(typed::add);
+            TimestampPartsCombiner.of(texts, namer).ifPresent(typed::add);
         }
         boolean isAssembled = typed.size() > texts.size();
         typed.stream()
@@ -70,7 +70,7 @@ public final class FileSampler {
         List<SampleColumn> sampleColumns = readSettlingMarks(typed, texts);
         List<DraftColumnDeclaration> agreed =
                 sampleColumns.stream().map(column -> agreed(column, raw)).toList();
-        if (markers.addAll(MissingValueMarkers.in(sampleColumns)) || !agreed.equals(typed)) {
+        if (markers.addAll(MissingValueSentinelNumbers.in(sampleColumns)) || !agreed.equals(typed)) {
             sampleColumns = read(agreed);
         }
         agreed.stream()
@@ -94,7 +94,7 @@ public final class FileSampler {
     }
 
     /** Where each logger has a file of its own, that is all that tells them apart. */
-    private static List<DraftColumnDeclaration> fileName(ColumnNamer namer) {
+    private static List<DraftColumnDeclaration> fileName(HeaderToColumnNameConverter namer) {
         String path = namer.of("file_path");
         return List.of(
                 DraftColumnDeclaration.computed(
@@ -108,7 +108,7 @@ public final class FileSampler {
                 .collect(Collectors.partitioningBy(
                         column -> column.typed().type() == Type.STRING,
                         Collectors.flatMapping(
-                                column -> column.counts().keySet().stream().filter(ColumnContentKind::isMarker),
+                                column -> column.counts().keySet().stream().filter(GuessedColumnType::isMarker),
                                 Collectors.toSet())));
         markers.addAll(requireNonNull(byText.get(false)));
         markers.removeAll(requireNonNull(byText.get(true)));
@@ -119,7 +119,7 @@ public final class FileSampler {
             return read(typed);
         } catch (RunException ambiguous) {
             Set<String> numbers = texts.stream()
-                    .filter(column -> column.textPattern() == ColumnContentKind.NUMBER)
+                    .filter(column -> column.textPattern() == GuessedColumnType.NUMBER)
                     .map(column -> column.counts().keySet())
                     .filter(values -> values.stream().anyMatch(text -> text.matches("-?\\d{1,3}[.,]\\d{3}")))
                     .findFirst()
@@ -149,13 +149,13 @@ public final class FileSampler {
                         0, Math.min(given.size(), column.values().size()))
                 .filter(row -> column.values().isNull(row) && !given.isNull(row))
                 .mapToObj(row -> String.valueOf(given.value(row)))
-                .filter(text -> !markers.contains(text) && !ColumnContentKind.isNull(text))
+                .filter(text -> !markers.contains(text) && !GuessedColumnType.isNull(text))
                 .collect(Collectors.toSet());
-        if (column.distinct() == 0 && !unread.stream().allMatch(ColumnContentKind::isMarker)) {
+        if (column.distinct() == 0 && !unread.stream().allMatch(GuessedColumnType::isMarker)) {
             return column.declared().as(Type.STRING);
         }
-        boolean widens = column.type() == Type.BIGINT && unread.stream().anyMatch(ColumnContentKind.NUMBER::fits);
-        if (!(widens ? unread.stream().allMatch(ColumnContentKind.NUMBER::fits) : unread.isEmpty())) {
+        boolean widens = column.type() == Type.BIGINT && unread.stream().anyMatch(GuessedColumnType.NUMBER::fits);
+        if (!(widens ? unread.stream().allMatch(GuessedColumnType.NUMBER::fits) : unread.isEmpty())) {
             options.put("on_error", "null");
         }
         return widens ? column.declared().as(Type.DOUBLE) : column.declared();
@@ -164,7 +164,7 @@ public final class FileSampler {
     private static boolean hasLocalTimes(List<RawTextColumn> texts, boolean assembled) {
         return assembled
                 || texts.stream()
-                        .filter(column -> column.textPattern() == ColumnContentKind.TIME)
+                        .filter(column -> column.textPattern() == GuessedColumnType.TIME)
                         .flatMap(column -> column.counts().keySet().stream().limit(1))
                         .anyMatch(time -> !time.matches(".*:.*(Z|UTC|GMT|[-+]\\d\\d(:?\\d\\d)?)"));
     }

@@ -14,7 +14,7 @@ import weir.api.data.Type;
 import weir.api.syntax.CqlQuoting;
 
 /** A column that has been read as text. */
-record RawTextColumn(DraftColumnDeclaration column, Map<String, Long> counts, ColumnContentKind textPattern) {
+record RawTextColumn(DraftColumnDeclaration column, Map<String, Long> counts, GuessedColumnType textPattern) {
     static final String TIME_WORDS = "t|ts|time|timestamp|date|datetime|epoch|millis|at|zeit|datum|fecha|tick|ticks";
     private static final Pattern DAY_AND_MONTH =
             Pattern.compile("(\\d{1,2})([-/])(\\d{1,2})\\2(\\d{4}|\\d\\d)(?!\\d)(.*)");
@@ -30,7 +30,7 @@ record RawTextColumn(DraftColumnDeclaration column, Map<String, Long> counts, Co
                 counts.merge(text, 1L, Long::sum);
             }
         }
-        return new RawTextColumn(column, counts, ColumnContentKind.of(counts));
+        return new RawTextColumn(column, counts, GuessedColumnType.of(counts));
     }
 
     String header() {
@@ -80,15 +80,15 @@ record RawTextColumn(DraftColumnDeclaration column, Map<String, Long> counts, Co
         }
         boolean isLabel = column.isCalled("id|eui|serial|code|imei|zip|plz")
                 || (counts.keySet().stream().anyMatch(text -> text.matches("0\\d+|\\d{19,}"))
-                        && !CompositeTimeColumn.isCalendarPart(column));
-        return isLabel ? column : column.as(textPattern == ColumnContentKind.WHOLE ? Type.BIGINT : Type.DOUBLE);
+                        && !TimestampPartsCombiner.isCalendarPart(column));
+        return isLabel ? column : column.as(textPattern == GuessedColumnType.WHOLE ? Type.BIGINT : Type.DOUBLE);
     }
 
     boolean mostly(String pattern) {
         return counts.keySet().stream()
                         .filter(Pattern.compile(pattern).asMatchPredicate())
                         .count()
-                > (1 - ColumnContentKind.MOST_FLAWS) * counts.size();
+                > (1 - GuessedColumnType.MOST_FLAWS) * counts.size();
     }
 
     /**

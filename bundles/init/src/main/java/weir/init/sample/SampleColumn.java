@@ -72,7 +72,7 @@ public final class SampleColumn {
 
     /** Whether it only repeats a part of the time. */
     public boolean isCalendarPart() {
-        return CompositeTimeColumn.isCalendarPart(declared);
+        return TimestampPartsCombiner.isCalendarPart(declared);
     }
 
     /** Whether it could be a level of a roster, which has a since and an until of its own. */

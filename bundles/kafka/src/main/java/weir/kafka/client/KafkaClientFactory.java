@@ -24,14 +24,14 @@ import weir.api.io.Endpoint;
 public final class KafkaClientFactory {
     private static final String PATIENCE_MILLIS = "10000";
 
-    private final TopicAddress address;
+    private final KafkaTopicAddress address;
     private final KafkaErrorMessages failures;
     private final Map<String, Object> properties = new HashMap<>();
     private final int patienceMillis;
 
     /** Checks the options, and touches nothing. */
     public KafkaClientFactory(Endpoint endpoint, KafkaClientRole role) {
-        address = TopicAddress.of(endpoint.options());
+        address = KafkaTopicAddress.of(endpoint.options());
         var secrets = new KafkaSecrets();
         properties.put("client.id", "weir-" + endpoint.name().replaceAll("[^\\w.-]", "_"));
         properties.put("metric.reporters", "");
@@ -46,7 +46,7 @@ public final class KafkaClientFactory {
         patienceMillis = (int) Math.min(Integer.MAX_VALUE, Long.parseLong(property(role.patience(), PATIENCE_MILLIS)));
     }
 
-    public TopicAddress address() {
+    public KafkaTopicAddress address() {
         return address;
     }
 

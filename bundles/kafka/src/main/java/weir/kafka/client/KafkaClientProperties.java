@@ -46,7 +46,7 @@ final class KafkaClientProperties {
         ConfigDef.ConfigKey key = known.get(name);
         if (key == null) {
             throw ScriptException.unknown(
-                    TopicAddress.unquoted(entry.keyPlace()),
+                    KafkaTopicAddress.unquoted(entry.keyPlace()),
                     role == KafkaClientRole.READER ? "consumer property" : "producer property",
                     name,
                     known.keySet());
@@ -54,7 +54,7 @@ final class KafkaClientProperties {
         Optional<String> objection = objectionTo(name, entry.value());
         if (objection.isPresent()) {
             throw new ScriptException(
-                    TopicAddress.unquoted(entry.keyPlace()), PREFIX + name + " cannot be set: " + objection.get());
+                    KafkaTopicAddress.unquoted(entry.keyPlace()), PREFIX + name + " cannot be set: " + objection.get());
         }
         return key;
     }
@@ -102,6 +102,6 @@ final class KafkaClientProperties {
     }
 
     private static ScriptException wrong(Options.Entry entry, String mustBe) {
-        return new ScriptException(TopicAddress.unquoted(entry.valuePlace()), entry.key() + " must be " + mustBe);
+        return new ScriptException(KafkaTopicAddress.unquoted(entry.valuePlace()), entry.key() + " must be " + mustBe);
     }
 }

@@ -24,10 +24,10 @@ public final class KafkaErrorMessages {
     private static final int DEEPEST_CAUSE = 10;
 
     private final String name;
-    private final TopicAddress address;
+    private final KafkaTopicAddress address;
     private final KafkaSecrets secrets;
 
-    KafkaErrorMessages(String name, TopicAddress address, KafkaSecrets secrets) {
+    KafkaErrorMessages(String name, KafkaTopicAddress address, KafkaSecrets secrets) {
         this.name = name;
         this.address = address;
         this.secrets = secrets;

@@ -17,7 +17,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.kafka.client.ContextClassLoaderScope;
 import weir.kafka.client.KafkaClientFactory;
-import weir.kafka.client.TopicAddress;
+import weir.kafka.client.KafkaTopicAddress;
 
 /**
  * A message for each row, and a transaction for each commit. Messages are held until then, since an aborted transaction must be sent
@@ -30,7 +30,7 @@ public final class KafkaTopicSink implements Sink {
     private final String fileName;
     private final Schema schema;
     private final String topic;
-    private final @Nullable KafkaMessageKeys keys;
+    private final @Nullable KafkaMessageKeyEncoder keys;
     private final TransactionalProducer transactions;
     private final List<ProducerRecord<byte[], byte[]>> held = new ArrayList<>();
 
@@ -56,7 +56,8 @@ public final class KafkaTopicSink implements Sink {
         List<String> key = endpoint.options().list(KEY);
         keys = key.isEmpty() || schema.size() == 0
                 ? null
-                : new KafkaMessageKeys(key.stream().mapToInt(this::indexOf).toArray());
+                : new KafkaMessageKeyEncoder(
+                        key.stream().mapToInt(this::indexOf).toArray());
         compresses = !clients.property("compression.type", "none").equals("none");
         transactions = new TransactionalProducer(clients, endpoint.isDurable());
         List<Column> none =
@@ -214,7 +215,7 @@ public final class KafkaTopicSink implements Sink {
     private int indexOf(String column) {
         return schema.indexOf(schema.find(column)
                 .orElseThrow(() -> ScriptException.unknown(
-                        TopicAddress.unquoted(endpoint.options().placeOf(KEY)), "column", column, schema.names()))
+                        KafkaTopicAddress.unquoted(endpoint.options().placeOf(KEY)), "column", column, schema.names()))
                 .name());
     }
 }

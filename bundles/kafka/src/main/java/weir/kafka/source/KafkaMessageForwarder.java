@@ -20,7 +20,7 @@ final class KafkaMessageForwarder {
         this.warnings = warnings;
     }
 
-    void deliver(ConsumerRecord<byte[], byte[]> message, AssignedPartitions partitions, Mailbox mailbox)
+    void deliver(ConsumerRecord<byte[], byte[]> message, KafkaPartitionAssignment partitions, Mailbox mailbox)
             throws InterruptedException {
         String origin = message.topic() + "-" + message.partition();
         if (message.value() == null) {
@@ -45,7 +45,7 @@ final class KafkaMessageForwarder {
                 new Envelope(origin, partitions.placeOf(message.partition()), message.offset(), metadata));
     }
 
-    void reportLoss(TopicPartition partition, AssignedPartitions partitions, String reason, Mailbox mailbox) {
+    void reportLoss(TopicPartition partition, KafkaPartitionAssignment partitions, String reason, Mailbox mailbox) {
         warnings.warn("gaps in " + partition.topic(), reason);
         mailbox.interrupted(partitions.placeOf(partition.partition()), reason);
     }

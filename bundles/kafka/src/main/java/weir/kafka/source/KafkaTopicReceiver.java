@@ -24,7 +24,7 @@ public final class KafkaTopicReceiver implements Receiver {
     private final KafkaClientFactory clients;
     private final KafkaMessageForwarder forwarder;
     private boolean fromLatest;
-    private AssignedPartitions partitions = AssignedPartitions.WHOLE;
+    private KafkaPartitionAssignment partitions = KafkaPartitionAssignment.WHOLE;
     private volatile boolean closed;
 
     public KafkaTopicReceiver(KafkaClientFactory clients, boolean fromLatest, Warnings warnings) {
@@ -73,17 +73,17 @@ public final class KafkaTopicReceiver implements Receiver {
     @Override
     public List<byte[]> divide(int most) throws IOException, InterruptedException {
         try (var unused = new ContextClassLoaderScope();
-                var poller = new TopicMetadataPoller(clients, AssignedPartitions.WHOLE)) {
+                var poller = new TopicMetadataPoller(clients, KafkaPartitionAssignment.WHOLE)) {
             int count = Math.min(most, poller.now().partitions());
             return IntStream.range(0, count)
-                    .mapToObj(number -> new AssignedPartitions(number, count).toBytes())
+                    .mapToObj(number -> new KafkaPartitionAssignment(number, count).toBytes())
                     .toList();
         }
     }
 
     @Override
     public void confine(byte[] bytes) {
-        partitions = AssignedPartitions.of(bytes);
+        partitions = KafkaPartitionAssignment.of(bytes);
     }
 
     private TopicMetadata firstMetadata(TopicMetadataPoller poller) throws IOException, InterruptedException {

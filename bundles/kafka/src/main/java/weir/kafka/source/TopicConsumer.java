@@ -14,7 +14,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 import weir.api.live.Mailbox;
-import weir.kafka.client.TopicAddress;
+import weir.kafka.client.KafkaTopicAddress;
 
 /** The reading of a topic over one connection. It numbers partitions by their places in its portion. It keeps the mailbox told of the partitions, their backlogs and their gaps. */
 final class TopicConsumer {
@@ -23,8 +23,8 @@ final class TopicConsumer {
     /** A metadata poll older than this no longer shows that a partition is caught up. */
     private static final Duration STALE = Duration.ofSeconds(2);
 
-    private final TopicAddress address;
-    private final AssignedPartitions partitions;
+    private final KafkaTopicAddress address;
+    private final KafkaPartitionAssignment partitions;
     private final Consumer<byte[], byte[]> consumer;
     private final TopicMetadataPoller poller;
     private final KafkaMessageForwarder forwarder;
@@ -36,8 +36,8 @@ final class TopicConsumer {
     private int assigned;
 
     TopicConsumer(
-            TopicAddress address,
-            AssignedPartitions partitions,
+            KafkaTopicAddress address,
+            KafkaPartitionAssignment partitions,
             Consumer<byte[], byte[]> consumer,
             TopicMetadataPoller poller,
             KafkaMessageForwarder forwarder,

@@ -32,12 +32,12 @@ final class TopicMetadataPoller implements AutoCloseable {
 
     private final KafkaClientFactory clients;
     private final String topic;
-    private final AssignedPartitions partitions;
+    private final KafkaPartitionAssignment partitions;
     private final Admin admin;
     private @Nullable CompletableFuture<TopicMetadata> asked;
     private boolean missing;
 
-    TopicMetadataPoller(KafkaClientFactory clients, AssignedPartitions partitions)
+    TopicMetadataPoller(KafkaClientFactory clients, KafkaPartitionAssignment partitions)
             throws IOException, InterruptedException {
         this.partitions = partitions;
         this.clients = clients;

@@ -17,7 +17,7 @@ record TcpLineHandler(String name, Warnings warnings) implements SocketServer.Pr
         String sender = connection.sender();
         String origin = "the connection from " + sender;
         try {
-            var lines = new ConnectionInput(connection.input());
+            var lines = new TcpLineInputStream(connection.input());
             if (lines.isHttp()) {
                 warnings.warn(
                         "requests refused by " + name,

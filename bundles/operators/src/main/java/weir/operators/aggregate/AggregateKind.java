@@ -16,8 +16,8 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.property.PlanPropertyLookup;
 import weir.api.window.WindowLookup;
-import weir.operators.plan.ExplainText;
-import weir.operators.plan.GroupingStepRules;
+import weir.operators.plan.ExplainTextFragments;
+import weir.operators.plan.GroupingStepProperties;
 import weir.operators.relational.RelationalOperatorFactory;
 import weir.operators.relational.WindowBounds;
 
@@ -46,7 +46,7 @@ public final class AggregateKind implements OperatorKind {
                         aggregate.extent(),
                         context,
                         () -> new AggregateHashTable(compiledAggregate),
-                        frame -> new ContinuousAggregate(compiledAggregate, frame, retracts));
+                        frame -> new ContinuousAggregateComputation(compiledAggregate, frame, retracts));
     }
 
     @Override
@@ -82,7 +82,7 @@ public final class AggregateKind implements OperatorKind {
         List<Expression> computed =
                 aggregate.keys().stream().map(Assignment::expression).toList();
         boolean timed = aggregate.bounds().size() <= WindowBounds.NUMBER;
-        return GroupingStepRules.sharding(
+        return GroupingStepProperties.sharding(
                 aggregate.extent(),
                 () -> new Sharding.ByKeys(
                         aggregate.openings() == null ? List.of(computed) : List.of(computed, given),
@@ -97,25 +97,25 @@ public final class AggregateKind implements OperatorKind {
     @Override
     public MomentHandling momentHandling(Plan step) {
         return Aggregate.of(step).slicedBy() == null
-                ? GroupingStepRules.momentHandling(Aggregate.of(step).extent())
+                ? GroupingStepProperties.momentHandling(Aggregate.of(step).extent())
                 : MomentHandling.BY_WATERMARK;
     }
 
     @Override
     public String explain(Plan step) {
         Aggregate aggregate = Aggregate.of(step);
-        return ExplainText.sentence(
-                ExplainText.listed("", aggregate.measures()),
-                ExplainText.listed("by", aggregate.keys()),
+        return ExplainTextFragments.sentence(
+                ExplainTextFragments.listed("", aggregate.measures()),
+                ExplainTextFragments.listed("by", aggregate.keys()),
                 aggregate.slicedBy() == null
-                        ? ExplainText.of(aggregate.extent())
+                        ? ExplainTextFragments.of(aggregate.extent())
                         : "in slices of " + aggregate.slicedBy());
     }
 
     @Override
     public boolean growsWithoutBound(Plan step, PlanPropertyLookup lookup) {
         Aggregate aggregate = Aggregate.of(step);
-        return GroupingStepRules.onlyGains(aggregate.extent(), lookup.properties(aggregate.input()))
+        return GroupingStepProperties.onlyGains(aggregate.extent(), lookup.properties(aggregate.input()))
                 && (!aggregate.keys().isEmpty() || aggregate.measures().stream().anyMatch(AggregateCall::distinct));
     }
 }

@@ -180,9 +180,11 @@ final class CompiledAggregate {
             return running;
         }
         IntPredicate hasFixedSize = measure -> all.parts().get(measure).hasFixedSize();
-        where(merged.toArray(), hasFixedSize).map(MergingAggregateState::new).ifPresent(running::add);
+        where(merged.toArray(), hasFixedSize)
+                .map(NonInvertibleAggregateState::new)
+                .ifPresent(running::add);
         where(merged.toArray(), hasFixedSize.negate())
-                .map(MergingAggregateState::new)
+                .map(NonInvertibleAggregateState::new)
                 .ifPresent(running::add);
         return running;
     }

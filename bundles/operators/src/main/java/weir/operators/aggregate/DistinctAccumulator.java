@@ -15,12 +15,12 @@ import weir.support.slots.IntArrayGather;
 final class DistinctAccumulator implements Accumulator {
     private final Accumulator plain;
     private final List<Type> types;
-    private final DistinctArguments seen;
+    private final DistinctValuesPerGroup seen;
 
     DistinctAccumulator(Accumulator plain, List<Type> types) {
         this.plain = plain;
         this.types = types;
-        seen = new DistinctArguments(types);
+        seen = new DistinctValuesPerGroup(types);
     }
 
     @Override
@@ -41,13 +41,13 @@ final class DistinctAccumulator implements Accumulator {
     public void merge(int group, Accumulator source, int sourceGroup) {
         Batch fresh = seen.merge(group, ((DistinctAccumulator) source).seen, sourceGroup);
         if (!fresh.isEmpty()) {
-            plain.add(DistinctArguments.repeat(group, fresh.size()), fresh);
+            plain.add(DistinctValuesPerGroup.repeat(group, fresh.size()), fresh);
         }
     }
 
     @Override
     public Optional<InvertibleAccumulator> invertible() {
-        return plain.invertible().map(inner -> new InvertibleDistinct(inner, types));
+        return plain.invertible().map(inner -> new InvertibleDistinctAccumulator(inner, types));
     }
 
     @Override

@@ -15,7 +15,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.operators.relational.ChangesByInstant;
-import weir.support.slots.RowStore;
+import weir.support.slots.SlottedRowStore;
 
 /** The measures that were last given for each group. When they change, the old row is retracted and a new one inserted. */
 final class EmittedGroupResults implements Stateful {
@@ -35,7 +35,7 @@ final class EmittedGroupResults implements Stateful {
     private final boolean retracts;
 
     /** A group's slot is its number. */
-    private RowStore measures;
+    private SlottedRowStore measures;
 
     /** Where each group's row is: within a call, that may be the number of an update. */
     private int[] places = {};
@@ -44,7 +44,7 @@ final class EmittedGroupResults implements Stateful {
     EmittedGroupResults(List<Type> types, boolean retracts) {
         this.types = types;
         this.retracts = retracts;
-        measures = new RowStore(types);
+        measures = new SlottedRowStore(types);
     }
 
     void reserve(int groups) {
@@ -157,7 +157,7 @@ final class EmittedGroupResults implements Stateful {
 
     /** Gives these groups the numbers from 0. No other has a row. */
     void retain(int[] groups) {
-        measures = RowStore.of(measures.rows(groups));
+        measures = SlottedRowStore.of(measures.rows(groups));
         int[] before = places;
         places = IntStream.of(groups).map(group -> before[group]).toArray();
     }

@@ -7,7 +7,7 @@ import weir.api.operator.OperatorContext;
 import weir.api.operator.OperatorKind;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 import weir.api.property.TemporalForm;
 
 /** Leaves out a relation's retractions. {@link RestoreRetractionsKind} puts them back. */
@@ -30,7 +30,7 @@ public final class DropRetractionsKind implements OperatorKind {
     }
 
     @Override
-    public void declare(Plan step, StepProperties properties) {
+    public void declare(Plan step, StepPropertyDeclarer properties) {
         properties.retracts(false).form(TemporalForm.STREAM);
     }
 

@@ -19,8 +19,8 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.property.PlanProperties;
 import weir.api.property.PlanPropertyLookup;
-import weir.operators.plan.ExplainText;
-import weir.operators.plan.GroupingStepRules;
+import weir.operators.plan.ExplainTextFragments;
+import weir.operators.plan.GroupingStepProperties;
 import weir.operators.relational.RelationalOperatorFactory;
 
 /** Runs {@link RelationChanges}. */
@@ -36,7 +36,7 @@ public final class RelationChangesKind implements OperatorKind {
         var factory = new RelationalOperatorFactory(step, List.of());
         boolean net = isNet(changes.input(), changes.columns().names(), context);
         return switch (changes.extent()) {
-            case STEP -> new WindowStepChanges(changes, context);
+            case STEP -> new SteppedWindowDiffOperator(changes, context);
             case INSTANT ->
                 factory.byInstant(
                         new RelationToStreamComputation(changes, net),
@@ -67,12 +67,12 @@ public final class RelationChangesKind implements OperatorKind {
 
     @Override
     public Sharding sharding(Plan step) {
-        return GroupingStepRules.sharding(RelationChanges.of(step).extent(), () -> Sharding.ONE_TASK);
+        return GroupingStepProperties.sharding(RelationChanges.of(step).extent(), () -> Sharding.ONE_TASK);
     }
 
     @Override
     public MomentHandling momentHandling(Plan step) {
-        return GroupingStepRules.momentHandling(RelationChanges.of(step).extent());
+        return GroupingStepProperties.momentHandling(RelationChanges.of(step).extent());
     }
 
     /** Of its horizon it keeps only the latest time, whichever inputs tell that. */
@@ -85,13 +85,14 @@ public final class RelationChangesKind implements OperatorKind {
     @Override
     public String explain(Plan step) {
         RelationChanges changes = RelationChanges.of(step);
-        return ExplainText.sentence(changes.give().name().toLowerCase(Locale.ROOT), ExplainText.of(changes.extent()));
+        return ExplainTextFragments.sentence(
+                changes.give().name().toLowerCase(Locale.ROOT), ExplainTextFragments.of(changes.extent()));
     }
 
     @Override
     public boolean growsWithoutBound(Plan step, PlanPropertyLookup lookup) {
         RelationChanges changes = RelationChanges.of(step);
         return changes.give() == RelationChanges.Give.RSTREAM
-                && GroupingStepRules.onlyGains(changes.extent(), lookup.properties(changes.input()));
+                && GroupingStepProperties.onlyGains(changes.extent(), lookup.properties(changes.input()));
     }
 }

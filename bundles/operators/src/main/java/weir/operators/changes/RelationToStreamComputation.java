@@ -1,6 +1,6 @@
 package weir.operators.changes;
 
-import static weir.support.slots.RowStore.NONE;
+import static weir.support.slots.SlottedRowStore.NONE;
 
 import java.util.Arrays;
 import weir.api.algebra.RelationChanges;
@@ -12,10 +12,10 @@ import weir.api.state.StateWriter;
 import weir.operators.relational.ChangesByInstant;
 import weir.operators.relational.IncrementalComputation;
 import weir.support.slots.IntDeque;
-import weir.support.slots.RowIndex;
-import weir.support.slots.RowStore;
+import weir.support.slots.RowSlotHashIndex;
 import weir.support.slots.SlotAllocator;
 import weir.support.slots.SlotLists;
+import weir.support.slots.SlottedRowStore;
 
 /** The changes of each instant or revision, or for RSTREAM all the rows that stand. Rows of further inputs only make an instant. */
 final class RelationToStreamComputation implements IncrementalComputation {
@@ -25,8 +25,8 @@ final class RelationToStreamComputation implements IncrementalComputation {
     private final RelationChanges.Give give;
     private final int[] columns;
     private final int compared;
-    private final RowStore standing;
-    private final RowIndex index;
+    private final SlottedRowStore standing;
+    private final RowSlotHashIndex index;
     private final SlotAllocator allocator = new SlotAllocator();
     private final SlotLists order = new SlotLists();
 
@@ -34,10 +34,10 @@ final class RelationToStreamComputation implements IncrementalComputation {
     RelationToStreamComputation(RelationChanges changes, boolean net) {
         give = changes.give();
         Schema given = changes.columns().plus(changes.carried());
-        compared = net ? NetChanges.ALREADY_NET : changes.columns().size();
+        compared = net ? NetChangesPerInstant.ALREADY_NET : changes.columns().size();
         columns = changes.input().schema().indexesOf(given.names());
-        standing = new RowStore(given.types());
-        index = new RowIndex(standing);
+        standing = new SlottedRowStore(given.types());
+        index = new RowSlotHashIndex(standing);
     }
 
     @Override
@@ -48,12 +48,12 @@ final class RelationToStreamComputation implements IncrementalComputation {
         } else if (give == RelationChanges.Give.ISTREAM && rows.retractions() == null && rows.moments() == null) {
             out.emit(rows);
         } else {
-            out.emit(NetChanges.of(give, changes, rows, compared));
+            out.emit(NetChangesPerInstant.of(give, changes, rows, compared));
         }
     }
 
     private void giveStanding(ChangesByInstant changes, Batch rows, Output out) {
-        RowStore source = RowStore.of(rows);
+        SlottedRowStore source = SlottedRowStore.of(rows);
         var slots = new IntDeque();
         var instants = new IntDeque();
         var removed = new IntDeque();
@@ -79,14 +79,14 @@ final class RelationToStreamComputation implements IncrementalComputation {
         Arrays.stream(removed.toArray()).forEach(allocator::free);
     }
 
-    private void add(RowStore source, int row) {
+    private void add(SlottedRowStore source, int row) {
         int slot = allocator.allocate();
         standing.set(slot, source, row);
         index.add(slot);
         order.add(STANDING, slot);
     }
 
-    private int remove(RowStore source, int row) {
+    private int remove(SlottedRowStore source, int row) {
         int slot = index.removeOldest(source, row);
         if (slot == NONE) {
             throw IncrementalComputation.neverInserted();
@@ -105,7 +105,7 @@ final class RelationToStreamComputation implements IncrementalComputation {
     @Override
     public void restore(StateReader in) {
         int rows = in.readInt();
-        RowStore saved = RowStore.of(Batch.at(0, in.readColumns(), rows));
+        SlottedRowStore saved = SlottedRowStore.of(Batch.at(0, in.readColumns(), rows));
         for (int row = 0; row < rows; row++) {
             add(saved, row);
         }

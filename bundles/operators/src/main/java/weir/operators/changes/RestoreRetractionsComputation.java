@@ -1,6 +1,6 @@
 package weir.operators.changes;
 
-import static weir.support.slots.RowStore.NONE;
+import static weir.support.slots.SlottedRowStore.NONE;
 
 import java.util.Arrays;
 import java.util.List;
@@ -14,10 +14,10 @@ import weir.operators.relational.ChangesByInstant;
 import weir.operators.relational.IncrementalComputation;
 import weir.operators.state.SpillConstants;
 import weir.support.slots.IntDeque;
-import weir.support.slots.RowIndex;
-import weir.support.slots.RowStore;
+import weir.support.slots.RowSlotHashIndex;
 import weir.support.slots.SlotAllocator;
 import weir.support.slots.SlotLists;
+import weir.support.slots.SlottedRowStore;
 
 /** Runs a step of {@link RestoreRetractionsKind}. A made row's origin is what it has in the columns that it shares with the relation. */
 final class RestoreRetractionsComputation implements IncrementalComputation {
@@ -26,9 +26,9 @@ final class RestoreRetractionsComputation implements IncrementalComputation {
 
     private final int[] originOfMade;
     private final int[] originInRelation;
-    private final RowStore made;
-    private final RowStore origins;
-    private final RowIndex byOrigin;
+    private final SlottedRowStore made;
+    private final SlottedRowStore origins;
+    private final RowSlotHashIndex byOrigin;
     private final SlotAllocator allocator = new SlotAllocator();
     private final SlotLists order = new SlotLists();
 
@@ -38,17 +38,17 @@ final class RestoreRetractionsComputation implements IncrementalComputation {
         List<String> shared = relation.names().stream().filter(schema::has).toList();
         originOfMade = schema.indexesOf(shared);
         originInRelation = relation.indexesOf(shared);
-        made = new RowStore(schema.types());
-        origins = new RowStore(schema.select(shared).types());
-        byOrigin = new RowIndex(origins);
+        made = new SlottedRowStore(schema.types());
+        origins = new SlottedRowStore(schema.select(shared).types());
+        byOrigin = new RowSlotHashIndex(origins);
     }
 
     @Override
     public void apply(ChangesByInstant changes, Output out) {
         Batch relation = changes.rows(RELATION);
-        RowStore entering = RowStore.of(changes.rows(MADE));
-        RowStore enteringOrigins = originsOf(changes.rows(MADE), originOfMade);
-        RowStore leaving = originsOf(relation, originInRelation);
+        SlottedRowStore entering = SlottedRowStore.of(changes.rows(MADE));
+        SlottedRowStore enteringOrigins = originsOf(changes.rows(MADE), originOfMade);
+        SlottedRowStore leaving = originsOf(relation, originInRelation);
         var slots = new IntDeque();
         var instants = new IntDeque();
         var retractions = new boolean[changes.rows(MADE).size() + relation.size()];
@@ -78,11 +78,11 @@ final class RestoreRetractionsComputation implements IncrementalComputation {
         out.emit(results);
     }
 
-    private static RowStore originsOf(Batch rows, int[] columns) {
-        return RowStore.of(rows.with(rows.columns(columns)));
+    private static SlottedRowStore originsOf(Batch rows, int[] columns) {
+        return SlottedRowStore.of(rows.with(rows.columns(columns)));
     }
 
-    private int add(RowStore rows, RowStore theirOrigins, int row) {
+    private int add(SlottedRowStore rows, SlottedRowStore theirOrigins, int row) {
         int slot = allocator.allocate();
         made.set(slot, rows, row);
         origins.set(slot, theirOrigins, row);
@@ -113,8 +113,8 @@ final class RestoreRetractionsComputation implements IncrementalComputation {
 
     private void restoreRows(StateReader in) {
         Batch rows = readRows(in);
-        RowStore saved = RowStore.of(rows);
-        RowStore savedOrigins = originsOf(rows, originOfMade);
+        SlottedRowStore saved = SlottedRowStore.of(rows);
+        SlottedRowStore savedOrigins = originsOf(rows, originOfMade);
         for (int row = 0; row < rows.size(); row++) {
             add(saved, savedOrigins, row);
         }

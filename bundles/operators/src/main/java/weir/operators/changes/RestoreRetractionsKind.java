@@ -8,7 +8,7 @@ import weir.api.operator.OperatorKind;
 import weir.api.operator.Sharding;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 import weir.operators.relational.RelationalOperatorFactory;
 
 /**
@@ -33,7 +33,7 @@ public final class RestoreRetractionsKind implements OperatorKind {
     }
 
     @Override
-    public void declare(Plan step, StepProperties properties) {
+    public void declare(Plan step, StepPropertyDeclarer properties) {
         properties.retracts(true);
     }
 

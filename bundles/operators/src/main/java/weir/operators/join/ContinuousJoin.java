@@ -4,7 +4,7 @@ import static weir.operators.join.pairs.CompiledJoinCondition.INSTANTS;
 import static weir.operators.join.pairs.CompiledJoinCondition.LEFT;
 import static weir.operators.join.pairs.CompiledJoinCondition.RIGHT;
 import static weir.operators.join.pairs.CompiledJoinCondition.other;
-import static weir.support.slots.RowStore.NONE;
+import static weir.support.slots.SlottedRowStore.NONE;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -27,9 +27,9 @@ import weir.operators.relational.WindowBounds;
 import weir.operators.state.SpillConstants;
 import weir.support.slots.IntDeque;
 import weir.support.slots.RecyclingKeyIndex;
-import weir.support.slots.RowIndex;
-import weir.support.slots.RowStore;
+import weir.support.slots.RowSlotHashIndex;
 import weir.support.slots.SlotLists;
+import weir.support.slots.SlottedRowStore;
 
 /**
  * A symmetric hash join: each change on one side meets the rows that stand on the other. Those of a key are in order of arrival, but equal
@@ -70,7 +70,7 @@ final class ContinuousJoin implements IncrementalComputation {
     /** Each row has the number of its key after its own columns, so that a retraction finds one with the same key. */
     private final MutableJoinSideRows[] sides = new MutableJoinSideRows[2];
 
-    private final RowIndex[] indexes = new RowIndex[2];
+    private final RowSlotHashIndex[] indexes = new RowSlotHashIndex[2];
 
     ContinuousJoin(CompiledJoinCondition condition, WindowBounds window) {
         this.condition = condition;
@@ -80,7 +80,7 @@ final class ContinuousJoin implements IncrementalComputation {
             var types = new ArrayList<>(condition.types(side));
             types.add(Type.BIGINT);
             sides[side] = new MutableJoinSideRows(types);
-            indexes[side] = new RowIndex(sides[side].store);
+            indexes[side] = new RowSlotHashIndex(sides[side].store);
         }
     }
 
@@ -159,7 +159,7 @@ final class ContinuousJoin implements IncrementalComputation {
     private final class ArrivingJoinRows {
         final int side;
         private final Batch batch;
-        private final RowStore rows;
+        private final SlottedRowStore rows;
         private final int[] keyNumbers;
         private final boolean @Nullable [] nullKeys;
         private int next;
@@ -174,7 +174,7 @@ final class ContinuousJoin implements IncrementalComputation {
             for (int row = 0; row < numbers.length; row++) {
                 numbers[row] = keyNumbers[row];
             }
-            rows = RowStore.of(batch.plus(List.of(new LongColumn(Type.BIGINT, numbers, null))));
+            rows = SlottedRowStore.of(batch.plus(List.of(new LongColumn(Type.BIGINT, numbers, null))));
         }
 
         void joinUpTo(int end, int instant, JoinPairBuffer pairs) {

@@ -27,7 +27,7 @@ import weir.support.rows.CompositeState;
 import weir.support.rows.EventTimeQueue;
 import weir.support.rows.LatestEventTime;
 import weir.support.rows.RowBuffer;
-import weir.support.slots.RowStore;
+import weir.support.slots.SlottedRowStore;
 
 /**
  * A symmetric hash join of two streams whose matches lie close in time. It takes the rows of each instant once the watermark has
@@ -40,7 +40,7 @@ final class IntervalJoin implements Operator, CompositeState {
     private final CompiledJoinCondition condition;
     private final IntervalJoinSide left;
     private final IntervalJoinSide right;
-    private final ExpiringJoinRows held;
+    private final IntervalJoinState held;
 
     private static final class IntervalJoinSide {
         final int number;
@@ -90,7 +90,7 @@ final class IntervalJoin implements Operator, CompositeState {
         final Batch keys;
         final boolean @Nullable [] nullKeys;
         final long[] latestMatches;
-        final RowStore rows;
+        final SlottedRowStore rows;
         final boolean meetsOthers;
         final boolean isHeld;
         int next;
@@ -135,7 +135,7 @@ final class IntervalJoin implements Operator, CompositeState {
         this.condition = condition;
         left = new IntervalJoinSide(LEFT, interval.left(), join.left().schema(), context);
         right = new IntervalJoinSide(RIGHT, interval.right(), join.right().schema(), context);
-        held = new ExpiringJoinRows(condition, context);
+        held = new IntervalJoinState(condition, context);
     }
 
     @Override

@@ -17,8 +17,8 @@ import weir.api.plugin.Description;
 import weir.api.property.PlanPropertyLookup;
 import weir.operators.join.pairs.CompiledJoinCondition;
 import weir.operators.join.pairs.JoinCondition;
-import weir.operators.plan.ExplainText;
-import weir.operators.plan.GroupingStepRules;
+import weir.operators.plan.ExplainTextFragments;
+import weir.operators.plan.GroupingStepProperties;
 import weir.operators.relational.RelationalOperatorFactory;
 import weir.operators.relational.WindowBounds;
 import weir.operators.state.SpillableRows;
@@ -88,7 +88,7 @@ public final class JoinKind implements OperatorKind {
         if (extent == null) {
             return join.keepsTable() ? Sharding.ONE_TASK : new Sharding.Anywhere(true);
         }
-        return GroupingStepRules.sharding(extent, () -> inWindows(join));
+        return GroupingStepProperties.sharding(extent, () -> inWindows(join));
     }
 
     @Override
@@ -97,17 +97,17 @@ public final class JoinKind implements OperatorKind {
         if (join.isLookup() && join.interval() == null) {
             return join.keepsTable() ? MomentHandling.UNKNOWN : MomentHandling.CARRIED;
         }
-        return GroupingStepRules.momentHandling(join.extent());
+        return GroupingStepProperties.momentHandling(join.extent());
     }
 
     @Override
     public String explain(Plan step) {
         Join join = Join.of(step);
         RowGrouping extent = join.extent();
-        return ExplainText.sentence(
+        return ExplainTextFragments.sentence(
                 join.type().name().toLowerCase(Locale.ROOT),
                 join.condition().equals(Expression.Literal.TRUE) ? "" : "on " + join.condition(),
-                extent == null ? "row by row with a table" : ExplainText.of(extent),
+                extent == null ? "row by row with a table" : ExplainTextFragments.of(extent),
                 join.interval() == null ? "" : "forgetting the rows that can no longer match");
     }
 
@@ -120,7 +120,7 @@ public final class JoinKind implements OperatorKind {
         }
         return step.inputs().stream()
                 .limit(2)
-                .anyMatch(input -> GroupingStepRules.onlyGains(join.extent(), lookup.properties(input)));
+                .anyMatch(input -> GroupingStepProperties.onlyGains(join.extent(), lookup.properties(input)));
     }
 
     /** Windows that step by rows are matched by their numbers, which each shard would count for itself. */

@@ -5,13 +5,13 @@ import weir.api.data.Batch;
 import weir.api.operator.Output;
 import weir.api.state.KeyedState;
 import weir.operators.join.pairs.CompiledJoinCondition;
+import weir.operators.relational.WholeWindowComputation;
 import weir.operators.relational.WindowBounds;
-import weir.operators.relational.WindowComputation;
 import weir.operators.state.SpillableRows;
 import weir.support.rows.CompositeState;
 
 /** Joins all the rows of one window, in the order of the left ones. */
-final class WindowHashJoin implements WindowComputation, CompositeState {
+final class WindowHashJoin implements WholeWindowComputation, CompositeState {
     private final CompiledJoinCondition condition;
     private final KeyedState state;
     private final List<SpillableRows> sides;
@@ -33,7 +33,7 @@ final class WindowHashJoin implements WindowComputation, CompositeState {
     public void finish(WindowBounds window, Output out) {
         SpillableRows left = sides.get(CompiledJoinCondition.LEFT);
         SpillableRows right = sides.get(CompiledJoinCondition.RIGHT);
-        if (PartitionedJoin.fit(right, state) || condition.keyTypes.isEmpty()) {
+        if (SpillingWindowHashJoin.fit(right, state) || condition.keyTypes.isEmpty()) {
             var hashed = new JoinHashTable(condition, CompiledJoinCondition.RIGHT, right.load(), window, false);
             for (Batch rows : left) {
                 hashed.probe(Batch.at(window.time(), rows.columns(), rows.size()), out);
@@ -41,7 +41,7 @@ final class WindowHashJoin implements WindowComputation, CompositeState {
             hashed.giveUnmatched(window.time(), out);
         } else {
             spill();
-            new PartitionedJoin(condition, state, window, out).run(left, right);
+            new SpillingWindowHashJoin(condition, state, window, out).run(left, right);
         }
         sides.forEach(SpillableRows::discard);
     }

@@ -33,13 +33,13 @@ public final class KeepRowTimesForRevisions implements Rewrite {
     public Plan apply(Plan plan, PlanContext context) {
         return plan.transform(
                 step -> step.is(Aggregate.KIND) && Aggregate.of(step).extent() == RowGrouping.REVISED
-                        ? AggregateToWindowSteps.under(Aggregate.of(step))
+                        ? AggregateToWindowPlanPath.under(Aggregate.of(step))
                                 .map(path -> timed(step, path))
                                 .orElse(step)
                         : step);
     }
 
-    private static Plan timed(Plan aggregate, AggregateToWindowSteps path) {
+    private static Plan timed(Plan aggregate, AggregateToWindowPlanPath path) {
         var taken = new Schema(aggregate.steps().stream()
                 .flatMap(step -> step.schema().names().stream())
                 .distinct()

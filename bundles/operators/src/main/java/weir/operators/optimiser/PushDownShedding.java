@@ -21,7 +21,7 @@ public final class PushDownShedding implements Rewrite {
 
     @Override
     public Plan apply(Plan plan, PlanContext context) {
-        var consumers = new StepConsumers(plan);
+        var consumers = new PlanStepConsumerIndex(plan);
         return plan.transform(step -> step.is(SheddingSteps.KIND)
                 ? lowered(step, consumers, context)
                 : step.is(SheddingSteps.DROPPED) ? step.withInput(lastToDrop(step.input())) : step);
@@ -32,7 +32,7 @@ public final class PushDownShedding implements Rewrite {
         return rows.is(SheddingSteps.KIND) || rows.carriedInputs() != 1 ? rows : lastToDrop(rows.input());
     }
 
-    private static Plan lowered(Plan shed, StepConsumers consumers, PlanContext context) {
+    private static Plan lowered(Plan shed, PlanStepConsumerIndex consumers, PlanContext context) {
         Plan below = shed.input();
         Lineage lineage = Lineage.of(below, context);
         boolean passes = below.carriedInputs() == 1

@@ -38,14 +38,14 @@ public final class PushFilters implements Rewrite {
 
     @Override
     public Plan apply(Plan plan, PlanContext context) {
-        var consumers = new StepConsumers(plan);
+        var consumers = new PlanStepConsumerIndex(plan);
         return plan.transform(step -> step.is(Filter.KIND)
                 ? push(step.input(), Filter.of(step).condition().conjuncts(), consumers)
                 : step);
     }
 
     /** The input with all the conditions tested, each as far down as it goes. */
-    private static Plan push(Plan input, List<Expression> conditions, StepConsumers consumers) {
+    private static Plan push(Plan input, List<Expression> conditions, PlanStepConsumerIndex consumers) {
         Plan below = input;
         var staying = new ArrayList<Expression>();
         for (Expression condition : conditions) {
@@ -61,7 +61,7 @@ public final class PushFilters implements Rewrite {
     }
 
     /** The step with a condition on its output tested inside it, if that can be. */
-    private static @Nullable Plan lower(Plan step, Expression condition, StepConsumers consumers) {
+    private static @Nullable Plan lower(Plan step, Expression condition, PlanStepConsumerIndex consumers) {
         return switch (step.kind()) {
             case Filter.KIND -> {
                 Plan lowered = consumers.isShared(step.input()) ? null : lower(step.input(), condition, consumers);
@@ -85,7 +85,7 @@ public final class PushFilters implements Rewrite {
         };
     }
 
-    private static @Nullable Plan intoJoin(Plan step, Expression condition, StepConsumers consumers) {
+    private static @Nullable Plan intoJoin(Plan step, Expression condition, PlanStepConsumerIndex consumers) {
         Join join = Join.of(step);
         // The time of a whole input's result, and the first instant, depend on which rows there are.
         boolean timeIsFixed = join.extent() == RowGrouping.STEP || join.isLookup();
@@ -104,7 +104,7 @@ public final class PushFilters implements Rewrite {
         return join.with(join.left(), join.right(), Expression.allOf(all)).plan();
     }
 
-    private static Plan below(Plan step, int input, Expression condition, StepConsumers consumers) {
+    private static Plan below(Plan step, int input, Expression condition, PlanStepConsumerIndex consumers) {
         var inputs = new ArrayList<>(step.inputs());
         inputs.set(input, push(inputs.get(input), List.of(condition), consumers));
         return step.withInputs(inputs);

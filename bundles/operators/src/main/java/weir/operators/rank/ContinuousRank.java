@@ -19,7 +19,7 @@ import weir.operators.state.SpillConstants;
 import weir.support.keys.RowSorter;
 import weir.support.slots.IntDeque;
 import weir.support.slots.RecyclingKeyIndex;
-import weir.support.slots.RowStore;
+import weir.support.slots.SlottedRowStore;
 
 /**
  * Ranks each partition as rows come and go. When its result changes, all of that is retracted and inserted anew, so that the rows that
@@ -158,7 +158,7 @@ final class ContinuousRank implements IncrementalComputation {
     /** At least one row, with all that is computed for them at once. */
     private final class ArrivingRankRows {
         private final Batch batch;
-        private final RowStore keyed;
+        private final SlottedRowStore keyed;
         private final int[] keyNumbers;
         private final long[] prefixes;
         private int next;
@@ -169,7 +169,7 @@ final class ContinuousRank implements IncrementalComputation {
             for (int row = 0; row < numbers.length; row++) {
                 numbers[row] = arrivals++;
             }
-            keyed = RowStore.of(new Batch(batch.columns(), numbers));
+            keyed = SlottedRowStore.of(new Batch(batch.columns(), numbers));
             keyNumbers = keys.add(batch.columns(rank.partitionColumns), batch.size());
             prefixes = rank.keyedOrder.lastingPrefixes(batch.columns(), batch.size());
             if (keys.bound() > partitions.length) {
@@ -207,7 +207,7 @@ final class ContinuousRank implements IncrementalComputation {
         }
 
         void add(int[] leading, int instant, boolean retraction) {
-            RankCounter counter = rows.newCounter();
+            RankNumberAssigner counter = rows.newCounter();
             for (int slot : leading) {
                 if (counter.next(slot) && !counter.isSkipped()) {
                     add(slot, counter.number(), instant, retraction);

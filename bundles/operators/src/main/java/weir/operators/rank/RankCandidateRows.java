@@ -3,9 +3,9 @@ package weir.operators.rank;
 import java.util.Arrays;
 import weir.operators.relational.IncrementalComputation;
 import weir.support.slots.IntDeque;
-import weir.support.slots.RowIndex;
-import weir.support.slots.RowStore;
+import weir.support.slots.RowSlotHashIndex;
 import weir.support.slots.SlotAllocator;
+import weir.support.slots.SlottedRowStore;
 
 /** The keyed rows that stand in all the partitions of a continuous rank. Each has the number of its arrival for a time. */
 final class RankCandidateRows {
@@ -15,22 +15,22 @@ final class RankCandidateRows {
     static final int RETRACTED = -2;
 
     final CompiledRank rank;
-    final RowStore store;
+    final SlottedRowStore store;
     long[] prefixes = {};
     int[] places = {};
 
-    private final RowIndex index;
+    private final RowSlotHashIndex index;
     private final SlotAllocator slots = new SlotAllocator();
     private final IntDeque retracted = new IntDeque();
 
     RankCandidateRows(CompiledRank rank) {
         this.rank = rank;
-        store = new RowStore(rank.keyedTypes);
-        index = new RowIndex(store);
+        store = new SlottedRowStore(rank.keyedTypes);
+        index = new RowSlotHashIndex(store);
     }
 
     /** @param prefix from {@link RankRowOrder#lastingPrefixes} */
-    int add(RowStore source, int row, long prefix) {
+    int add(SlottedRowStore source, int row, long prefix) {
         int slot = slots.allocate();
         if (slot == places.length) {
             places = Arrays.copyOf(places, slot + (slot >> 1) + 1);
@@ -43,9 +43,9 @@ final class RankCandidateRows {
     }
 
     /** The slot of the oldest equal row. It can be read until {@link #freeRetracted}. */
-    int retract(RowStore source, int row) {
+    int retract(SlottedRowStore source, int row) {
         int slot = index.removeOldest(source, row);
-        if (slot == RowStore.NONE) {
+        if (slot == SlottedRowStore.NONE) {
             throw IncrementalComputation.neverInserted();
         }
         retracted.add(slot);
@@ -71,8 +71,8 @@ final class RankCandidateRows {
         return order == 0 ? store.time(slot) < store.time(other) : order < 0;
     }
 
-    RankCounter newCounter() {
-        return new RankCounter(rank, rank.keyedOrder, store);
+    RankNumberAssigner newCounter() {
+        return new RankNumberAssigner(rank, rank.keyedOrder, store);
     }
 
     /** The slots of the rows that stand, in no order. */

@@ -14,8 +14,8 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.property.PlanPropertyLookup;
-import weir.operators.plan.ExplainText;
-import weir.operators.plan.GroupingStepRules;
+import weir.operators.plan.ExplainTextFragments;
+import weir.operators.plan.GroupingStepProperties;
 import weir.operators.relational.RelationalOperatorFactory;
 
 /** Runs {@link Rank}. */
@@ -60,33 +60,33 @@ public final class RankKind implements OperatorKind {
     @Override
     public Sharding sharding(Plan step) {
         Rank rank = Rank.of(step);
-        return GroupingStepRules.sharding(
+        return GroupingStepProperties.sharding(
                 rank.extent(), () -> Sharding.byKeys(step, rank.partitionBy(), new Sharding.Order.Unknown()));
     }
 
     @Override
     public MomentHandling momentHandling(Plan step) {
-        return GroupingStepRules.momentHandling(Rank.of(step).extent());
+        return GroupingStepProperties.momentHandling(Rank.of(step).extent());
     }
 
     @Override
     public String explain(Plan step) {
         Rank rank = Rank.of(step);
         Rank.Ordinal number = rank.number();
-        return ExplainText.sentence(
-                ExplainText.listed("by", rank.orderBy()),
-                ExplainText.listed("for each", rank.partitionBy()),
+        return ExplainTextFragments.sentence(
+                ExplainTextFragments.listed("by", rank.orderBy()),
+                ExplainTextFragments.listed("for each", rank.partitionBy()),
                 number == null ? "" : number.numbering().name().toLowerCase(Locale.ROOT) + " as " + number.column(),
                 lastNumber(step) == Long.MAX_VALUE ? "" : "up to " + lastNumber(step),
                 rank.offset() == 0 ? "" : "offset " + rank.offset(),
                 rank.limit() == null ? "" : "limit " + rank.limit(),
-                ExplainText.of(rank.extent()));
+                ExplainTextFragments.of(rank.extent()));
     }
 
     @Override
     public boolean growsWithoutBound(Plan step, PlanPropertyLookup lookup) {
         Rank rank = Rank.of(step);
-        return GroupingStepRules.onlyGains(rank.extent(), lookup.properties(rank.input()))
+        return GroupingStepProperties.onlyGains(rank.extent(), lookup.properties(rank.input()))
                 && (rank.limit() == null || rank.extent() == RowGrouping.INSTANT);
     }
 }

@@ -5,7 +5,7 @@ import java.util.stream.IntStream;
 import weir.api.algebra.Rank;
 import weir.api.data.Column;
 import weir.support.keys.SortKeyPrefixes;
-import weir.support.slots.RowStore;
+import weir.support.slots.SlottedRowStore;
 
 /** An order of stored rows by some of their columns. */
 final class RankRowOrder {
@@ -23,7 +23,7 @@ final class RankRowOrder {
         this(keys, IntStream.range(0, keys.size()).toArray());
     }
 
-    int compare(RowStore rows, int slot, RowStore others, int otherSlot) {
+    int compare(SlottedRowStore rows, int slot, SlottedRowStore others, int otherSlot) {
         for (int key = 0; key < columns.length; key++) {
             int column = columns[key];
             int ascending = rows.compare(slot, column, others, otherSlot);

@@ -57,7 +57,7 @@ final class RankedPartition {
 
     /** Merges the leading rows that still stand with the best of the others. */
     void rerank() {
-        RankCounter counter = rows.newCounter();
+        RankNumberAssigner counter = rows.newCounter();
         var merged = new IntDeque(leading.length + 1);
         int next = nextStanding(0);
         while (next < leading.length || heapSize > 0) {

@@ -7,27 +7,27 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.function.Evaluator;
 import weir.api.operator.Output;
+import weir.operators.relational.WholeWindowComputation;
 import weir.operators.relational.WindowBounds;
-import weir.operators.relational.WindowComputation;
 import weir.support.keys.KeyIndex;
 import weir.support.keys.RowSorter;
 import weir.support.rows.CompositeState;
 import weir.support.rows.RowBuffer;
 import weir.support.slots.IntDeque;
-import weir.support.slots.RowStore;
+import weir.support.slots.SlottedRowStore;
 
 /**
  * Sorts the rows of one window. Under a limit, it sheds from time to time the rows that can no longer make it, and from then on takes
  * none that is worse than all those of a full partition.
  */
-final class WindowRank implements WindowComputation, CompositeState {
+final class WindowRank implements WholeWindowComputation, CompositeState {
     private static final int LEAST_WORTH_SORTING = 4096;
 
     /** @param lastRows for each partition that has rows beyond the limits, the last that is within them, and else none */
     private record RankedRows(Batch rows, long[] numbers, KeyIndex partitions, int[] lastRows) {}
 
     /** What a row must match or beat: the sort keys of each full partition's last row. */
-    private record RankThresholds(KeyIndex partitions, RowStore keys, int[] lastRows) {}
+    private record RankThresholds(KeyIndex partitions, SlottedRowStore keys, int[] lastRows) {}
 
     private final CompiledRank rank;
     private RowBuffer rowBuffer;
@@ -49,17 +49,17 @@ final class WindowRank implements WindowComputation, CompositeState {
             sortAt = 2L * rowBuffer.size() + LEAST_WORTH_SORTING;
             thresholds = ranked.rows.isEmpty()
                     ? null
-                    : new RankThresholds(ranked.partitions, RowStore.of(sortKeys(ranked.rows)), ranked.lastRows);
+                    : new RankThresholds(ranked.partitions, SlottedRowStore.of(sortKeys(ranked.rows)), ranked.lastRows);
         }
     }
 
     private Batch contenders(Batch rows, RankThresholds known) {
         int[] partitions = known.partitions.find(Evaluator.evaluateAll(rank.partitionBy, rows), rows.size());
-        RowStore keys = RowStore.of(sortKeys(rows));
+        SlottedRowStore keys = SlottedRowStore.of(sortKeys(rows));
         var kept = new IntDeque();
         for (int row = 0; row < partitions.length; row++) {
-            int last = partitions[row] == KeyIndex.ABSENT ? RowStore.NONE : known.lastRows[partitions[row]];
-            if (last == RowStore.NONE || rank.keyOrder.compare(keys, row, known.keys, last) <= 0) {
+            int last = partitions[row] == KeyIndex.ABSENT ? SlottedRowStore.NONE : known.lastRows[partitions[row]];
+            if (last == SlottedRowStore.NONE || rank.keyOrder.compare(keys, row, known.keys, last) <= 0) {
                 kept.add(row);
             }
         }
@@ -84,7 +84,7 @@ final class WindowRank implements WindowComputation, CompositeState {
         var index = new KeyIndex(rank.partitionTypes);
         int[] partitions = index.add(Evaluator.evaluateAll(rank.partitionBy, rows), rows.size());
         List<Column> columns = sortKeys(rows).columns();
-        RowStore keys = RowStore.of(rows.with(columns));
+        SlottedRowStore keys = SlottedRowStore.of(rows.with(columns));
         int[] order = RowSorter.byPrefixes(
                 rank.keyOrder.prefixes(columns, rows.size()),
                 (one, other) -> rank.keyOrder.compare(keys, one, keys, other));
@@ -94,7 +94,7 @@ final class WindowRank implements WindowComputation, CompositeState {
         var lastRows = new int[ends.length];
         int kept = 0;
         for (int partition = 0; partition < ends.length; partition++) {
-            var counter = new RankCounter(rank, rank.keyOrder, keys);
+            var counter = new RankNumberAssigner(rank, rank.keyOrder, keys);
             int place = partition == 0 ? 0 : ends[partition - 1];
             for (; place < ends[partition] && counter.next(order[place]); place++) {
                 if (withSkipped || !counter.isSkipped()) {
@@ -102,7 +102,7 @@ final class WindowRank implements WindowComputation, CompositeState {
                     order[kept++] = order[place];
                 }
             }
-            lastRows[partition] = place < ends[partition] ? kept - 1 : RowStore.NONE;
+            lastRows[partition] = place < ends[partition] ? kept - 1 : SlottedRowStore.NONE;
         }
         return new RankedRows(rows.take(Arrays.copyOf(order, kept)), Arrays.copyOf(numbers, kept), index, lastRows);
     }

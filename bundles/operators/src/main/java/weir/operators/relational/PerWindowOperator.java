@@ -26,10 +26,11 @@ final class PerWindowOperator extends RelationalOperator {
 
     private final List<int[]> boundColumns;
     private final boolean comeInTurn;
-    private final Supplier<WindowComputation> maker;
-    private final SortedStateMap<WindowBounds, WindowComputation> open;
+    private final Supplier<WholeWindowComputation> maker;
+    private final SortedStateMap<WindowBounds, WholeWindowComputation> open;
 
-    PerWindowOperator(RelationalOperatorFactory factory, PlanPropertyLookup lookup, Supplier<WindowComputation> maker) {
+    PerWindowOperator(
+            RelationalOperatorFactory factory, PlanPropertyLookup lookup, Supplier<WholeWindowComputation> maker) {
         super(factory);
         this.maker = maker;
         boundColumns = factory.boundColumns();
@@ -92,7 +93,7 @@ final class PerWindowOperator extends RelationalOperator {
             return;
         }
         WindowBounds.split(whole, boundColumns.get(0), (window, run) -> {
-            WindowComputation computation = maker.get();
+            WholeWindowComputation computation = maker.get();
             computation.add(0, run);
             computation.finish(window, out);
         });
@@ -114,7 +115,7 @@ final class PerWindowOperator extends RelationalOperator {
 
     private void closeFirst(Output out) {
         WindowBounds window = open.firstKey();
-        WindowComputation computation = open.remove(window);
+        WholeWindowComputation computation = open.remove(window);
         if (table.size() > 0) {
             computation.add(factory.table(), table.rows());
         }

@@ -31,7 +31,7 @@ public record RelationalOperatorFactory(Plan step, List<List<String>> bounds, in
     public Operator host(
             RowGrouping extent,
             PlanPropertyLookup lookup,
-            Supplier<WindowComputation> computation,
+            Supplier<WholeWindowComputation> computation,
             Function<WindowBounds, IncrementalComputation> incrementalComputation) {
         return switch (extent) {
             case STEP -> new PerWindowOperator(this, lookup, computation);

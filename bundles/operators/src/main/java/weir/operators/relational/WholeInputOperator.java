@@ -10,10 +10,10 @@ import weir.support.rows.LatestEventTime;
 
 /** Gathers all of a finite input. It holds back the watermark, since rows of the result may keep their own times. */
 final class WholeInputOperator extends RelationalOperator {
-    private final WindowComputation computation;
+    private final WholeWindowComputation computation;
     private final LatestEventTime latest = new LatestEventTime();
 
-    WholeInputOperator(RelationalOperatorFactory factory, WindowComputation computation) {
+    WholeInputOperator(RelationalOperatorFactory factory, WholeWindowComputation computation) {
         super(factory);
         this.computation = computation;
     }

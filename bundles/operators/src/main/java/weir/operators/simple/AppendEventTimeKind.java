@@ -13,7 +13,7 @@ import weir.api.operator.OperatorKind;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.operators.plan.ExplainText;
+import weir.operators.plan.ExplainTextFragments;
 
 /** Copies each row's event time into a column, where it outlives a window's change of that time. */
 public final class AppendEventTimeKind implements OperatorKind {
@@ -45,6 +45,6 @@ public final class AppendEventTimeKind implements OperatorKind {
 
     @Override
     public String explain(Plan step) {
-        return ExplainText.listed("as", step.own().names());
+        return ExplainTextFragments.listed("as", step.own().names());
     }
 }

@@ -25,7 +25,7 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
-import weir.operators.plan.ExplainText;
+import weir.operators.plan.ExplainTextFragments;
 
 /** {@code FROM DROPPED(stream)}: a row for each that the stream dropped, at the time when that was noticed. */
 public final class DroppedRowsKind implements OperatorKind {
@@ -53,7 +53,7 @@ public final class DroppedRowsKind implements OperatorKind {
         if (streams.size() != 1) {
             String problem = streams.isEmpty()
                     ? "is a table, which drops no rows; name a stream"
-                    : ExplainText.listed(
+                    : ExplainTextFragments.listed(
                             "reads several streams; name one of",
                             streams.stream().map(Scan::name).toList());
             throw new ScriptException(

@@ -10,7 +10,7 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.operators.plan.ExplainText;
+import weir.operators.plan.ExplainTextFragments;
 
 /** Runs {@link Lag}. */
 public final class LagKind implements OperatorKind {
@@ -42,7 +42,8 @@ public final class LagKind implements OperatorKind {
     @Override
     public String explain(Plan step) {
         Lag lag = Lag.of(step);
-        return ExplainText.sentence(
-                lag.value() + ", " + lag.distance() + " back", ExplainText.listed("for each", lag.partitionBy()));
+        return ExplainTextFragments.sentence(
+                lag.value() + ", " + lag.distance() + " back",
+                ExplainTextFragments.listed("for each", lag.partitionBy()));
     }
 }

@@ -14,9 +14,9 @@ import weir.api.plan.Expression;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.support.keys.KeyIndex;
-import weir.support.slots.RowStore;
 import weir.support.slots.SlotAllocator;
 import weir.support.slots.SlotLists;
+import weir.support.slots.SlottedRowStore;
 
 /** Keeps each key's last values, and gives each row the one that it pushes out. */
 final class LagOperator implements Operator {
@@ -25,7 +25,7 @@ final class LagOperator implements Operator {
     private final Evaluator value;
     private final Evaluator otherwise;
     private final KeyIndex index;
-    private final RowStore values;
+    private final SlottedRowStore values;
     private final SlotAllocator slots = new SlotAllocator();
     private final SlotLists earlier = new SlotLists();
     private int[] counts = {};
@@ -37,14 +37,14 @@ final class LagOperator implements Operator {
         value = context.compile(lag.value().expression(), input);
         otherwise = context.compile(lag.otherwise(), input);
         index = new KeyIndex(lag.partitionBy().stream().map(Expression::type).toList());
-        values = new RowStore(List.of(lag.value().expression().type()));
+        values = new SlottedRowStore(List.of(lag.value().expression().type()));
     }
 
     @Override
     public void accept(int input, Batch rows, Output out) {
         List<Column> partitions = Evaluator.evaluateAll(keys, rows);
-        RowStore latest = RowStore.of(rows.with(List.of(value.evaluate(rows))));
-        RowStore defaults = RowStore.of(rows.with(List.of(otherwise.evaluate(rows))));
+        SlottedRowStore latest = SlottedRowStore.of(rows.with(List.of(value.evaluate(rows))));
+        SlottedRowStore defaults = SlottedRowStore.of(rows.with(List.of(otherwise.evaluate(rows))));
         int[] ids = idsOf(partitions, rows.size());
         var lagged = new int[ids.length];
         for (int row = 0; row < ids.length; row++) {
@@ -73,12 +73,12 @@ final class LagOperator implements Operator {
         return ids;
     }
 
-    private void remember(int id, RowStore source, int row) {
+    private void remember(int id, SlottedRowStore source, int row) {
         earlier.add(id, store(source, row));
         counts[id]++;
     }
 
-    private int store(RowStore source, int row) {
+    private int store(SlottedRowStore source, int row) {
         int slot = slots.allocate();
         values.set(slot, source, row);
         return slot;
@@ -99,7 +99,7 @@ final class LagOperator implements Operator {
         int size = in.readInt();
         for (int id : idsOf(in.readColumns(), size)) {
             int count = in.readInt();
-            RowStore saved = RowStore.of(Batch.at(0, in.readColumns(), count));
+            SlottedRowStore saved = SlottedRowStore.of(Batch.at(0, in.readColumns(), count));
             for (int row = 0; row < count; row++) {
                 remember(id, saved, row);
             }

@@ -11,7 +11,7 @@ import weir.api.operator.Sharding;
 import weir.api.plan.Assignment;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.operators.plan.ExplainText;
+import weir.operators.plan.ExplainTextFragments;
 
 /** Runs {@link Project}. */
 public final class ProjectKind implements OperatorKind {
@@ -40,6 +40,6 @@ public final class ProjectKind implements OperatorKind {
 
     @Override
     public String explain(Plan step) {
-        return ExplainText.listed("", Project.of(step).columns());
+        return ExplainTextFragments.listed("", Project.of(step).columns());
     }
 }

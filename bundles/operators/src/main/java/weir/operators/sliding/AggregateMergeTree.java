@@ -1,6 +1,6 @@
 package weir.operators.sliding;
 
-import static weir.operators.sliding.AccumulatorMergeQueue.EMPTY;
+import static weir.operators.sliding.PendingAccumulatorOperations.EMPTY;
 
 import java.util.Arrays;
 import weir.support.slots.IntDeque;
@@ -28,7 +28,7 @@ final class AggregateMergeTree {
     /** No other tree that has rows has it. */
     final int id;
 
-    private final AccumulatorMergeQueue plan;
+    private final PendingAccumulatorOperations plan;
     private final LeafNumbers leafNumbers;
 
     /** For each node, the slot with its aggregate. A node with an empty child has that of the other. */
@@ -40,7 +40,7 @@ final class AggregateMergeTree {
     private int nextLeaf;
     private int size;
 
-    AggregateMergeTree(AccumulatorMergeQueue plan, LeafNumbers leafNumbers, int leaves) {
+    AggregateMergeTree(PendingAccumulatorOperations plan, LeafNumbers leafNumbers, int leaves) {
         this.plan = plan;
         id = plan.allocate();
         this.leafNumbers = leafNumbers;

@@ -1,6 +1,6 @@
 package weir.operators.sliding;
 
-import static weir.operators.sliding.AccumulatorMergeQueue.EMPTY;
+import static weir.operators.sliding.PendingAccumulatorOperations.EMPTY;
 
 import java.util.Arrays;
 import java.util.List;
@@ -11,8 +11,8 @@ import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.operators.relational.IncrementalComputation;
 import weir.support.slots.IntDeque;
-import weir.support.slots.RowIndex;
-import weir.support.slots.RowStore;
+import weir.support.slots.RowSlotHashIndex;
+import weir.support.slots.SlottedRowStore;
 
 /**
  * Plans the merges for numbered groups whose rows come and go. Which are merged with which depends on a group's own changes alone.
@@ -24,22 +24,22 @@ public final class SlidingGroupMergePlanner implements Stateful {
     private static final int BYTES_PER_GROUP = 20;
     private static final int BYTES_PER_SLOT = 16;
 
-    private final AccumulatorMergeQueue plan;
+    private final PendingAccumulatorOperations plan;
     private final boolean fixedSize;
     private final TwoStackQueues queues;
-    private final RowIndex rowsInTrees;
+    private final RowSlotHashIndex rowsInTrees;
     private final AggregateMergeTree.LeafNumbers leafNumbers = new AggregateMergeTree.LeafNumbers();
     private @Nullable AggregateMergeTree[] trees = {};
 
     /** @param fixedSize whether the size of an aggregate is independent of its rows */
     public SlidingGroupMergePlanner(List<Type> rowTypes, boolean fixedSize) {
         this.fixedSize = fixedSize;
-        plan = new AccumulatorMergeQueue(rowTypes);
+        plan = new PendingAccumulatorOperations(rowTypes);
         queues = new TwoStackQueues(plan);
-        rowsInTrees = new RowIndex(plan.rows);
+        rowsInTrees = new RowSlotHashIndex(plan.rows);
     }
 
-    public AccumulatorMergeQueue plan() {
+    public PendingAccumulatorOperations plan() {
         return plan;
     }
 
@@ -129,7 +129,7 @@ public final class SlidingGroupMergePlanner implements Stateful {
             tree = newTree(group, rows);
         }
         int slot = rowsInTrees.removeOldest(tree.id, plan.rows, retraction);
-        if (slot == RowStore.NONE) {
+        if (slot == SlottedRowStore.NONE) {
             throw IncrementalComputation.neverInserted();
         }
         tree.remove(slot);

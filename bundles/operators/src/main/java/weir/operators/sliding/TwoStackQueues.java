@@ -1,6 +1,6 @@
 package weir.operators.sliding;
 
-import static weir.operators.sliding.AccumulatorMergeQueue.EMPTY;
+import static weir.operators.sliding.PendingAccumulatorOperations.EMPTY;
 
 import java.util.Arrays;
 import weir.support.slots.IntDeque;
@@ -17,13 +17,13 @@ final class TwoStackQueues {
     private static final int NEWER_AGGREGATE = 3;
     private static final int WIDTH = 4;
 
-    private final AccumulatorMergeQueue plan;
+    private final PendingAccumulatorOperations plan;
     private int[] queues = {};
 
     /** For each row's slot, that of the next in its queue. */
     private int[] next = {};
 
-    TwoStackQueues(AccumulatorMergeQueue plan) {
+    TwoStackQueues(PendingAccumulatorOperations plan) {
         this.plan = plan;
     }
 
@@ -56,7 +56,7 @@ final class TwoStackQueues {
         plan.combine(queues[at + NEWER_AGGREGATE], queues[at + NEWER_AGGREGATE], slot);
     }
 
-    /** The slot of a group's oldest row, or {@link AccumulatorMergeQueue#EMPTY}. */
+    /** The slot of a group's oldest row, or {@link PendingAccumulatorOperations#EMPTY}. */
     int oldest(int group) {
         return queues[group * WIDTH + OLDEST];
     }

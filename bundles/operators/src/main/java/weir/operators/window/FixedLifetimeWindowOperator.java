@@ -157,8 +157,8 @@ final class FixedLifetimeWindowOperator implements Operator {
         out.writeLong(steps);
         out.writeLong(SpillConstants.NO_NAMESPACE);
         (rows.isEmpty()
-                        ? new SavedPartitions(rows, new int[0], new long[0])
-                        : new SavedPartitions(rows, new int[] {rows.size()}, new long[] {rows.size()}))
+                        ? new SavedRowWindowPartitions(rows, new int[0], new long[0])
+                        : new SavedRowWindowPartitions(rows, new int[] {rows.size()}, new long[] {rows.size()}))
                 .write(out);
     }
 
@@ -168,7 +168,7 @@ final class FixedLifetimeWindowOperator implements Operator {
         if (in.version() >= SpillConstants.STATE_VERSION) {
             var unusedNamespace = in.readLong();
         }
-        for (SavedPartitions saved : SavedPartitions.read(in, (rows, values) -> rows)) {
+        for (SavedRowWindowPartitions saved : SavedRowWindowPartitions.read(in, (rows, values) -> rows)) {
             Batch rows = saved.rows().with(saved.rows().columns().subList(0, types.size()));
             for (int from = 0; from < rows.size(); from += LEAST_HELD_ALONE) {
                 hold(rows.slice(from, Math.min(rows.size(), from + LEAST_HELD_ALONE)));

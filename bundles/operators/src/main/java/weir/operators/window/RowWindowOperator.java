@@ -27,10 +27,10 @@ final class RowWindowOperator implements Operator {
     private final boolean continuous;
     private final WindowRowStore rows;
     private final RowWindowOutput output;
-    private final WindowPartition.Shared shared;
+    private final RowWindowPartition.Shared shared;
 
     /** Each is ranked by when it began, so that the older expires first in a tie. */
-    private final ExpiringIndex<WindowPartition> partitions;
+    private final ExpiringIndex<RowWindowPartition> partitions;
 
     private long partitionsBegun;
 
@@ -40,13 +40,13 @@ final class RowWindowOperator implements Operator {
         continuous = window.shape() == WindowStep.Shape.CONTINUOUS;
         rows = new WindowRowStore(window.input().schema(), window.partitionBy(), policy.watched(), context);
         output = new RowWindowOutput(rows, window);
-        shared = new WindowPartition.Shared(rows, output);
+        shared = new RowWindowPartition.Shared(rows, output);
         // The step after a continuous window holds its rows too, so spilling them here would gain nothing.
         partitions = new ExpiringIndex<>(
                 "partitions",
                 window.partitionBy().stream().map(Expression::type).toList(),
                 continuous ? null : context::keyedState,
-                in -> WindowPartition.read(shared, in));
+                in -> RowWindowPartition.read(shared, in));
     }
 
     @Override
@@ -56,7 +56,7 @@ final class RowWindowOperator implements Operator {
         long[] times = batch.times();
         for (int row = 0; row < times.length; row++) {
             expireUpTo(times[row]);
-            WindowPartition partition = partitionOf(row);
+            RowWindowPartition partition = partitionOf(row);
             partition.add(slots[row]);
             output.now = times[row];
             output.entered(slots[row]);
@@ -84,17 +84,17 @@ final class RowWindowOperator implements Operator {
     }
 
     /** Of one of the rows that arrived last. */
-    private WindowPartition partitionOf(int row) {
-        WindowPartition partition = partitions.get(0, row);
+    private RowWindowPartition partitionOf(int row) {
+        RowWindowPartition partition = partitions.get(0, row);
         if (partition == null) {
-            partition = new WindowPartition(shared);
+            partition = new RowWindowPartition(shared);
             partitions.add(0, row, partition, partitionsBegun++);
         }
         return partition;
     }
 
     private void expireUpTo(long time) {
-        for (WindowPartition due = partitions.firstDueBy(time); due != null; due = partitions.firstDueBy(time)) {
+        for (RowWindowPartition due = partitions.firstDueBy(time); due != null; due = partitions.firstDueBy(time)) {
             long expiry = due.expiry();
             output.now = continuous ? expiry : expiry - 1;
             policy.expired(due, expiry);
@@ -105,7 +105,7 @@ final class RowWindowOperator implements Operator {
         }
     }
 
-    private void reschedule(WindowPartition partition) {
+    private void reschedule(RowWindowPartition partition) {
         if (partition.size() == 0) {
             partitions.remove(partition);
         } else {
@@ -129,19 +129,19 @@ final class RowWindowOperator implements Operator {
             out.writeLong(shared.heldRows);
             return;
         }
-        List<WindowPartition> all = partitions.inHeap();
-        all.sort(Comparator.comparingLong(WindowPartition::rank));
+        List<RowWindowPartition> all = partitions.inHeap();
+        all.sort(Comparator.comparingLong(RowWindowPartition::rank));
         var slots = new int[Math.toIntExact(shared.heldRows)];
         int next = 0;
-        for (WindowPartition partition : all) {
+        for (RowWindowPartition partition : all) {
             for (int index = 0; index < partition.size(); index++) {
                 slots[next++] = partition.slot(index);
             }
         }
-        new SavedPartitions(
+        new SavedRowWindowPartitions(
                         rows.rows(slots),
-                        all.stream().mapToInt(WindowPartition::size).toArray(),
-                        all.stream().mapToLong(WindowPartition::count).toArray())
+                        all.stream().mapToInt(RowWindowPartition::size).toArray(),
+                        all.stream().mapToLong(RowWindowPartition::count).toArray())
                 .write(out);
     }
 
@@ -152,16 +152,16 @@ final class RowWindowOperator implements Operator {
             partitionsBegun = in.readLong();
             shared.heldRows = in.readLong();
         } else {
-            SavedPartitions.read(in, rows::widen).forEach(this::restore);
+            SavedRowWindowPartitions.read(in, rows::widen).forEach(this::restore);
         }
     }
 
-    private void restore(SavedPartitions saved) {
+    private void restore(SavedRowWindowPartitions saved) {
         int[] slots = arrive(saved.rows());
         int[] sizes = saved.sizes();
         int row = 0;
         for (int index = 0; index < sizes.length; index++) {
-            WindowPartition partition = partitionOf(row);
+            RowWindowPartition partition = partitionOf(row);
             for (int end = row + sizes[index]; row < end; row++) {
                 partition.add(slots[row]);
             }

@@ -26,7 +26,7 @@ final class TimeWindowOperator implements Operator, CompositeState {
     private final Slicing slicing;
     private final @Nullable Long earlyBy;
     private final WindowSlices<SpillableRows> slices;
-    private final StragglerRows stragglers;
+    private final RowsAfterEarlyResultFinder stragglers;
     /** The windows that end by this time have been given. */
     private final LatestEventTime givenUpTo = new LatestEventTime();
 
@@ -35,7 +35,7 @@ final class TimeWindowOperator implements Operator, CompositeState {
         types = window.input().schema().types();
         boundTypes = window.bounds().types();
         earlyBy = window.earlyBy();
-        stragglers = new StragglerRows(slicing, boundTypes);
+        stragglers = new RowsAfterEarlyResultFinder(slicing, boundTypes);
         slices = new WindowSlices<>(slicing, () -> new SpillableRows(state, types), SpillableRows::discard);
     }
 

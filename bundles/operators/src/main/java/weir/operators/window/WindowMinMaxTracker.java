@@ -10,7 +10,7 @@ import weir.support.slots.IntDeque;
 final class WindowMinMaxTracker {
     final int watched;
 
-    private final WindowPartition partition;
+    private final RowWindowPartition partition;
 
     /** Each has the positions of rows, oldest first. A position is an index plus {@link #evicted}, and may wrap around. */
     private final IntDeque lows = new IntDeque();
@@ -21,7 +21,7 @@ final class WindowMinMaxTracker {
     /** How many of the first rows it has seen. */
     private int seen;
 
-    WindowMinMaxTracker(WindowPartition partition, int watched) {
+    WindowMinMaxTracker(RowWindowPartition partition, int watched) {
         this.partition = partition;
         this.watched = watched;
     }

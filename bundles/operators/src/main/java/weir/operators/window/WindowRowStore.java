@@ -17,8 +17,8 @@ import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.support.slots.RowStore;
 import weir.support.slots.SlotAllocator;
+import weir.support.slots.SlottedRowStore;
 
 /**
  * The rows of all the partitions of a row window, in slots. A key or a watched value that must be computed is held as one more column of its
@@ -46,7 +46,7 @@ final class WindowRowStore {
     private final int[] columns;
 
     private final List<Evaluator> computed;
-    private RowStore store;
+    private SlottedRowStore store;
     private SlotAllocator slots = new SlotAllocator();
 
     /** The mean over the rows that are held. */
@@ -74,7 +74,7 @@ final class WindowRowStore {
             }
         }
         computed = context.compile(calls, input);
-        store = new RowStore(types);
+        store = new SlottedRowStore(types);
         bytesPerRow = store.bytesPerSlot() + Integer.BYTES;
     }
 
@@ -197,9 +197,9 @@ final class WindowRowStore {
     }
 
     /** Moves the rows to a store with no free slot. No row may be held but by these partitions. */
-    void compact(List<WindowPartition> partitions) {
-        RowStore before = store;
-        store = new RowStore(types);
+    void compact(List<RowWindowPartition> partitions) {
+        SlottedRowStore before = store;
+        store = new SlottedRowStore(types);
         store.makeRoomFor(slots.used());
         slots = new SlotAllocator();
         partitions.forEach(partition -> partition.moveRows(slot -> {

@@ -12,7 +12,7 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.window.RowWindow;
 import weir.api.window.WindowLookup;
-import weir.operators.plan.ExplainText;
+import weir.operators.plan.ExplainTextFragments;
 import weir.operators.state.SpillableRows;
 
 /** Runs {@link WindowStep}. */
@@ -65,9 +65,9 @@ public final class WindowStepKind implements OperatorKind {
     @Override
     public String explain(Plan step) {
         WindowStep window = WindowStep.of(step);
-        return ExplainText.sentence(
+        return ExplainTextFragments.sentence(
                 window.window().toString(),
-                ExplainText.listed("for each", window.partitionBy()),
+                ExplainTextFragments.listed("for each", window.partitionBy()),
                 window.earlyBy() == null ? "" : "given early");
     }
 }

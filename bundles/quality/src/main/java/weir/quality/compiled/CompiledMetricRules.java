@@ -11,7 +11,7 @@ import org.apache.jena.graph.Node;
 import weir.api.data.Batch;
 import weir.api.problem.RunException;
 import weir.quality.ruleset.MetricRuleResults;
-import weir.quality.ruleset.RuleVocabulary;
+import weir.quality.ruleset.RowToRdfMapping;
 
 /** Compiled rules, in an order in which each comes after those whose conclusions it reads. */
 public final class CompiledMetricRules {
@@ -85,7 +85,7 @@ public final class CompiledMetricRules {
         } catch (TooManyMatches tooMany) {
             if (inputs.size() == 1) {
                 throw new RunException(
-                        "the rules of " + RuleVocabulary.shown(target)
+                        "the rules of " + RowToRdfMapping.shown(target)
                                 + " match one row in millions of ways; have their patterns share variables",
                         tooMany);
             }
@@ -119,7 +119,7 @@ public final class CompiledMetricRules {
             for (int fact = 0; fact < facts.rows.length; fact++) {
                 double value =
                         given.indexes() == null ? constant : given.values().conclusion(given.index(fact));
-                least[facts.rows[fact]] = RuleVocabulary.least(least[facts.rows[fact]], value);
+                least[facts.rows[fact]] = RowToRdfMapping.least(least[facts.rows[fact]], value);
             }
         }
         return batchFacts.ruleResults;

@@ -18,7 +18,7 @@ import org.apache.jena.vocabulary.RDF;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Type;
 import weir.quality.ruleset.MetricRuleSet;
-import weir.quality.ruleset.RuleVocabulary;
+import weir.quality.ruleset.RowToRdfMapping;
 
 /** Compiles one rule. As in Jena, all its patterns are matched first, and then its builtins are called in order. */
 final class MetricRuleCompiler {
@@ -75,7 +75,7 @@ final class MetricRuleCompiler {
         Node predicate = pattern.getPredicate();
         return set.inputs.contains(predicate)
                 || set.isEverConcluded(predicate)
-                || (predicate.equals(RDF.Nodes.type) && pattern.getObject().equals(RuleVocabulary.ROW_CLASS));
+                || (predicate.equals(RDF.Nodes.type) && pattern.getObject().equals(RowToRdfMapping.ROW_CLASS));
     }
 
     private void matchRow(TriplePattern pattern) {
@@ -83,15 +83,15 @@ final class MetricRuleCompiler {
         List<Triple> stated = set.background.getOrDefault(predicate, List.of());
         if (predicate.equals(RDF.Nodes.type)) {
             require(
-                    pattern.getObject().equals(RuleVocabulary.ROW_CLASS)
+                    pattern.getObject().equals(RowToRdfMapping.ROW_CLASS)
                             && stated.stream()
-                                    .noneMatch(triple -> triple.getObject().equals(RuleVocabulary.ROW_CLASS)),
+                                    .noneMatch(triple -> triple.getObject().equals(RowToRdfMapping.ROW_CLASS)),
                     "reads a concluded class");
             return;
         }
         require(
                 stated.isEmpty(),
-                "reads " + RuleVocabulary.shown(predicate) + ", which both rows and the ontology have");
+                "reads " + RowToRdfMapping.shown(predicate) + ", which both rows and the ontology have");
         int input = set.inputs.indexOf(predicate);
         int found = slotFor(pattern.getObject());
         steps.add(
@@ -119,7 +119,7 @@ final class MetricRuleCompiler {
         require(
                 !subject.equals(object)
                         && triples.stream()
-                                .noneMatch(triple -> triple.getSubject().equals(RuleVocabulary.ROW)),
+                                .noneMatch(triple -> triple.getSubject().equals(RowToRdfMapping.ROW)),
                 "relates a resource to itself");
         boolean plainObjects = triples.stream().allMatch(triple -> RuleTermValues.isPlain(triple.getObject()));
         boolean byObject = !bound.containsKey(subject) && bound.containsKey(object);
@@ -218,7 +218,7 @@ final class MetricRuleCompiler {
 
     private Function<PartialRuleMatches, MetricRuleTerm> termOf(Node term) {
         if (!term.isVariable()) {
-            require(!term.equals(RuleVocabulary.ROW), "uses the row as a value");
+            require(!term.equals(RowToRdfMapping.ROW), "uses the row as a value");
             MetricRuleTerm constant = MetricRuleTerm.constant(term);
             return matches -> constant;
         }

@@ -16,7 +16,7 @@ import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
-import weir.quality.ruleset.RuleVocabulary;
+import weir.quality.ruleset.RowToRdfMapping;
 
 /** Terms by index, kept so that numbers need no nodes. */
 final class RuleTermValues {
@@ -44,9 +44,9 @@ final class RuleTermValues {
         wholes = column instanceof LongColumn numbers ? numbers.values() : null;
         reals = column instanceof DoubleColumn numbers ? numbers.values() : null;
         texts = column instanceof StringColumn strings ? strings : null;
-        nodes = row -> RuleVocabulary.nodeOf(column, row);
+        nodes = row -> RowToRdfMapping.nodeOf(column, row);
         keys = row -> Objects.requireNonNull(column.value(row));
-        conclusions = row -> sort == NO_NUMBER ? RuleVocabulary.valueOf(node(row)) : real(row) + 0.0;
+        conclusions = row -> sort == NO_NUMBER ? RowToRdfMapping.valueOf(node(row)) : real(row) + 0.0;
     }
 
     /** @param known the nodes of those that are not plain results of arithmetic */
@@ -60,7 +60,7 @@ final class RuleTermValues {
                 known[index],
                 () -> sorts[index] == WHOLE ? Util.makeLongNode(wholes[index]) : Util.makeDoubleNode(reals[index]));
         keys = index -> keyOf(node(index));
-        conclusions = index -> known[index] == null ? reals[index] + 0.0 : RuleVocabulary.valueOf(node(index));
+        conclusions = index -> known[index] == null ? reals[index] + 0.0 : RowToRdfMapping.valueOf(node(index));
     }
 
     static RuleTermValues of(Column column) {

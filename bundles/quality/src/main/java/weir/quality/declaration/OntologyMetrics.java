@@ -23,17 +23,17 @@ import weir.quality.metric.Combine;
 import weir.quality.metric.Dimension;
 import weir.quality.metric.MetricKind;
 import weir.quality.ontology.Ontology;
-import weir.quality.ontology.OntologyContext;
-import weir.quality.ontology.VocabularyCheck;
+import weir.quality.ontology.OntologyRelationBinding;
+import weir.quality.ontology.OntologyVocabularyValidator;
 import weir.quality.plan.MetricDefinition;
 import weir.quality.plan.MetricSignature;
-import weir.quality.plan.QualityAnnotation;
+import weir.quality.plan.QualityPlaceholderStep;
 
 /** The metrics of one ontology: its resources that are, by RDFS, of a known kind. */
 final class OntologyMetrics {
     private static final int DEEPEST_CHAIN = 50;
-    private static final Set<String> IN_DIMENSION =
-            Set.of(MetricKind.DQ + VocabularyCheck.DIMENSION.name(), "http://www.w3.org/ns/dqv#inDimension");
+    private static final Set<String> IN_DIMENSION = Set.of(
+            MetricKind.DQ + OntologyVocabularyValidator.DIMENSION.name(), "http://www.w3.org/ns/dqv#inDimension");
 
     private record FoundMetric(Node node, MetricKind kind, MetricSignature header) {}
 
@@ -42,7 +42,7 @@ final class OntologyMetrics {
 
     OntologyMetrics(Ontology ontology, List<MetricKind> kinds, Place asked) {
         this.ontology = ontology;
-        VocabularyCheck.checkTerms(ontology, kinds);
+        OntologyVocabularyValidator.checkTerms(ontology, kinds);
         Map<String, MetricKind> byClass = kinds.stream()
                 .collect(Collectors.toMap(
                         kind -> kind.namespace() + kind.describe().name(), kind -> kind));
@@ -56,7 +56,7 @@ final class OntologyMetrics {
                 add(subject, own);
             }
         }
-        VocabularyCheck.checkStrays(
+        OntologyVocabularyValidator.checkStrays(
                 ontology, byName.values().stream().map(FoundMetric::node).collect(Collectors.toSet()));
         if (byName.isEmpty()) {
             throw new ScriptException(
@@ -81,12 +81,12 @@ final class OntologyMetrics {
                             + kinds.get(1).describe().name() + "; make it two metrics");
         }
         var properties = new ArrayList<>(kind.describe().parameters());
-        properties.addAll(List.of(VocabularyCheck.COMBINE, VocabularyCheck.DIMENSION));
-        VocabularyCheck.checkProperties(
+        properties.addAll(List.of(OntologyVocabularyValidator.COMBINE, OntologyVocabularyValidator.DIMENSION));
+        OntologyVocabularyValidator.checkProperties(
                 ontology, node, "a dq:" + kind.describe().name(), properties);
         Combine combine = choice(
                         node,
-                        Set.of(MetricKind.DQ + VocabularyCheck.COMBINE.name()),
+                        Set.of(MetricKind.DQ + OntologyVocabularyValidator.COMBINE.name()),
                         Combine.values(),
                         OntologyMetrics::iriOf)
                 .orElse(kind.combine());
@@ -128,7 +128,8 @@ final class OntologyMetrics {
         if (chosen.isEmpty() && !values.isEmpty()) {
             throw new ScriptException(
                     ontology.placeOf(values.get(0)),
-                    "dq:" + VocabularyCheck.COMBINE.name() + " must be one of " + VocabularyCheck.COMBINE.help());
+                    "dq:" + OntologyVocabularyValidator.COMBINE.name() + " must be one of "
+                            + OntologyVocabularyValidator.COMBINE.help());
         }
         return chosen;
     }
@@ -139,19 +140,19 @@ final class OntologyMetrics {
                 .filter(inherited -> !byName.containsKey(inherited.name()))
                 .forEach(inherited -> headers.put(inherited.iri(), inherited));
         byName.values().forEach(found -> headers.put(found.header.iri(), found.header));
-        Plan announced = new QualityAnnotation(
+        Plan announced = new QualityPlaceholderStep(
                         relation.plan(),
                         byName.values().stream()
                                 .map(found -> MetricDefinition.announced(found.header))
                                 .toList())
                 .plan();
-        var ontologyContext = new OntologyContext(ontology, relation, headers, announced, context);
+        var ontologyContext = new OntologyRelationBinding(ontology, relation, headers, announced, context);
         var definitions = new TreeMap<String, MetricDefinition>(String.CASE_INSENSITIVE_ORDER);
         byName.forEach((name, found) -> definitions.put(
-                name, new DeclaredMetric(ontologyContext, found.node, found.kind, found.header).define()));
+                name, new MetricDefinitionBuilder(ontologyContext, found.node, found.kind, found.header).define()));
         var depths = new HashMap<String, Integer>();
         definitions.keySet().forEach(name -> depthOf(name, new ArrayList<>(), definitions, depths));
-        return new QualityAnnotation(relation.plan(), List.copyOf(definitions.values())).plan();
+        return new QualityPlaceholderStep(relation.plan(), List.copyOf(definitions.values())).plan();
     }
 
     /** How long a chain of metrics one builds on. It refuses a cycle. */

@@ -18,20 +18,20 @@ import weir.api.time.Timestamps;
 import weir.quality.metric.MetricKind;
 import weir.quality.metric.Resource;
 import weir.quality.ontology.Ontology;
-import weir.quality.ontology.OntologyContext;
-import weir.quality.ontology.VocabularyCheck;
+import weir.quality.ontology.OntologyRelationBinding;
+import weir.quality.ontology.OntologyVocabularyValidator;
 import weir.quality.plan.DoubleExpressionBuilder;
 import weir.quality.plan.MetricSignature;
-import weir.quality.ruleset.RuleVocabulary;
+import weir.quality.ruleset.RowToRdfMapping;
 
 /** A resource of an ontology, read for one relation. */
 class OntologyResource implements Resource {
-    final OntologyContext context;
+    final OntologyRelationBinding context;
     final Ontology ontology;
     final Node node;
     private final String namespace;
 
-    OntologyResource(OntologyContext context, Node node, String namespace) {
+    OntologyResource(OntologyRelationBinding context, Node node, String namespace) {
         this.context = context;
         this.node = node;
         this.namespace = namespace;
@@ -94,7 +94,7 @@ class OntologyResource implements Resource {
     @Override
     public final double number(Parameter property) {
         return numberOf(one(property).getObject())
-                .map(RuleVocabulary::asDouble)
+                .map(RowToRdfMapping::asDouble)
                 .filter(Double::isFinite)
                 .orElseThrow(() -> wrong(
                         property, "dq:" + property.name() + " must be a number; write it without quotes, as in 0.5"));
@@ -145,7 +145,7 @@ class OntologyResource implements Resource {
     private Expression columnOf(Triple value, Parameter property) {
         Node name = value.getObject();
         return context.column(
-                RuleVocabulary.columnOf(name).orElseGet(() -> textOf(value, property)), ontology.placeOf(value));
+                RowToRdfMapping.columnOf(name).orElseGet(() -> textOf(value, property)), ontology.placeOf(value));
     }
 
     @Override
@@ -164,7 +164,7 @@ class OntologyResource implements Resource {
             return Optional.empty();
         }
         Optional<Number> number = numberOf(value);
-        Optional<Expression> real = number.map(RuleVocabulary::asDouble).map(DoubleExpressionBuilder::number);
+        Optional<Expression> real = number.map(RowToRdfMapping::asDouble).map(DoubleExpressionBuilder::number);
         return switch (type) {
             case DOUBLE -> real;
             case BIGINT ->
@@ -226,7 +226,7 @@ class OntologyResource implements Resource {
             if (ontology.about(value.getObject()).isEmpty()) {
                 throw new ScriptException(ontology.placeOf(value), "dq:" + property.name() + " is " + property.help());
             }
-            VocabularyCheck.checkProperties(ontology, value.getObject(), "a dq:" + property.name(), theirs);
+            OntologyVocabularyValidator.checkProperties(ontology, value.getObject(), "a dq:" + property.name(), theirs);
             parts.add(new OntologyResource(context, value.getObject(), namespace));
         }
         return parts;

@@ -29,7 +29,7 @@ import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.quality.ontology.JenaClassLoading;
-import weir.quality.ruleset.RuleVocabulary;
+import weir.quality.ruleset.RowToRdfMapping;
 
 /** Writes each row as a resource with its other columns, and each of its quality attributes as a measurement on it. */
 public final class DqvFormat implements Format {
@@ -101,7 +101,7 @@ public final class DqvFormat implements Format {
             this.live = live;
             columns = schema.names();
             text = new IndentedWriter(out);
-            prefixes = new TreeMap<>(Map.of("dqv", DQV, "col", RuleVocabulary.COLUMNS, "xsd", XSD.NS, "", metrics));
+            prefixes = new TreeMap<>(Map.of("dqv", DQV, "col", RowToRdfMapping.COLUMNS, "xsd", XSD.NS, "", metrics));
             turtle = new NodeFormatterTTL(null, PrefixMapFactory.create(prefixes));
         }
 
@@ -139,14 +139,14 @@ public final class DqvFormat implements Format {
                     continue;
                 }
                 String name = IRILib.encodeUriComponent(columns.get(column));
-                Node value = RuleVocabulary.nodeOf(batch.column(column), row);
+                Node value = RowToRdfMapping.nodeOf(batch.column(column), row);
                 if (measured.contains(columns.get(column))) {
                     text.print("[] a dqv:QualityMeasurement ; dqv:isMeasurementOf ");
                     turtle.formatURI(text, metrics + name);
                     text.print(" ; dqv:computedOn " + result + " ; dqv:value ");
                 } else {
                     text.print(result + " ");
-                    turtle.formatURI(text, RuleVocabulary.COLUMNS + name);
+                    turtle.formatURI(text, RowToRdfMapping.COLUMNS + name);
                     text.print(" ");
                 }
                 turtle.format(text, value);

@@ -12,9 +12,9 @@ import weir.api.plugin.Parameter;
 import weir.quality.metric.Dimension;
 import weir.quality.metric.Metric;
 import weir.quality.metric.MetricKind;
-import weir.quality.steps.JumpMetricOperator;
 import weir.quality.steps.PreviousValueTracker;
 import weir.quality.steps.StuckValueMetricOperator;
+import weir.quality.steps.ValueJumpMetricOperator;
 
 /** The kinds that compare a value with the earlier ones of its key. */
 final class HistoryMetricKinds {
@@ -58,8 +58,8 @@ final class HistoryMetricKinds {
             throw metric.wrong(MAX, "dq:max is a distance, so it must not be negative");
         }
         return metric.stepInOrder(
-                JumpMetricOperator.KIND,
-                history(metric, StockMetricKinds.numericColumn(metric, COLUMN)).with(JumpMetricOperator.MAX, max),
+                ValueJumpMetricOperator.KIND,
+                history(metric, StockMetricKinds.numericColumn(metric, COLUMN)).with(ValueJumpMetricOperator.MAX, max),
                 Type.DOUBLE);
     }
 

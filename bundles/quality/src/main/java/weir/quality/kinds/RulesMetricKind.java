@@ -5,7 +5,7 @@ import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
-import weir.quality.declaration.DeclaredMetric;
+import weir.quality.declaration.MetricDefinitionBuilder;
 import weir.quality.metric.Metric;
 import weir.quality.metric.MetricKind;
 import weir.quality.rules.RulesMetricOperator;
@@ -29,7 +29,7 @@ final class RulesMetricKind implements MetricKind {
             throw metric.wrong(RULES, "dq:Rules needs dq:rules or dq:rulesFile");
         }
         // Rules see the ontology's own triples, which the extension point does not show.
-        Parameters rules = ((DeclaredMetric) metric)
+        Parameters rules = ((MetricDefinitionBuilder) metric)
                 .rules(RULES, FILE)
                 .with(RulesMetricOperator.DEFAULT, metric.has(DEFAULT) ? metric.number(DEFAULT) : null);
         metric.stateReason(metric.step(RulesMetricOperator.KIND, rules, Type.STRING));

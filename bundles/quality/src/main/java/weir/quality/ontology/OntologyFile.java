@@ -3,13 +3,13 @@ package weir.quality.ontology;
 import java.nio.file.Path;
 import java.util.Optional;
 import weir.api.problem.Place;
-import weir.support.script.LineIndex;
+import weir.support.script.ScriptLineIndex;
 
 /** The text of one file of an ontology, in which places can be found. */
 public record OntologyFile(String name, String text, Optional<Path> file) {
     /** The place of an offset into the text. */
     public Place at(int offset) {
-        return new LineIndex(text, new Place(name, 1, 1, ""))
+        return new ScriptLineIndex(text, new Place(name, 1, 1, ""))
                 .at(text.codePointCount(0, Math.min(offset, text.length())));
     }
 

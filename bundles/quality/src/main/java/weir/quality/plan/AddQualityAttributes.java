@@ -42,7 +42,7 @@ public final class AddQualityAttributes implements Rewrite {
                             .toList(),
                     names);
             builders.put(step, builder);
-            if (!step.is(QualityAnnotation.KIND) && !step.inputs().isEmpty()) {
+            if (!step.is(QualityPlaceholderStep.KIND) && !step.inputs().isEmpty()) {
                 // A join's condition speaks of both its inputs.
                 StepWithAddedColumns rows = builder.joins() ? builder : builder.input();
                 builder.mapExpressions(expression -> attributes.resolve(expression, rows));
@@ -50,7 +50,7 @@ public final class AddQualityAttributes implements Rewrite {
         }
         builders.values().forEach(StepWithAddedColumns::finish);
         Plan finished = requireNonNull(builders.get(plan)).finished();
-        List<String> bare = BareQualityColumnFinder.of(plan, context);
+        List<String> bare = QualityResultColumnFinder.of(plan, context);
         // Only a history makes a column rest on other rows than its own.
         return bare.isEmpty()
                         || finished.steps().stream()
@@ -61,7 +61,7 @@ public final class AddQualityAttributes implements Rewrite {
     }
 
     private static boolean mayConcernQuality(Plan step) {
-        return step.is(QualityAnnotation.KIND)
+        return step.is(QualityPlaceholderStep.KIND)
                 || step.parameters().expressions().stream()
                         .flatMap(expression -> expression.parts().stream())
                         .anyMatch(Expression.Marker.class::isInstance);

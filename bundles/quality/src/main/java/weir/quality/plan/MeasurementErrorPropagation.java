@@ -20,7 +20,7 @@ import weir.api.plan.Plan;
 /** Brings a column's error from the relation that states it up to the step that asks for it. */
 final class MeasurementErrorPropagation {
     private final QualityAttributePropagation attributes;
-    private final SamplingError sampling = new SamplingError();
+    private final SheddingStandardError sampling = new SheddingStandardError();
     private final Map<NeededError, Expression> met = new HashMap<>();
 
     private record NeededError(MeasurementErrorMacro kind, StepWithAddedColumns rows, String column) {
@@ -42,8 +42,8 @@ final class MeasurementErrorPropagation {
     private Expression unguarded(MeasurementErrorMacro kind, Expression value, StepWithAddedColumns rows) {
         Function<String, Expression> ofColumn = column -> meet(new NeededError(kind, rows, column));
         return kind == MeasurementErrorMacro.ERROR_BOUND
-                ? new WorstCaseError(ofColumn).of(value)
-                : new LinearisedError(ofColumn).of(value);
+                ? new WorstCaseErrorBound(ofColumn).of(value)
+                : new FirstOrderStandardError(ofColumn).of(value);
     }
 
     private Expression meet(NeededError need) {

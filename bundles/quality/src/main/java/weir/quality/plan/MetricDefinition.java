@@ -68,8 +68,8 @@ public record MetricDefinition(
     /** The names of the metrics that it builds on. */
     public List<String> dependencies() {
         return reads().stream()
-                .flatMap(read -> QualityAttributeRequest.in(read).stream())
-                .map(QualityAttributeRequest::name)
+                .flatMap(read -> QualityAttributeReference.in(read).stream())
+                .map(QualityAttributeReference::name)
                 .distinct()
                 .toList();
     }
@@ -79,8 +79,8 @@ public record MetricDefinition(
         Expression list = DoubleExpressionBuilder.text(kind);
         var shown = new HashSet<String>();
         for (Expression read : reads()) {
-            String label = QualityAttributeRequest.in(read)
-                    .map(QualityAttributeRequest::name)
+            String label = QualityAttributeReference.in(read)
+                    .map(QualityAttributeReference::name)
                     .orElse(read.toString());
             if (shown.add(label)) {
                 Expression spelt = DoubleExpressionBuilder.firstKnown(
@@ -105,7 +105,7 @@ public record MetricDefinition(
             return step.get().parameters.expressions().stream().flatMap(this::readsOf);
         }
         return expression instanceof Expression.Reference
-                        || QualityAttributeRequest.in(expression).isPresent()
+                        || QualityAttributeReference.in(expression).isPresent()
                 ? Stream.of(expression)
                 : expression.arguments().stream().flatMap(this::readsOf);
     }

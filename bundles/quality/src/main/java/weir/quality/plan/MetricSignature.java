@@ -21,8 +21,8 @@ public record MetricSignature(String name, String iri, Combine combine, boolean 
         var byStep = new HashMap<Plan, NavigableMap<String, MetricSignature>>();
         for (Plan step : plan.steps()) {
             var headers = new TreeMap<String, MetricSignature>(String.CASE_INSENSITIVE_ORDER);
-            if (step.is(QualityAnnotation.KIND)) {
-                QualityAnnotation.of(step)
+            if (step.is(QualityPlaceholderStep.KIND)) {
+                QualityPlaceholderStep.of(step)
                         .metrics()
                         .forEach(metric -> headers.put(metric.header().name, metric.header()));
             }
@@ -36,7 +36,7 @@ public record MetricSignature(String name, String iri, Combine combine, boolean 
 
     /** Stands for a row's value of this metric, until the plan is rewritten. */
     public Expression marker(Place place) {
-        return new QualityAttributeRequest(name, "").marker(QualityAttributeMacro.QUALITY, place);
+        return new QualityAttributeReference(name, "").marker(QualityAttributeMacro.QUALITY, place);
     }
 
     /** Whether the worst of some values is the greatest. */

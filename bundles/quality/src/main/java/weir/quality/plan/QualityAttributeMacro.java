@@ -86,7 +86,7 @@ public enum QualityAttributeMacro implements Macro {
         return headers.keySet().stream()
                 .filter(metric -> name == null || name.is(metric))
                 .map(metric -> new Assignment(
-                        metric + suffix, new QualityAttributeRequest(metric, side.path).marker(this, call.place())))
+                        metric + suffix, new QualityAttributeReference(metric, side.path).marker(this, call.place())))
                 .toList();
     }
 
@@ -115,7 +115,8 @@ public enum QualityAttributeMacro implements Macro {
             }
             for (int index = 0; index < plan.carriedInputs(); index++) {
                 Plan input = plan.inputs().get(index);
-                if (!plan.is(QualityAnnotation.KIND) && input.schema().names().containsAll(columns)) {
+                if (!plan.is(QualityPlaceholderStep.KIND)
+                        && input.schema().names().containsAll(columns)) {
                     return lineage instanceof Join
                             ? new FromPart(input, path + index).holding(columns, lookup)
                             : pastJoin(new FromPart(input, path).holding(columns, lookup));

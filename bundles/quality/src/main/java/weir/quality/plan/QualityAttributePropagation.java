@@ -38,7 +38,7 @@ final class QualityAttributePropagation {
         }
     }
 
-    private record NeededAttribute(StepWithAddedColumns rows, QualityAttributeRequest request, Aspect aspect) {
+    private record NeededAttribute(StepWithAddedColumns rows, QualityAttributeReference request, Aspect aspect) {
         String label() {
             return aspect.word + "(" + request.name() + ")";
         }
@@ -55,7 +55,7 @@ final class QualityAttributePropagation {
                 return part;
             }
             Aspect aspect = marker.type() == Type.STRING ? Aspect.REASON : Aspect.VALUE;
-            return QualityAttributeRequest.in(marker)
+            return QualityAttributeReference.in(marker)
                     .map(request -> meet(new NeededAttribute(rows, request, aspect)))
                     .or(() -> MeasurementErrorMacro.behind(marker)
                             .map(macro -> errors.of(macro, marker.arguments().get(0), rows)))
@@ -174,7 +174,7 @@ final class QualityAttributePropagation {
 
     /** A row of a join stands on both sides, so an attribute that both have is folded like that of a group. */
     private Expression joined(NeededAttribute need, MetricSignature header) {
-        QualityAttributeRequest request = need.request.belowJoin();
+        QualityAttributeReference request = need.request.belowJoin();
         List<StepWithAddedColumns> sides = IntStream.range(0, 2)
                 .filter(need.request::follows)
                 .mapToObj(need.rows.feeders()::get)
@@ -214,7 +214,7 @@ final class QualityAttributePropagation {
 
     /** The number of a stream's or a table's rows that each row stands for. */
     private Expression rowsBehind(StepWithAddedColumns rows) {
-        var need = new NeededAttribute(rows, new QualityAttributeRequest("", ""), Aspect.WEIGHT);
+        var need = new NeededAttribute(rows, new QualityAttributeReference("", ""), Aspect.WEIGHT);
         Expression behind = met.get(need);
         if (behind == null) {
             List<Expression> below =

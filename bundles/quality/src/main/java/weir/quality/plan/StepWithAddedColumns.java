@@ -72,7 +72,9 @@ final class StepWithAddedColumns {
         this.step = step;
         this.inputs = inputs;
         this.names = names;
-        metrics = step.is(QualityAnnotation.KIND) ? QualityAnnotation.of(step).metrics() : List.of();
+        metrics = step.is(QualityPlaceholderStep.KIND)
+                ? QualityPlaceholderStep.of(step).metrics()
+                : List.of();
         metrics.forEach(metric -> headers.put(metric.header().name(), metric.header()));
         feeders().forEach(input -> input.headers.forEach(headers::putIfAbsent));
     }
@@ -189,7 +191,7 @@ final class StepWithAddedColumns {
     void finish() {
         step = step.withInputs(
                 inputs.stream().map(StepWithAddedColumns::finished).toList());
-        step = step.is(QualityAnnotation.KIND)
+        step = step.is(QualityPlaceholderStep.KIND)
                 ? step.input()
                 : passed.isEmpty() && measures.isEmpty() ? step : widened();
         appended.forEach(operator -> step = operator.apply(step));

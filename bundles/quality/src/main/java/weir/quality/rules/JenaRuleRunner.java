@@ -21,7 +21,7 @@ import weir.api.data.Batch;
 import weir.quality.ruleset.AllowedRuleBuiltins;
 import weir.quality.ruleset.MetricRuleResults;
 import weir.quality.ruleset.MetricRuleSet;
-import weir.quality.ruleset.RuleVocabulary;
+import weir.quality.ruleset.RowToRdfMapping;
 
 /** Runs rules on Jena's forward engine, one row at a time. This defines what they mean. */
 final class JenaRuleRunner {
@@ -47,7 +47,7 @@ final class JenaRuleRunner {
         for (int row = 0; row < values.size(); row++) {
             try {
                 results.values[row] = least(infer(values, row))
-                        .map(found -> RuleVocabulary.valueOf(found.getObject()))
+                        .map(found -> RowToRdfMapping.valueOf(found.getObject()))
                         .orElse(Double.NaN);
             } catch (RuntimeException fault) {
                 if (!MetricRuleResults.isOfRow(fault)) {
@@ -82,12 +82,12 @@ final class JenaRuleRunner {
         var derivation = (RuleDerivation) derivations.next();
         String facts = derivation.getMatches().stream()
                 .filter(match -> match != null
-                        && match.getSubject().equals(RuleVocabulary.ROW)
-                        && !match.getObject().equals(RuleVocabulary.ROW_CLASS))
+                        && match.getSubject().equals(RowToRdfMapping.ROW)
+                        && !match.getObject().equals(RowToRdfMapping.ROW_CLASS))
                 .map(match -> {
                     String behind = derivation(graph, match, seen);
-                    return RuleVocabulary.shown(match.getPredicate()) + " = " + RuleVocabulary.shown(match.getObject())
-                            + (behind.isEmpty() ? "" : " (" + behind + ")");
+                    return RowToRdfMapping.shown(match.getPredicate()) + " = "
+                            + RowToRdfMapping.shown(match.getObject()) + (behind.isEmpty() ? "" : " (" + behind + ")");
                 })
                 .collect(Collectors.joining(", "));
         return MetricRuleSet.nameOf(derivation.getRule()) + (facts.isEmpty() ? "" : ": " + facts);
@@ -95,10 +95,10 @@ final class JenaRuleRunner {
 
     private InfGraph infer(Batch values, int row) {
         Graph own = GraphMemFactory.createDefaultGraphSameValue();
-        own.add(RuleVocabulary.ROW, RDF.Nodes.type, RuleVocabulary.ROW_CLASS);
+        own.add(RowToRdfMapping.ROW, RDF.Nodes.type, RowToRdfMapping.ROW_CLASS);
         for (int input = 0; input < inputs.size(); input++) {
             if (!values.column(input).isNull(row)) {
-                own.add(RuleVocabulary.ROW, inputs.get(input), RuleVocabulary.nodeOf(values.column(input), row));
+                own.add(RowToRdfMapping.ROW, inputs.get(input), RowToRdfMapping.nodeOf(values.column(input), row));
             }
         }
         builtins.reset();
@@ -108,8 +108,8 @@ final class JenaRuleRunner {
     }
 
     private Optional<Triple> least(InfGraph graph) {
-        return graph.find(RuleVocabulary.ROW, target, Node.ANY).toList().stream()
-                .filter(found -> !Double.isNaN(RuleVocabulary.valueOf(found.getObject())))
-                .min(Comparator.comparingDouble(found -> RuleVocabulary.valueOf(found.getObject())));
+        return graph.find(RowToRdfMapping.ROW, target, Node.ANY).toList().stream()
+                .filter(found -> !Double.isNaN(RowToRdfMapping.valueOf(found.getObject())))
+                .min(Comparator.comparingDouble(found -> RowToRdfMapping.valueOf(found.getObject())));
     }
 }

@@ -27,12 +27,12 @@ import weir.api.problem.ScriptException;
 import weir.quality.compiled.MetricRuleSetCompiler;
 import weir.quality.metric.MetricKind;
 import weir.quality.ontology.Ontology;
-import weir.quality.ontology.OntologyContext;
 import weir.quality.ontology.OntologyFile;
+import weir.quality.ontology.OntologyRelationBinding;
 import weir.quality.plan.MetricSignature;
 import weir.quality.ruleset.AllowedRuleBuiltins;
 import weir.quality.ruleset.MetricRuleSet;
-import weir.quality.ruleset.RuleVocabulary;
+import weir.quality.ruleset.RowToRdfMapping;
 
 /** Reads the rules of one metric, checks them against its relation, and gathers what they can see. */
 public final class MetricRuleLoader {
@@ -44,7 +44,7 @@ public final class MetricRuleLoader {
     private static final Pattern PREFIX = Pattern.compile("@prefix\\s+([^\\s:]*):\\s*<([^>]*)>\\s*\\.?");
     private static final Pattern INCLUDE = Pattern.compile("@include\\s*<([^>]*)>\\s*\\.?");
 
-    private final OntologyContext context;
+    private final OntologyRelationBinding context;
     private final Ontology ontology;
     private final MetricSignature metric;
     private final AllowedRuleBuiltins builtins;
@@ -52,7 +52,7 @@ public final class MetricRuleLoader {
     private final List<RuleWithPosition> rules = new ArrayList<>();
     private final Set<String> included = new HashSet<>();
 
-    public MetricRuleLoader(OntologyContext context, MetricSignature metric) {
+    public MetricRuleLoader(OntologyRelationBinding context, MetricSignature metric) {
         this.context = context;
         this.metric = metric;
         ontology = context.ontology();
@@ -78,7 +78,7 @@ public final class MetricRuleLoader {
     private void add(String text, OntologyFile document, int start, Map<String, String> inherited) {
         String namespace =
                 metric.iri().substring(0, metric.iri().length() - metric.name().length());
-        var prefixes = new TreeMap<>(Map.of("", namespace, "col", RuleVocabulary.COLUMNS, "dq", MetricKind.DQ));
+        var prefixes = new TreeMap<>(Map.of("", namespace, "col", RowToRdfMapping.COLUMNS, "dq", MetricKind.DQ));
         prefixes.putAll(inherited);
         int offset = start;
         for (RuleTextSplitter.RuleText ruleText : RuleTextSplitter.cut(text)) {
@@ -166,7 +166,7 @@ public final class MetricRuleLoader {
                 if (other != null && !other.equals(metric)) {
                     inputs.putIfAbsent(predicate, other.marker(rule.placeOf(predicate)));
                 }
-                RuleVocabulary.columnOf(predicate)
+                RowToRdfMapping.columnOf(predicate)
                         .ifPresent(
                                 name -> inputs.putIfAbsent(predicate, context.column(name, rule.placeOf(predicate))));
                 if (predicate.isVariable()) {
@@ -176,7 +176,7 @@ public final class MetricRuleLoader {
                             .fields()
                             .forEach(column -> inputs.putIfAbsent(
                                     NodeFactory.createURI(
-                                            RuleVocabulary.COLUMNS + IRILib.encodeUriComponent(column.name())),
+                                            RowToRdfMapping.COLUMNS + IRILib.encodeUriComponent(column.name())),
                                     Expression.Reference.to(column)));
                 }
             }

@@ -20,7 +20,7 @@ import weir.api.plan.Expression;
 import weir.api.problem.Place;
 import weir.api.problem.Warnings;
 import weir.quality.plan.MetricSignature;
-import weir.quality.ruleset.RuleVocabulary;
+import weir.quality.ruleset.RowToRdfMapping;
 
 /** Warns of what Jena's rule language reads otherwise than it looks, each time with the cure. */
 record RuleSyntaxWarnings(
@@ -77,16 +77,16 @@ record RuleSyntaxWarnings(
                         if (!read.contains(predicate) && read.stream().noneMatch(Node::isVariable)) {
                             warn(
                                     rule.placeOf(predicate),
-                                    "no rule reads " + RuleVocabulary.shown(predicate)
+                                    "no rule reads " + RowToRdfMapping.shown(predicate)
                                             + ", so concluding it changes nothing; did you mean :" + metric.name()
                                             + "?");
                         }
                     } else if (!value.isVariable()
                             && sortOf(value, types) == ValueType.UNORDERED
-                            && Double.isNaN(RuleVocabulary.valueOf(value))) {
+                            && Double.isNaN(RowToRdfMapping.valueOf(value))) {
                         warn(
                                 rule.placeOf(value),
-                                RuleVocabulary.shown(value)
+                                RowToRdfMapping.shown(value)
                                         + " is no number, and gives the metric no value; conclude one, such as 0");
                     }
                 });
@@ -127,7 +127,7 @@ record RuleSyntaxWarnings(
                 .forEach(
                         predicate -> warn(
                                 rule.placeOf("noValue"),
-                                "noValue of " + RuleVocabulary.shown(predicate)
+                                "noValue of " + RowToRdfMapping.shown(predicate)
                                         + ", which a rule concludes, depends on the order in which rules fire; use dq:default, or make that a metric of its own"));
         if (concluded.stream().anyMatch(Node::isVariable)) {
             return;
@@ -143,9 +143,9 @@ record RuleSyntaxWarnings(
                 .filter(predicate -> predicate.isURI() && !known.contains(predicate))
                 .forEach(predicate -> warn(
                         rule.placeOf(predicate),
-                        "nothing has " + RuleVocabulary.shown(predicate)
+                        "nothing has " + RowToRdfMapping.shown(predicate)
                                 + ": it is no metric, no conclusion and no property in the ontology; for a column, write col:"
-                                + RuleVocabulary.shown(predicate)));
+                                + RowToRdfMapping.shown(predicate)));
     }
 
     private void ofPattern(RuleWithPosition rule, TriplePattern pattern, Map<Node, ValueType> types) {
@@ -217,9 +217,9 @@ record RuleSyntaxWarnings(
                     .filter(RuleSyntaxWarnings::isInexactFloat)
                     .forEach(number -> warn(
                             rule.placeOf(number),
-                            RuleVocabulary.shown(number)
+                            RowToRdfMapping.shown(number)
                                     + " is a float in a rule, which is a little off the DOUBLE; write '"
-                                    + RuleVocabulary.shown(number) + "'^^xsd:double"));
+                                    + RowToRdfMapping.shown(number) + "'^^xsd:double"));
         }
         if (ARITHMETIC.contains(name)) {
             boolean floating = operands.contains(ValueType.FLOATING);
@@ -264,7 +264,7 @@ record RuleSyntaxWarnings(
         return term.isLiteral()
                 && term.getLiteral().isWellFormed()
                 && term.getLiteralValue() instanceof Float number
-                && number.doubleValue() != RuleVocabulary.asDouble(number);
+                && number.doubleValue() != RowToRdfMapping.asDouble(number);
     }
 
     private static boolean isNumber(ValueType valueType) {

@@ -8,7 +8,7 @@ import org.apache.jena.reasoner.rulesys.Rule;
 import weir.api.problem.Place;
 import weir.quality.ontology.OntologyFile;
 import weir.quality.ruleset.MetricRuleSet;
-import weir.quality.ruleset.RuleVocabulary;
+import weir.quality.ruleset.RowToRdfMapping;
 
 /** A rule, and where in its document it starts. */
 record RuleWithPosition(Rule rule, String text, OntologyFile document, int offset) {
@@ -41,8 +41,8 @@ record RuleWithPosition(Rule rule, String text, OntologyFile document, int offse
     Place placeOf(Node term) {
         return placeOf(
                 term.isURI() && term.getURI().contains(":")
-                        ? ":" + RuleVocabulary.shown(term)
-                        : RuleVocabulary.shown(term));
+                        ? ":" + RowToRdfMapping.shown(term)
+                        : RowToRdfMapping.shown(term));
     }
 
     Place placeOf(String words) {

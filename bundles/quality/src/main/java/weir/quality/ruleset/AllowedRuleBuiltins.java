@@ -15,7 +15,7 @@ import org.apache.jena.reasoner.rulesys.builtins.BaseBuiltin;
 import org.jspecify.annotations.Nullable;
 import weir.api.problem.RunException;
 import weir.quality.ontology.Ontology;
-import weir.quality.steps.WholeTextMatcher;
+import weir.quality.steps.RegexFullMatcher;
 
 /**
  * The builtins that a rule may call: those of Jena's that only look at their arguments and the graph. Each call counts
@@ -56,7 +56,7 @@ public final class AllowedRuleBuiltins extends BuiltinRegistry {
     private static final int MOST_NEW_VALUES = 20_000;
     private static final int LONGEST_TEXT = 1 << 20;
 
-    private final Map<String, WholeTextMatcher> regexes = new HashMap<>();
+    private final Map<String, RegexFullMatcher> regexes = new HashMap<>();
     private final String metric;
     private int made;
 
@@ -90,11 +90,11 @@ public final class AllowedRuleBuiltins extends BuiltinRegistry {
     }
 
     /** The one matcher for a pattern. Patterns that come from rows are not kept without bound. */
-    public WholeTextMatcher regex(String pattern) {
+    public RegexFullMatcher regex(String pattern) {
         if (regexes.size() > MOST_NEW_VALUES) {
             regexes.clear();
         }
-        return regexes.computeIfAbsent(pattern, WholeTextMatcher::new);
+        return regexes.computeIfAbsent(pattern, RegexFullMatcher::new);
     }
 
     private final class BudgetedBuiltin extends BaseBuiltin {
@@ -139,7 +139,7 @@ public final class AllowedRuleBuiltins extends BuiltinRegistry {
 
         /** As Jena's, but it gives up on a pattern that backtracks without end. */
         private boolean matches(Node[] arguments, int length, RuleContext context) {
-            WholeTextMatcher regex = regex(textOf(getArg(1, arguments, context)));
+            RegexFullMatcher regex = regex(textOf(getArg(1, arguments, context)));
             boolean matches = regex.matches(textOf(getArg(0, arguments, context)));
             for (int group = 1; matches && group <= Math.min(length - 2, regex.groupCount()); group++) {
                 matches = context.getEnv()

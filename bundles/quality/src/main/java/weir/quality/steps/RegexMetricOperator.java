@@ -28,7 +28,7 @@ public final class RegexMetricOperator extends PerRowMetricOperator {
     protected Evaluator column(Plan step, OperatorContext context) {
         Evaluator text =
                 context.compile(step.parameters().expression(TEXT), step.input().schema());
-        var regex = new WholeTextMatcher(step.parameters().text(REGEX));
+        var regex = new RegexFullMatcher(step.parameters().text(REGEX));
         return rows -> {
             var texts = (StringColumn) text.evaluate(rows);
             var matches = new boolean[rows.size()];

@@ -14,7 +14,7 @@ import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
-import weir.api.engine.SessionEndpoint;
+import weir.api.engine.SessionAwareEndpoint;
 import weir.api.operator.Loss;
 
 /** Makes the rows of one moment: one for each input, then one for each query. */
@@ -44,7 +44,7 @@ final class StatsRowBuilder {
     private long lastNanos;
     private double seconds;
 
-    Batch of(SessionEndpoint session, long time, long nanos) {
+    Batch of(SessionAwareEndpoint session, long time, long nanos) {
         earlier = counts;
         counts = new HashMap<>();
         seconds = (double) (nanos - lastNanos) / 1e9;

@@ -6,7 +6,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Field;
-import weir.api.engine.SessionEndpoint;
+import weir.api.engine.SessionAwareEndpoint;
 import weir.api.io.Endpoint;
 import weir.api.io.Records;
 import weir.api.io.Source;
@@ -81,7 +81,7 @@ public final class StatsTransport implements Transport {
             due = now - due < period ? due + period : now + period;
             time = Math.max(time + 1, endpoint.clock().millis());
             owesWatermark = true;
-            Batch rows = report.of((SessionEndpoint) endpoint, time, now);
+            Batch rows = report.of((SessionAwareEndpoint) endpoint, time, now);
             given += rows.size();
             return new Records(
                     rows.columns(),

@@ -28,7 +28,7 @@ public final class DropShedRowsKind implements OperatorKind {
     public Operator.Stateless create(Plan step, OperatorContext context) {
         int column = step.schema().indexOf(SheddingSteps.chanceOf(step).name());
         String stream = SheddingSteps.streamOf(step);
-        var losses = new ShedRowLosses(step, context.zone());
+        var losses = new ShedRowLossFactory(step, context.zone());
         return (input, rows, out) -> {
             var chances = (DoubleColumn) rows.column(column);
             var kept = new int[rows.size()];

@@ -4,8 +4,8 @@ import java.util.List;
 import weir.api.algebra.SheddingSteps;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
-import weir.api.operator.InputLoad;
 import weir.api.operator.Lineage;
+import weir.api.operator.LoadSheddingContext;
 import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -13,7 +13,7 @@ import weir.api.operator.OperatorKind;
 import weir.api.operator.Sharding;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 
 /** Gives each row its number in the stream, which is the same for every query, whenever that started. */
 public final class StreamRowNumberKind implements OperatorKind {
@@ -24,7 +24,7 @@ public final class StreamRowNumberKind implements OperatorKind {
 
     @Override
     public Operator.Stateless create(Plan step, OperatorContext context) {
-        InputLoad load = context.load();
+        LoadSheddingContext load = context.load();
         return (input, rows, out) -> {
             long first = load.number(rows.size());
             var numbers = new long[rows.size()];
@@ -41,7 +41,7 @@ public final class StreamRowNumberKind implements OperatorKind {
     }
 
     @Override
-    public void declare(Plan step, StepProperties properties) {
+    public void declare(Plan step, StepPropertyDeclarer properties) {
         properties.keepsOrder();
     }
 

@@ -18,7 +18,7 @@ import weir.api.problem.Place;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
 import weir.shell.BundleInstaller;
-import weir.shell.SharedSession;
+import weir.shell.SharedShellSession;
 
 /** The commands on bundles and their plug-ins. */
 @Component(
@@ -34,11 +34,11 @@ public final class BundleCommands {
     private static final Pattern VITAL = Pattern.compile(
             "weir\\.(api|engine|shell)|org\\.apache\\.felix\\.(framework|scr|gogo\\..*)|org\\.osgi\\.(service\\.component|util\\..*)|org\\.jline");
 
-    private final SharedSession session;
+    private final SharedShellSession session;
     private final BundleInstaller bundles;
 
     @Activate
-    public BundleCommands(@Reference SharedSession session, @Reference BundleInstaller bundles) {
+    public BundleCommands(@Reference SharedShellSession session, @Reference BundleInstaller bundles) {
         this.session = session;
         this.bundles = bundles;
     }

@@ -17,12 +17,12 @@ import weir.api.engine.Job;
 import weir.api.engine.LossSummary;
 import weir.api.engine.Query;
 import weir.api.problem.RunException;
-import weir.shell.SharedSession;
+import weir.shell.SharedShellSession;
 import weir.shell.console.ConsolePreferences;
 
 /** Runs jobs and shows queries on the console of the command that is running. */
-record ConsoleJobRunner(SharedSession sharedSession, PrintStream out, PrintStream err, boolean color) {
-    static ConsoleJobRunner of(SharedSession session, CommandSession gogo) {
+record ConsoleJobRunner(SharedShellSession sharedSession, PrintStream out, PrintStream err, boolean color) {
+    static ConsoleJobRunner of(SharedShellSession session, CommandSession gogo) {
         Process process = Process.Utils.current();
         return new ConsoleJobRunner(
                 session,

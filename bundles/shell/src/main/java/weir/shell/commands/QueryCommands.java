@@ -9,7 +9,7 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 import weir.api.engine.Query;
 import weir.api.problem.RunException;
-import weir.shell.SharedSession;
+import weir.shell.SharedShellSession;
 
 /** The commands on queries. */
 @Component(
@@ -29,10 +29,10 @@ public final class QueryCommands {
     private static final long SETTLING_MILLIS = 2000;
     private static final long POLL_MILLIS = 10;
 
-    private final SharedSession session;
+    private final SharedShellSession session;
 
     @Activate
-    public QueryCommands(@Reference SharedSession session) {
+    public QueryCommands(@Reference SharedShellSession session) {
         this.session = session;
     }
 

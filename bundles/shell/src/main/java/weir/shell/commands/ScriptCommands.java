@@ -16,9 +16,9 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.CqlQuoting;
 import weir.api.syntax.Script;
 import weir.api.syntax.ScriptFile;
-import weir.shell.SharedSession;
+import weir.shell.SharedShellSession;
 import weir.shell.console.ConsolePreferences;
-import weir.shell.console.CqlPrompt;
+import weir.shell.console.CqlStatementReader;
 import weir.shell.console.PipedShellLines;
 import weir.shell.console.ShellLineSource;
 
@@ -33,10 +33,10 @@ import weir.shell.console.ShellLineSource;
         },
         immediate = true)
 public final class ScriptCommands {
-    private final SharedSession sharedSession;
+    private final SharedShellSession sharedSession;
 
     @Activate
-    public ScriptCommands(@Reference SharedSession sharedSession) {
+    public ScriptCommands(@Reference SharedShellSession sharedSession) {
         this.sharedSession = sharedSession;
     }
 
@@ -69,7 +69,7 @@ public final class ScriptCommands {
                 process.isTty(0) && gogo.get(ShellLineSource.VARIABLE) instanceof ShellLineSource console
                         ? console
                         : new PipedShellLines(process.in());
-        new CqlPrompt(lines, process.err(), ConsolePreferences.of(gogo))
+        new CqlStatementReader(lines, process.err(), ConsolePreferences.of(gogo))
                 .run(statement -> run(gogo, CommandArguments.script(gogo, statement)));
     }
 

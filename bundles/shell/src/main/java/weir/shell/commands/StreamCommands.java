@@ -30,7 +30,7 @@ import weir.api.syntax.CqlQuoting;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
 import weir.shell.RecentOutages;
-import weir.shell.SharedSession;
+import weir.shell.SharedShellSession;
 import weir.support.rows.BoxedRow;
 
 /** The commands that tell of streams. */
@@ -45,10 +45,10 @@ import weir.support.rows.BoxedRow;
         },
         immediate = true)
 public final class StreamCommands {
-    private final SharedSession sharedSession;
+    private final SharedShellSession sharedSession;
 
     @Activate
-    public StreamCommands(@Reference SharedSession sharedSession) {
+    public StreamCommands(@Reference SharedShellSession sharedSession) {
         this.sharedSession = sharedSession;
     }
 

@@ -10,20 +10,20 @@ import java.util.function.Consumer;
 import org.apache.felix.service.command.CommandProcessor;
 import org.apache.felix.service.command.CommandSession;
 import org.jline.terminal.Terminal;
-import weir.shell.SharedSession;
+import weir.shell.SharedShellSession;
 
 /** One user's Gogo session. */
 public final class GogoSession implements AutoCloseable {
-    private final SharedSession session;
-    private final LauncherArguments call;
+    private final SharedShellSession session;
+    private final ShellToolArguments call;
     private final InputStream in;
     private final CommandSession gogo;
-    private final CommandLoop loop;
+    private final ShellCommandLoop loop;
 
     public GogoSession(
             CommandProcessor processor,
-            SharedSession session,
-            LauncherArguments call,
+            SharedShellSession session,
+            ShellToolArguments call,
             InputStream in,
             OutputStream out,
             PrintStream err) {
@@ -33,7 +33,7 @@ public final class GogoSession implements AutoCloseable {
         gogo = processor.createSession(call.isInteractive() ? InputStream.nullInputStream() : in, out, err);
         gogo.put(ConsolePreferences.VARIABLE, call.preferences());
         call.value("folder").map(Path::of).ifPresent(gogo::currentDir);
-        loop = new CommandLoop(gogo, err);
+        loop = new ShellCommandLoop(gogo, err);
     }
 
     /** Runs the commands of {@code --commands}, or else those of the input, and gives the exit status. */

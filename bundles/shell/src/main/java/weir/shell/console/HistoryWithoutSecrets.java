@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jline.reader.impl.history.DefaultHistory;
 import weir.api.engine.Engine;
-import weir.support.script.OptionValueFinder;
+import weir.support.script.SecretOptionValueFinder;
 
 /** Leaves out each line that may hold a secret: one with a telling word, a URL, a variable's value, or an option that no plug-in has. */
 final class HistoryWithoutSecrets extends DefaultHistory {
@@ -33,7 +33,7 @@ final class HistoryWithoutSecrets extends DefaultHistory {
         String statement = line.replaceFirst("^\\s*(weir:)?cql\\s+[\"']", "").replaceFirst("^\\s*[(,]", "");
         boolean opensWithOption = statement.matches("(?s)\\s*[\\w.'-]+\\s*=.*");
         return TELLING.matcher(line).find()
-                || !new OptionValueFinder((opensWithOption ? "WITH (" : "") + statement)
+                || !new SecretOptionValueFinder((opensWithOption ? "WITH (" : "") + statement)
                         .keys().stream().allMatch(this::isKnown);
     }
 

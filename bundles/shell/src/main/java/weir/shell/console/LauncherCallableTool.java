@@ -23,7 +23,7 @@ public abstract class LauncherCallableTool implements ToolProvider {
     }
 
     /** Gives the exit status. */
-    protected abstract int run(LauncherArguments call, PrintStream out, PrintStream err)
+    protected abstract int run(ShellToolArguments call, PrintStream out, PrintStream err)
             throws IOException, InterruptedException;
 
     /** The process's own. While a command runs, Gogo has System.in lead back into its session. */
@@ -52,7 +52,7 @@ public abstract class LauncherCallableTool implements ToolProvider {
 
     @Override
     public final int run(PrintStream out, PrintStream err, String... arguments) {
-        LauncherArguments call = LauncherArguments.of(arguments);
+        ShellToolArguments call = ShellToolArguments.of(arguments);
         try {
             return run(call, out, err);
         } catch (IOException | InterruptedException | ScriptException | RunException failure) {

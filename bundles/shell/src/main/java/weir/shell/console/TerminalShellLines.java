@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 import weir.api.engine.Defined;
 import weir.api.engine.Engine;
 import weir.api.engine.Query;
-import weir.shell.SharedSession;
+import weir.shell.SharedShellSession;
 
 /** Lines typed at a terminal, with editing, history and completion. Ctrl-C drops what has been typed. */
 final class TerminalShellLines implements ShellLineSource, AutoCloseable {
@@ -59,7 +59,7 @@ final class TerminalShellLines implements ShellLineSource, AutoCloseable {
             "DROPPED");
 
     private final CommandSession gogo;
-    private final SharedSession session;
+    private final SharedShellSession session;
 
     /** A terminal that stalls must hold up no query, so news is printed on a thread of its own. */
     private final ExecutorService teller = new ThreadPoolExecutor(
@@ -68,7 +68,7 @@ final class TerminalShellLines implements ShellLineSource, AutoCloseable {
     private final LineReader reader;
     private boolean readsCql;
 
-    TerminalShellLines(Terminal terminal, CommandSession gogo, SharedSession session) {
+    TerminalShellLines(Terminal terminal, CommandSession gogo, SharedShellSession session) {
         this.gogo = gogo;
         this.session = session;
         reader = LineReaderBuilder.builder()
@@ -121,7 +121,7 @@ final class TerminalShellLines implements ShellLineSource, AutoCloseable {
 
     @Override
     public @Nullable String nextWhole(String prompt, Predicate<String> isWhole) throws IOException {
-        readsCql = prompt.equals(CqlPrompt.PROMPT);
+        readsCql = prompt.equals(CqlStatementReader.PROMPT);
         try {
             return ShellLineSource.super.nextWhole(prompt, isWhole);
         } catch (UserInterruptException dropped) {

@@ -13,8 +13,8 @@ import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
 import org.osgi.service.component.annotations.Component;
 import weir.api.problem.RunException;
-import weir.shell.console.LauncherArguments;
 import weir.shell.console.LauncherCallableTool;
+import weir.shell.console.ShellToolArguments;
 
 /** A shell that is attached to the server of a data folder. It only carries bytes: the commands, their history and their completion are the server's. */
 @Component(service = ToolProvider.class, property = "tool=attach")
@@ -27,10 +27,10 @@ public final class AttachedShellClient extends LauncherCallableTool {
     }
 
     @Override
-    protected int run(LauncherArguments call, PrintStream out, PrintStream err) throws IOException {
+    protected int run(ShellToolArguments call, PrintStream out, PrintStream err) throws IOException {
         var arguments = new ArrayList<>(call.arguments());
         arguments.add("--folder=" + Path.of("").toAbsolutePath());
-        try (var line = new ShellConnection(
+        try (var line = new AttachedShellConnection(
                         ServerFolder.connect(Path.of(call.value("data").orElseThrow())));
                 Terminal terminal = call.isInteractive() ? systemTerminal() : null) {
             if (terminal != null) {
@@ -38,13 +38,15 @@ public final class AttachedShellClient extends LauncherCallableTool {
                 enterRawMode(terminal);
                 terminal.handle(
                         Terminal.Signal.INT,
-                        signal -> line.send(new ShellConnection.Frame(ShellConnection.FrameKind.INPUT, CONTROL_C)));
+                        signal -> line.send(
+                                new AttachedShellConnection.Frame(AttachedShellConnection.FrameKind.INPUT, CONTROL_C)));
                 terminal.handle(
                         Terminal.Signal.WINCH,
-                        signal ->
-                                line.send(new ShellConnection.Frame(ShellConnection.FrameKind.SIZE, sizeOf(terminal))));
+                        signal -> line.send(new AttachedShellConnection.Frame(
+                                AttachedShellConnection.FrameKind.SIZE, sizeOf(terminal))));
             }
-            line.send(new ShellConnection.Frame(ShellConnection.FrameKind.ARGUMENTS, String.join("\0", arguments)));
+            line.send(new AttachedShellConnection.Frame(
+                    AttachedShellConnection.FrameKind.ARGUMENTS, String.join("\0", arguments)));
             InputStream in = call.value("commands").isPresent() ? InputStream.nullInputStream() : standardInput();
             var typist = new Thread(() -> forward(in, line), "weir-input");
             typist.setDaemon(true);
@@ -53,12 +55,12 @@ public final class AttachedShellClient extends LauncherCallableTool {
         }
     }
 
-    private static int show(ShellConnection line, PrintStream out, PrintStream err) {
-        for (ShellConnection.Frame frame = line.receive(); frame != null; frame = line.receive()) {
-            if (frame.kind() == ShellConnection.FrameKind.STATUS) {
+    private static int show(AttachedShellConnection line, PrintStream out, PrintStream err) {
+        for (AttachedShellConnection.Frame frame = line.receive(); frame != null; frame = line.receive()) {
+            if (frame.kind() == AttachedShellConnection.FrameKind.STATUS) {
                 return Integer.parseInt(frame.text());
             }
-            PrintStream to = frame.kind() == ShellConnection.FrameKind.OUTPUT ? out : err;
+            PrintStream to = frame.kind() == AttachedShellConnection.FrameKind.OUTPUT ? out : err;
             to.write(frame.bytes(), 0, frame.bytes().length);
             if (out.checkError()) {
                 // Its reader has had enough, as head does.
@@ -68,16 +70,17 @@ public final class AttachedShellClient extends LauncherCallableTool {
         throw new RunException("the server has stopped");
     }
 
-    private static void forward(InputStream in, ShellConnection line) {
+    private static void forward(InputStream in, AttachedShellConnection line) {
         var buffer = new byte[BUFFER];
         try {
             for (int count = in.read(buffer); count > 0; count = in.read(buffer)) {
-                line.send(new ShellConnection.Frame(ShellConnection.FrameKind.INPUT, Arrays.copyOf(buffer, count)));
+                line.send(new AttachedShellConnection.Frame(
+                        AttachedShellConnection.FrameKind.INPUT, Arrays.copyOf(buffer, count)));
             }
         } catch (IOException closed) {
             // That is an end of the input like any other.
         }
-        line.send(new ShellConnection.Frame(ShellConnection.FrameKind.END_OF_INPUT, ""));
+        line.send(new AttachedShellConnection.Frame(AttachedShellConnection.FrameKind.END_OF_INPUT, ""));
     }
 
     /** JLine's own raw mode lets a read come back empty, which a plain stream takes for its end. */

@@ -11,29 +11,29 @@ import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.impl.ExternalTerminal;
 import org.jspecify.annotations.Nullable;
-import weir.shell.SharedSession;
+import weir.shell.SharedShellSession;
 import weir.shell.console.GogoSession;
-import weir.shell.console.LauncherArguments;
+import weir.shell.console.ShellToolArguments;
 
 /** The server's side of one attached shell. */
-record AttachedShellHandler(ShellConnection line, CommandProcessor processor, SharedSession session)
+record AttachedShellHandler(AttachedShellConnection line, CommandProcessor processor, SharedShellSession session)
         implements Runnable {
     @Override
     public void run() {
         try (line) {
-            ShellConnection.Frame first = line.receive();
-            if (first != null && first.kind() == ShellConnection.FrameKind.ARGUMENTS) {
-                serve(LauncherArguments.of(first.text().split("\0", -1)));
+            AttachedShellConnection.Frame first = line.receive();
+            if (first != null && first.kind() == AttachedShellConnection.FrameKind.ARGUMENTS) {
+                serve(ShellToolArguments.of(first.text().split("\0", -1)));
             }
         } catch (IOException failure) {
             session.tell("an attached shell broke off: " + failure.getMessage());
         }
     }
 
-    private void serve(LauncherArguments call) throws IOException {
+    private void serve(ShellToolArguments call) throws IOException {
         var in = new AttachedShellInput();
-        OutputStream out = line.stream(ShellConnection.FrameKind.OUTPUT);
-        var err = new PrintStream(line.stream(ShellConnection.FrameKind.ERROR), true, StandardCharsets.UTF_8);
+        OutputStream out = line.stream(AttachedShellConnection.FrameKind.OUTPUT);
+        var err = new PrintStream(line.stream(AttachedShellConnection.FrameKind.ERROR), true, StandardCharsets.UTF_8);
         try (var gogoSession = new GogoSession(processor, session, call, in, out, err);
                 Terminal terminal = call.isInteractive()
                         ? new ExternalTerminal(
@@ -49,8 +49,8 @@ record AttachedShellHandler(ShellConnection line, CommandProcessor processor, Sh
             var talk = new Thread(() -> talk(gogoSession, terminal, call, err), "weir-shell");
             talk.setDaemon(true);
             talk.start();
-            for (ShellConnection.Frame frame = line.receive(); frame != null; frame = line.receive()) {
-                if (frame.kind() == ShellConnection.FrameKind.SIZE) {
+            for (AttachedShellConnection.Frame frame = line.receive(); frame != null; frame = line.receive()) {
+                if (frame.kind() == AttachedShellConnection.FrameKind.SIZE) {
                     resize(terminal, frame.text());
                 } else {
                     in.add(frame.bytes());
@@ -61,19 +61,20 @@ record AttachedShellHandler(ShellConnection line, CommandProcessor processor, Sh
         }
     }
 
-    private void talk(GogoSession gogoSession, @Nullable Terminal terminal, LauncherArguments call, PrintStream err) {
+    private void talk(GogoSession gogoSession, @Nullable Terminal terminal, ShellToolArguments call, PrintStream err) {
         int status;
         try {
             status = terminal != null
                     ? gogoSession.converse(terminal)
-                    : gogoSession.follow(message -> line.sendIfRoom(
-                            new ShellConnection.Frame(ShellConnection.FrameKind.ERROR, message + "\n")));
+                    : gogoSession.follow(message -> line.sendIfRoom(new AttachedShellConnection.Frame(
+                            AttachedShellConnection.FrameKind.ERROR, message + "\n")));
         } catch (IOException | RuntimeException failure) {
             status = call.preferences().report(failure, err);
         } catch (IOError hungUp) {
             status = 1;
         }
-        line.send(new ShellConnection.Frame(ShellConnection.FrameKind.STATUS, Integer.toString(status)));
+        line.send(
+                new AttachedShellConnection.Frame(AttachedShellConnection.FrameKind.STATUS, Integer.toString(status)));
     }
 
     private static void resize(@Nullable Terminal terminal, String size) {

@@ -24,7 +24,7 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.api.syntax.ScriptFile;
 import weir.shell.BundleInstaller;
-import weir.shell.SharedSession;
+import weir.shell.SharedShellSession;
 
 /** Keeps the session and the bundles in step with the deploy folder. What cannot be deployed leaves all as it was, and is tried again after each change. */
 final class Deployer {
@@ -34,7 +34,7 @@ final class Deployer {
 
     private final Path folder;
     private final FolderChangeDetector changes;
-    private final SharedSession session;
+    private final SharedShellSession session;
     private final BundleInstaller bundles;
     private final Options settings;
     private final Map<Path, Bundle> installed = new HashMap<>();
@@ -44,7 +44,7 @@ final class Deployer {
     /** Each with what was last said of it. */
     private final Map<Path, String> refused = new TreeMap<>();
 
-    Deployer(Path folder, SharedSession session, BundleInstaller bundles, Options settings) {
+    Deployer(Path folder, SharedShellSession session, BundleInstaller bundles, Options settings) {
         this.folder = folder;
         this.session = session;
         this.bundles = bundles;

@@ -20,9 +20,9 @@ import org.osgi.service.component.annotations.Reference;
 import weir.api.engine.Session;
 import weir.api.plugin.Options;
 import weir.shell.BundleInstaller;
-import weir.shell.SharedSession;
-import weir.shell.console.LauncherArguments;
+import weir.shell.SharedShellSession;
 import weir.shell.console.LauncherCallableTool;
+import weir.shell.console.ShellToolArguments;
 
 /** Runs a data folder until its bundle stops. Its log is standard error. */
 @Component(service = ToolProvider.class, property = "tool=serve")
@@ -30,7 +30,7 @@ public final class WeirServer extends LauncherCallableTool {
     private static final long LOOK_MILLIS = 250;
 
     private final CommandProcessor processor;
-    private final SharedSession sharedSession;
+    private final SharedShellSession sharedSession;
     private final BundleInstaller bundles;
     private final BundleContext context;
     private final CountDownLatch stopping = new CountDownLatch(1);
@@ -38,7 +38,7 @@ public final class WeirServer extends LauncherCallableTool {
     @Activate
     public WeirServer(
             @Reference CommandProcessor processor,
-            @Reference SharedSession sharedSession,
+            @Reference SharedShellSession sharedSession,
             @Reference BundleInstaller bundles,
             BundleContext context) {
         super("weir-serve");
@@ -54,7 +54,7 @@ public final class WeirServer extends LauncherCallableTool {
     }
 
     @Override
-    protected int run(LauncherArguments call, PrintStream out, PrintStream err)
+    protected int run(ShellToolArguments call, PrintStream out, PrintStream err)
             throws IOException, InterruptedException {
         Path data = Path.of(call.value("data").orElseThrow());
         var unused = sharedSession.hear(
@@ -69,7 +69,8 @@ public final class WeirServer extends LauncherCallableTool {
             deployer.installJars();
             Path entrance = call.value("console").isEmpty()
                     ? null
-                    : ConsoleToken.provide(folder.token(), call.value("console").orElseThrow());
+                    : WebConsoleToken.provide(
+                            folder.token(), call.value("console").orElseThrow());
             deployer.catchUp(sharedSession
                     .resume(data, call.preferences().settings(), session -> publish(session, folder))
                     .restored());
@@ -106,7 +107,7 @@ public final class WeirServer extends LauncherCallableTool {
         try {
             while (true) {
                 inBackground(
-                        new AttachedShellHandler(new ShellConnection(door.accept()), processor, sharedSession),
+                        new AttachedShellHandler(new AttachedShellConnection(door.accept()), processor, sharedSession),
                         "weir-visit");
             }
         } catch (IOException failure) {

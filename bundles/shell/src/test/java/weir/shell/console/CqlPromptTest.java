@@ -19,8 +19,8 @@ import weir.api.problem.RunException;
 class CqlPromptTest {
     private final List<String> ran = new ArrayList<>();
 
-    private static CqlPrompt prompt(InputStream in) {
-        return new CqlPrompt(
+    private static CqlStatementReader prompt(InputStream in) {
+        return new CqlStatementReader(
                 new PipedShellLines(in),
                 new PrintStream(OutputStream.nullOutputStream()),
                 new ConsolePreferences(Map.of(), false, false));
@@ -35,14 +35,14 @@ class CqlPromptTest {
             strings = {"SELECT 1;", "SELECT 1; -- it's done", "SELECT 'it''s';", "/* ' */ SELECT \"a--b\";", "-- a note"
             })
     void aStatementEndsAtItsSemicolon(String text) {
-        assertThat(CqlPrompt.isWhole(text)).isTrue();
+        assertThat(CqlStatementReader.isWhole(text)).isTrue();
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {"SELECT 1", "SELECT 'a;", "SELECT 1 -- soon;", "SELECT 1 /* a;", "SELECT \"a;", "SELECT 1; 'a'"})
     void aSemicolonInATextOrACommentEndsNothing(String text) {
-        assertThat(CqlPrompt.isWhole(text)).isFalse();
+        assertThat(CqlStatementReader.isWhole(text)).isFalse();
     }
 
     @Test

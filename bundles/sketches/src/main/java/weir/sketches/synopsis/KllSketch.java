@@ -26,7 +26,7 @@ public final class KllSketch implements Synopsis<KllSketch> {
     private final int size;
 
     /** The values, as {@linkplain #keyOf keys}. */
-    private final List<SortedLongs> levels = new ArrayList<>(1);
+    private final List<LazilySortedLongs> levels = new ArrayList<>(1);
 
     private long rows;
     private long least = Long.MAX_VALUE;
@@ -129,7 +129,7 @@ public final class KllSketch implements Synopsis<KllSketch> {
             return;
         }
         while (levels.size() < height) {
-            levels.add(new SortedLongs());
+            levels.add(new LazilySortedLongs());
         }
         capacities = new int[height];
         capacity = 0;
@@ -169,7 +169,7 @@ public final class KllSketch implements Synopsis<KllSketch> {
         greatest = in.readLong();
         variance = in.readDouble();
         growTo(in.readInt());
-        for (SortedLongs level : levels) {
+        for (LazilySortedLongs level : levels) {
             level.replaceWith(in.readLongs());
             held += level.size();
         }

@@ -18,7 +18,7 @@ public final class ThetaSketch implements Synopsis<ThetaSketch> {
     private static final int FEW = 4;
 
     private final int size;
-    private final SortedLongs hashes = new SortedLongs();
+    private final LazilySortedLongs hashes = new LazilySortedLongs();
 
     /** No hash from this one on can be among the least. */
     private long ceiling = Long.MAX_VALUE;

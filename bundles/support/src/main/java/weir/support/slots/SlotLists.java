@@ -1,6 +1,6 @@
 package weir.support.slots;
 
-import static weir.support.slots.RowStore.NONE;
+import static weir.support.slots.SlottedRowStore.NONE;
 
 import java.util.Arrays;
 
@@ -41,12 +41,12 @@ public final class SlotLists {
         link(links[2 * slot], links[2 * slot + 1]);
     }
 
-    /** The oldest slot of a list, or {@link RowStore#NONE}. */
+    /** The oldest slot of a list, or {@link SlottedRowStore#NONE}. */
     public int first(int list) {
         return list < firsts.length ? firsts[list] - 1 : NONE;
     }
 
-    /** The slot after one, or {@link RowStore#NONE}. */
+    /** The slot after one, or {@link SlottedRowStore#NONE}. */
     public int next(int list, int slot) {
         int next = links[2 * slot + 1];
         return next == first(list) ? NONE : next;

@@ -25,9 +25,9 @@ class RowIndexTest {
     void itRemovesTheOldestEqualRowAsASearchOfAListWould() {
         var random = new Random(1);
         Batch rows = randomRows(TYPES, 5000, random);
-        RowStore source = RowStore.of(rows);
-        var store = new RowStore(TYPES);
-        var index = new RowIndex(store);
+        SlottedRowStore source = SlottedRowStore.of(rows);
+        var store = new SlottedRowStore(TYPES);
+        var index = new RowSlotHashIndex(store);
         var allocator = new SlotAllocator();
         var lists = new SlotLists();
         var standing = new ArrayList<Integer>();
@@ -47,7 +47,7 @@ class RowIndexTest {
                     .findFirst()
                     .orElse(null);
             int slot = index.removeOldest(source, row);
-            assertThat(slot == RowStore.NONE ? null : Integer.valueOf((int) store.time(slot)))
+            assertThat(slot == SlottedRowStore.NONE ? null : Integer.valueOf((int) store.time(slot)))
                     .isEqualTo(oldest);
             if (oldest != null) {
                 standing.remove(oldest);
@@ -65,7 +65,7 @@ class RowIndexTest {
     void aRowMayHaveMoreColumnsThanAWordHasBitsForTheirNulls() {
         List<Type> types = Collections.nCopies(130, Type.BIGINT);
         Batch rows = randomRows(types, 20, new Random(2));
-        var read = Batch.at(0, RowStore.of(rows).columns(new int[] {19, RowStore.NONE, 0}), 3);
+        var read = Batch.at(0, SlottedRowStore.of(rows).columns(new int[] {19, SlottedRowStore.NONE, 0}), 3);
 
         assertThat(read.row(0)).isEqualTo(rows.row(19));
         assertThat(read.row(1)).containsOnlyNulls();

@@ -12,7 +12,7 @@ import weir.api.plan.Plan;
  * What CREATE UNCERTAINTY leaves in a relation's plan, for the rewrite to read and remove.
  *
  * @param existence the probability that a row exists, unless every row does
- * @param distributions each of some columns, with the marker of a {@link DistributionFunctions}
+ * @param distributions each of some columns, with the marker of a {@link DistributionDeclarationMacros}
  */
 public record UncertaintyAnnotation(
         Plan input, String relation, @Nullable Expression existence, List<Assignment> distributions) {

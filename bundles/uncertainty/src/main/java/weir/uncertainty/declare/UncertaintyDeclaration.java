@@ -79,14 +79,14 @@ public final class UncertaintyDeclaration implements DeclarationKind {
     }
 
     private static Expression existence(Options.Entry entry, Expression given, Plan rows) {
-        if (DistributionFunctions.behind(given).isPresent()
+        if (DistributionDeclarationMacros.behind(given).isPresent()
                 && rows.schema().find(entry.key()).isPresent()) {
             throw new ScriptException(
                     entry.keyPlace(),
                     "this option is the probability that a row exists, and not the column of that name; rename the column in a view, and declare on that");
         }
         refuseDistributionsIn(List.of(given));
-        return DistributionFunctions.number(given, entry.valuePlace());
+        return DistributionDeclarationMacros.number(given, entry.valuePlace());
     }
 
     private static Field column(Options.Entry entry, Plan rows) {
@@ -106,12 +106,12 @@ public final class UncertaintyDeclaration implements DeclarationKind {
     }
 
     private static Expression distribution(Field column, Options.Entry entry, Expression given) {
-        DistributionFunctions kind = DistributionFunctions.behind(given)
-                .orElseThrow(() ->
-                        new ScriptException(entry.valuePlace(), "a distribution is " + DistributionFunctions.usages()));
+        DistributionDeclarationMacros kind = DistributionDeclarationMacros.behind(given)
+                .orElseThrow(() -> new ScriptException(
+                        entry.valuePlace(), "a distribution is " + DistributionDeclarationMacros.usages()));
         var marker = (Expression.Marker) given;
         refuseDistributionsIn(marker.arguments());
-        if (kind != DistributionFunctions.DISCRETE) {
+        if (kind != DistributionDeclarationMacros.DISCRETE) {
             if (column.type() != Type.DOUBLE) {
                 throw new ScriptException(
                         entry.keyPlace(),
@@ -145,8 +145,8 @@ public final class UncertaintyDeclaration implements DeclarationKind {
     private static void refuseDistributionsIn(List<Expression> expressions) {
         for (Expression expression : expressions) {
             for (Expression part : expression.parts()) {
-                if (DistributionFunctions.behind(part).isPresent()) {
-                    throw DistributionFunctions.misplaced((Expression.Marker) part);
+                if (DistributionDeclarationMacros.behind(part).isPresent()) {
+                    throw DistributionDeclarationMacros.misplaced((Expression.Marker) part);
                 }
             }
         }

@@ -13,7 +13,7 @@ import weir.uncertainty.distribution.DistributionSum;
 import weir.uncertainty.distribution.MixtureComponent;
 
 /** Aggregates the distributions of what a group's rows add, and gives a distribution. That of a sum or an average is given that some row exists. */
-public enum DistributionSumAggregate implements SimpleAggregate<DistributionSum>, PlanOnlyFunction {
+public enum DistributionSumAggregate implements SimpleAggregate<DistributionSum>, InternalUncertaintyFunction {
     /** 1 if some row exists, and else 0. */
     PRESENCE(false, false),
     SUM(false, true),

@@ -16,8 +16,8 @@ import weir.uncertainty.distribution.DistributionSum;
 import weir.uncertainty.distribution.MixtureComponent;
 
 /** What stands before and after the plain sums that add up Gaussians. */
-public enum GaussianSumFunction implements ScalarFunction, PlanOnlyFunction {
-    /** The variance of one Gaussian, from the arguments of {@link DeclaredDistribution#GAUSSIANS}. It is NULL where the mean is. */
+public enum GaussianSumFunction implements ScalarFunction, InternalUncertaintyFunction {
+    /** The variance of one Gaussian, from the arguments of {@link DistributionConstructorFunction#GAUSSIANS}. It is NULL where the mean is. */
     GAUSSIAN_VARIANCE(Signature.of(Type.DOUBLE, Type.STRING, Type.DOUBLE, Type.DOUBLE, Type.DOUBLE)),
 
     /** The result of the {@link DistributionSumAggregate} that it names, from a count of Gaussians and the sums of their means and variances. */
@@ -38,7 +38,7 @@ public enum GaussianSumFunction implements ScalarFunction, PlanOnlyFunction {
             DistributionSumAggregate aggregate, Expression count, Expression mean, Expression variance) {
         return new Expression.Call(
                 GAUSSIAN_TOTAL.function(),
-                List.of(PlanOnlyFunction.text(aggregate.name()), count, mean, variance),
+                List.of(InternalUncertaintyFunction.text(aggregate.name()), count, mean, variance),
                 Type.STRING);
     }
 
@@ -49,7 +49,7 @@ public enum GaussianSumFunction implements ScalarFunction, PlanOnlyFunction {
 
     @Override
     public Evaluator compile(Expression.Call call, List<Evaluator> arguments, Surroundings surroundings) {
-        String name = PlanOnlyFunction.firstText(call);
+        String name = InternalUncertaintyFunction.firstText(call);
         return rows -> {
             List<Column> numbers = Evaluator.evaluateAll(arguments.subList(1, arguments.size()), rows);
             return this == GAUSSIAN_VARIANCE
@@ -69,7 +69,7 @@ public enum GaussianSumFunction implements ScalarFunction, PlanOnlyFunction {
                     || deviation < 0
                     || !Double.isFinite(variances[row])
                     || !Double.isFinite(means.get(row))) {
-                var unused = DeclaredDistribution.gaussians(subject, numbers, row);
+                var unused = DistributionConstructorFunction.gaussians(subject, numbers, row);
             }
         }
         return new DoubleColumn(variances, means.nulls());

@@ -14,13 +14,13 @@ import weir.api.function.Signature;
 import weir.api.plan.Expression;
 import weir.api.plugin.Surroundings;
 import weir.uncertainty.distribution.Distribution;
-import weir.uncertainty.worlds.PossibleWorlds;
+import weir.uncertainty.worlds.PossibleWorldEvaluator;
 import weir.uncertainty.worlds.ProbabilityQuestion;
+import weir.uncertainty.worlds.ProbabilityQuestionAnswer;
 import weir.uncertainty.worlds.ProbabilityQuestionConstants;
-import weir.uncertainty.worlds.ValueDistribution;
 
 /** Answers a question for each row. The arguments are its text, the distributions of its variables, and the row's numbers. */
-public enum ProbabilityFunction implements ScalarFunction, PlanOnlyFunction {
+public enum ProbabilityFunction implements ScalarFunction, InternalUncertaintyFunction {
     MEAN(Type.DOUBLE),
     VARIANCE(Type.DOUBLE),
     MODE(Type.DOUBLE),
@@ -39,7 +39,7 @@ public enum ProbabilityFunction implements ScalarFunction, PlanOnlyFunction {
 
     public Expression of(
             ProbabilityQuestion question, List<Expression> encodedDistributions, List<Expression> numbers) {
-        var arguments = new ArrayList<>(List.of(PlanOnlyFunction.text(question.toString())));
+        var arguments = new ArrayList<>(List.of(InternalUncertaintyFunction.text(question.toString())));
         arguments.addAll(encodedDistributions);
         arguments.addAll(numbers);
         return new Expression.Call(function(), arguments, type);
@@ -58,8 +58,8 @@ public enum ProbabilityFunction implements ScalarFunction, PlanOnlyFunction {
 
     @Override
     public Evaluator compile(Expression.Call call, List<Evaluator> arguments, Surroundings surroundings) {
-        ProbabilityQuestion question = ProbabilityQuestion.parse(PlanOnlyFunction.firstText(call));
-        var worlds = new PossibleWorlds(question);
+        ProbabilityQuestion question = ProbabilityQuestion.parse(InternalUncertaintyFunction.firstText(call));
+        var worlds = new PossibleWorldEvaluator(question);
         int firstNumber = 1 + question.variables();
         return rows -> {
             List<Column> variables = Evaluator.evaluateAll(arguments.subList(1, firstNumber), rows);
@@ -84,7 +84,7 @@ public enum ProbabilityFunction implements ScalarFunction, PlanOnlyFunction {
         return position -> (Double) numbers.get(position).value(row);
     }
 
-    private @Nullable Object read(ValueDistribution answer) {
+    private @Nullable Object read(ProbabilityQuestionAnswer answer) {
         return switch (this) {
             case MEAN -> answer.mean();
             case VARIANCE -> answer.variance();

@@ -8,7 +8,7 @@ import weir.api.plan.Expression;
 import weir.api.problem.RunException;
 
 /** Stops a query in which a row that is aggregated has met a table's second row with its key, and so may count twice. */
-public enum UniqueJoinMatchCheck implements SimpleFunction, PlanOnlyFunction {
+public enum UniqueJoinMatchCheck implements SimpleFunction, InternalUncertaintyFunction {
     CHECK;
 
     /** TRUE, or NULL where no row of the table was met. */

@@ -11,9 +11,9 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.problem.Place;
-import weir.uncertainty.declare.DistributionFunctions;
+import weir.uncertainty.declare.DistributionDeclarationMacros;
 import weir.uncertainty.declare.UncertaintyAnnotation;
-import weir.uncertainty.symbolic.UnsupportedUncertainty;
+import weir.uncertainty.symbolic.UnsupportedUncertaintyException;
 
 /** Takes the notes out of a plan, and replaces its asks. A plan with none reads its rows as they were recorded. */
 public final class AddUncertainty implements Rewrite {
@@ -35,8 +35,8 @@ public final class AddUncertainty implements Rewrite {
         for (Plan step : plan.steps()) {
             List<Expression.Marker> markers = step.is(UncertaintyAnnotation.KIND) ? List.of() : markersIn(step);
             for (Expression.Marker marker : markers) {
-                if (DistributionFunctions.behind(marker).isPresent()) {
-                    throw DistributionFunctions.misplaced(marker);
+                if (DistributionDeclarationMacros.behind(marker).isPresent()) {
+                    throw DistributionDeclarationMacros.misplaced(marker);
                 }
             }
             outermostAsk = markers.stream()
@@ -52,7 +52,7 @@ public final class AddUncertainty implements Rewrite {
             var cheaply = new UncertaintyRewriteContext(plan, context, false);
             Plan lowered = lower(plan, cheaply);
             return cheaply.shapeWasRead() ? lower(plan, new UncertaintyRewriteContext(plan, context, true)) : lowered;
-        } catch (UnsupportedUncertainty unsupportedUncertainty) {
+        } catch (UnsupportedUncertaintyException unsupportedUncertainty) {
             throw unsupportedUncertainty.at(outermostAsk);
         }
     }
@@ -69,7 +69,7 @@ public final class AddUncertainty implements Rewrite {
                                     .map(input -> requireNonNull(lowered.get(input)))
                                     .toList()));
         }
-        return UncertainProjection.last(
+        return UncertainProjectionRewriter.last(
                 Project.of(plan).columns(), requireNonNull(lowered.get(plan.input())), lowering);
     }
 

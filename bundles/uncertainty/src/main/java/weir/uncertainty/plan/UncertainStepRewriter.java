@@ -27,7 +27,7 @@ import weir.api.window.WindowLookup;
 import weir.uncertainty.declare.UncertaintyAnnotation;
 import weir.uncertainty.symbolic.RandomVariable;
 import weir.uncertainty.symbolic.RandomVariableSharing;
-import weir.uncertainty.symbolic.UnsupportedUncertainty;
+import weir.uncertainty.symbolic.UnsupportedUncertaintyException;
 
 /** Lowers one step over its lowered inputs, by the rule for its kind if it rewrites that, and else by its lineage. */
 final class UncertainStepRewriter {
@@ -50,13 +50,13 @@ final class UncertainStepRewriter {
         return switch (step.kind()) {
             case UncertaintyAnnotation.KIND ->
                 UncertainVariableBinder.lower(UncertaintyAnnotation.of(step), first, lowering);
-            case Project.KIND -> UncertainProjection.of(Project.of(step).columns(), first, lowering);
+            case Project.KIND -> UncertainProjectionRewriter.of(Project.of(step).columns(), first, lowering);
             case Filter.KIND -> filter(Filter.of(step), first.uncertainty());
             case Join.KIND ->
-                UncertainJoins.lower(
+                UncertainJoinRewriter.lower(
                         Join.of(original).startingWith(Join.of(step).instants()), first, inputs.get(1), lowering);
-            case Union.KIND -> UncertainUnions.lower(original, inputs, lowering);
-            case Aggregate.KIND -> UncertainAggregates.lower(Aggregate.of(step), first, lowering);
+            case Union.KIND -> UncertainUnionRewriter.lower(original, inputs, lowering);
+            case Aggregate.KIND -> UncertainAggregateRewriter.lower(Aggregate.of(step), first, lowering);
             case WindowStep.KIND -> window(step, first.uncertainty());
             case Rank.KIND -> rank(step, first.uncertainty());
             case Lag.KIND ->
@@ -103,7 +103,7 @@ final class UncertainStepRewriter {
     }
 
     private StepWithUncertainty filter(Filter filter, RowUncertainty uncertainty) {
-        UncertainExpressions.SplitCondition condition =
+        UncertainExpressionRewriter.SplitCondition condition =
                 lowering.uncertainExpressions(uncertainty).split(filter.condition());
         return new StepWithUncertainty(
                 new Filter(filter.input(), condition.tested()).plan(), uncertainty.where(condition.uncertain()));
@@ -114,7 +114,7 @@ final class UncertainStepRewriter {
         if (uncertainty.mayBeAbsent()
                 && window.shape() != WindowStep.Shape.TIMED
                 && !(WindowLookup.of(lowering.context()).reach(window.window()) instanceof Reach.Time)) {
-            throw new UnsupportedUncertainty(
+            throw new UnsupportedUncertaintyException(
                     "what this window holds depends on which rows exist; use a window of time, such as [TUMBLE 1 MINUTE]");
         }
         boolean overlaps = !Set.of("tumble", "session").contains(window.window().name());

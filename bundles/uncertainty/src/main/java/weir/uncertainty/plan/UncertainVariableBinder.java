@@ -9,11 +9,11 @@ import java.util.stream.IntStream;
 import weir.api.data.Type;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
-import weir.uncertainty.declare.DistributionFunctions;
+import weir.uncertainty.declare.DistributionDeclarationMacros;
 import weir.uncertainty.declare.UncertaintyAnnotation;
-import weir.uncertainty.functions.DeclaredDistribution;
+import weir.uncertainty.functions.DistributionConstructorFunction;
 import weir.uncertainty.symbolic.RandomVariable;
-import weir.uncertainty.symbolic.UnsupportedUncertainty;
+import weir.uncertainty.symbolic.UnsupportedUncertaintyException;
 
 /** Reads a note, and gives the rows under it a variable for each thing that it declares. It adds no step. */
 final class UncertainVariableBinder {
@@ -23,12 +23,12 @@ final class UncertainVariableBinder {
 
     static StepWithUncertainty lower(
             UncertaintyAnnotation annotation, StepWithUncertainty input, UncertaintyRewriteContext lowering) {
-        UncertainExpressions expressions = lowering.uncertainExpressions(input.uncertainty());
+        UncertainExpressionRewriter expressions = lowering.uncertainExpressions(input.uncertainty());
         RowUncertainty uncertainty = input.uncertainty();
         if (annotation.existence() != null) {
             String subject = "the existence of " + annotation.relation();
             Expression.Reference exists = lowering.fresh("variable", Type.DOUBLE);
-            Expression distribution = DeclaredDistribution.EXISTENCE.of(
+            Expression distribution = DistributionConstructorFunction.EXISTENCE.of(
                     subject, List.of(expressions.certain(annotation.existence(), DECLARATION)));
             uncertainty = uncertainty
                     .with(
@@ -39,7 +39,7 @@ final class UncertainVariableBinder {
         for (Assignment column : annotation.distributions()) {
             String subject = annotation.relation() + "." + column.name();
             if (uncertainty.values().containsKey(column.name())) {
-                throw new UnsupportedUncertainty(
+                throw new UnsupportedUncertaintyException(
                         subject + " is declared uncertain, but is so already; keep one of the two declarations");
             }
             List<Expression> arguments = column.expression().arguments().stream()
@@ -47,15 +47,16 @@ final class UncertainVariableBinder {
                     .toList();
             Expression.Reference name = lowering.fresh("variable", Type.DOUBLE);
             boolean discrete =
-                    DistributionFunctions.behind(column.expression()).orElseThrow() == DistributionFunctions.DISCRETE;
+                    DistributionDeclarationMacros.behind(column.expression()).orElseThrow()
+                            == DistributionDeclarationMacros.DISCRETE;
             RandomVariable variable = discrete
                     ? RandomVariable.declared(
                             RandomVariable.VariableKind.CHOICE,
-                            DeclaredDistribution.CHOICE.of(subject, everyOther(arguments, 1)),
+                            DistributionConstructorFunction.CHOICE.of(subject, everyOther(arguments, 1)),
                             subject)
                     : RandomVariable.declared(
                             RandomVariable.VariableKind.GAUSSIANS,
-                            DeclaredDistribution.GAUSSIANS.of(subject, arguments),
+                            DistributionConstructorFunction.GAUSSIANS.of(subject, arguments),
                             subject);
             uncertainty = uncertainty
                     .with(name.name(), variable)

@@ -40,8 +40,8 @@ final class UncertaintyRewriteContext {
         return new ProbabilityQuestionCompiler(uncertainty.variables(), () -> shapeWasRead = true);
     }
 
-    UncertainExpressions uncertainExpressions(RowUncertainty uncertainty) {
-        return new UncertainExpressions(uncertainty, compiler(uncertainty));
+    UncertainExpressionRewriter uncertainExpressions(RowUncertainty uncertainty) {
+        return new UncertainExpressionRewriter(uncertainty, compiler(uncertainty));
     }
 
     /** A column or a variable with a name that nothing else in the plan has. */

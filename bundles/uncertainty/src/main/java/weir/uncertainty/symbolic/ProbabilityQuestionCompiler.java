@@ -13,12 +13,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import weir.api.data.Type;
 import weir.api.plan.Expression;
-import weir.uncertainty.functions.MostLikelyValue;
+import weir.uncertainty.functions.MostLikelyValueFunction;
 import weir.uncertainty.functions.ProbabilityFunction;
 import weir.uncertainty.worlds.PossibleWorldCondition;
 import weir.uncertainty.worlds.ProbabilityQuestion;
 
-/** Turns questions about expressions over variables into expressions over a row's columns. Each method may throw a {@link UnsupportedUncertainty}. */
+/** Turns questions about expressions over variables into expressions over a row's columns. Each method may throw a {@link UnsupportedUncertaintyException}. */
 public final class ProbabilityQuestionCompiler {
     private final Map<String, RandomVariable> variables;
     private final Runnable onShapeRead;
@@ -47,7 +47,7 @@ public final class ProbabilityQuestionCompiler {
     public Expression read(ProbabilityFunction probabilityFunction, Expression value, Expression given) {
         requireKnown(List.of(value, given));
         var slots = new ProbabilityQuestionInputs();
-        var cases = new CaseSplitter(variables.keySet(), slots);
+        var cases = new UncertainExpressionCaseSplitter(variables.keySet(), slots);
         return ask(probabilityFunction, cases.of(value), cases.is(true, given), slots);
     }
 
@@ -55,25 +55,25 @@ public final class ProbabilityQuestionCompiler {
     public Expression mode(Expression value, Expression given) {
         requireKnown(List.of(value, given));
         var slots = new ProbabilityQuestionInputs();
-        var cases = new CaseSplitter(variables.keySet(), slots);
-        List<CaseSplitter.ExpressionCase> outcomes = cases.of(value);
+        var cases = new UncertainExpressionCaseSplitter(variables.keySet(), slots);
+        List<UncertainExpressionCaseSplitter.ExpressionCase> outcomes = cases.of(value);
         PossibleWorldCondition exists = cases.is(true, given);
         if (value.type() == Type.DOUBLE
                 || !outcomes.stream().allMatch(outcome -> outcome.value().isCertain())) {
             return cast(ask(ProbabilityFunction.MODE, outcomes, exists, slots), value.type());
         }
-        List<CaseSplitter.ExpressionCase> positions = IntStream.range(0, outcomes.size())
-                .mapToObj(index -> new CaseSplitter.ExpressionCase(
+        List<UncertainExpressionCaseSplitter.ExpressionCase> positions = IntStream.range(0, outcomes.size())
+                .mapToObj(index -> new UncertainExpressionCaseSplitter.ExpressionCase(
                         outcomes.get(index).guard(), AffineExpression.certain(number(index))))
                 .toList();
-        return MostLikelyValue.PICK.of(
+        return MostLikelyValueFunction.PICK.of(
                 ask(ProbabilityFunction.LAW, positions, exists, slots),
                 outcomes.stream().map(outcome -> outcome.value().constant()).toList());
     }
 
     private Expression ask(
             ProbabilityFunction probabilityFunction,
-            List<CaseSplitter.ExpressionCase> cases,
+            List<UncertainExpressionCaseSplitter.ExpressionCase> cases,
             PossibleWorldCondition given,
             ProbabilityQuestionInputs slots) {
         List<ProbabilityQuestion.ConditionalValue> conditionalValues = cases.stream()
@@ -84,7 +84,7 @@ public final class ProbabilityQuestionCompiler {
         requireAxes(Stream.concat(
                         compared,
                         probabilityFunction == ProbabilityFunction.MODE
-                                ? cases.stream().map(CaseSplitter.ExpressionCase::value)
+                                ? cases.stream().map(UncertainExpressionCaseSplitter.ExpressionCase::value)
                                 : Stream.empty())
                 .map(value -> value.over(name -> variable(name).isContinuous()))
                 .distinct()
@@ -101,11 +101,11 @@ public final class ProbabilityQuestionCompiler {
         List<RandomVariable> mentioned = variablesIn(expressions);
         for (RandomVariable variable : mentioned) {
             if (variable.obstacle() != null) {
-                throw new UnsupportedUncertainty(variable.obstacle());
+                throw new UnsupportedUncertaintyException(variable.obstacle());
             }
         }
         if (mentioned.size() > ProbabilityFunction.MOST_VARIABLES) {
-            throw new UnsupportedUncertainty("this rests on more than " + ProbabilityFunction.MOST_VARIABLES
+            throw new UnsupportedUncertaintyException("this rests on more than " + ProbabilityFunction.MOST_VARIABLES
                     + " uncertain values of a row; ask about fewer at once");
         }
         for (int index = 0; index < mentioned.size(); index++) {
@@ -117,7 +117,7 @@ public final class ProbabilityQuestionCompiler {
     private void requireAxes(List<AffineExpression> sums) {
         for (AffineExpression sum : sums) {
             if (!sums.stream().allMatch(sum::isAlongOrApartFrom)) {
-                throw new UnsupportedUncertainty(
+                throw new UnsupportedUncertaintyException(
                         "a Gaussian or an aggregate stands in two different sums here, as in x > 3 AND x > y, and their joint"
                                 + " distribution is not known; keep to one sum of it, or put EXPECTED around the other values");
             }

@@ -104,7 +104,7 @@ public record RandomVariable(
         Optional<String> common =
                 sources.stream().filter(other.sources::contains).sorted().findFirst();
         if (common.isPresent()) {
-            throw new UnsupportedUncertainty(
+            throw new UnsupportedUncertaintyException(
                     siblings
                             ? "two aggregates here both rest on " + common.get()
                                     + ", so they are not independent; ask about one at a time, or put EXPECTED around the other."

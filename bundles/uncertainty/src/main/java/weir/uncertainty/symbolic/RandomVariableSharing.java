@@ -17,7 +17,7 @@ public enum RandomVariableSharing {
         this.reason = reason;
     }
 
-    public UnsupportedUncertainty unsupportedUncertainty() {
-        return new UnsupportedUncertainty("the rows to aggregate are not independent, since " + reason);
+    public UnsupportedUncertaintyException unsupportedUncertainty() {
+        return new UnsupportedUncertaintyException("the rows to aggregate are not independent, since " + reason);
     }
 }

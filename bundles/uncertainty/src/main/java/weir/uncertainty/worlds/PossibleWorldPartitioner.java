@@ -78,11 +78,11 @@ final class PossibleWorldPartitioner implements PossibleWorldCondition.WorldView
         return axes.get(axes.size() - 1);
     }
 
-    void addTo(ValueDistribution answer, double weight) {
+    void addTo(ProbabilityQuestionAnswer answer, double weight) {
         visit(0, weight, answer);
     }
 
-    private void visit(int index, double weight, ValueDistribution answer) {
+    private void visit(int index, double weight, ProbabilityQuestionAnswer answer) {
         if (weight < TruncatedGaussian.LEAST_MASS) {
             return;
         }
@@ -99,7 +99,7 @@ final class PossibleWorldPartitioner implements PossibleWorldCondition.WorldView
         }
     }
 
-    private void addCell(double weight, ValueDistribution answer) {
+    private void addCell(double weight, ProbabilityQuestionAnswer answer) {
         if (!question.exists().holdsIn(this)) {
             answer.addAbsent(weight);
             return;

@@ -23,8 +23,8 @@ import weir.api.engine.Session;
 import weir.api.problem.NameSuggestion;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
-import weir.web.view.ApiViews;
 import weir.web.view.HtmlPage;
+import weir.web.view.HttpApiResponses;
 import weir.web.view.SessionOverview;
 import weir.web.watch.SessionMonitor;
 
@@ -52,7 +52,7 @@ public final class HttpRoutes {
     private final SessionMonitor monitor;
     private final Session session;
     private final Path folder;
-    private final RowEventStream events = new RowEventStream();
+    private final ServerSentResultStream events = new ServerSentResultStream();
     private final List<HttpRoute> routes;
 
     /** @param folder what the paths in posted scripts start from */
@@ -71,12 +71,12 @@ public final class HttpRoutes {
                         "api/openapi.yaml",
                         (exchange, none) -> exchange.send(SC_OK, "application/yaml", HtmlPage.asset("openapi.yaml"))),
                 get("api/overview", (exchange, none) -> SessionOverview.of(monitor)),
-                get("api/plugins", (exchange, none) -> ApiViews.plugins(engine)),
+                get("api/plugins", (exchange, none) -> HttpApiResponses.plugins(engine)),
                 new HttpRoute("POST", "api/check", (exchange, none) -> check(exchange)),
                 new HttpRoute("POST", "api/scripts", (exchange, none) -> run(exchange)),
                 get("api/queries/*", (exchange, name) -> detail(query(name))),
                 new HttpRoute("GET", "api/queries/*/rows", (exchange, name) -> rows(exchange, query(name))),
-                get("api/queries/*/dropped", (exchange, name) -> ApiViews.dropped(query(name))),
+                get("api/queries/*/dropped", (exchange, name) -> HttpApiResponses.dropped(query(name))),
                 act("DELETE", "api/queries/*", query -> session.drop(query.name())),
                 act("POST", "api/queries/*/pause", Query::pause),
                 act("POST", "api/queries/*/resume", Query::resume),
@@ -93,7 +93,7 @@ public final class HttpRoutes {
                 get(
                         "api/streams/*/dropped",
                         (exchange, name) ->
-                                ApiViews.dropped(session, relation(name).name())));
+                                HttpApiResponses.dropped(session, relation(name).name())));
     }
 
     void serve(WebExchange exchange) throws IOException {
@@ -126,11 +126,11 @@ public final class HttpRoutes {
     }
 
     private void check(WebExchange exchange) throws IOException {
-        List<ApiViews.ProblemView> problems = List.of();
+        List<HttpApiResponses.ProblemView> problems = List.of();
         try {
             session.checkIsolated(script(exchange));
         } catch (ScriptException wrong) {
-            problems = ApiViews.problemViews(wrong);
+            problems = HttpApiResponses.problemViews(wrong);
         }
         exchange.json(SC_OK, Map.of("problems", problems));
     }
@@ -143,8 +143,8 @@ public final class HttpRoutes {
                 Map.of("queries", job.queries().stream().map(Query::name).toList()));
     }
 
-    private ApiViews.QueryDetailView detail(Query query) {
-        return ApiViews.detail(query, monitor.results(query));
+    private HttpApiResponses.QueryDetailView detail(Query query) {
+        return HttpApiResponses.detail(query, monitor.results(query));
     }
 
     private void rows(WebExchange exchange, Query query) throws IOException {

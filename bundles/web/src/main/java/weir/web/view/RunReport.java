@@ -14,11 +14,11 @@ import weir.web.watch.StreamQualityMonitor;
 public record RunReport(
         String title,
         SessionOverview overview,
-        Map<String, ApiViews.QueryDetailView> queries,
-        Map<String, ApiViews.RowsView> rows,
+        Map<String, HttpApiResponses.QueryDetailView> queries,
+        Map<String, HttpApiResponses.RowsView> rows,
         Map<String, OutageTimeline.TimelineUpdate> timelines,
         Map<String, StreamQualityMonitor.QualityUpdate> qualities,
-        Map<String, List<ApiViews.DroppedRowView>> dropped) {
+        Map<String, List<HttpApiResponses.DroppedRowView>> dropped) {
     /** It reads the streams that have a roster, evidence or metrics once more. */
     public static RunReport of(String title, SessionMonitor monitor) throws InterruptedException {
         Session session = monitor.session();
@@ -31,11 +31,12 @@ public record RunReport(
                 new HashMap<>(),
                 new HashMap<>());
         for (Query query : session.queries()) {
-            report.queries.put(query.name(), ApiViews.detail(query, monitor.results(query)));
-            report.rows.put(query.name(), ApiViews.rows(monitor.results(query).from(0), session.zone()));
+            report.queries.put(query.name(), HttpApiResponses.detail(query, monitor.results(query)));
+            report.rows.put(
+                    query.name(), HttpApiResponses.rows(monitor.results(query).from(0), session.zone()));
         }
         for (Defined relation : session.catalog()) {
-            report.dropped.put(relation.name(), ApiViews.dropped(session, relation.name()));
+            report.dropped.put(relation.name(), HttpApiResponses.dropped(session, relation.name()));
             if (session.intakes().stream().anyMatch(intake -> intake.name().equalsIgnoreCase(relation.name()))) {
                 report.add(relation, monitor);
             }

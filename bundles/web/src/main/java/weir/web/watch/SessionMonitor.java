@@ -31,9 +31,9 @@ public final class SessionMonitor implements Session.Observer {
     public record TimedWarning(long time, String message) {}
 
     private final Session session;
-    private final Map<Query, RecentResults> results = new ConcurrentHashMap<>();
-    private final StreamMonitors<OutageTimeline> timelines;
-    private final StreamMonitors<StreamQualityMonitor> qualities;
+    private final Map<Query, RecentQueryResults> results = new ConcurrentHashMap<>();
+    private final StreamMonitorRegistry<OutageTimeline> timelines;
+    private final StreamMonitorRegistry<StreamQualityMonitor> qualities;
     private final SessionHealth health = new SessionHealth();
     private final Deque<TimedWarning> warnings = new ArrayDeque<>();
     private final ScheduledExecutorService rounds = Executors.newSingleThreadScheduledExecutor(work -> {
@@ -46,9 +46,9 @@ public final class SessionMonitor implements Session.Observer {
     @Activate
     public SessionMonitor(@Reference Session session) {
         this.session = session;
-        timelines = new StreamMonitors<>(
+        timelines = new StreamMonitorRegistry<>(
                 session, Set.of("hierarchy", "completeness"), (stream, earlier) -> new OutageTimeline(session, stream));
-        qualities = new StreamMonitors<>(
+        qualities = new StreamMonitorRegistry<>(
                 session, Set.of("quality"), (stream, earlier) -> StreamQualityMonitor.of(session, stream, earlier));
     }
 
@@ -64,7 +64,7 @@ public final class SessionMonitor implements Session.Observer {
         rounds.shutdownNow();
         timelines.close();
         qualities.close();
-        results.values().forEach(RecentResults::close);
+        results.values().forEach(RecentQueryResults::close);
     }
 
     public Session session() {
@@ -76,8 +76,8 @@ public final class SessionMonitor implements Session.Observer {
         return health.look(session.queries());
     }
 
-    public RecentResults results(Query query) {
-        return results.computeIfAbsent(query, RecentResults::of);
+    public RecentQueryResults results(Query query) {
+        return results.computeIfAbsent(query, RecentQueryResults::of);
     }
 
     /** Empty if the stream has neither a roster nor evidence. */

@@ -18,11 +18,11 @@ import weir.api.syntax.CqlQuoting;
 
 /** A stream's metrics over time, and the reasons for the rows that its scores mark down. */
 public final class StreamQualityMonitor extends StreamMonitor {
-    public record QualityUpdate(WatchStatus state, List<MetricSeries.SeriesView> metrics) {}
+    public record QualityUpdate(WatchStatus state, List<QualityMetricTimeSeries.SeriesView> metrics) {}
 
     private record WatchedMetric(String name, boolean isScore) {}
 
-    private final Map<WatchedMetric, MetricSeries> series = new LinkedHashMap<>();
+    private final Map<WatchedMetric, QualityMetricTimeSeries> series = new LinkedHashMap<>();
 
     /** @param earlier one whose series go on, if it watched a live stream */
     static StreamQualityMonitor of(Session session, Defined stream, @Nullable StreamQualityMonitor earlier) {
@@ -47,26 +47,27 @@ public final class StreamQualityMonitor extends StreamMonitor {
             MonitoringQueries queries,
             Defined stream,
             List<WatchedMetric> metrics,
-            Map<WatchedMetric, MetricSeries> earlier) {
+            Map<WatchedMetric, QualityMetricTimeSeries> earlier) {
         super(queries, stream);
         for (WatchedMetric metric : metrics) {
             series.put(
                     metric,
-                    earlier.getOrDefault(metric, new MetricSeries(metric.name, metric.isScore, queries.isLive())));
+                    earlier.getOrDefault(
+                            metric, new QualityMetricTimeSeries(metric.name, metric.isScore, queries.isLive())));
         }
-        List<MetricSeries> all = List.copyOf(series.values());
+        List<QualityMetricTimeSeries> all = List.copyOf(series.values());
         listen(
                 0,
                 (schema, rows) -> IntStream.range(0, all.size())
                         .forEach(metric -> all.get(metric).add(rows.times(), (DoubleColumn) rows.column(metric))));
         int place = 1;
         for (WatchedMetric metric : metrics) {
-            MetricSeries own = requireNonNull(series.get(metric));
+            QualityMetricTimeSeries own = requireNonNull(series.get(metric));
             if (metric.isScore) {
                 listen(
                         place++,
                         (schema, rows) -> IntStream.range(0, rows.size())
-                                .forEach(row -> own.add(new MetricSeries.MarkedDownRow(
+                                .forEach(row -> own.add(new QualityMetricTimeSeries.MarkedDownRow(
                                         rows.times()[row],
                                         Objects.toString(rows.column(0).value(row), ""),
                                         ((DoubleColumn) rows.column(1)).get(row),

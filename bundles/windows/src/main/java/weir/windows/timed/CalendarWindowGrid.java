@@ -41,7 +41,7 @@ record CalendarWindowGrid(ZoneId zone, TimeAmount offset, long shift, boolean fo
                 .filter(until -> !zone.getRules().isFixedOffset())
                 .map(until -> {
                     Slicing former = window.apply(of(arguments, zone, false));
-                    return until == EventTime.END ? former : SlicingWithChangeover.after(until, former, slicing);
+                    return until == EventTime.END ? former : WindowSlicingChangeover.after(until, former, slicing);
                 })
                 .orElse(slicing);
     }

@@ -50,7 +50,7 @@ public final class HopWindow implements TimeWindow {
         return CalendarWindowGrid.slicing(
                 arguments,
                 zone,
-                grid -> HoppingSlicing.of(
+                grid -> HopWindowSlicing.of(
                         WindowSizeChecks.duration(arguments, RANGE),
                         WindowSizeChecks.duration(arguments, SLIDE),
                         grid));

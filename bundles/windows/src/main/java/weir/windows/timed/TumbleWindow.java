@@ -39,6 +39,6 @@ public final class TumbleWindow implements TimeWindow {
     @Override
     public Slicing slicing(Parameters arguments, ZoneId zone) {
         TimeAmount range = WindowSizeChecks.duration(arguments, RANGE);
-        return CalendarWindowGrid.slicing(arguments, zone, grid -> HoppingSlicing.of(range, range, grid));
+        return CalendarWindowGrid.slicing(arguments, zone, grid -> HopWindowSlicing.of(range, range, grid));
     }
 }

@@ -6,7 +6,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.api.cluster.ClusterPlanner;
 import weir.api.engine.Query;
-import weir.launcher.felix.DistributionFolder;
+import weir.launcher.felix.WeirInstallationFolder;
 
 /**
  * Queries that are planned and not started, and where they are to run.
@@ -19,8 +19,8 @@ public record ClusterSubmission(
         String name,
         List<Query> queries,
         ClusterPlanner planner,
-        DistributionFolder distribution,
+        WeirInstallationFolder distribution,
         List<Path> bundles,
-        ClusterTarget target,
+        ClusterTargetSettings target,
         @Nullable Path data,
         Consumer<String> messages) {}

@@ -44,13 +44,13 @@ public final class EmbeddedWeir implements AutoCloseable {
     private final ClassPathBundles onClassPath;
     private boolean closed;
 
-    /** Starts the distribution that {@link DistributionFolder#locate()} finds, with all its features but the tools. */
+    /** Starts the distribution that {@link WeirInstallationFolder#locate()} finds, with all its features but the tools. */
     public static EmbeddedWeir start() {
-        return start(DistributionFolder.locate());
+        return start(WeirInstallationFolder.locate());
     }
 
     /** Starts a distribution with all its features but the tools. */
-    public static EmbeddedWeir start(DistributionFolder distribution) {
+    public static EmbeddedWeir start(WeirInstallationFolder distribution) {
         var weir = new EmbeddedWeir(distribution, Map.of());
         try {
             weir.install(distribution.engineBundles());
@@ -66,17 +66,17 @@ public final class EmbeddedWeir implements AutoCloseable {
      *
      * @param properties more properties for the framework
      */
-    public EmbeddedWeir(DistributionFolder distribution, Map<String, String> properties) {
+    public EmbeddedWeir(WeirInstallationFolder distribution, Map<String, String> properties) {
         this(distribution, properties, new ClassPathBundles(List.of()));
     }
 
     /** The same for a run in which only the distribution's bundles are installed, and none is updated. It starts sooner if they are on the class path. */
-    public static EmbeddedWeir unchanging(DistributionFolder distribution, Map<String, String> properties) {
+    public static EmbeddedWeir unchanging(WeirInstallationFolder distribution, Map<String, String> properties) {
         return new EmbeddedWeir(distribution, properties, ClassPathBundles.ofThisProgram());
     }
 
     private EmbeddedWeir(
-            DistributionFolder distribution, Map<String, String> properties, ClassPathBundles onClassPath) {
+            WeirInstallationFolder distribution, Map<String, String> properties, ClassPathBundles onClassPath) {
         this.onClassPath = onClassPath;
         try {
             var configuration = new HashMap<>(properties);

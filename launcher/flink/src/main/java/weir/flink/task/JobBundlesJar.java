@@ -15,7 +15,7 @@ import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
-import weir.launcher.felix.DistributionFolder;
+import weir.launcher.felix.WeirInstallationFolder;
 
 /** The bundles that travel with a job, as a jar that Flink puts on the class path of its tasks. */
 public final class JobBundlesJar {
@@ -24,7 +24,7 @@ public final class JobBundlesJar {
     private JobBundlesJar() {}
 
     /** @param added bundles beside the distribution's */
-    public static void pack(DistributionFolder distribution, List<Path> added, Path jar) throws IOException {
+    public static void pack(WeirInstallationFolder distribution, List<Path> added, Path jar) throws IOException {
         try (var outer = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)))) {
             outer.setLevel(Deflater.NO_COMPRESSION);
             outer.putNextEntry(new ZipEntry(RESOURCE));
@@ -60,7 +60,7 @@ public final class JobBundlesJar {
     }
 
     /** Makes a distribution of the bundles jar that a class loader has. */
-    static DistributionFolder unpack(ClassLoader loader, Path folder) throws IOException {
+    static WeirInstallationFolder unpack(ClassLoader loader, Path folder) throws IOException {
         try (var zip =
                 new ZipInputStream(requireNonNull(loader.getResourceAsStream(RESOURCE), "the job has no bundles"))) {
             for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
@@ -72,6 +72,6 @@ public final class JobBundlesJar {
                 Files.copy(zip, file);
             }
         }
-        return new DistributionFolder(folder);
+        return new WeirInstallationFolder(folder);
     }
 }

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 import org.apache.flink.util.FileUtils;
 import weir.api.cluster.ClusterPlanner;
-import weir.launcher.felix.DistributionFolder;
 import weir.launcher.felix.EmbeddedWeir;
+import weir.launcher.felix.WeirInstallationFolder;
 
 /**
  * The engine of each job in this process. Flink hands its tasks only what can be serialised, so they meet here: the first starts a
@@ -61,7 +61,7 @@ public final class JobEngineRegistry {
             Path folder = Files.createTempDirectory("weir-bundles-");
             var closing = new ArrayDeque<Runnable>(List.of(() -> FileUtils.deleteDirectoryQuietly(folder.toFile())));
             try {
-                DistributionFolder distribution =
+                WeirInstallationFolder distribution =
                         JobBundlesJar.unpack(JobEngineRegistry.class.getClassLoader(), folder);
                 // Felix would put its own handlers of URLs into the whole process, where they would outlive the job.
                 var weir = new EmbeddedWeir(distribution, Map.of("felix.service.urlhandlers", "false"));

@@ -15,10 +15,10 @@ import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 
 /** A folder with the readings, their roster and an ontology, and the declarations that read them. */
-record BenchmarkReadingFiles(DeviceReadings readings, Path folder) {
+record BenchmarkReadingFiles(GeneratedDeviceReadings readings, Path folder) {
     static final String CSV = "readings.csv";
 
-    /** The readings, and one more at {@link DeviceReadings#closingTime()}. */
+    /** The readings, and one more at {@link GeneratedDeviceReadings#closingTime()}. */
     static final String LIVE_CSV = "live.csv";
 
     private static final String ONTOLOGY = """
@@ -89,11 +89,12 @@ record BenchmarkReadingFiles(DeviceReadings readings, Path folder) {
         String[] sites = readings.siteNames();
         var line = new StringBuilder();
         var cells = new Object[names.size()];
-        DeviceReadings.ReadingConsumer writer = (time, device, level) -> {
-            cells[0] = Instant.ofEpochMilli(DeviceReadings.ORIGIN + time).toString();
+        GeneratedDeviceReadings.ReadingConsumer writer = (time, device, level) -> {
+            cells[0] =
+                    Instant.ofEpochMilli(GeneratedDeviceReadings.ORIGIN + time).toString();
             cells[1] = devices[device];
             cells[2] = sites[device];
-            cells[3] = level == DeviceReadings.NO_LEVEL ? null : level / 4.0;
+            cells[3] = level == GeneratedDeviceReadings.NO_LEVEL ? null : level / 4.0;
             for (int column = 4; column < cells.length; column++) {
                 cells[column] = column % 2 == 0 ? Integer.valueOf(time % 1000 * column) : "note " + level;
             }

@@ -27,7 +27,7 @@ final class ExpectedRowCounts {
 
         void add(int level, int weight, boolean maximum) {
             rows += weight;
-            if (level != DeviceReadings.NO_LEVEL) {
+            if (level != GeneratedDeviceReadings.NO_LEVEL) {
                 values += weight;
                 total += (long) weight * level;
                 if (maximum) {
@@ -42,7 +42,7 @@ final class ExpectedRowCounts {
             if (rows == 0) {
                 shown = Double.NEGATIVE_INFINITY;
             } else if (values == 0) {
-                shown = DeviceReadings.NO_LEVEL;
+                shown = GeneratedDeviceReadings.NO_LEVEL;
             } else {
                 shown = maximum ? counts.lastKey() : (double) total / values;
             }
@@ -56,7 +56,7 @@ final class ExpectedRowCounts {
     private final int[] levels;
     private int size;
 
-    ExpectedRowCounts(DeviceReadings readings) {
+    ExpectedRowCounts(GeneratedDeviceReadings readings) {
         shape = readings.shape();
         times = new int[readings.size()];
         devices = new int[readings.size()];
@@ -143,11 +143,11 @@ final class ExpectedRowCounts {
 
     /** The readings that are above their device's previous one by more than so many levels. */
     long rises(int least) {
-        int[] previous = filled(DeviceReadings.NO_LEVEL);
+        int[] previous = filled(GeneratedDeviceReadings.NO_LEVEL);
         long rises = 0;
         for (int row = 0; row < size; row++) {
             int before = previous[devices[row]];
-            rises += before != DeviceReadings.NO_LEVEL && levels[row] - before > least ? 1 : 0;
+            rises += before != GeneratedDeviceReadings.NO_LEVEL && levels[row] - before > least ? 1 : 0;
             previous[devices[row]] = levels[row];
         }
         return rises;
@@ -163,7 +163,7 @@ final class ExpectedRowCounts {
                 earlier.merge(deviceAndLevel(oldest++), -1, (before, less) -> before == 1 ? null : before - 1);
             }
             int matches = earlier.merge(deviceAndLevel(row), 1, Integer::sum) - 1;
-            pairs += levels[row] == DeviceReadings.NO_LEVEL ? 0 : matches;
+            pairs += levels[row] == GeneratedDeviceReadings.NO_LEVEL ? 0 : matches;
         }
         return pairs;
     }
@@ -200,7 +200,7 @@ final class ExpectedRowCounts {
     }
 
     private int deviceAndLevel(int row) {
-        return devices[row] * (DeviceReadings.LEVELS + 1) + levels[row];
+        return devices[row] * (GeneratedDeviceReadings.LEVELS + 1) + levels[row];
     }
 
     private int keyOf(int row, GroupingKey key) {

@@ -5,7 +5,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import weir.benchmark.breadth.BreadthCase.LineRoute;
+import weir.benchmark.breadth.FeatureBenchmarkCase.LineRoute;
 
 /** The routes through files and the standard streams. */
 final class FileBenchmarkCases {
@@ -26,30 +26,30 @@ final class FileBenchmarkCases {
         };
     }
 
-    static long flow(BreadthCaseRun run) throws IOException, InterruptedException {
+    static long flow(FeatureBenchmarkCaseRun run) throws IOException, InterruptedException {
         Path script = Files.writeString(run.folder.resolve("line.flow"), run.script() + ";");
         return run.finish(run.start(run.weir("run", script.toString())));
     }
 
-    static long standardInput(BreadthCaseRun run) throws IOException, InterruptedException {
+    static long standardInput(FeatureBenchmarkCaseRun run) throws IOException, InterruptedException {
         return run.finish(run.start(run.weir("run", "-e", run.script("path = '-'"))
                 .redirectInput(run.files.file(BenchmarkReadingFiles.CSV).toFile())));
     }
 
-    static long follow(BreadthCaseRun run) throws IOException {
+    static long follow(FeatureBenchmarkCaseRun run) throws IOException {
         String script = run.script("path = '" + run.files.file(BenchmarkReadingFiles.LIVE_CSV) + "', follow = true");
         return run.awaitRows(run.start(run.weir("run", "-e", script)));
     }
 
     /** It has no header. */
-    static long printJsonLines(BreadthCaseRun run) throws IOException, InterruptedException {
+    static long printJsonLines(FeatureBenchmarkCaseRun run) throws IOException, InterruptedException {
         return withOptions("--format", "jsonl").run(run) + 1;
     }
 
-    static long writeCsv(BreadthCaseRun run) throws IOException, InterruptedException {
+    static long writeCsv(FeatureBenchmarkCaseRun run) throws IOException, InterruptedException {
         run.finish(run.start(run.weir("run", "-e", run.scriptInto("path = 'out.csv'"))));
         try (InputStream written = Files.newInputStream(run.folder.resolve("out.csv"))) {
-            return BreadthCaseRun.countLines(written, Long.MAX_VALUE) - 1;
+            return FeatureBenchmarkCaseRun.countLines(written, Long.MAX_VALUE) - 1;
         }
     }
 }

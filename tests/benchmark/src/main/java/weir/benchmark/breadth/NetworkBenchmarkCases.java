@@ -31,7 +31,7 @@ final class NetworkBenchmarkCases {
 
     private NetworkBenchmarkCases() {}
 
-    static long readTcp(BreadthCaseRun run) throws IOException, InterruptedException {
+    static long readTcp(FeatureBenchmarkCaseRun run) throws IOException, InterruptedException {
         int port = freePort();
         Path file = run.files.file(BenchmarkReadingFiles.LIVE_CSV);
         Process weir = listening(run, "tcp", port);
@@ -42,7 +42,7 @@ final class NetworkBenchmarkCases {
         });
     }
 
-    static long readHttp(BreadthCaseRun run) throws IOException, InterruptedException {
+    static long readHttp(FeatureBenchmarkCaseRun run) throws IOException, InterruptedException {
         int port = freePort();
         Path file = run.files.file(BenchmarkReadingFiles.LIVE_CSV);
         Process weir = listening(run, "http", port);
@@ -52,12 +52,12 @@ final class NetworkBenchmarkCases {
         });
     }
 
-    private static Process listening(BreadthCaseRun run, String transport, int port) throws IOException {
+    private static Process listening(FeatureBenchmarkCaseRun run, String transport, int port) throws IOException {
         String options = "transport = '%s', port = %d, format = 'csv'".formatted(transport, port);
         return run.start(run.weir("run", "-e", run.script(options)));
     }
 
-    private static long whileSending(BreadthCaseRun run, Process weir, Callable<Long> sender)
+    private static long whileSending(FeatureBenchmarkCaseRun run, Process weir, Callable<Long> sender)
             throws IOException, InterruptedException {
         FutureTask<Long> sending = inBackground(sender);
         long rows = run.awaitRows(weir);
@@ -95,7 +95,7 @@ final class NetworkBenchmarkCases {
     }
 
     /** The clock includes the server's start. Rows that the API says it has skipped count as given. */
-    static long httpApi(BreadthCaseRun run) throws IOException, InterruptedException {
+    static long httpApi(FeatureBenchmarkCaseRun run) throws IOException, InterruptedException {
         int port = freePort();
         String script = run.script().replace(run.statements, "CREATE QUERY line AS " + run.statements);
         Process weir = run.start(run.weir("serve", "--data", "data", "--web", String.valueOf(port)));
@@ -125,11 +125,11 @@ final class NetworkBenchmarkCases {
         return rows;
     }
 
-    static long writeTcp(BreadthCaseRun run) throws IOException, InterruptedException {
+    static long writeTcp(FeatureBenchmarkCaseRun run) throws IOException, InterruptedException {
         try (var server = new ServerSocket(0, 1, LOOPBACK)) {
             FutureTask<Long> lines = inBackground(() -> {
                 try (Socket socket = server.accept()) {
-                    return BreadthCaseRun.countLines(socket.getInputStream(), Long.MAX_VALUE);
+                    return FeatureBenchmarkCaseRun.countLines(socket.getInputStream(), Long.MAX_VALUE);
                 }
             });
             String sink = "transport = 'tcp', host = '%s', port = %d"
@@ -139,11 +139,11 @@ final class NetworkBenchmarkCases {
         }
     }
 
-    static long writeWebhook(BreadthCaseRun run) throws IOException, InterruptedException {
+    static long writeWebhook(FeatureBenchmarkCaseRun run) throws IOException, InterruptedException {
         var lines = new AtomicLong();
         HttpServer server = HttpServer.create(new InetSocketAddress(LOOPBACK, 0), 0);
         server.createContext("/", exchange -> {
-            lines.addAndGet(BreadthCaseRun.countLines(exchange.getRequestBody(), Long.MAX_VALUE));
+            lines.addAndGet(FeatureBenchmarkCaseRun.countLines(exchange.getRequestBody(), Long.MAX_VALUE));
             exchange.sendResponseHeaders(204, -1);
             exchange.close();
         });

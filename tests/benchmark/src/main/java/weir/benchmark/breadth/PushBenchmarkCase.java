@@ -16,7 +16,7 @@ import weir.api.syntax.Script;
 import weir.launcher.felix.EmbeddedWeir;
 
 /** A program that embeds Weir, pushes the first four columns of the readings as it makes them, and prints a line for each result. */
-final class PushBenchmarkCase implements DeviceReadings.ReadingConsumer {
+final class PushBenchmarkCase implements GeneratedDeviceReadings.ReadingConsumer {
     private final Inlet inlet;
     private final String[] deviceNames;
     private final String[] siteNames;
@@ -27,7 +27,7 @@ final class PushBenchmarkCase implements DeviceReadings.ReadingConsumer {
     private final boolean[] nulls;
     private int filled;
 
-    private PushBenchmarkCase(Inlet inlet, DeviceReadings readings, int batchSize) {
+    private PushBenchmarkCase(Inlet inlet, GeneratedDeviceReadings readings, int batchSize) {
         this.inlet = inlet;
         deviceNames = readings.deviceNames();
         siteNames = readings.siteNames();
@@ -38,9 +38,9 @@ final class PushBenchmarkCase implements DeviceReadings.ReadingConsumer {
         nulls = new boolean[batchSize];
     }
 
-    static BreadthCase.LineRoute route(int batchSize) {
+    static FeatureBenchmarkCase.LineRoute route(int batchSize) {
         return run -> {
-            DeviceReadings readings = run.files.readings();
+            GeneratedDeviceReadings readings = run.files.readings();
             Path home = run.setup.distribution();
             String ownJar = System.getProperty("java.class.path").split(File.pathSeparator, -1)[0];
             return run.finish(run.start(new ProcessBuilder(
@@ -57,9 +57,10 @@ final class PushBenchmarkCase implements DeviceReadings.ReadingConsumer {
     }
 
     public static void main(String[] arguments) throws InterruptedException {
-        var readings = new DeviceReadings(BenchmarkInputShape.valueOf(arguments[0]), Integer.parseInt(arguments[1]));
+        var readings =
+                new GeneratedDeviceReadings(BenchmarkInputShape.valueOf(arguments[0]), Integer.parseInt(arguments[1]));
         String script = "CREATE STREAM readings (ts TIMESTAMP, device STRING, site STRING, v DOUBLE) ORDER BY ts "
-                + BreadthCaseRun.SLACK + " WITH (transport = 'push');" + arguments[3];
+                + FeatureBenchmarkCaseRun.SLACK + " WITH (transport = 'push');" + arguments[3];
         try (EmbeddedWeir weir = EmbeddedWeir.start();
                 Session session = weir.engine().open(Map.of(), warning -> System.err.println(warning))) {
             Job job = session.prepare(new Script("line.cql", script, Path.of("")));
@@ -76,17 +77,17 @@ final class PushBenchmarkCase implements DeviceReadings.ReadingConsumer {
 
     @Override
     public void accept(int time, int device, int level) {
-        boolean isNull = level == DeviceReadings.NO_LEVEL;
+        boolean isNull = level == GeneratedDeviceReadings.NO_LEVEL;
         try {
             if (times.length == 1) {
                 inlet.pushRow(
-                        DeviceReadings.ORIGIN + time,
+                        GeneratedDeviceReadings.ORIGIN + time,
                         deviceNames[device],
                         siteNames[device],
                         isNull ? null : level / 4.0);
                 return;
             }
-            times[filled] = DeviceReadings.ORIGIN + time;
+            times[filled] = GeneratedDeviceReadings.ORIGIN + time;
             devices[filled] = deviceNames[device];
             sites[filled] = siteNames[device];
             values[filled] = isNull ? 0 : level / 4.0;

@@ -13,7 +13,7 @@ import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.streaming.api.functions.source.legacy.SourceFunction;
 import org.apache.flink.table.data.RowData;
-import weir.benchmark.workload.GeneratedEvents;
+import weir.benchmark.workload.GeneratedVehicleEvents;
 import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.Workload;
 
@@ -27,7 +27,7 @@ final class FlinkBenchmarkPass {
 
     private final Workload workload;
     private final Workload form;
-    private final GeneratedEvents events;
+    private final GeneratedVehicleEvents events;
     private final RowData[] rows;
     private final long origin;
     private final long shift;
@@ -42,7 +42,7 @@ final class FlinkBenchmarkPass {
      */
     FlinkBenchmarkPass(
             Workload workload,
-            GeneratedEvents events,
+            GeneratedVehicleEvents events,
             RowData[] rows,
             long origin,
             long shift,

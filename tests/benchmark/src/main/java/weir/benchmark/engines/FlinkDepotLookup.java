@@ -8,7 +8,7 @@ import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.functions.FunctionContext;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.jspecify.annotations.Nullable;
-import weir.benchmark.workload.GeneratedEvents;
+import weir.benchmark.workload.GeneratedVehicleEvents;
 
 /** Q4's table as a function over a map, which spares Flink the machinery of a lookup join. */
 public final class FlinkDepotLookup extends ScalarFunction {
@@ -17,7 +17,7 @@ public final class FlinkDepotLookup extends ScalarFunction {
     private final Map<String, String> names = new HashMap<>();
     private final Map<String, StringData> depots = new HashMap<>();
 
-    FlinkDepotLookup(List<GeneratedEvents.Vehicle> fleet) {
+    FlinkDepotLookup(List<GeneratedVehicleEvents.Vehicle> fleet) {
         fleet.forEach(vehicle -> names.put(vehicle.name(), vehicle.depot()));
     }
 

@@ -17,8 +17,8 @@ import weir.api.engine.Session;
 import weir.api.problem.RunException;
 import weir.api.syntax.Script;
 import weir.benchmark.report.MarkdownTable;
-import weir.benchmark.workload.EventsFile;
-import weir.benchmark.workload.GeneratedEvents;
+import weir.benchmark.workload.BenchmarkEventsCsvFile;
+import weir.benchmark.workload.GeneratedVehicleEvents;
 import weir.benchmark.workload.Workload;
 import weir.flink.FlinkRunner;
 import weir.flink.RunningFlinkJob;
@@ -44,14 +44,14 @@ public final class FlinkScalingBenchmark {
 
     public static void main(String[] arguments) throws IOException {
         try (var weir = EmbeddedWeir.start()) {
-            GeneratedEvents events = GeneratedEvents.ofMinutes(Workload.Q2, 5);
+            GeneratedVehicleEvents events = GeneratedVehicleEvents.ofMinutes(Workload.Q2, 5);
             Path file = Files.createTempFile("weir-events-", ".csv");
             file.toFile().deleteOnExit();
-            EventsFile.write(events, file);
+            BenchmarkEventsCsvFile.write(events, file);
             System.out.print(MarkdownTable.header(
                     List.of("query", "parallelism", "most rows of a task, millions", "most state of a task, KB")));
             for (Workload workload : List.of(Workload.Q2, Workload.Q3, Workload.Q6)) {
-                Script pushed = WeirScripts.pushed(workload, events);
+                Script pushed = BenchmarkCqlQueries.pushed(workload, events);
                 var script = new Script(
                         pushed.name(),
                         pushed.text().replace("transport = 'push'", "path = '" + file + "'"),
@@ -68,7 +68,7 @@ public final class FlinkScalingBenchmark {
                             MarkdownTable.figure(most(runs, "state") / 1e3))));
                 }
             }
-            size(weir, WeirScripts.pushed(Workload.Q6, events).folder());
+            size(weir, BenchmarkCqlQueries.pushed(Workload.Q6, events).folder());
         }
         System.exit(0);
     }
@@ -92,11 +92,12 @@ public final class FlinkScalingBenchmark {
 
     private static ProcessorCost run(EmbeddedWeir weir, Script script, int parallelism, Query.Listener listener) {
         var system = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
-        try (Session session = weir.engine().open(Map.of(), WeirDriver::warn)) {
+        try (Session session = weir.engine().open(Map.of(), WeirBenchmarkDriver::warn)) {
             Query query = session.prepare(script).queries().get(0);
             query.subscribe(listener);
             long start = system.getProcessCpuTime();
-            var run = (RunningFlinkJob) new FlinkRunner().start(WeirOnFlinkDriver.embedded(weir, query, parallelism));
+            var run = (RunningFlinkJob)
+                    new FlinkRunner().start(WeirOnFlinkBenchmarkDriver.embedded(weir, query, parallelism));
             run.await();
             RunException failure = query.status().failure();
             if (failure != null) {

@@ -29,7 +29,7 @@ public final class OverloadBenchmark {
         Path folder = Files.createTempDirectory("weir-overload-");
         Path fleet = Files.writeString(
                 folder.resolve("fleet.csv"),
-                IntStream.range(0, OverloadSetup.VEHICLES)
+                IntStream.range(0, OverloadBenchmarkScenario.VEHICLES)
                         .mapToObj(number -> "l" + number % 10 + ",v" + number)
                         .collect(joining("\n", "line,vehicle\n", "\n")));
         System.out.printf(
@@ -63,7 +63,7 @@ public final class OverloadBenchmark {
     }
 
     private static double capacity(Engine engine, Path folder) throws InterruptedException {
-        try (var rig = new OverloadSetup(engine, folder, "")) {
+        try (var rig = new OverloadBenchmarkScenario(engine, folder, "")) {
             long start = System.nanoTime();
             rig.send(FLAT_OUT, ROWS_FOR_CAPACITY / FLAT_OUT);
             rig.finish();
@@ -80,7 +80,7 @@ public final class OverloadBenchmark {
                 shedder,
                 MAX_LATENCY_MILLIS,
                 options);
-        try (var rig = new OverloadSetup(engine, folder, sheds ? declaration : "")) {
+        try (var rig = new OverloadBenchmarkScenario(engine, folder, sheds ? declaration : "")) {
             var heap = new StringJoiner(" ");
             for (int stretch = 0; stretch < (sheds ? STRETCHES : 1); stretch++) {
                 rig.send(TIMES_CAPACITY * capacity, STRETCH_SECONDS);

@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import weir.benchmark.engines.WeirScripts;
+import weir.benchmark.engines.BenchmarkCqlQueries;
 import weir.benchmark.report.MarkdownTable;
-import weir.benchmark.workload.EventsFile;
-import weir.benchmark.workload.GeneratedEvents;
-import weir.benchmark.workload.ReferenceResults;
+import weir.benchmark.workload.BenchmarkEventsCsvFile;
+import weir.benchmark.workload.ExpectedBenchmarkResults;
+import weir.benchmark.workload.GeneratedVehicleEvents;
 import weir.benchmark.workload.ResultDigest;
 import weir.benchmark.workload.Workload;
 
@@ -69,16 +69,16 @@ public final class LargeFileBenchmark implements Callable<Integer> {
     }
 
     private ResultDigest generate(Path file) throws IOException {
-        GeneratedEvents events = GeneratedEvents.ofRows(Workload.Q2, rows);
-        EventsFile.write(events, file);
-        return new ReferenceResults(Workload.Q2, events).digest();
+        GeneratedVehicleEvents events = GeneratedVehicleEvents.ofRows(Workload.Q2, rows);
+        BenchmarkEventsCsvFile.write(events, file);
+        return new ExpectedBenchmarkResults(Workload.Q2, events).digest();
     }
 
     private static TimedCommand weir(String title, Path file, String slack, int threads) {
         String script = """
                 CREATE STREAM events (ts TIMESTAMP, vehicle STRING, line STRING, speed DOUBLE, card BIGINT)
                   ORDER BY ts %s WITH (path = '%s');
-                %s""".formatted(slack, file, WeirScripts.query(Workload.Q2));
+                %s""".formatted(slack, file, BenchmarkCqlQueries.query(Workload.Q2));
         return new TimedCommand(title, TimedCommand.weir(), "run", "--set", "threads=" + threads, "-e", script);
     }
 
@@ -88,7 +88,7 @@ public final class LargeFileBenchmark implements Callable<Integer> {
                 COPY (SELECT strftime(epoch_ms(minute * 60000 + 60000), '%%Y-%%m-%%dT%%H:%%M:%%SZ'), vehicle, n, mean
                       FROM (SELECT epoch_ms(ts) // 60000 AS minute, vehicle, count(*) AS n, avg(speed) AS mean
                             FROM read_csv('%s', %s) GROUP BY ALL)) TO '/dev/stdout' (FORMAT csv)
-                """.formatted(file, EventsFile.DUCKDB_OPTIONS);
+                """.formatted(file, BenchmarkEventsCsvFile.DUCKDB_OPTIONS);
         return new TimedCommand("DuckDB, 1 thread", duckdb, "-c", script);
     }
 
@@ -97,7 +97,8 @@ public final class LargeFileBenchmark implements Callable<Integer> {
         for (String line : lines) {
             String[] cells = line.split(",", -1);
             digest.add(
-                    Duration.between(EventsFile.ORIGIN, Instant.parse(cells[0])).toMillis(),
+                    Duration.between(BenchmarkEventsCsvFile.ORIGIN, Instant.parse(cells[0]))
+                            .toMillis(),
                     cells[1],
                     Long.parseLong(cells[2]),
                     Double.parseDouble(cells[3]));

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
  * otherwise lean. It has no engine around it, holds the stretches in arrays, and stops at a window's first entity that lacks.
  */
 final class NaiveWatchBaseline {
-    private final WatchScenario scenario;
+    private final CompletenessWatchScenario scenario;
 
     /** For each query, the first entity and the one past the last of each node, in turn. */
     private final int[][] ranges;
@@ -18,7 +18,7 @@ final class NaiveWatchBaseline {
 
     private final WatchNoticeDigest notices = new WatchNoticeDigest();
 
-    NaiveWatchBaseline(WatchScenario scenario) {
+    NaiveWatchBaseline(CompletenessWatchScenario scenario) {
         this.scenario = scenario;
         ranges = scenario.queries.stream()
                 .map(nodes -> nodes.stream()

@@ -8,11 +8,11 @@ public record VehicleSpeedFilter(String name, String line, double above) {
     private static final int STEPS = 10;
 
     public static List<VehicleSpeedFilter> all() {
-        return IntStream.range(0, GeneratedEvents.LINES * STEPS)
+        return IntStream.range(0, GeneratedVehicleEvents.LINES * STEPS)
                 .mapToObj(filter -> new VehicleSpeedFilter(
                         "filter" + filter,
-                        GeneratedEvents.line(filter / STEPS),
-                        filter % STEPS * GeneratedEvents.TOP_SPEED / STEPS))
+                        GeneratedVehicleEvents.line(filter / STEPS),
+                        filter % STEPS * GeneratedVehicleEvents.TOP_SPEED / STEPS))
                 .toList();
     }
 }

@@ -1,7 +1,7 @@
 package weir.benchmark.workload;
 
-import static weir.benchmark.workload.GeneratedEvents.MINUTE;
-import static weir.benchmark.workload.GeneratedEvents.SECOND;
+import static weir.benchmark.workload.GeneratedVehicleEvents.MINUTE;
+import static weir.benchmark.workload.GeneratedVehicleEvents.SECOND;
 
 import java.util.List;
 

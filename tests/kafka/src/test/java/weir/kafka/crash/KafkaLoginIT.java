@@ -75,7 +75,7 @@ class KafkaLoginIT {
                     Map.of("SERVERS", broker.guardedServers(), "JAVA_OPTS", "-D" + ALLOWED_URLS + "=" + tokenUrl));
             newestJava().ifPresent(home -> environment.put("JAVA_HOME", home.toString()));
             Path file = Files.writeString(folder.resolve("all.cql"), script);
-            try (var weir = new KillableWeir(folder.resolve("data"), environment, "run", file.toString())) {
+            try (var weir = new KillableWeirProcess(folder.resolve("data"), environment, "run", file.toString())) {
                 weir.start();
                 List<String> codecs = List.of("gzip", "snappy", "lz4", "zstd");
                 for (String reader : codecs) {

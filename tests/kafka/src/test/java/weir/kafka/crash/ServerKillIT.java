@@ -39,8 +39,8 @@ class ServerKillIT {
                 var calmTotals = new TopicClient(broker.servers(), "calm");
                 var fleet = new FaultyMeterGenerator(SEED, folder.resolve("readings.jsonl"), readings);
                 var senders = new NonReplayingSenders();
-                KillableWeir killed = server("killed", broker, senders);
-                KillableWeir calm = server("calm", broker, senders)) {
+                KillableWeirProcess killed = server("killed", broker, senders);
+                KillableWeirProcess calm = server("calm", broker, senders)) {
             totals.create(1);
             calmTotals.create(1);
             Files.delete(calm.data.resolve("deploy/unreplayed.cql"));
@@ -88,7 +88,7 @@ class ServerKillIT {
                 CREATE SINK sums WITH (path = 'job/sums.csv');
                 INSERT INTO sums SELECT window_start, SUM(n) AS n FROM s [TUMBLE 70];
                 """);
-        try (var job = new KillableWeir(
+        try (var job = new KillableWeirProcess(
                 folder.resolve("job"),
                 Map.of(),
                 "run",
@@ -124,7 +124,7 @@ class ServerKillIT {
         assertThat(killer.seen).containsKey(mark);
     }
 
-    private static void assertNoFalseLabel(KillableWeir weir, long end) throws Exception {
+    private static void assertNoFalseLabel(KillableWeirProcess weir, long end) throws Exception {
         List<String> counted = before(end, weir, () -> weir.rows("counted"));
         assertThat(counted)
                 .filteredOn(row -> row.endsWith(",COMPLETE"))
@@ -146,7 +146,8 @@ class ServerKillIT {
     }
 
     /** Waits until a result is well past a time, and gives its rows before that. They are sorted, since partitions interleave by chance. */
-    private static List<String> before(long end, KillableWeir weir, Callable<List<String>> result) throws Exception {
+    private static List<String> before(long end, KillableWeirProcess weir, Callable<List<String>> result)
+            throws Exception {
         weir.await(
                 "a result passed " + end,
                 () -> result.call().stream().anyMatch(row -> timeOf(row) > end + FaultyMeterGenerator.ROUND));
@@ -157,14 +158,15 @@ class ServerKillIT {
         return Long.parseLong(row.split(",", 2)[0]);
     }
 
-    private KillableWeir server(String name, EmbeddedKafka broker, NonReplayingSenders senders) throws IOException {
+    private KillableWeirProcess server(String name, EmbeddedKafka broker, NonReplayingSenders senders)
+            throws IOException {
         Path deploy = Files.createDirectories(folder.resolve(name).resolve("deploy"));
         try (Stream<Path> files = Files.list(Path.of("src/test/resources/crash"))) {
             for (Path file : files.toList()) {
                 Files.copy(file, deploy.resolve(file.getFileName()));
             }
         }
-        return new KillableWeir(
+        return new KillableWeirProcess(
                 folder.resolve(name),
                 Map.of(
                         "READINGS",

@@ -29,14 +29,14 @@ final class ServerKiller {
 
     final Map<String, Integer> seen = new TreeMap<>();
     private final Random random;
-    private final KillableWeir weir;
+    private final KillableWeirProcess weir;
     private final TopicClient totals;
     private final Path totalsLog;
     private final Path draft;
     private boolean damaged;
 
     /** @param totalsLog the broker's file of that topic */
-    ServerKiller(long seed, KillableWeir weir, TopicClient totals, Path totalsLog) {
+    ServerKiller(long seed, KillableWeirProcess weir, TopicClient totals, Path totalsLog) {
         random = new Random(seed);
         this.weir = weir;
         this.totals = totals;

@@ -14,7 +14,7 @@ class EditedMetricTest {
     private static final String STEP = "a dq:Step ; dq:column \"v\" ; dq:per \"k\" ; dq:max ";
     private static final String VARIATION = "a dq:Variation ; dq:column \"v\" ; dq:per \"k\" ; dq:rows ";
     private static final String RANGE = "a dq:Range ; dq:column \"v\" ; dq:max 9";
-    private static final String DECLARED = LiveSession.PUSHED + """
+    private static final String DECLARED = LiveSessionFixture.PUSHED + """
             CREATE COMPLETENESS ON s WITH (every = '1');
             CREATE QUALITY ON s WITH (ontology = 's.ttl');
             """;
@@ -49,7 +49,7 @@ class EditedMetricTest {
 
     @Test
     void aQueryThatStartsAtAWindowsEdgeCannotSeeTheRowBefore() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             describe(live, STEP + 5);
             Tail first = live.start(DECLARED + SUMMED);
             push(live, 0, 20);
@@ -65,7 +65,7 @@ class EditedMetricTest {
 
     /** The results of the windows before, around and after an edit. */
     private List<String> acrossEdit(String before, String after, String select) throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             describe(live, before);
             List<Tail> tails = live.startAll(DECLARED + select + "SELECT ts, QUALITY(good) FROM s;");
             push(live, 0, 25);
@@ -83,11 +83,11 @@ class EditedMetricTest {
         }
     }
 
-    private static void describe(LiveSession live, String metric) throws Exception {
+    private static void describe(LiveSessionFixture live, String metric) throws Exception {
         live.write("s.ttl", "@prefix dq: <urn:weir:dq#> . <urn:example#good> " + metric + " .");
     }
 
-    private static void push(LiveSession live, int from, int to) throws InterruptedException {
+    private static void push(LiveSessionFixture live, int from, int to) throws InterruptedException {
         for (int time = from; time < to; time++) {
             live.push(time, "a", time % 2);
         }

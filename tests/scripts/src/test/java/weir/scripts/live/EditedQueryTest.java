@@ -32,8 +32,8 @@ class EditedQueryTest {
                 "SELECT COUNT(*) FROM s [ROWS 5 SLIDE 5]"
             })
     void theRowsOfItsOpenWindowsAreCounted(String select) throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
-            Tail first = live.start(LiveSession.PUSHED + SINK + EDIT + select);
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
+            Tail first = live.start(LiveSessionFixture.PUSHED + SINK + EDIT + select);
             for (int time = 0; time < 3; time++) {
                 live.push(time, "a", 1);
             }
@@ -50,13 +50,13 @@ class EditedQueryTest {
 
     @Test
     void itsBacklogGoesToItsSuccessorWhoseLabelsKnowOfTheEdit() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             String select = "SELECT window_start, COUNT(*) + %d, COMPLETENESS() FROM s [TUMBLE 10]";
-            Tail bystander =
-                    live.start(LiveSession.PUSHED + "CREATE COMPLETENESS ON s WITH (every = '5'); SELECT ts FROM s");
+            Tail bystander = live.start(
+                    LiveSessionFixture.PUSHED + "CREATE COMPLETENESS ON s WITH (every = '5'); SELECT ts FROM s");
             Tail first = live.start(SINK + EDIT + select.formatted(100));
             first.query().pause();
-            LiveSession.await(first, Query.State.PAUSED);
+            LiveSessionFixture.await(first, Query.State.PAUSED);
             live.push(0, "a", 1);
             live.push(5, "a", 1);
             bystander.next(2);
@@ -74,15 +74,15 @@ class EditedQueryTest {
     @ParameterizedTest
     @ValueSource(strings = {EDIT, "CREATE OR REPLACE QUERY q AS "})
     void whatAFailedQueryHeldAndMissedIsCountedForItsSuccessor(String edit) throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
-            Tail bystander = live.start(LiveSession.PUSHED + "SELECT ts FROM s");
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
+            Tail bystander = live.start(LiveSessionFixture.PUSHED + "SELECT ts FROM s");
             Tail first = live.start(SINK + edit + "SELECT COUNT(*) FROM s [TUMBLE 10]");
             first.query().subscribe(rows -> {
                 throw new IllegalStateException("broken");
             });
             live.push(0, "a", 1);
             live.push(10, "a", 1);
-            LiveSession.await(first, Query.State.FAILED);
+            LiveSessionFixture.await(first, Query.State.FAILED);
             for (int time = 11; time < 14; time++) {
                 live.push(time, "a", 1);
             }
@@ -101,12 +101,12 @@ class EditedQueryTest {
 
     @Test
     void aPausedQueryThatEmitsChangesOutlastsAFullBacklog() throws Exception {
-        try (var live = new LiveSession(folder, Map.of("max_backlog", "1"))) {
+        try (var live = new LiveSessionFixture(folder, Map.of("max_backlog", "1"))) {
             String count = "SELECT COUNT(*) FROM s [TUMBLE 10] EMIT CHANGES;";
-            List<Tail> tails = live.startAll(LiveSession.PUSHED + count + count);
+            List<Tail> tails = live.startAll(LiveSessionFixture.PUSHED + count + count);
             Tail paused = tails.get(0);
             paused.query().pause();
-            LiveSession.await(paused, Query.State.PAUSED);
+            LiveSessionFixture.await(paused, Query.State.PAUSED);
             live.push(0, "a", 1);
             for (int time = 10; time <= 40; time += 10) {
                 live.push(time, "a", 1);
@@ -125,11 +125,11 @@ class EditedQueryTest {
 
     @Test
     void aDropSaysHowManyRowsItDiscards() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
-            Tail bystander = live.start(LiveSession.PUSHED + "SELECT ts FROM s");
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
+            Tail bystander = live.start(LiveSessionFixture.PUSHED + "SELECT ts FROM s");
             Tail paused = live.start(SINK + EDIT + "SELECT v FROM s");
             paused.query().pause();
-            LiveSession.await(paused, Query.State.PAUSED);
+            LiveSessionFixture.await(paused, Query.State.PAUSED);
             live.push(0, "a", 1);
             live.push(1, "a", 1);
             bystander.next(2);

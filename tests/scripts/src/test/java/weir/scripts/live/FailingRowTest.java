@@ -30,11 +30,11 @@ class FailingRowTest {
     @TempDir
     Path folder;
 
-    private LiveSession live;
+    private LiveSessionFixture live;
 
     @BeforeEach
     void open() throws Exception {
-        live = new LiveSession(folder, Map.of());
+        live = new LiveSessionFixture(folder, Map.of());
         live.write("fleet.csv", "line,k\nx,a\ny,b\n");
     }
 
@@ -66,7 +66,7 @@ class FailingRowTest {
             SELECT a.v FROM s a LEFT JOIN s b ON a.ts = b.ts AND SQRT(a.v) < b.v                   | 1, 4, 9
             """)
     void theOtherRowsGoOn(String select, String expected) throws Exception {
-        Tail tail = live.start(LiveSession.PUSHED + FLEET + select);
+        Tail tail = live.start(LiveSessionFixture.PUSHED + FLEET + select);
 
         assertThat(finish(tail, 1, -1, 4, 9)).containsExactly(expected.split(", "));
         assertThat(tail.query().dropped().losses()).singleElement().satisfies(tally -> {
@@ -81,7 +81,7 @@ class FailingRowTest {
     @Test
     void aFilterGuardsItsAggregate() throws Exception {
         Tail tail = live.start(
-                LiveSession.PUSHED + "SELECT COUNT(*), SUM(SQRT(v)) FILTER (WHERE v > 0) FROM s [TUMBLE 10]");
+                LiveSessionFixture.PUSHED + "SELECT COUNT(*), SUM(SQRT(v)) FILTER (WHERE v > 0) FROM s [TUMBLE 10]");
 
         assertThat(finish(tail, 1, -1, 4)).containsExactly("3 3.0");
         assertThat(tail.query().dropped().losses()).isEmpty();
@@ -89,7 +89,7 @@ class FailingRowTest {
 
     @Test
     void aProbabilityAboveOneCostsItsRow() throws Exception {
-        Tail tail = live.start(LiveSession.PUSHED
+        Tail tail = live.start(LiveSessionFixture.PUSHED
                 + "CREATE UNCERTAINTY ON s WITH (existence = 'v / 10'); SELECT v, EXISTENCE() FROM s");
 
         assertThat(finish(tail, 5, 12, 10)).containsExactly("5 0.5", "10 1.0");
@@ -101,7 +101,7 @@ class FailingRowTest {
             [ROWS 2]     | 9000000000000000000, 9000000000000000000
             """)
     void aSumThatOverflowsCostsItsResult(String window, String expected) throws Exception {
-        Tail tail = live.start(LiveSession.PUSHED + "SELECT SUM(v * 9000000000000000000) FROM s " + window);
+        Tail tail = live.start(LiveSessionFixture.PUSHED + "SELECT SUM(v * 9000000000000000000) FROM s " + window);
 
         assertThat(finish(tail, 1, 1, 0, 1)).containsExactly(expected.split(", "));
         assertThat(tail.query().dropped().latest())
@@ -111,7 +111,7 @@ class FailingRowTest {
 
     @Test
     void aQueryThatSharesNoStepWithItKeepsTheRow() throws Exception {
-        List<Tail> tails = live.startAll(LiveSession.PUSHED + "SELECT SQRT(v) FROM s; SELECT v FROM s");
+        List<Tail> tails = live.startAll(LiveSessionFixture.PUSHED + "SELECT SQRT(v) FROM s; SELECT v FROM s");
 
         assertThat(finish(tails.get(1), 4, -1)).containsExactly("4", "-1");
         assertThat(tails.get(1).query().dropped().losses()).isEmpty();
@@ -127,7 +127,7 @@ class FailingRowTest {
                 "SELECT window_start, k, SUM(SQRT(v)), COMPLETENESS(), MISSING_ROWS() FROM s [TUMBLE 10] GROUP BY k EMIT WHEN COMPLETE"
             })
     void onlyItsOwnGroupAndWindowAreVoid(String select) throws Exception {
-        Tail tail = live.start(LiveSession.PUSHED + FLEET + select);
+        Tail tail = live.start(LiveSessionFixture.PUSHED + FLEET + select);
         for (int time = 0; time < 30; time += 5) {
             live.push(time, "a", time == 15 ? -1 : 1);
             live.push(time, "b", 1);

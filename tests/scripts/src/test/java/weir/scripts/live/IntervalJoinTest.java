@@ -16,8 +16,8 @@ class IntervalJoinTest {
 
     @Test
     void aRowComesUnmatchedOnlyOnceTheWatermarkHasPassedItsBound() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
-            Tail tail = live.start(LiveSession.PUSHED + """
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
+            Tail tail = live.start(LiveSessionFixture.PUSHED + """
                     SELECT o.k, a.ts FROM (SELECT * FROM s WHERE v = 0) AS o LEFT JOIN (SELECT * FROM s WHERE v = 1) AS a
                     ON a.k = o.k AND a.ts BETWEEN o.ts AND o.ts + 10""");
             live.push(0, "at the bound", 0);
@@ -39,8 +39,8 @@ class IntervalJoinTest {
                 "s AS l, s AS m, s AS r WHERE l.k = m.k AND m.k = r.k AND l.ts = m.ts AND m.ts = r.ts"
             })
     void itsStateStaysSmall(String from) throws Exception {
-        try (var live = new LiveSession(folder, Map.of("max_state", "1 MB", "batch_size", "64"))) {
-            Tail tail = live.start(LiveSession.PUSHED + "SELECT l.v FROM " + from);
+        try (var live = new LiveSessionFixture(folder, Map.of("max_state", "1 MB", "batch_size", "64"))) {
+            Tail tail = live.start(LiveSessionFixture.PUSHED + "SELECT l.v FROM " + from);
             for (int time = 0; time < 10_000; time++) {
                 live.push(time, "k" + time, time);
             }

@@ -18,7 +18,7 @@ import weir.scripts.StockWorkbench;
 
 /** Queries that only look on, and observers of a session. */
 class MonitoringQueryTest {
-    private static final String VOUCHED = LiveSession.PUSHED
+    private static final String VOUCHED = LiveSessionFixture.PUSHED
             + "CREATE TABLE said (since BIGINT, until BIGINT) WITH (path = 'said.csv'); CREATE COMPLETENESS ON s FROM said;";
 
     @TempDir
@@ -26,10 +26,10 @@ class MonitoringQueryTest {
 
     @Test
     void anOnlookerOpensNoStreamKeepsNoneOpenAndLeavesNoTrace() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
-            live.prepare(LiveSession.PUSHED);
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
+            live.prepare(LiveSessionFixture.PUSHED);
             Tail early = lookOn(live, "SELECT v FROM s");
-            LiveSession.await(early, Query.State.FAILED);
+            LiveSessionFixture.await(early, Query.State.FAILED);
             assertThat(early.query().status().reason()).isEqualTo("no query reads s");
 
             live.start("CREATE QUERY reader AS SELECT v FROM s");
@@ -40,7 +40,7 @@ class MonitoringQueryTest {
             assertThat(live.session.catalog()).extracting(Defined::name).containsExactly("s");
 
             live.session.drop("reader");
-            LiveSession.await(looking, Query.State.FAILED);
+            LiveSessionFixture.await(looking, Query.State.FAILED);
             assertThatThrownBy(() -> live.session.inlet("s")).hasMessageContaining("no started query");
             assertThatThrownBy(() -> lookOn(live, "CREATE SINK k WITH (path = 'k.csv'); INSERT INTO k SELECT 1"))
                     .hasMessageContaining("cannot write to a sink");
@@ -49,10 +49,10 @@ class MonitoringQueryTest {
 
     @Test
     void anOnlookerMakesNoPausedQueryMissARow() throws Exception {
-        try (var live = new LiveSession(folder, Map.of("max_backlog", "1"))) {
-            Tail paused = live.start(LiveSession.PUSHED + "SELECT v FROM s");
+        try (var live = new LiveSessionFixture(folder, Map.of("max_backlog", "1"))) {
+            Tail paused = live.start(LiveSessionFixture.PUSHED + "SELECT v FROM s");
             paused.query().pause();
-            LiveSession.await(paused, Query.State.PAUSED);
+            LiveSessionFixture.await(paused, Query.State.PAUSED);
             Tail looking = lookOn(live, "SELECT v FROM s");
             for (int row = 1; row <= 5; row++) {
                 live.push(row, "a", row);
@@ -69,7 +69,7 @@ class MonitoringQueryTest {
     @Test
     void aStuckOnlookerHoldsNothingUpAndCallsNothingCompleteThatItMissed() throws Exception {
         StockWorkbench.write(folder.resolve("said.csv"), "since,until\n0,\n");
-        try (var live = new LiveSession(folder, Map.of("max_backlog", "1"))) {
+        try (var live = new LiveSessionFixture(folder, Map.of("max_backlog", "1"))) {
             Tail reader = live.start(VOUCHED + "SELECT v FROM s");
             var stuck = new Semaphore(0);
             Job job = live.session.lookOn(
@@ -98,7 +98,7 @@ class MonitoringQueryTest {
 
     @Test
     void anObserverHearsOfAQueryBeforeItsFirstRowAndHarmsNoneByThrowing() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             var tails = new ArrayList<Tail>();
             live.session.observe(new Session.Observer() {
                 @Override
@@ -115,14 +115,14 @@ class MonitoringQueryTest {
 
     @Test
     void anOnlookerTakesNothingFromAPipe() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             Tail looking = lookOn(live, "CREATE TABLE t (a STRING) WITH (path = '-'); SELECT * FROM t");
-            LiveSession.await(looking, Query.State.FAILED);
+            LiveSessionFixture.await(looking, Query.State.FAILED);
             assertThat(looking.query().status().reason()).contains("cannot be read twice");
         }
     }
 
-    private Tail lookOn(LiveSession live, String script) {
+    private Tail lookOn(LiveSessionFixture live, String script) {
         return Tail.start(live.session.lookOn(StockWorkbench.script(script, folder), warning -> {}));
     }
 }

@@ -40,8 +40,8 @@ class OverloadTest {
 
     @Test
     void queriesOnThreadsOfTheirOwnAgreeOnEachRowWhenEverTheyStarted() throws InterruptedException {
-        try (var live = new LiveSession(folder, Map.of())) {
-            Tail early = live.start(LiveSession.PUSHED
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
+            Tail early = live.start(LiveSessionFixture.PUSHED
                     + "CREATE SHEDDING ON s WITH (shedder = 'semantic', utility = 'v', drop = 0.5); SELECT ts FROM s");
             push(live, 0, 1000);
             awaitLosses(live, early, 1000);
@@ -73,8 +73,8 @@ class OverloadTest {
 
     @Test
     void aMovingAggregateFollowsAShedderThatIsDeclaredWhileItRuns() throws InterruptedException {
-        try (var live = new LiveSession(folder, Map.of())) {
-            Tail counts = live.start(LiveSession.PUSHED + "SELECT COUNT(*) FROM s [RANGE 1000000]");
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
+            Tail counts = live.start(LiveSessionFixture.PUSHED + "SELECT COUNT(*) FROM s [RANGE 1000000]");
             push(live, 0, 100);
             Tail.await("the rows were counted", () -> counts.query().figures().rows() >= 99);
             live.session
@@ -91,8 +91,8 @@ class OverloadTest {
 
     @Test
     void rowsAreShedWhileTheyComeTooLateAndNoLonger() throws InterruptedException {
-        try (var live = new LiveSession(folder, Map.of())) {
-            Tail tail = live.start(LiveSession.PUSHED
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
+            Tail tail = live.start(LiveSessionFixture.PUSHED
                     + "CREATE QUERY q AS SELECT ts FROM s; CREATE SHEDDING ON q WITH (max_latency = '600 ms');"
                     + "CREATE QOS ON q WITH (at_least = 0.9);");
             var gate = new Semaphore(0);
@@ -124,9 +124,9 @@ class OverloadTest {
 
     @Test
     void runningQueriesGainChangeAndLoseAShedderAndKeepTheirWindows() throws InterruptedException, IOException {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             live.write("r.csv", "g,k\np,x\n");
-            List<Tail> tails = live.startAll(LiveSession.PUSHED + """
+            List<Tail> tails = live.startAll(LiveSessionFixture.PUSHED + """
                     CREATE TABLE r (g STRING, k STRING) WITH (path = 'r.csv');
                     CREATE HIERARCHY ON s (g, k) FROM r;
                     CREATE COMPLETENESS ON s WITH (every = '1');
@@ -159,12 +159,12 @@ class OverloadTest {
 
     @Test
     void aShedderOfHigherRankTakesOverAndOneThatLeavesSuspends() throws InterruptedException {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             Shedder odd = keeping(time -> time % 2 == 1);
             Shedder none = keeping(time -> false);
             live.bench.install(odd, "odd", 0);
             Tail tail = live.start(
-                    LiveSession.PUSHED + "CREATE SHEDDING ON s WITH (shedder = 'own', drop = 0.5);" + COUNTS);
+                    LiveSessionFixture.PUSHED + "CREATE SHEDDING ON s WITH (shedder = 'own', drop = 0.5);" + COUNTS);
             push(live, 0, 10);
             Tail.await("half were shed", () -> shed(live) == 5);
             live.bench.install(none, "none", 1);
@@ -173,7 +173,7 @@ class OverloadTest {
             Tail.await("all were shed", () -> shed(live) == 15);
             live.bench.uninstall(odd);
             live.bench.uninstall(none);
-            LiveSession.await(tail, Query.State.SUSPENDED);
+            LiveSessionFixture.await(tail, Query.State.SUSPENDED);
             push(live, 20, 30);
             live.bench.install(odd, "odd", 0);
             end(live, tail);
@@ -184,8 +184,8 @@ class OverloadTest {
 
     @Test
     void aLaterDroppedQueryTakesTheWindowThatTheStreamsShedderHas() {
-        try (var live = new LiveSession(folder, Map.of())) {
-            Tail first = live.start(LiveSession.PUSHED
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
+            Tail first = live.start(LiveSessionFixture.PUSHED
                     + "CREATE SHEDDING ON s WITH (shedder = 'window', drop = 0.5); SELECT * FROM DROPPED(s)");
             Tail windowed = live.start(COUNTS);
             Tail other = live.start("SELECT COUNT(*) FROM s [TUMBLE 7]");
@@ -197,8 +197,8 @@ class OverloadTest {
 
     @Test
     void statsTellOfEachInputAndQuery() throws InterruptedException {
-        try (var live = new LiveSession(folder, Map.of())) {
-            live.start(LiveSession.PUSHED + "CREATE SHEDDING ON s WITH (drop = 1);" + COUNTS
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
+            live.start(LiveSessionFixture.PUSHED + "CREATE SHEDDING ON s WITH (drop = 1);" + COUNTS
                     + "CREATE QOS ON counts WITH (at_least = 0)");
             push(live, 0, 30);
             Tail stats = live.start("SELECT kind, name, status, rows_in, rows_out, dropped, shed, qos_met"
@@ -216,7 +216,7 @@ class OverloadTest {
     void termsVerdictsAndStatsOutlastARestart(@TempDir Path data) throws InterruptedException {
         try (Session session = StockWorkbench.STOCK.engine().open(data, Map.of(), warning -> {})) {
             Job job = session.prepare(StockWorkbench.script(
-                    LiveSession.PUSHED + "CREATE SHEDDING ON s WITH (shedder = 'window', drop = 1);" + COUNTS
+                    LiveSessionFixture.PUSHED + "CREATE SHEDDING ON s WITH (shedder = 'window', drop = 1);" + COUNTS
                             + "CREATE QOS ON counts WITH (at_least = 0); CREATE QUERY figures AS SELECT name FROM STATS()",
                     folder));
             job.start();
@@ -241,9 +241,9 @@ class OverloadTest {
     @ParameterizedTest
     @CsvSource({"utility, 0, 25", "round_robin, 35, 100"})
     void thePolicyDecidesWhoGoesFirst(String policy, int least, int most) throws InterruptedException {
-        try (var live = new LiveSession(folder, Map.of("turns", "1", "scheduler", policy, "batch_size", "1"))) {
+        try (var live = new LiveSessionFixture(folder, Map.of("turns", "1", "scheduler", policy, "batch_size", "1"))) {
             List<Tail> tails = live.startAll(
-                    LiveSession.PUSHED
+                    LiveSessionFixture.PUSHED
                             + "CREATE QUERY plain AS SELECT ts FROM s; CREATE QUERY urgent AS SELECT ts FROM s;"
                             + "CREATE QOS ON urgent WITH (latency = '0:1, 10 minutes:0'); CREATE QOS ON plain WITH (latency = '0:1')");
             var order = new CopyOnWriteArrayList<String>();
@@ -267,8 +267,8 @@ class OverloadTest {
     @Test
     void aQueryThatHangsKeepsNoTurnFromTheOthers() throws InterruptedException {
         var gate = new Semaphore(0);
-        try (var live = new LiveSession(folder, Map.of("turns", "1", "batch_size", "1"))) {
-            Tail other = live.start(LiveSession.PUSHED + "SELECT ts FROM s");
+        try (var live = new LiveSessionFixture(folder, Map.of("turns", "1", "batch_size", "1"))) {
+            Tail other = live.start(LiveSessionFixture.PUSHED + "SELECT ts FROM s");
             Tail hung = live.start(
                     "CREATE QUERY hung AS SELECT ts FROM s; CREATE QOS ON hung WITH (latency = '0:1, 1 hour:0')");
             hung.query().subscribe(rows -> gate.acquireUninterruptibly());
@@ -296,7 +296,7 @@ class OverloadTest {
     }
 
     /** A row for each time in {@code [from, to)}. */
-    private static void push(LiveSession live, int from, int to) throws InterruptedException {
+    private static void push(LiveSessionFixture live, int from, int to) throws InterruptedException {
         long[] times = LongStream.range(from, to).toArray();
         live.session
                 .inlet("s")
@@ -311,7 +311,7 @@ class OverloadTest {
                                 null)));
     }
 
-    private static long shed(LiveSession live) {
+    private static long shed(LiveSessionFixture live) {
         return live.session.intakes().stream()
                 .flatMap(intake -> intake.losses().stream())
                 .filter(tally -> tally.first().reason() == Loss.Reason.SHED)
@@ -319,12 +319,12 @@ class OverloadTest {
                 .sum();
     }
 
-    private static void awaitLosses(LiveSession live, Tail tail, int pushed) throws InterruptedException {
+    private static void awaitLosses(LiveSessionFixture live, Tail tail, int pushed) throws InterruptedException {
         Tail.await("each row was given or shed", () -> tail.query().figures().rows() + shed(live) == pushed);
     }
 
     /** A query changes its plan between two batches, so one that has taken its last is through with it by then. */
-    private static void awaitCaughtUp(LiveSession live) throws InterruptedException {
+    private static void awaitCaughtUp(LiveSessionFixture live) throws InterruptedException {
         for (int look = 0; look < 3; look++) {
             Tail.await(
                     "no backlog was left",
@@ -334,10 +334,10 @@ class OverloadTest {
         }
     }
 
-    private static void end(LiveSession live, Tail... tails) throws InterruptedException {
+    private static void end(LiveSessionFixture live, Tail... tails) throws InterruptedException {
         live.session.inlet("s").end();
         for (Tail tail : tails) {
-            LiveSession.await(tail, Query.State.ENDED);
+            LiveSessionFixture.await(tail, Query.State.ENDED);
         }
     }
 }

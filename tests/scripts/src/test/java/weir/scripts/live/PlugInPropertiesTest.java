@@ -33,7 +33,7 @@ import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 import weir.api.syntax.Script;
 import weir.kit.Kit;
 import weir.kit.Outcome;
@@ -58,7 +58,7 @@ class PlugInPropertiesTest {
 
     /** {@code FROM acme(rows)}, which keeps no state and declares what it is told to. */
     private record AcmeKind(
-            Function<Schema, UnaryOperator<Batch>> work, Lineage lineage, Consumer<StepProperties> declaration)
+            Function<Schema, UnaryOperator<Batch>> work, Lineage lineage, Consumer<StepPropertyDeclarer> declaration)
             implements OperatorKind {
         @Override
         public Description describe() {
@@ -78,7 +78,7 @@ class PlugInPropertiesTest {
         }
 
         @Override
-        public void declare(Plan step, StepProperties properties) {
+        public void declare(Plan step, StepPropertyDeclarer properties) {
             declaration.accept(properties);
         }
     }
@@ -154,23 +154,24 @@ class PlugInPropertiesTest {
 
     @Test
     void rowsThatStayInOrderAreNotSortedAgain() {
-        Script script = StockWorkbench.script(LiveSession.PUSHED + "SELECT COUNT(*) FROM acme(s) [ROWS 2]", folder);
+        Script script =
+                StockWorkbench.script(LiveSessionFixture.PUSHED + "SELECT COUNT(*) FROM acme(s) [ROWS 2]", folder);
 
         assertThat(StockWorkbench.STOCK.with(oddRows(BY_V, properties -> {})).explain(script, Map.of()))
                 .contains("by event time");
         assertThat(StockWorkbench.STOCK
-                        .with(oddRows(BY_V, StepProperties::keepsOrder))
+                        .with(oddRows(BY_V, StepPropertyDeclarer::keepsOrder))
                         .explain(script, Map.of()))
                 .doesNotContain("by event time");
     }
 
     @Test
     void anOperatorThatSaysItRetractsGivesARelation() throws Exception {
-        try (var live = new LiveSession(
+        try (var live = new LiveSessionFixture(
                 StockWorkbench.STOCK.with(retractingNegatives(properties -> properties.retracts(true))),
                 folder,
                 Map.of())) {
-            Tail tail = live.start(LiveSession.PUSHED + "SELECT MAX(ABS(v)) FROM acme((SELECT k, v FROM s))");
+            Tail tail = live.start(LiveSessionFixture.PUSHED + "SELECT MAX(ABS(v)) FROM acme((SELECT k, v FROM s))");
             live.push(1, "a", 5);
             live.push(2, "a", 9);
             live.push(3, "a", -9);
@@ -193,7 +194,7 @@ class PlugInPropertiesTest {
                 .hasMessageContaining("should hold the event time");
 
         StockWorkbench.write(folder.resolve("s.csv"), "ts,k,v,x\n1,a,1,0\n0,a,-1,0\n");
-        assertThatThrownBy(() -> check(oddRows(BY_V, StepProperties::sortsByTime)))
+        assertThatThrownBy(() -> check(oddRows(BY_V, StepPropertyDeclarer::sortsByTime)))
                 .hasMessageContaining("out of order");
         assertThatThrownBy(() -> check(retractingNegatives(properties -> {})))
                 .hasMessageContaining("it retracted a row");
@@ -201,9 +202,9 @@ class PlugInPropertiesTest {
 
     @Test
     void aStepThatAReplacementDeclinesGoesToTheNextBest() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
-            List<Tail> tails =
-                    live.startAll(LiveSession.PUSHED + "SELECT v FROM s WHERE k = 'a'; SELECT v FROM s WHERE v > 0");
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
+            List<Tail> tails = live.startAll(
+                    LiveSessionFixture.PUSHED + "SELECT v FROM s WHERE k = 'a'; SELECT v FROM s WHERE v > 0");
             var replacement = new EmptyFilter(condition -> condition.columns().contains("k"));
             live.bench.install(replacement, "acme", 1);
             Tail.await("it took over", () -> tails.get(0).query().bundles().contains("acme"));
@@ -222,8 +223,8 @@ class PlugInPropertiesTest {
 
     @Test
     void aReplacementThatThrowsWhenItIsAskedTakesNothingOver() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
-            Tail tail = live.start(LiveSession.PUSHED + "SELECT v FROM s WHERE v > 0");
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
+            Tail tail = live.start(LiveSessionFixture.PUSHED + "SELECT v FROM s WHERE v > 0");
             live.push(1, "a", 1);
             assertThat(tail.next()).isEqualTo("1");
             live.bench.install(
@@ -249,7 +250,7 @@ class PlugInPropertiesTest {
                 .hasMessageContaining("every operator named filter declines");
     }
 
-    private static AcmeKind oddRows(Lineage lineage, Consumer<StepProperties> declaration) {
+    private static AcmeKind oddRows(Lineage lineage, Consumer<StepPropertyDeclarer> declaration) {
         return new AcmeKind(
                 schema -> rows -> rows.take(IntStream.range(0, rows.size())
                         .filter(row -> rows.column(schema.indexOf("v")).value(row) instanceof Long v && v % 2 != 0)
@@ -259,7 +260,7 @@ class PlugInPropertiesTest {
     }
 
     /** A row with a negative v retracts the one with the positive. */
-    private static AcmeKind retractingNegatives(Consumer<StepProperties> declaration) {
+    private static AcmeKind retractingNegatives(Consumer<StepPropertyDeclarer> declaration) {
         return new AcmeKind(
                 schema -> rows -> {
                     long[] values = ((LongColumn) rows.column(schema.indexOf("v"))).values();

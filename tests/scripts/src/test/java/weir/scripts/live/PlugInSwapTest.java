@@ -150,10 +150,10 @@ class PlugInSwapTest {
 
     @Test
     void aQueryOutlivesItsOperatorAndSaysWhyItCannotGoOn() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             var first = new TallyKind(2);
             live.bench.install(first, "acme", 0);
-            List<Tail> tails = live.startAll(LiveSession.PUSHED + "SELECT v FROM s; SELECT n FROM tally(s)");
+            List<Tail> tails = live.startAll(LiveSessionFixture.PUSHED + "SELECT v FROM s; SELECT n FROM tally(s)");
             Tail tallied = tails.get(1);
             var news = new CopyOnWriteArrayList<Query.State>();
             tallied.query().subscribe(new Query.Listener() {
@@ -169,7 +169,7 @@ class PlugInSwapTest {
             assertThat(tallied.next()).isEqualTo("1");
 
             live.bench.uninstall(first);
-            LiveSession.await(tallied, Query.State.SUSPENDED);
+            LiveSessionFixture.await(tallied, Query.State.SUSPENDED);
             assertThat(tallied.query().status().reason()).contains("the operator tally", "acme");
             live.push(2, "a", 6);
             assertThat(tails.get(0).next(2)).containsExactly("5", "6");
@@ -184,9 +184,9 @@ class PlugInSwapTest {
 
     @Test
     void aFunctionIsOutrankedAndComesBackWithinOneWindow() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             live.bench.install(new TweakFunction(value -> value), "plain", 0);
-            Tail tail = live.start(LiveSession.PUSHED.replace("SLACK 0", "SLACK 9")
+            Tail tail = live.start(LiveSessionFixture.PUSHED.replace("SLACK 0", "SLACK 9")
                     + "SELECT SUM(tweak(v)) AS total FROM s [TUMBLE 10] EMIT CHANGES");
             live.push(10, "a", 0);
             live.push(1, "a", 1);
@@ -212,16 +212,17 @@ class PlugInSwapTest {
         List<Column> values = List.of(
                 Column.repeat(Type.STRING, "a", keys),
                 new LongColumn(Type.BIGINT, LongStream.range(0, keys).toArray(), null));
-        try (var live = new LiveSession(folder, Map.of("max_state", "400 KB", "spool_folder", spool.toString()))) {
+        try (var live =
+                new LiveSessionFixture(folder, Map.of("max_state", "400 KB", "spool_folder", spool.toString()))) {
             var first = new TweakFunction(value -> value);
             live.bench.install(first, "plain", 0);
-            Tail tail = live.start(LiveSession.PUSHED + "CREATE QUERY q AS SELECT tweak(v), COUNT(*) FROM s [" + window
-                    + "] GROUP BY tweak(v)");
+            Tail tail = live.start(LiveSessionFixture.PUSHED + "CREATE QUERY q AS SELECT tweak(v), COUNT(*) FROM s ["
+                    + window + "] GROUP BY tweak(v)");
             pushAndAwait(live, tail, 1, values);
             assertThat(spool).isNotEmptyDirectory();
 
             live.bench.uninstall(first);
-            LiveSession.await(tail, Query.State.SUSPENDED);
+            LiveSessionFixture.await(tail, Query.State.SUSPENDED);
             live.bench.install(new TweakFunction(value -> value), "plain", 0);
             pushAndAwait(live, tail, 3, values);
             live.bench.install(new TweakFunction(value -> value), "loud", 5);
@@ -238,7 +239,8 @@ class PlugInSwapTest {
         }
     }
 
-    private static void pushAndAwait(LiveSession live, Tail tail, long time, List<Column> values) throws Exception {
+    private static void pushAndAwait(LiveSessionFixture live, Tail tail, long time, List<Column> values)
+            throws Exception {
         Column times = Column.repeat(Type.BIGINT, time, values.get(0).size());
         live.session.inlet("s").push(List.of(times, values.get(0), values.get(1)));
         live.advance(time + 1);
@@ -247,9 +249,9 @@ class PlugInSwapTest {
 
     @Test
     void aWindowWithOtherEdgesCannotTakeOverOpenWindows() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             live.bench.install(new BlockWindow(0), "plain", 0);
-            Tail tail = live.start(LiveSession.PUSHED + "SELECT window_start, SUM(v) FROM s [block()]");
+            Tail tail = live.start(LiveSessionFixture.PUSHED + "SELECT window_start, SUM(v) FROM s [block()]");
             live.push(1, "a", 1);
             live.push(11, "a", 2);
             assertThat(tail.next()).isEqualTo("0 1");
@@ -265,7 +267,7 @@ class PlugInSwapTest {
     @Test
     void aPluginThatThrowsOrHangsFailsOnlyItsOwnQueries() throws Exception {
         var never = new Semaphore(0);
-        try (var live = new LiveSession(folder, Map.of("max_stall", "2s"))) {
+        try (var live = new LiveSessionFixture(folder, Map.of("max_stall", "2s"))) {
             live.bench.install(
                     new TweakFunction(value -> {
                         if (value == 2) {
@@ -275,11 +277,11 @@ class PlugInSwapTest {
                     }),
                     "acme",
                     0);
-            Tail throwing = live.start(LiveSession.PUSHED + "SELECT tweak(v - 1) FROM s");
+            Tail throwing = live.start(LiveSessionFixture.PUSHED + "SELECT tweak(v - 1) FROM s");
             List<Tail> together = live.startAll("SELECT tweak(v) FROM s; SELECT v + 1 FROM s");
             live.push(1, "a", 2);
-            LiveSession.await(throwing, Query.State.FAILED);
-            LiveSession.await(together.get(0), Query.State.FAILED);
+            LiveSessionFixture.await(throwing, Query.State.FAILED);
+            LiveSessionFixture.await(together.get(0), Query.State.FAILED);
             live.push(2, "a", 3);
 
             assertThat(throwing.query().status().reason()).contains("by zero");
@@ -292,21 +294,21 @@ class PlugInSwapTest {
 
     @Test
     void aTransportThatIsUpdatedLosesNothingThatItHadTakenIn() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             var old = new FakeTransport(0);
             live.bench.install(old, "wires", 0);
             Tail tail =
                     live.start("CREATE STREAM w (v BIGINT) WITH (transport = 'wire', header = false); SELECT v FROM w");
             tail.query().pause();
-            LiveSession.await(tail, Query.State.PAUSED);
+            LiveSessionFixture.await(tail, Query.State.PAUSED);
             old.send(0, "1");
             live.bench.uninstall(old);
             tail.query().resume();
-            LiveSession.await(tail, Query.State.SUSPENDED);
+            LiveSessionFixture.await(tail, Query.State.SUSPENDED);
 
             var fresh = new FakeTransport(0);
             live.bench.install(fresh, "wires", 0);
-            LiveSession.await(tail, Query.State.RUNNING);
+            LiveSessionFixture.await(tail, Query.State.RUNNING);
             fresh.send(0, "2");
             assertThat(tail.next(2)).containsExactly("1", "2");
         }

@@ -28,8 +28,9 @@ class PushStreamTest {
 
     @Test
     void singleRowsGiveWhatBatchesDoInTheOrderOfTheCalls() throws InterruptedException {
-        try (var live = new LiveSession(folder, Map.of())) {
-            Tail tail = live.start(LiveSession.PUSHED + "SELECT ts, COALESCE(k, 'none'), COALESCE(v, -1) FROM s");
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
+            Tail tail =
+                    live.start(LiveSessionFixture.PUSHED + "SELECT ts, COALESCE(k, 'none'), COALESCE(v, -1) FROM s");
             Inlet inlet = live.session.inlet("s");
             var random = new Random(1);
             var expected = new ArrayList<String>();
@@ -65,8 +66,9 @@ class PushStreamTest {
 
     @Test
     void severalThreadsMayPushRowsAtOnce() throws InterruptedException {
-        try (var live = new LiveSession(folder, Map.of())) {
-            Tail tail = live.start(LiveSession.PUSHED + "SELECT k, COUNT(*), SUM(v) FROM s [TUMBLE 10] GROUP BY k");
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
+            Tail tail =
+                    live.start(LiveSessionFixture.PUSHED + "SELECT k, COUNT(*), SUM(v) FROM s [TUMBLE 10] GROUP BY k");
             Inlet inlet = live.session.inlet("s");
             Callable<Object> pusher = () -> {
                 for (int value = 0; value < 100_000; value++) {

@@ -22,7 +22,7 @@ import weir.scripts.StockWorkbench;
 
 /** Queries that come, go and stand still on one live stream. */
 class SharedStreamTest {
-    private static final String VOUCHED = LiveSession.PUSHED + """
+    private static final String VOUCHED = LiveSessionFixture.PUSHED + """
             CREATE TABLE said (since BIGINT, until BIGINT) WITH (path = 'said.csv');
             CREATE COMPLETENESS ON s FROM said;
             """;
@@ -38,7 +38,7 @@ class SharedStreamTest {
 
     @Test
     void aQueryThatStartsWithinAWindowNeverCallsItComplete() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             List<Tail> first = live.startAll(VOUCHED + "SELECT v FROM s;" + SUMS);
             live.push(3, "a", 1);
             assertThat(first.get(0).next()).isEqualTo("1");
@@ -55,7 +55,7 @@ class SharedStreamTest {
 
     @Test
     void norDoesOneThatStartsAfterAllOthersHaveGone() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             Tail first = live.start(VOUCHED + "CREATE QUERY first AS SELECT v FROM s");
             live.push(3, "a", 1);
             assertThat(first.next()).isEqualTo("1");
@@ -70,12 +70,12 @@ class SharedStreamTest {
 
     @Test
     void aPausedQueryLosesNothingAndHoldsUpNoOther() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
-            List<Tail> together = live.startAll(LiveSession.PUSHED + "SELECT v FROM s; SELECT v FROM s;");
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
+            List<Tail> together = live.startAll(LiveSessionFixture.PUSHED + "SELECT v FROM s; SELECT v FROM s;");
             Tail alone = live.start("SELECT v FROM s");
             for (Tail paused : List.of(together.get(1), alone)) {
                 paused.query().pause();
-                LiveSession.await(paused, Query.State.PAUSED);
+                LiveSessionFixture.await(paused, Query.State.PAUSED);
             }
             live.push(1, "a", 1);
             live.push(2, "a", 2);
@@ -91,11 +91,11 @@ class SharedStreamTest {
 
     @Test
     void whatOverflowsAPausedQuerysBacklogIsVoidForItAlone() throws Exception {
-        try (var live = new LiveSession(folder, Map.of("max_backlog", "1"))) {
+        try (var live = new LiveSessionFixture(folder, Map.of("max_backlog", "1"))) {
             Tail running = live.start(VOUCHED + SUMS);
             Tail paused = live.start(SUMS);
             paused.query().pause();
-            LiveSession.await(paused, Query.State.PAUSED);
+            LiveSessionFixture.await(paused, Query.State.PAUSED);
             live.push(1, "a", 1);
             // Rows that are read together wait together.
             Tail.await("the first row was read", () -> paused.query().figures().backlogBytes() > 0);
@@ -118,9 +118,10 @@ class SharedStreamTest {
     void aSinkThatIsDownHoldsUpNoOtherQueryAndSaysWhatItMissed() throws Exception {
         var transport = new FakeTransport(0);
         transport.down = true;
-        try (var live = new LiveSession(StockWorkbench.STOCK.with(transport), folder, Map.of("max_backlog", "1"))) {
+        try (var live =
+                new LiveSessionFixture(StockWorkbench.STOCK.with(transport), folder, Map.of("max_backlog", "1"))) {
             List<Tail> tails = live.startAll(
-                    LiveSession.PUSHED
+                    LiveSessionFixture.PUSHED
                             + "CREATE SINK k WITH (transport = 'wire'); CREATE QUERY stuck AS INSERT INTO k SELECT v FROM s; SELECT v FROM s");
             for (int time = 0; time < 5; time++) {
                 live.push(time, "a", time);
@@ -137,8 +138,8 @@ class SharedStreamTest {
 
     @Test
     void aReplacedQueryKeepsTheStreamOpen() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
-            Tail old = live.start(LiveSession.PUSHED + "CREATE QUERY q AS SELECT v FROM s");
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
+            Tail old = live.start(LiveSessionFixture.PUSHED + "CREATE QUERY q AS SELECT v FROM s");
             Inlet inlet = live.session.inlet("s");
             Tail fresh = live.start("CREATE OR REPLACE QUERY q AS SELECT 10 * v FROM s");
             inlet.pushRow(1, "a", 2);
@@ -150,7 +151,7 @@ class SharedStreamTest {
 
     @Test
     void resultsComeTypedWithTheirSignsAndLabels() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             Job job = live.prepare(
                     VOUCHED.replace("SLACK 0", "SLACK 9")
                             + "SELECT SUM(v) AS total, COMPLETENESS() AS status FROM s [TUMBLE 10] WHERE v > 0 GROUP BY k EMIT CHANGES");
@@ -176,8 +177,8 @@ class SharedStreamTest {
     void aThousandQueriesComeAndGoUnderLoadAndLeaveNothingBehind() throws Exception {
         Set<Thread> before = Thread.getAllStackTraces().keySet();
         var gone = new ArrayList<WeakReference<Query>>();
-        try (var live = new LiveSession(folder, Map.of())) {
-            Tail witness = live.start(LiveSession.PUSHED + "SELECT SUM(v) FROM s [TUMBLE 1000000000]");
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
+            Tail witness = live.start(LiveSessionFixture.PUSHED + "SELECT SUM(v) FROM s [TUMBLE 1000000000]");
             var standing = new ArrayDeque<Query>();
             var counts = new ArrayList<AtomicLong>();
             int pushed = 0;

@@ -16,7 +16,7 @@ import weir.kit.Tail;
 
 /** Tables, rosters and ontologies that change under running queries. */
 class TableRefreshTest {
-    private static final String FLEET = LiveSession.PUSHED + """
+    private static final String FLEET = LiveSessionFixture.PUSHED + """
             CREATE TABLE fleet (k STRING, line STRING) WITH (path = 'fleet.csv', refresh = '10 ms');
             CREATE VIEW shouted AS SELECT DISTINCT k, UPPER(line) AS line FROM fleet;
             """;
@@ -30,7 +30,7 @@ class TableRefreshTest {
     Path folder;
 
     /** Waits until the queries have taken a table's new rows. */
-    private static void refresh(LiveSession live, String file, String rows) throws Exception {
+    private static void refresh(LiveSessionFixture live, String file, String rows) throws Exception {
         live.warnings.clear();
         live.write(file, rows);
         live.awaitWarning("has new rows");
@@ -38,7 +38,7 @@ class TableRefreshTest {
 
     @Test
     void aJoinTakesTheNewRowsOfAViewAndAFailedRefreshKeepsTheOld() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             live.write("fleet.csv", "k,line\na,x\n");
             Tail tail = live.start(FLEET + "SELECT line FROM s JOIN shouted ON s.k = shouted.k");
             live.push(1, "a", 0);
@@ -57,7 +57,7 @@ class TableRefreshTest {
 
     @Test
     void aRosterGainsAndRetiresDevicesAndEarlierRowsStayWhatTheyWere() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             live.write("fleet.csv", "k,line\na,x\nb,x\n");
             Job job = live.prepare(FLEET + """
                     CREATE HIERARCHY ON s (line, k) FROM shouted;
@@ -101,7 +101,7 @@ class TableRefreshTest {
     @Test
     void aQueryThatIsBehindTakesANewRosterWhereTheStreamWas() throws Exception {
         String select = "SELECT window_start, COMPLETENESS() FROM s [TUMBLE 10] GROUP BY line;";
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             live.write("fleet.csv", "k,line\na,x\nb,x\n");
             Tail ahead = live.start(FLEET
                     + "CREATE HIERARCHY ON s (k) FROM fleet; CREATE COMPLETENESS ON s WITH (every = '10');" + select);
@@ -111,7 +111,7 @@ class TableRefreshTest {
             live.push(10, "a", 0);
             assertThat(behind.next()).isEqualTo(ahead.next()).isEqualTo("0 COMPLETE");
             behind.query().pause();
-            LiveSession.await(behind, Query.State.PAUSED);
+            LiveSessionFixture.await(behind, Query.State.PAUSED);
             live.push(20, "a", 0);
             assertThat(ahead.next()).isEqualTo("10 PARTIAL");
 
@@ -129,7 +129,7 @@ class TableRefreshTest {
 
     @Test
     void aNewDeviceIsExpectedInTheWindowsThatAreOpenAndNoStatementHelpsThere() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             live.write("fleet.csv", "k,line\na,x\n");
             live.write("said.csv", "since,until\n0,\n");
             Tail tail = live.start(FLEET.replace("SLACK 0", "SLACK 14") + """
@@ -151,7 +151,7 @@ class TableRefreshTest {
 
     @Test
     void aRosterThatOneStepRefusesReachesNone() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             live.write("fleet.csv", "k,line\na,5\n");
             Tail tail = live.start(FLEET + """
                     CREATE HIERARCHY ON s (k) FROM fleet;
@@ -173,9 +173,9 @@ class TableRefreshTest {
 
     @Test
     void aStatementThatARefreshWithdrawsVouchesNoMore() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             live.write("said.csv", "since,until\n0,\n");
-            Tail tail = live.start(LiveSession.PUSHED + """
+            Tail tail = live.start(LiveSessionFixture.PUSHED + """
                     CREATE TABLE said (since BIGINT, until BIGINT) WITH (path = 'said.csv', refresh = '10 ms');
                     CREATE COMPLETENESS ON s FROM said;
                     SELECT COVERAGE() FROM s [TUMBLE 10];
@@ -191,9 +191,9 @@ class TableRefreshTest {
 
     @Test
     void aQueryFollowsItsOntologyWithItsWindowsAndHistoriesIntact() throws Exception {
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             live.write("s.ttl", ONTOLOGY.formatted(5, "Sum", 3));
-            List<Tail> tails = live.startAll(LiveSession.PUSHED + """
+            List<Tail> tails = live.startAll(LiveSessionFixture.PUSHED + """
                     CREATE QUALITY ON s WITH (ontology = 's.ttl');
                     SELECT QUALITY(small), QUALITY(moving) FROM s;
                     CREATE QUERY sums AS SELECT COUNT(*), QUALITY(small) FROM s [TUMBLE 10];

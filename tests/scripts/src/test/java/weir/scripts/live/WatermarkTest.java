@@ -29,8 +29,8 @@ class WatermarkTest {
     @TempDir
     Path folder;
 
-    private LiveSession over(FakeTransport transport) {
-        return new LiveSession(StockWorkbench.STOCK.with(transport), folder, Map.of());
+    private LiveSessionFixture over(FakeTransport transport) {
+        return new LiveSessionFixture(StockWorkbench.STOCK.with(transport), folder, Map.of());
     }
 
     @Test
@@ -148,7 +148,7 @@ class WatermarkTest {
             return Instant.ofEpochMilli(now.get());
         };
         var transport = new FakeTransport(2);
-        try (var live = new LiveSession(
+        try (var live = new LiveSessionFixture(
                 StockWorkbench.STOCK.with(transport).at(time.withZone(ZoneOffset.UTC)), folder, Map.of())) {
             Tail tail = live.start("""
                     CREATE STREAM s (ts TIMESTAMP FORMAT 'epoch_s', v BIGINT) ORDER BY ts SLACK 1s
@@ -188,7 +188,8 @@ class WatermarkTest {
             var transport = new FakeTransport(0);
             try (var live = over(transport)) {
                 live.start(
-                        LiveSession.PUSHED.replace("SLACK 0", "SLACK 9") + "CREATE SINK out WITH (transport = 'wire'"
+                        LiveSessionFixture.PUSHED.replace("SLACK 0", "SLACK 9")
+                                + "CREATE SINK out WITH (transport = 'wire'"
                                 + key
                                 + ");"
                                 + "INSERT INTO out SELECT k, COUNT(*) AS n FROM s [TUMBLE 10] GROUP BY k HAVING COUNT(*) < 3 EMIT CHANGES");

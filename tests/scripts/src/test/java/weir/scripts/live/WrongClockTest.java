@@ -36,9 +36,9 @@ class WrongClockTest {
     @TempDir
     Path folder;
 
-    private LiveSession over(FakeTransport transport, Map<String, String> settings) {
+    private LiveSessionFixture over(FakeTransport transport, Map<String, String> settings) {
         InstantSource time = () -> Instant.ofEpochSecond(seconds.get());
-        return new LiveSession(
+        return new LiveSessionFixture(
                 StockWorkbench.STOCK.with(transport).at(time.withZone(ZoneOffset.UTC)), folder, settings);
     }
 
@@ -46,11 +46,11 @@ class WrongClockTest {
         return (NOON + afterNoon) + "," + key + "," + value + "\n";
     }
 
-    private static List<Loss> losses(LiveSession live) {
+    private static List<Loss> losses(LiveSessionFixture live) {
         return live.session.intakes().get(0).latest();
     }
 
-    private static void awaitRead(LiveSession live, long rows) throws InterruptedException {
+    private static void awaitRead(LiveSessionFixture live, long rows) throws InterruptedException {
         Tail.await("the rows were read", () -> live.session.intakes().get(0).read() == rows);
     }
 
@@ -97,7 +97,7 @@ class WrongClockTest {
         try (var live = over(transport, Map.of())) {
             Tail tail = live.start(TIMED.formatted(1, "") + "SELECT v FROM s");
             tail.query().pause();
-            LiveSession.await(tail, Query.State.PAUSED);
+            LiveSessionFixture.await(tail, Query.State.PAUSED);
             transport.send(0, at(0, "a", 1) + at(60, "fast", 2));
             seconds.addAndGet(1);
             transport.send(0, at(1, "a", 3));
@@ -239,7 +239,7 @@ class WrongClockTest {
     @Test
     void theSummaryOfAFiniteRunNamesTheRowThatMadeOthersLate() throws Exception {
         StockWorkbench.write(folder.resolve("in.csv"), "ts\n5\n4\n6\n900\n7\n8\n9\n");
-        try (var live = new LiveSession(folder, Map.of())) {
+        try (var live = new LiveSessionFixture(folder, Map.of())) {
             Job job = live.prepare(
                     "CREATE STREAM s (ts BIGINT) ORDER BY ts SLACK 0 WITH (path = 'in.csv'); SELECT * FROM s");
             job.start();

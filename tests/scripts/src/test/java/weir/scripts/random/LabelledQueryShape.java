@@ -33,21 +33,21 @@ enum LabelledQueryShape {
                                 BOUNDED_JOINS);
     }
 
-    LabelledQuery question(SeededChoices choices, Path folder) {
+    RandomLabelledQuery question(SeededChoices choices, Path folder) {
         return switch (this) {
             case RELATIONAL -> throw new IllegalStateException("a RandomQuery has more to it than a question");
-            case METRICS -> HistoryQueryGenerator.ofMetrics(choices, folder);
-            case LAGS -> HistoryQueryGenerator.ofLags(choices);
-            case PLUG_INS -> HistoryQueryGenerator.ofPlugIns(choices);
-            case PERIODS -> PeriodQueryGenerator.random(choices);
+            case METRICS -> LookbackQueryGenerator.ofMetrics(choices, folder);
+            case LAGS -> LookbackQueryGenerator.ofLags(choices);
+            case PLUG_INS -> LookbackQueryGenerator.ofPlugIns(choices);
+            case PERIODS -> TimePartQueryGenerator.random(choices);
             case SUBQUERIES ->
                 choices.oneIn(2)
-                        ? RelationQueryGenerator.ofSubqueries(choices)
-                        : LabelledQuery.windowed("", RandomQuery.overARelation(choices)::sql);
+                        ? RetractingQueryGenerator.ofSubqueries(choices)
+                        : RandomLabelledQuery.windowed("", RandomQuery.overARelation(choices)::sql);
             case BOUNDED_JOINS ->
                 choices.oneIn(2)
-                        ? RelationQueryGenerator.ofBoundedJoins(choices)
-                        : LabelledQuery.windowed("", RandomQuery.overAnIntervalJoin(choices)::sql);
+                        ? RetractingQueryGenerator.ofBoundedJoins(choices)
+                        : RandomLabelledQuery.windowed("", RandomQuery.overAnIntervalJoin(choices)::sql);
         };
     }
 }

@@ -34,7 +34,7 @@ import weir.scripts.StockWorkbench;
 class LiveNoFalseCompleteTest {
     private static final long POISON = 6;
     private static final Workbench TOLERANT =
-            StockWorkbench.STOCK.with(EarlierSumPlugins.values()).with(new FailingFunction(false));
+            StockWorkbench.STOCK.with(RunningSumLineagePlugins.values()).with(new FailingFunction(false));
 
     @TempDir
     Path root;
@@ -66,7 +66,7 @@ class LiveNoFalseCompleteTest {
 
     /** One text of the query, and all that it gave across restarts. */
     private static final class QueryVersion implements Query.Listener {
-        final LabelledQuery question;
+        final RandomLabelledQuery question;
 
         /** Null unless the question is one, which may revise its rows. */
         final RandomQuery query;
@@ -78,9 +78,9 @@ class LiveNoFalseCompleteTest {
         CompletableFuture<Query.Status> end;
 
         /** @param given null for a random query */
-        QueryVersion(LabelledQuery given, SeededChoices choices) {
+        QueryVersion(RandomLabelledQuery given, SeededChoices choices) {
             query = given != null ? null : firstOf(() -> RandomQuery.thatCanBeLabelled(choices), RandomQuery::isTimed);
-            question = given != null ? given : LabelledQuery.windowed("", query::sql);
+            question = given != null ? given : RandomLabelledQuery.windowed("", query::sql);
             writes = !choices.oneIn(3);
             fragile = choices.of("l\\.v\\b", "[lr]\\.v\\b", "r\\.v\\b");
         }
@@ -137,9 +137,9 @@ class LiveNoFalseCompleteTest {
         var choices = new SeededChoices(seed);
         Path folder = Files.createDirectory(root.resolve("files"));
         LabelledQueryShape shape = LabelledQueryShape.of(seed);
-        LabelledQuery question = shape == LabelledQueryShape.RELATIONAL || shape == LabelledQueryShape.PERIODS
+        RandomLabelledQuery question = shape == LabelledQueryShape.RELATIONAL || shape == LabelledQueryShape.PERIODS
                 ? null
-                : firstOf(() -> shape.question(choices, folder), LabelledQuery::timed);
+                : firstOf(() -> shape.question(choices, folder), RandomLabelledQuery::timed);
         String declared = question == null ? "" : question.declarations();
         List<GeneratedFleet> fleets = List.of(withSlack("a", choices), withSlack("b", choices));
         String arrived = GeneratedFleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder))
@@ -179,7 +179,7 @@ class LiveNoFalseCompleteTest {
 
     /** The versions whose rows stand. The revisions of one that was replaced were never finished. */
     private List<QueryVersion> runDisturbed(
-            String declarations, LabelledQuery question, Path folder, SeededChoices choices, StringBuilder report)
+            String declarations, RandomLabelledQuery question, Path folder, SeededChoices choices, StringBuilder report)
             throws Exception {
         var files = new PacedFileTransport(folder);
         Workbench bench = TOLERANT.with(files, new FailingFunction(true));

@@ -26,7 +26,7 @@ import weir.scripts.StockWorkbench;
 
 /** A COMPLETE row is the row that its query gives on the true data. */
 class NoFalseCompleteTest {
-    private static final Workbench BENCH = StockWorkbench.STOCK.with(EarlierSumPlugins.values());
+    private static final Workbench BENCH = StockWorkbench.STOCK.with(RunningSumLineagePlugins.values());
     private static final String STATUS = ", COMPLETENESS() AS status";
 
     private static final Pattern READS_B = Pattern.compile("\\bb\\b");
@@ -112,7 +112,7 @@ class NoFalseCompleteTest {
             return;
         }
         var choices = new SeededChoices(seed);
-        LabelledQuery question = shape.question(choices, folder);
+        RandomLabelledQuery question = shape.question(choices, folder);
         String labelled = question.declarations() + question.sql().apply(STATUS);
         GeneratedFleet first = GeneratedFleet.random("a", choices);
         List<GeneratedFleet> fleets = shape == LabelledQueryShape.PERIODS
@@ -139,8 +139,9 @@ class NoFalseCompleteTest {
                 : query.sql(STATUS);
         Script script = arrived(fleets, shedding.apply(labelled), report);
         Outcome outcome = (rule == null ? BENCH : BENCH.wrapping(rule)).run(script, Map.of());
-        LabelledQuery question =
-                query.isTimed() ? LabelledQuery.windowed("", query::sql) : LabelledQuery.ofAllRows("", query::sql);
+        RandomLabelledQuery question = query.isTimed()
+                ? RandomLabelledQuery.windowed("", query::sql)
+                : RandomLabelledQuery.ofAllRows("", query::sql);
         compare(LabelledQueryShape.RELATIONAL, fleets, question, outcome, query::actual);
         if (rule != null) {
             return;
@@ -163,7 +164,7 @@ class NoFalseCompleteTest {
     private void compare(
             LabelledQueryShape shape,
             List<GeneratedFleet> fleets,
-            LabelledQuery question,
+            RandomLabelledQuery question,
             Outcome labelled,
             Function<Outcome, List<List<Object>>> rowsOf) {
         List<List<Object>> rows = rowsOf.apply(labelled);
@@ -223,7 +224,7 @@ class NoFalseCompleteTest {
             compare(
                     LabelledQueryShape.RELATIONAL,
                     fleets,
-                    LabelledQuery.windowed("", once::sql),
+                    RandomLabelledQuery.windowed("", once::sql),
                     released,
                     once::actual);
         }

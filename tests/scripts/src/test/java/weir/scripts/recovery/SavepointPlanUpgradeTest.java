@@ -28,12 +28,12 @@ import weir.kit.SimulatedSavepoint;
 import weir.kit.Workbench;
 import weir.kit.WrappedOperatorKind;
 import weir.scripts.StockWorkbench;
-import weir.scripts.random.EarlierSumPlugins;
+import weir.scripts.random.RunningSumLineagePlugins;
 
 /** A savepoint of version 1.0 opens only under the very plan that it was saved with. The stored fingerprints are what that version gave for three shards. */
 class SavepointPlanUpgradeTest {
     private static final Path PLANS = Path.of("src/test/stored/plans").toAbsolutePath();
-    private static final Workbench BENCH = StockWorkbench.STOCK.with(EarlierSumPlugins.values());
+    private static final Workbench BENCH = StockWorkbench.STOCK.with(RunningSumLineagePlugins.values());
 
     @ParameterizedTest
     @CsvFileSource(files = "src/test/stored/plans/fingerprints.tsv", delimiter = '\t')

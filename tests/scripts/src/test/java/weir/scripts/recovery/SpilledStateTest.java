@@ -20,7 +20,7 @@ import weir.api.operator.Output;
 import weir.api.problem.RunException;
 import weir.api.syntax.Script;
 import weir.kit.Outcome;
-import weir.kit.RestartingRunner;
+import weir.kit.RestartingScriptRunner;
 import weir.kit.Workbench;
 import weir.kit.WrappedOperatorKind;
 import weir.scripts.StockWorkbench;
@@ -93,7 +93,7 @@ class SpilledStateTest {
                         + "INSERT INTO results " + select + "; SELECT ts FROM s",
                 inputs);
         var restarted =
-                new RestartingRunner(StockWorkbench.STOCK, paced, tiny, data.resolve("data"), () -> ROWS * 2 / 5);
+                new RestartingScriptRunner(StockWorkbench.STOCK, paced, tiny, data.resolve("data"), () -> ROWS * 2 / 5);
 
         assertThat(restarted.restarts()).isGreaterThan(1);
         assertThat(Files.readString(data.resolve("results.csv"))).isEqualTo(inHeap.csv());

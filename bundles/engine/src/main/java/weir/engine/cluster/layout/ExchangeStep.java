@@ -13,7 +13,7 @@ import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 import weir.engine.runtime.context.ClusterTaskAssignment;
 import weir.engine.runtime.context.RuntimeOperatorContext;
 import weir.support.keys.KeyPartitioner;
@@ -79,7 +79,7 @@ public record ExchangeStep(Plan input, int stage, Partitioning route, List<Expre
         }
 
         @Override
-        public void declare(Plan step, StepProperties properties) {
+        public void declare(Plan step, StepPropertyDeclarer properties) {
             properties.delay(0, 0);
         }
 

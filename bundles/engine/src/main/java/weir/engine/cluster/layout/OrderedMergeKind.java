@@ -14,7 +14,7 @@ import weir.api.operator.Output;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 import weir.support.keys.RowSorter;
 import weir.support.rows.CompositeState;
 import weir.support.rows.EventTimeQueue;
@@ -41,7 +41,7 @@ final class OrderedMergeKind implements OperatorKind {
     }
 
     @Override
-    public void declare(Plan step, StepProperties properties) {
+    public void declare(Plan step, StepPropertyDeclarer properties) {
         properties.delay(0, 0);
     }
 

@@ -14,7 +14,7 @@ import weir.api.operator.Output;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
-import weir.api.property.StepProperties;
+import weir.api.property.StepPropertyDeclarer;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.runtime.context.RuntimeOperatorContext;
@@ -43,7 +43,7 @@ final class RowOrderNumberKind implements OperatorKind {
     }
 
     @Override
-    public void declare(Plan step, StepProperties properties) {
+    public void declare(Plan step, StepPropertyDeclarer properties) {
         properties.delay(0, 0);
     }
 

@@ -21,8 +21,8 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.property.PlanPropertyLookup;
 import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.PluginSnapshot;
-import weir.engine.planner.property.PropertyDeriver;
+import weir.engine.planner.plugins.PluginRegistrySnapshot;
+import weir.engine.planner.property.PlanPropertyDeriver;
 
 /**
  * Gives each step of a plan its place, by what its operator declares. Every task gets its rows in the order that it would on one
@@ -35,16 +35,16 @@ final class StagePlanner {
      */
     private record PlacementRequest(Plan step, List<Expression> keys, boolean travelling) {}
 
-    private final PluginSnapshot plugins;
+    private final PluginRegistrySnapshot plugins;
     private final PlanPropertyLookup properties;
     private final Set<Plan> inStep = new HashSet<>();
     private final Map<PlacementRequest, ClusterPlacedStep> placed = new HashMap<>();
     private final Predicate<Scan> isDivisible;
     private final Set<String> dividedStreams = new HashSet<>();
 
-    StagePlanner(Plan plan, PluginSnapshot plugins, Predicate<Scan> isDivisible) {
+    StagePlanner(Plan plan, PluginRegistrySnapshot plugins, Predicate<Scan> isDivisible) {
         this.plugins = plugins;
-        properties = PropertyDeriver.lenient(() -> plugins);
+        properties = PlanPropertyDeriver.lenient(() -> plugins);
         this.isDivisible = isDivisible;
         for (Plan step : plan.steps()) {
             if (!step.is(Scan.KIND) && isStream(step) && shardingOf(step) instanceof Sharding.InStep) {

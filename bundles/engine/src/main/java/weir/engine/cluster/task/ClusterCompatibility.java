@@ -14,7 +14,7 @@ import weir.api.problem.Place;
 import weir.api.problem.Problem;
 import weir.api.problem.RunException;
 import weir.api.problem.ScriptException;
-import weir.engine.cluster.layout.ClusterLayout;
+import weir.engine.cluster.layout.ClusterPlacedPlan;
 import weir.engine.planner.endpoint.IntakeOptions;
 import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.endpoint.SourceDefinition;
@@ -22,7 +22,7 @@ import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.query.RunningQuery;
-import weir.engine.runtime.source.ConnectingEndpoint;
+import weir.engine.runtime.source.RuntimeConnectorEndpoint;
 
 /** What a query's sources and sink allow on a cluster. */
 record ClusterCompatibility(PlannedQuery query, RuntimeEnvironment environment) {
@@ -90,7 +90,7 @@ record ClusterCompatibility(PlannedQuery query, RuntimeEnvironment environment) 
     void surveySources(Consumer<Source> taker) {
         for (Scan scan : query.scans()) {
             if (scan.finite() && !scan.isPartitioned()) {
-                Source source = ConnectingEndpoint.sourceOf(scan, environment);
+                Source source = RuntimeConnectorEndpoint.sourceOf(scan, environment);
                 taker.accept(source);
                 try {
                     var unused = source.divide(1);
@@ -112,19 +112,19 @@ record ClusterCompatibility(PlannedQuery query, RuntimeEnvironment environment) 
         }
     }
 
-    ClusterLayout.ResultConsumer consumer() {
+    ClusterPlacedPlan.ResultConsumer consumer() {
         SinkDefinition sink = query.sink();
         if (sink == null) {
-            return ClusterLayout.ResultConsumer.SUBMITTER;
+            return ClusterPlacedPlan.ResultConsumer.SUBMITTER;
         }
         return sinkOf(sink).isDivisible()
-                ? ClusterLayout.ResultConsumer.MANY_SINKS
-                : ClusterLayout.ResultConsumer.ONE_SINK;
+                ? ClusterPlacedPlan.ResultConsumer.MANY_SINKS
+                : ClusterPlacedPlan.ResultConsumer.ONE_SINK;
     }
 
     private Sink sinkOf(SinkDefinition sink) {
         return sink.create(
-                        ConnectingEndpoint.of(sink, environment, false),
+                        RuntimeConnectorEndpoint.of(sink, environment, false),
                         query.plan().schema(),
                         query.revises())
                 .sink();
@@ -141,6 +141,6 @@ record ClusterCompatibility(PlannedQuery query, RuntimeEnvironment environment) 
     }
 
     private Source sourceOf(Scan scan) {
-        return ConnectingEndpoint.sourceOf(scan, environment);
+        return RuntimeConnectorEndpoint.sourceOf(scan, environment);
     }
 }

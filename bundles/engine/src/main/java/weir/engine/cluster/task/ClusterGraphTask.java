@@ -21,7 +21,7 @@ import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.engine.cluster.layout.ClusterLayout;
+import weir.engine.cluster.layout.ClusterPlacedPlan;
 import weir.engine.cluster.layout.ClusterStepLocation;
 import weir.engine.cluster.layout.ExchangeStep;
 import weir.engine.planner.plugins.EngineSettings;
@@ -33,9 +33,9 @@ import weir.engine.runtime.graph.ExchangeInputNode;
 import weir.engine.runtime.graph.GraphNode;
 import weir.engine.runtime.graph.OperatorGraph;
 import weir.engine.runtime.graph.SavedQueryGraphState;
-import weir.engine.runtime.intake.batch.InputBatch;
-import weir.engine.runtime.intake.batch.InputBatchCodec;
-import weir.engine.runtime.migration.Format1TaskState;
+import weir.engine.runtime.intake.batch.IntakeBatch;
+import weir.engine.runtime.intake.batch.IntakeBatchCodec;
+import weir.engine.runtime.migration.V1ClusterTaskStateReader;
 import weir.engine.runtime.store.ChecksummedSections;
 
 /** What readers and shards have in common: the graph of the steps that run in one task, and the exchanges that its rows leave by. */
@@ -46,7 +46,7 @@ abstract class ClusterGraphTask implements ClusterTask {
     final SerializedJobPlan plan;
 
     final OperatorGraph graph = new OperatorGraph(node -> checkStateSize());
-    final TaskStatus status;
+    final ClusterTaskNodeOwner status;
     final RuntimeEnvironment environment;
     final List<Plan> exchanges;
     final MessageChannel channel;
@@ -64,13 +64,13 @@ abstract class ClusterGraphTask implements ClusterTask {
         this.plan = plan;
 
         this.channel = channel;
-        ClusterLayout layout = plan.layout();
+        ClusterPlacedPlan layout = plan.layout();
         warnings = new WarningLimiter(message -> tellSubmitter(channel, new ExchangeMessage.WarningMessage(message)));
         RuntimeEnvironment base = surroundings.apply(warnings);
         environment = base.over(base.with(plan.settings())).at(assignment);
         exchanges = layout.exchanges();
         steps = layout.stepsAt(here);
-        status = new TaskStatus(plan.query(), steps);
+        status = new ClusterTaskNodeOwner(plan.query(), steps);
         nodes = graph.add(steps, step -> exchanges.contains(step) || isTable(step), environment, status);
         for (int number = 0; number < exchanges.size(); number++) {
             ExchangeStep exchange = ExchangeStep.of(exchanges.get(number));
@@ -172,12 +172,12 @@ abstract class ClusterGraphTask implements ClusterTask {
 
     private void giveTable(String table, ExchangeInputNode inputNode) {
         for (byte[] bytes : requireNonNull(plan.tables().get(table))) {
-            InputBatch inputBatch = InputBatchCodec.read(ChecksummedSections.reader(bytes));
+            IntakeBatch inputBatch = IntakeBatchCodec.read(ChecksummedSections.reader(bytes));
             if (!inputBatch.losses().isEmpty()) {
                 inputNode.lose(new Losses(
                         table,
                         inputBatch.losses().stream()
-                                .map(InputBatch.PositionedLoss::loss)
+                                .map(IntakeBatch.PositionedLoss::loss)
                                 .toList()));
             }
             inputNode.emit(inputBatch.rows());
@@ -197,8 +197,8 @@ abstract class ClusterGraphTask implements ClusterTask {
 
     final void restoreSteps(StateReader in, byte[] state) {
 
-        SavedQueryGraphState saved = Format1TaskState.is(state)
-                ? Format1TaskState.readSteps(in, plan.layout().plan(), steps)
+        SavedQueryGraphState saved = V1ClusterTaskStateReader.is(state)
+                ? V1ClusterTaskStateReader.readSteps(in, plan.layout().plan(), steps)
                 : SavedQueryGraphState.read(in);
         saved.requireSteps(plan.query(), steps, plan.layout().stepIds());
         saved.restoreInto(nodes.values(), plan.layout().stepIds());

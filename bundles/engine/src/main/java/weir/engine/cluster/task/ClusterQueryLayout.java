@@ -6,33 +6,33 @@ import java.util.List;
 import java.util.stream.IntStream;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
-import weir.engine.cluster.layout.ClusterLayout;
+import weir.engine.cluster.layout.ClusterPlacedPlan;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.runtime.compatibility.SavedPlan;
+import weir.engine.runtime.compatibility.SavedClusterQueryPlan;
 import weir.engine.runtime.compatibility.StateCompatibility;
 import weir.engine.runtime.compatibility.StepId;
-import weir.engine.runtime.migration.Format1Savepoint;
+import weir.engine.runtime.migration.V1SavepointPlanFinder;
 
 /** How a query is laid out on a cluster, and what is saved of that with its state. */
 record ClusterQueryLayout(
-        PlannedQuery query, ClusterCompatibility cluster, ClusterLayout layout, SavedClusterLayout saved) {
+        PlannedQuery query, ClusterCompatibility cluster, ClusterPlacedPlan layout, SavedClusterLayout saved) {
     /** That of a query which starts anew. */
     static ClusterQueryLayout of(PlannedQuery query, ClusterCompatibility cluster, int shards) {
-        ClusterLayout layout = layOut(query, cluster);
+        ClusterPlacedPlan layout = layOut(query, cluster);
         List<String> stageIds = IntStream.rangeClosed(0, layout.stages())
                 .mapToObj(stage -> query.name() + "/"
                         + StepId.nameOf(layout.stepsAt(location -> location.stage() == stage).stream()
                                 .map(step -> requireNonNull(layout.stepIds().get(step)))
                                 .toList()))
                 .toList();
-        SavedPlan plan =
-                SavedPlan.of(query, List.of(cluster.consumer().name(), cluster.sinkKey()), shards, layout.plan());
+        SavedClusterQueryPlan plan = SavedClusterQueryPlan.of(
+                query, List.of(cluster.consumer().name(), cluster.sinkKey()), shards, layout.plan());
         return new ClusterQueryLayout(
                 query, cluster, layout, new SavedClusterLayout(plan, layout.dividedStreams(), stageIds, false));
     }
 
-    private static ClusterLayout layOut(PlannedQuery query, ClusterCompatibility cluster) {
-        return ClusterLayout.of(
+    private static ClusterPlacedPlan layOut(PlannedQuery query, ClusterCompatibility cluster) {
+        return ClusterPlacedPlan.of(
                 query.plan(),
                 query.environment().plugins(),
                 cluster::isDivisible,
@@ -50,7 +50,7 @@ record ClusterQueryLayout(
         if (text.equals(saved.plan().fingerprint())) {
             return this;
         }
-        SavedClusterLayout earlier = Format1Savepoint.isFingerprint(text)
+        SavedClusterLayout earlier = V1SavepointPlanFinder.isFingerprint(text)
                 ? ofFormat1(position, text)
                 : SavedClusterLayout.of(text).orElseThrow(StateCompatibility::otherQueries);
         boolean fits = StateCompatibility.fitsTodaysPlan(earlier.plan(), saved.plan());
@@ -74,22 +74,22 @@ record ClusterQueryLayout(
         return new ClusterQueryLayout(
                 query,
                 cluster,
-                new ClusterLayout(plan, earlier.dividedStreams()),
+                new ClusterPlacedPlan(plan, earlier.dividedStreams()),
                 new SavedClusterLayout(
                         saved.plan().with(plan), earlier.dividedStreams(), earlier.stageIds(), earlier.fromFormat1()));
     }
 
     private SavedClusterLayout ofFormat1(int position, String fingerprint) {
-        PlannedQuery found = Format1Savepoint.planAgain(
+        PlannedQuery found = V1SavepointPlanFinder.planAgain(
                 query,
                 saved.plan().shards(),
                 fingerprint,
                 candidate -> layOut(candidate, cluster).plan());
-        ClusterLayout earlier = layOut(found, cluster);
+        ClusterPlacedPlan earlier = layOut(found, cluster);
         return new SavedClusterLayout(
                 saved.plan().with(earlier.plan()),
                 earlier.dividedStreams(),
-                Format1Savepoint.stageIds(position, earlier.stages()),
+                V1SavepointPlanFinder.stageIds(position, earlier.stages()),
                 true);
     }
 }

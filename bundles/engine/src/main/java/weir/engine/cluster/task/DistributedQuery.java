@@ -17,16 +17,16 @@ import weir.api.engine.Job;
 import weir.api.operator.Loss;
 import weir.api.problem.RunException;
 import weir.api.time.EventTime;
-import weir.engine.cluster.layout.ClusterLayout;
+import weir.engine.cluster.layout.ClusterPlacedPlan;
 import weir.engine.cluster.layout.ClusterStepLocation;
 import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.runtime.context.ClusterTaskAssignment;
 import weir.engine.runtime.context.FailureMessages;
-import weir.engine.runtime.intake.SourceInput;
-import weir.engine.runtime.intake.batch.InputBatch;
-import weir.engine.runtime.intake.batch.InputBatchCodec;
+import weir.engine.runtime.intake.SourceIntake;
+import weir.engine.runtime.intake.batch.IntakeBatch;
+import weir.engine.runtime.intake.batch.IntakeBatchCodec;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.store.ChecksummedSections;
 
@@ -35,7 +35,7 @@ final class DistributedQuery implements ClusterQuery {
     private final RunningQuery query;
     private final PlannedQuery planned;
     private final ClusterQueryLayout queryLayout;
-    private final ClusterLayout layout;
+    private final ClusterPlacedPlan layout;
     private final int shards;
 
     /** For each table and stream, what each of its readers took in. */
@@ -99,12 +99,12 @@ final class DistributedQuery implements ClusterQuery {
     }
 
     private List<byte[]> read(Scan table) {
-        try (SourceInput orderedInput = SourceInput.of(table, query.environment())) {
+        try (SourceIntake orderedInput = SourceIntake.of(table, query.environment())) {
             orderedInput.open(() -> {});
             var batches = new ArrayList<byte[]>();
             for (boolean more = true; more; ) {
-                InputBatch inputBatch = orderedInput.next();
-                batches.add(ChecksummedSections.bytesOf(out -> InputBatchCodec.write(out, inputBatch)));
+                IntakeBatch inputBatch = orderedInput.next();
+                batches.add(ChecksummedSections.bytesOf(out -> IntakeBatchCodec.write(out, inputBatch)));
                 more = inputBatch.watermark() != EventTime.END;
             }
             note(0, orderedInput.reading().report(OptionalDouble.empty()));

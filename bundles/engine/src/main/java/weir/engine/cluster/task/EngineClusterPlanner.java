@@ -18,10 +18,10 @@ import weir.api.io.Source;
 import weir.api.plugin.Options;
 import weir.api.problem.Warnings;
 import weir.engine.planner.plugins.PluginWhiteboard;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.runtime.compatibility.StateCompatibility;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.context.SessionResources;
+import weir.engine.runtime.context.SessionQueryResources;
 import weir.engine.runtime.query.RunningQuery;
 
 /** The engine's side of a cluster, in the submitter's process and in those of the tasks. */
@@ -29,10 +29,10 @@ public final class EngineClusterPlanner implements ClusterPlanner {
     private final Function<Warnings, RuntimeEnvironment> surroundings;
 
     public EngineClusterPlanner(PluginWhiteboard whiteboard, Clock clock) {
-        var resources = SessionResources.ofNoSession();
+        var resources = SessionQueryResources.ofNoSession();
         surroundings = warnings -> new RuntimeEnvironment(
-                new QueryEnvironment(
-                        whiteboard::snapshot, Options.NONE, clock, warnings, QueryEnvironment.Mode.DURABLE),
+                new QueryPlanningEnvironment(
+                        whiteboard::snapshot, Options.NONE, clock, warnings, QueryPlanningEnvironment.Mode.DURABLE),
                 resources);
     }
 

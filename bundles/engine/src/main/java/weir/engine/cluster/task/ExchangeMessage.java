@@ -7,7 +7,7 @@ import weir.api.engine.Job;
 import weir.api.operator.Losses;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.runtime.intake.batch.InputBatchCodec;
+import weir.engine.runtime.intake.batch.IntakeBatchCodec;
 import weir.engine.runtime.store.ChecksummedSections;
 
 /** What one task sends another, or the submitter. Those for the submitter may wait in a checkpoint, so a new layout needs a new tag. */
@@ -38,7 +38,7 @@ sealed interface ExchangeMessage {
             out.writeInt(1);
             out.writeInt(lossesMessage.exchange);
             out.writeString(lossesMessage.losses.stream());
-            out.writeList(lossesMessage.losses.each(), loss -> InputBatchCodec.writeLoss(out, loss));
+            out.writeList(lossesMessage.losses.each(), loss -> IntakeBatchCodec.writeLoss(out, loss));
         } else if (this instanceof WatermarkMessage watermarkMessage) {
             out.writeInt(2);
             out.writeInt(watermarkMessage.exchange);
@@ -56,7 +56,7 @@ sealed interface ExchangeMessage {
             out.writeLong(report.intake.read());
             out.writeList(report.intake.losses(), tally -> {
                 out.writeLong(tally.count());
-                InputBatchCodec.writeLoss(out, tally.first());
+                IntakeBatchCodec.writeLoss(out, tally.first());
             });
         }
         return out.toBytes();
@@ -68,7 +68,7 @@ sealed interface ExchangeMessage {
             case 0 -> new RowsMessage(in.readInt(), in.readBatch());
             case 1 ->
                 new LossesMessage(
-                        in.readInt(), new Losses(in.readString(), in.readList(() -> InputBatchCodec.readLoss(in))));
+                        in.readInt(), new Losses(in.readString(), in.readList(() -> IntakeBatchCodec.readLoss(in))));
             case 2 -> new WatermarkMessage(in.readInt(), in.readInt(), in.readInt(), in.readLong(), in.readBoolean());
             case 3 -> new WarningMessage(in.readString());
             default ->
@@ -80,7 +80,7 @@ sealed interface ExchangeMessage {
                                 "",
                                 in.readLong(),
                                 OptionalDouble.empty(),
-                                in.readList(() -> new Job.Tally(in.readLong(), InputBatchCodec.readLoss(in))),
+                                in.readList(() -> new Job.Tally(in.readLong(), IntakeBatchCodec.readLoss(in))),
                                 List.of()));
         };
     }

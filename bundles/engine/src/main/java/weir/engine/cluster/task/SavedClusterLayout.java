@@ -7,8 +7,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.planner.expression.Format1WindowEdges;
-import weir.engine.runtime.compatibility.SavedPlan;
+import weir.engine.planner.expression.V1WindowBoundsCutover;
+import weir.engine.runtime.compatibility.SavedClusterQueryPlan;
 import weir.engine.runtime.compatibility.StateCompatibility;
 import weir.engine.runtime.store.ChecksummedSections;
 
@@ -18,9 +18,10 @@ import weir.engine.runtime.store.ChecksummedSections;
  * @param dividedStreams the names of those that have readers of their own
  * @param stageIds the names under which the host keeps the state of each stage, that of the readers first
  * @param fromFormat1 whether version 1.0 began the job. It then keeps its very plan, since a task's state may still have the steps by their
- *     places, and its {@link Format1WindowEdges}, since no task knows how far the others have come
+ *     places, and its {@link V1WindowBoundsCutover}, since no task knows how far the others have come
  */
-record SavedClusterLayout(SavedPlan plan, Set<String> dividedStreams, List<String> stageIds, boolean fromFormat1) {
+record SavedClusterLayout(
+        SavedClusterQueryPlan plan, Set<String> dividedStreams, List<String> stageIds, boolean fromFormat1) {
     private static final String PREFIX = "plan.";
 
     /** It has no comma, and no line break. */
@@ -42,7 +43,7 @@ record SavedClusterLayout(SavedPlan plan, Set<String> dividedStreams, List<Strin
         StateReader in = ChecksummedSections.reader(Base64.getUrlDecoder().decode(text.substring(PREFIX.length())));
         StateCompatibility.requireKnownFormat(in.readInt());
         return Optional.of(new SavedClusterLayout(
-                SavedPlan.read(in),
+                SavedClusterQueryPlan.read(in),
                 new TreeSet<>(in.readList(in::readString)),
                 in.readList(in::readString),
                 in.readBoolean()));

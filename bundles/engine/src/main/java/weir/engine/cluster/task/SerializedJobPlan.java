@@ -12,9 +12,9 @@ import weir.api.plugin.Options;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.engine.cluster.layout.ClusterLayout;
+import weir.engine.cluster.layout.ClusterPlacedPlan;
 import weir.engine.planner.endpoint.SinkDefinition;
-import weir.engine.planner.expression.Format1WindowEdges;
+import weir.engine.planner.expression.V1WindowBoundsCutover;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.stored.PlanCodec;
 import weir.engine.runtime.context.RuntimeEnvironment;
@@ -31,7 +31,7 @@ import weir.engine.runtime.store.ChecksummedSections;
 record SerializedJobPlan(
         String query,
         Options settings,
-        ClusterLayout layout,
+        ClusterPlacedPlan layout,
         int shards,
         Schema columns,
         boolean revises,
@@ -65,7 +65,7 @@ record SerializedJobPlan(
         StateReader in = ChecksummedSections.reader(bytes);
         String query = in.readString();
         Options settings = readOptions(in);
-        var layout = new ClusterLayout(PlanCodec.read(in.readBytes()), Set.copyOf(in.readList(in::readString)));
+        var layout = new ClusterPlacedPlan(PlanCodec.read(in.readBytes()), Set.copyOf(in.readList(in::readString)));
         return new SerializedJobPlan(
                 query,
                 settings,
@@ -86,7 +86,7 @@ record SerializedJobPlan(
             Map<String, List<byte[]>> tables) {
         return new SerializedJobPlan(
                 query.name(),
-                Format1WindowEdges.keptUntil(
+                V1WindowBoundsCutover.keptUntil(
                         layout.saved().fromFormat1() ? EventTime.END : EventTime.BEGINNING,
                         SenderKeyColumns.travelling(
                                 query.withPlan(layout.layout().plan()).scans(), environment)),

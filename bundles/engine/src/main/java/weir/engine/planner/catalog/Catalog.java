@@ -26,8 +26,8 @@ import weir.engine.planner.endpoint.DeclaredSourceOrSink;
 import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.PluginSnapshot;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.PluginRegistrySnapshot;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /**
  * Definitions as they were written. They are bound anew when a query needs them, so a view sees the declarations that
@@ -44,7 +44,7 @@ public final class Catalog {
     /** The last version of each script that is deployed, by its name. */
     private final Map<String, SubmittedScript> deployed = new LinkedHashMap<>();
 
-    private final Map<SubmittedScript, ScriptSettings> isolated = new HashMap<>();
+    private final Map<SubmittedScript, IsolatedScriptSettings> isolated = new HashMap<>();
 
     private final Options defaults;
     private Options settings;
@@ -95,7 +95,7 @@ public final class Catalog {
         }
 
         /** @param environment that of {@link #environmentOf} */
-        public SinkDefinition asSink(QueryEnvironment environment) {
+        public SinkDefinition asSink(QueryPlanningEnvironment environment) {
             return new SinkDefinition(
                     name.text(),
                     OptionVariableSubstitution.fill(options().orElseThrow(), environment),
@@ -115,7 +115,7 @@ public final class Catalog {
         return copy;
     }
 
-    public List<Defined> describe(PluginSnapshot plugins) {
+    public List<Defined> describe(PluginRegistrySnapshot plugins) {
         return definitions().stream()
                 .map(definition -> {
                     Options options = definition.options().orElse(null);
@@ -148,7 +148,7 @@ public final class Catalog {
     }
 
     /** The columns that a relation's declarations name, of those that {@link DeclarationKind#namesLeaves name leaves}. */
-    public List<String> leafColumns(String relation, PluginSnapshot plugins) {
+    public List<String> leafColumns(String relation, PluginRegistrySnapshot plugins) {
         return find(relation).stream()
                 .flatMap(definition -> definition.declarations().stream())
                 .map(StatementWithOrigin::statement)
@@ -260,8 +260,8 @@ public final class Catalog {
     }
 
     /** From now on, a script's SETs hold for it alone. */
-    public void isolate(SubmittedScript script, List<Statement> statements, QueryEnvironment base) {
-        isolated.put(script, new ScriptSettings(statements, defaults, base.settings()));
+    public void isolate(SubmittedScript script, List<Statement> statements, QueryPlanningEnvironment base) {
+        isolated.put(script, new IsolatedScriptSettings(statements, defaults, base.settings()));
     }
 
     /** Has a script be isolated here if it is in another catalog. */
@@ -284,8 +284,8 @@ public final class Catalog {
     }
 
     /** That of a query's statement. */
-    public QueryEnvironment environmentAt(StatementWithOrigin<?> query, QueryEnvironment base) {
-        ScriptSettings own = isolated.get(query.from());
+    public QueryPlanningEnvironment environmentAt(StatementWithOrigin<?> query, QueryPlanningEnvironment base) {
+        IsolatedScriptSettings own = isolated.get(query.from());
         return own == null ? base.under(settings) : own.at(query.index(), base);
     }
 
@@ -295,16 +295,16 @@ public final class Catalog {
      * @param reader null if no script uses it
      * @param readers the environment of the statement that uses it
      */
-    public QueryEnvironment environmentOf(
-            StatementWithOrigin<?> written, @Nullable SubmittedScript reader, QueryEnvironment readers) {
+    public QueryPlanningEnvironment environmentOf(
+            StatementWithOrigin<?> written, @Nullable SubmittedScript reader, QueryPlanningEnvironment readers) {
         if (written.from().equals(reader)) {
             return readers;
         }
-        ScriptSettings own = isolated.get(written.from());
+        IsolatedScriptSettings own = isolated.get(written.from());
         if (own != null) {
             return own.ofDefinition(written.index(), readers);
         }
-        ScriptSettings ofReader = isolated.get(reader);
+        IsolatedScriptSettings ofReader = isolated.get(reader);
         return ofReader == null ? readers : ofReader.under(settings, readers);
     }
 
@@ -314,7 +314,7 @@ public final class Catalog {
     }
 
     /** Carries out a SET. An earlier one of the same key is forgotten, unless another's value may have been made from it. */
-    public void set(StatementWithOrigin<Statement.Setting> set, QueryEnvironment base) {
+    public void set(StatementWithOrigin<Statement.Setting> set, QueryPlanningEnvironment base) {
         Options.Entry entry = set.statement().entry();
         Options filled = OptionVariableSubstitution.fill(Options.NONE.with(entry), base.under(settings));
         EngineSettings.check(filled, base.plugins());

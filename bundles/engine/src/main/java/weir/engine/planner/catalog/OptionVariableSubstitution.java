@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import weir.api.plugin.Options;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** Fills in {@code ${KEY}} in options, from the settings or else from the process's environment. */
 public final class OptionVariableSubstitution {
@@ -22,7 +22,7 @@ public final class OptionVariableSubstitution {
     }
 
     /** It also refuses a key that is given twice. Every option passes here, so this is where the session learns its secrets. */
-    public static Options fill(Options options, QueryEnvironment environment) {
+    public static Options fill(Options options, QueryPlanningEnvironment environment) {
         var entries = new ArrayList<Options.Entry>();
         for (Options.Entry entry : options.entries()) {
             if (entries.stream().anyMatch(earlier -> earlier.key().equalsIgnoreCase(entry.key()))) {
@@ -38,7 +38,7 @@ public final class OptionVariableSubstitution {
         return new Options(entries, options.place());
     }
 
-    private static String valueOf(String key, QueryEnvironment environment, Place place) {
+    private static String valueOf(String key, QueryPlanningEnvironment environment, Place place) {
         String value = environment
                 .settings()
                 .find(key)

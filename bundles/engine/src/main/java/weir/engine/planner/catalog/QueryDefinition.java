@@ -13,7 +13,7 @@ import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.QueryDeclarations;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginsUsedByQuery;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.select.SelectBinder;
 
 /** What a query was planned from: its statement, and the definitions and settings as they were then. */
@@ -36,9 +36,9 @@ public final class QueryDefinition {
      * @param bundleOf gives the symbolic name of a class's bundle
      */
     public Set<String> bundles(PlannedQuery query, Function<Class<?>, String> bundleOf) {
-        QueryEnvironment quiet = query.environment().quiet();
+        QueryPlanningEnvironment quiet = query.environment().quiet();
         PluginsUsedByQuery plugins = quiet.newPlugins();
-        QueryEnvironment noting = quiet.noting(plugins);
+        QueryPlanningEnvironment noting = quiet.noting(plugins);
         query.rewrites().forEach(rewrite -> noting.plugins().find(ExtensionPoint.REWRITE, rewrite));
         try {
             Stream.concat(Stream.of(written), definitions.written())
@@ -57,7 +57,7 @@ public final class QueryDefinition {
 
     /** Whether a catalog defines a stream that the query reads in another way, so that the two could not share a connection. */
     public boolean isOutdated(PlannedQuery query, Scan stream, Catalog catalog) {
-        QueryEnvironment quiet = query.environment().quiet();
+        QueryPlanningEnvironment quiet = query.environment().quiet();
         var resolver = new RelationResolver(catalog, submittedScript(), quiet, Set.of());
         try {
             return catalog.find(stream.name())

@@ -23,13 +23,13 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.Language;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
-import weir.engine.planner.expression.BindingContext;
+import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.expression.TimeZoneOverride;
 import weir.engine.planner.expression.VisibleColumns;
-import weir.engine.planner.plan.OperandFactory;
 import weir.engine.planner.plan.QueryDeclarations;
+import weir.engine.planner.plan.RelationOperandFactory;
 import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.RelationInsertionsBinder;
 import weir.engine.planner.relation.RelationStreamConversions;
@@ -41,7 +41,7 @@ import weir.engine.planner.select.SelectBinder;
 public final class RelationResolver implements RelationNameScope {
     private final Catalog catalog;
     private final @Nullable SubmittedScript reader;
-    private final QueryEnvironment environment;
+    private final QueryPlanningEnvironment environment;
     private final Set<String> broken;
     private final Map<String, ResolvedRelation> resolvedRelation = new HashMap<>();
     private final Deque<RelationInProgress> underway = new ArrayDeque<>();
@@ -70,7 +70,10 @@ public final class RelationResolver implements RelationNameScope {
      * @param broken the keys of relations whose errors have been reported already
      */
     public RelationResolver(
-            Catalog catalog, @Nullable SubmittedScript reader, QueryEnvironment environment, Set<String> broken) {
+            Catalog catalog,
+            @Nullable SubmittedScript reader,
+            QueryPlanningEnvironment environment,
+            Set<String> broken) {
         this.reader = reader;
         this.catalog = catalog;
         this.environment = environment;
@@ -108,7 +111,7 @@ public final class RelationResolver implements RelationNameScope {
                 ? environment
                         .plugins()
                         .shedding(shedding.place())
-                        .declareForQuery(stream, shedding, query, new BindingContext(environment))
+                        .declareForQuery(stream, shedding, query, new PluginBinderContext(environment))
                 : stream;
         return own;
     }
@@ -168,8 +171,8 @@ public final class RelationResolver implements RelationNameScope {
 
     private BoundRelation undeclared(Catalog.CatalogEntry definition, Name name) {
         Statement statement = definition.written().statement();
-        QueryEnvironment own = catalog.environmentOf(definition.written(), reader, environment);
-        var scans = new ScanBinder(own, definition.written().folder());
+        QueryPlanningEnvironment own = catalog.environmentOf(definition.written(), reader, environment);
+        var scans = new CreateStreamOrTableBinder(own, definition.written().folder());
         if (statement instanceof Statement.CreateStream stream) {
             return withZone(scans.stream(stream), own);
         }
@@ -183,13 +186,13 @@ public final class RelationResolver implements RelationNameScope {
                 name.place(), "'" + name.text() + "' is a sink, which cannot be read; write to it with INSERT INTO");
     }
 
-    private BoundRelation withZone(BoundRelation scan, QueryEnvironment own) {
+    private BoundRelation withZone(BoundRelation scan, QueryPlanningEnvironment own) {
         return own.zone().equals(environment.zone())
                 ? scan
                 : scan.with(TimeZoneOverride.onScan(scan.plan(), own.zone()));
     }
 
-    private QueryEnvironment statingOtherZone(QueryEnvironment own) {
+    private QueryPlanningEnvironment statingOtherZone(QueryPlanningEnvironment own) {
         return own.zone().equals(environment.zone()) ? own : own.statingZone();
     }
 
@@ -206,23 +209,23 @@ public final class RelationResolver implements RelationNameScope {
                 .toList()) {
             Statement.Declare declare = written.statement();
             DeclarationKind kind = environment.plugins().named(ExtensionPoint.DECLARATION, declare.kind());
-            QueryEnvironment own = statingOtherZone(catalog.environmentOf(written, reader, environment));
+            QueryPlanningEnvironment own = statingOtherZone(catalog.environmentOf(written, reader, environment));
             Options options = OptionVariableSubstitution.fill(declare.options(), own);
             options.check(kind.describe().parameters());
             Name from = declare.from();
             var declaration = new Declaration(
                     declare.kind(),
-                    OperandFactory.of(declare.relation(), relation.plan()),
+                    RelationOperandFactory.of(declare.relation(), relation.plan()),
                     declare.columns(),
                     from == null
                             ? null
-                            : OperandFactory.of(
+                            : RelationOperandFactory.of(
                                     from,
                                     RelationStreamConversions.asStream(plain.relation(from))
                                             .plan()),
                     options,
                     written.folder());
-            Plan wrapped = kind.declare(declaration, new BindingContext(own));
+            Plan wrapped = kind.declare(declaration, new PluginBinderContext(own));
             Schema before = relation.plan().schema();
             VisibleColumns added = VisibleColumns.of(wrapped.schema())
                     .keep(entry -> !before.has(entry.name()) && !isShedding(written));

@@ -11,10 +11,10 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Script;
 import weir.api.syntax.ScriptFile;
 import weir.api.syntax.Statement;
-import weir.engine.planner.expression.BindingContext;
+import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.PluginSnapshot;
-import weir.support.script.OptionValueFinder;
+import weir.engine.planner.plugins.PluginRegistrySnapshot;
+import weir.support.script.SecretOptionValueFinder;
 
 /**
  * A script as it was given to a session. A checkpoint keeps this in the place of its statements.
@@ -28,7 +28,7 @@ public record SubmittedScript(Script script, Map<String, String> inputs) {
         inputs = Map.copyOf(inputs);
     }
 
-    public List<Statement> statements(PluginSnapshot plugins, Options settings) {
+    public List<Statement> statements(PluginRegistrySnapshot plugins, Options settings) {
         if (script.text().length() > settings.size(ScriptFile.MAX_SIZE)) {
             throw new ScriptException(
                     start(),
@@ -40,18 +40,18 @@ public record SubmittedScript(Script script, Map<String, String> inputs) {
                     .map(this::withInput)
                     .toList();
         } catch (ScriptException wrong) {
-            var values = new OptionValueFinder(script.text());
+            var values = new SecretOptionValueFinder(script.text());
             throw new ScriptException(wrong.problems().stream()
                     .map(problem -> new Problem(problem.place(), values.hideIn(problem.message())))
                     .toList());
         }
     }
 
-    Language language(PluginSnapshot plugins) {
+    Language language(PluginRegistrySnapshot plugins) {
         return plugins.find(
                         ExtensionPoint.LANGUAGE,
                         script.name().substring(script.name().lastIndexOf('.') + 1))
-                .orElseGet(() -> plugins.required(ExtensionPoint.LANGUAGE, BindingContext.CQL));
+                .orElseGet(() -> plugins.required(ExtensionPoint.LANGUAGE, PluginBinderContext.CQL));
     }
 
     public Place start() {

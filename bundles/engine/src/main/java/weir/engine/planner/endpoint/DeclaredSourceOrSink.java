@@ -24,10 +24,10 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** A stream, a table or a sink, which finds its transport and its formats and refuses the options that none of them has. */
-public abstract class DeclaredSourceOrSink extends QueryEnvironment implements Endpoint {
+public abstract class DeclaredSourceOrSink extends QueryPlanningEnvironment implements Endpoint {
     private static final String DEFAULT_FORMAT = "csv";
 
     /** The extensions of other formats and of archives, which only a plug-in can give a meaning. */
@@ -47,7 +47,7 @@ public abstract class DeclaredSourceOrSink extends QueryEnvironment implements E
 
     private final Map<String, Format> formatsOfExtensions = new ConcurrentHashMap<>();
 
-    protected DeclaredSourceOrSink(QueryEnvironment environment, String name, Options options, Path folder) {
+    protected DeclaredSourceOrSink(QueryPlanningEnvironment environment, String name, Options options, Path folder) {
         super(environment);
 
         this.name = name;

@@ -12,11 +12,11 @@ import weir.api.live.Attempt;
 import weir.api.live.Receiver;
 import weir.api.plugin.Options;
 import weir.api.syntax.ColumnDefinition;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** An endpoint that connects to nothing. Options are checked with it, and rows encoded. */
 public final class OptionCheckingEndpoint extends DeclaredSourceOrSink {
-    public OptionCheckingEndpoint(QueryEnvironment environment, String name, Options options, Path folder) {
+    public OptionCheckingEndpoint(QueryPlanningEnvironment environment, String name, Options options, Path folder) {
         super(environment, name, options, folder);
     }
 

@@ -7,7 +7,7 @@ import weir.api.data.Schema;
 import weir.api.io.Sink;
 import weir.api.plugin.Options;
 import weir.api.problem.ScriptException;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** Where a query's results go. */
 public record SinkDefinition(String name, Options options, Path folder) {
@@ -20,7 +20,7 @@ public record SinkDefinition(String name, Options options, Path folder) {
      * @param schema empty before any query is known
      * @param revises whether the first column is the op of EMIT CHANGES
      */
-    public void check(QueryEnvironment environment, Schema schema, boolean revises) {
+    public void check(QueryPlanningEnvironment environment, Schema schema, boolean revises) {
         var unused = create(new OptionCheckingEndpoint(environment, name, options, folder), schema, revises);
     }
 

@@ -18,7 +18,7 @@ import weir.api.plugin.Options;
 import weir.api.problem.Place;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** Where the rows of a stream or a table come from, in a form that a {@link Scan} can hold. */
 public record SourceDefinition(
@@ -110,7 +110,7 @@ public record SourceDefinition(
     }
 
     /** Checks the options, and gives a source that can say whether it is finite and partitioned. */
-    public Source check(QueryEnvironment environment, boolean table) {
+    public Source check(QueryPlanningEnvironment environment, boolean table) {
         return create(new OptionCheckingEndpoint(environment, name, options, folder), table);
     }
 

@@ -11,13 +11,13 @@ import weir.api.plan.Expression;
 import weir.api.window.Slicing;
 import weir.api.window.TimeWindow;
 import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** Makes the evaluators and the window arithmetic that a plan names. The planner folds constants with it, and operators run on it. */
 public final class ExpressionCompiler {
-    private final QueryEnvironment environment;
+    private final QueryPlanningEnvironment environment;
 
-    public ExpressionCompiler(QueryEnvironment environment) {
+    public ExpressionCompiler(QueryPlanningEnvironment environment) {
         this.environment = environment;
     }
 
@@ -46,7 +46,9 @@ public final class ExpressionCompiler {
 
     public Slicing slicing(WindowCall window) {
         return ((TimeWindow) environment.plugins().required(ExtensionPoint.WINDOW, window.name()))
-                .slicing(Format1WindowEdges.argumentsOf(window, environment), TimeZoneOverride.of(window, environment));
+                .slicing(
+                        V1WindowBoundsCutover.argumentsOf(window, environment),
+                        TimeZoneOverride.of(window, environment));
     }
 
     /** Keeps its column for as long as batches are of one size. */

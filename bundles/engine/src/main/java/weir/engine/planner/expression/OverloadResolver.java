@@ -18,18 +18,18 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.time.Timestamps;
 import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** Picks a function's signature, and converts the arguments to it. */
 public final class OverloadResolver {
     private static final int IMPOSSIBLE = 1 << 20;
 
-    private final QueryEnvironment environment;
+    private final QueryPlanningEnvironment environment;
 
     /** Arguments that have exactly the types of a signature, and its result. */
     public record MatchedOverload(List<Expression> arguments, Type result) {}
 
-    public OverloadResolver(QueryEnvironment environment) {
+    public OverloadResolver(QueryPlanningEnvironment environment) {
         this.environment = environment;
     }
 

@@ -18,15 +18,15 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 import weir.api.time.TimeAmount;
 import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.PluginSnapshot;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.PluginRegistrySnapshot;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** Binds terms to the columns of one plan. */
 public final class TermBinder {
     /** A CASE with more branches is split in halves, so that it nests no deeper than a stack allows. */
     private static final int LONGEST_CHAIN = 24;
 
-    private final QueryEnvironment environment;
+    private final QueryPlanningEnvironment environment;
     private final Plan input;
     private final VisibleColumns scope;
     private final MultiRowTermBinder termBinder;
@@ -65,7 +65,8 @@ public final class TermBinder {
         }
     }
 
-    public TermBinder(QueryEnvironment environment, Plan input, VisibleColumns scope, MultiRowTermBinder termBinder) {
+    public TermBinder(
+            QueryPlanningEnvironment environment, Plan input, VisibleColumns scope, MultiRowTermBinder termBinder) {
         this.environment = environment;
         this.input = input;
         this.scope = scope;
@@ -137,7 +138,7 @@ public final class TermBinder {
     }
 
     private Expression call(Term.Call call) {
-        PluginSnapshot plugins = environment.plugins();
+        PluginRegistrySnapshot plugins = environment.plugins();
         Name name = call.function();
         if (call.over() != null) {
             return termBinder.analytic(call, call.over(), this);
@@ -167,7 +168,7 @@ public final class TermBinder {
         if (name.is("lag") || Arrays.stream(Rank.Numbering.values()).anyMatch(numbering -> name.is(numbering.name()))) {
             return new ScriptException(name.place(), name.text() + " needs OVER (PARTITION BY ... ORDER BY ...)");
         }
-        return PluginSnapshot.unknown(
+        return PluginRegistrySnapshot.unknown(
                 "function",
                 name,
                 Stream.of(ExtensionPoint.FUNCTION, ExtensionPoint.AGGREGATE, ExtensionPoint.MACRO)
@@ -248,7 +249,7 @@ public final class TermBinder {
         return rest;
     }
 
-    private final class MacroSite extends BindingContext implements Macro.Site {
+    private final class MacroSite extends PluginBinderContext implements Macro.Site {
         MacroSite() {
             super(environment);
         }

@@ -7,7 +7,7 @@ import weir.api.algebra.WindowCall;
 import weir.api.data.Type;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /**
  * The zone of a scan, a window or a call that another script defined, where that is not the query's own. It is part of each of those
@@ -44,7 +44,7 @@ public final class TimeZoneOverride {
                 scan.parameters().with(SOURCE, Scan.of(scan).source().with(ZONE, zone.getId())));
     }
 
-    public static WindowCall onWindow(WindowCall window, QueryEnvironment binding) {
+    public static WindowCall onWindow(WindowCall window, QueryPlanningEnvironment binding) {
         return binding.statesZone()
                 ? new WindowCall(
                         window.name(),
@@ -52,27 +52,27 @@ public final class TimeZoneOverride {
                 : window;
     }
 
-    static Expression.Call onCall(Expression.Call call, QueryEnvironment binding) {
+    static Expression.Call onCall(Expression.Call call, QueryPlanningEnvironment binding) {
         return binding.statesZone() && mayReadZone(call)
                 ? call.inZone(binding.zone().getId())
                 : call;
     }
 
-    static QueryEnvironment of(Expression.Call call, QueryEnvironment query) {
+    static QueryPlanningEnvironment of(Expression.Call call, QueryPlanningEnvironment query) {
         return call.zone().map(query::inZone).orElse(query);
     }
 
-    static ZoneId of(WindowCall window, QueryEnvironment query) {
+    static ZoneId of(WindowCall window, QueryPlanningEnvironment query) {
         return window.arguments().find(ZONE, String.class).map(ZoneId::of).orElse(query.zone());
     }
 
     /** The environment in which a scan is read. */
-    public static QueryEnvironment of(Scan scan, QueryEnvironment query) {
+    public static QueryPlanningEnvironment of(Scan scan, QueryPlanningEnvironment query) {
         return scan.source().find(ZONE, String.class).map(query::inZone).orElse(query);
     }
 
     /** A scan that states the zone in which it is read, so that it is equal for all the queries that can share it. */
-    public static Scan stated(Scan scan, QueryEnvironment query) {
+    public static Scan stated(Scan scan, QueryPlanningEnvironment query) {
         return Scan.of(onScan(scan.plan(), of(scan, query).zone()));
     }
 

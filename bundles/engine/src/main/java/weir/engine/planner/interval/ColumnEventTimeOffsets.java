@@ -28,7 +28,7 @@ final class ColumnEventTimeOffsets {
 
     private final EventTimeTracer arithmetic;
     private final PlanContext context;
-    private final Map<TracedColumn, JoinTimeLinearTerm> known = new HashMap<>();
+    private final Map<TracedColumn, JoinEventTimeLinearForm> known = new HashMap<>();
 
     ColumnEventTimeOffsets(EventTimeTracer arithmetic, PlanContext context) {
         this.arithmetic = arithmetic;
@@ -36,23 +36,23 @@ final class ColumnEventTimeOffsets {
     }
 
     /** The term of a column, with the row's event time as the left one. It holds wherever the column is not NULL. */
-    JoinTimeLinearTerm of(Plan rows, String column) {
+    JoinEventTimeLinearForm of(Plan rows, String column) {
         var key = new TracedColumn(rows, column);
-        JoinTimeLinearTerm term = known.get(key);
+        JoinEventTimeLinearForm term = known.get(key);
         if (term == null) {
             term = rows.schema().has(column) && !context.properties(rows).isTable()
                     ? trace(rows, column)
-                    : JoinTimeLinearTerm.UNKNOWN;
+                    : JoinEventTimeLinearForm.UNKNOWN;
             known.put(key, term);
         }
         return term;
     }
 
-    private JoinTimeLinearTerm of(Plan rows, Expression value) {
+    private JoinEventTimeLinearForm of(Plan rows, Expression value) {
         return arithmetic.of(value, column -> of(rows, column));
     }
 
-    private JoinTimeLinearTerm trace(Plan rows, String column) {
+    private JoinEventTimeLinearForm trace(Plan rows, String column) {
         PlanProperties properties = context.properties(rows);
         Lineage lineage = Lineage.of(properties);
         if (lineage instanceof WindowStep window) {
@@ -61,38 +61,39 @@ final class ColumnEventTimeOffsets {
         if (lineage instanceof Aggregate aggregate) {
             return grouped(aggregate, column);
         }
-        var terms = new ArrayList<JoinTimeLinearTerm>();
+        var terms = new ArrayList<JoinEventTimeLinearForm>();
         for (int input = 0; input < rows.inputs().size(); input++) {
             Plan source = rows.inputs().get(input);
             long delay = properties.delay(input);
             properties.valueOf(input, column).ifPresent(value -> terms.add(delayed(of(source, value), delay, lineage)));
         }
         return terms.stream()
-                .reduce(JoinTimeLinearTerm::or)
-                .orElseGet(() ->
-                        properties.isEventTime(column) ? JoinTimeLinearTerm.EVENT_TIME : JoinTimeLinearTerm.UNKNOWN);
+                .reduce(JoinEventTimeLinearForm::or)
+                .orElseGet(() -> properties.isEventTime(column)
+                        ? JoinEventTimeLinearForm.EVENT_TIME
+                        : JoinEventTimeLinearForm.UNKNOWN);
     }
 
     /** A join's row may come however late, but never before the rows that it is made of. */
-    private static JoinTimeLinearTerm delayed(JoinTimeLinearTerm term, long delay, Lineage lineage) {
+    private static JoinEventTimeLinearForm delayed(JoinEventTimeLinearForm term, long delay, Lineage lineage) {
         if (delay == EventTime.END) {
-            return lineage instanceof Join ? term.delayedBy(0, ENDLESS) : JoinTimeLinearTerm.UNKNOWN;
+            return lineage instanceof Join ? term.delayedBy(0, ENDLESS) : JoinEventTimeLinearForm.UNKNOWN;
         }
         return delay == 0 ? term : term.delayedBy(0, (double) delay);
     }
 
     /** A stepped window gives its rows at its last millisecond. */
-    private JoinTimeLinearTerm windowed(WindowStep window, String column) {
+    private JoinEventTimeLinearForm windowed(WindowStep window, String column) {
         if (window.shape() == WindowStep.Shape.CONTINUOUS) {
-            return JoinTimeLinearTerm.UNKNOWN;
+            return JoinEventTimeLinearForm.UNKNOWN;
         }
         Parameters arguments = window.window().arguments();
         double beyond =
                 arguments.find("closed", String.class).filter("right"::equals).isPresent() ? 0 : 1;
         boolean isStock = Set.of("tumble", "hop").contains(window.window().name());
-        JoinTimeLinearTerm end = JoinTimeLinearTerm.EVENT_TIME.plus(
-                isStock ? JoinTimeLinearTerm.between(beyond, beyond) : JoinTimeLinearTerm.between(0, 1));
-        JoinTimeLinearTerm length = JoinTimeLinearTerm.between(1, ENDLESS);
+        JoinEventTimeLinearForm end = JoinEventTimeLinearForm.EVENT_TIME.plus(
+                isStock ? JoinEventTimeLinearForm.between(beyond, beyond) : JoinEventTimeLinearForm.between(0, 1));
+        JoinEventTimeLinearForm length = JoinEventTimeLinearForm.between(1, ENDLESS);
         if (isStock) {
             TimeAmount range = arguments.get("range", TimeAmount.class);
             length = arithmetic.lengthOfWindow(
@@ -105,11 +106,11 @@ final class ColumnEventTimeOffsets {
         };
     }
 
-    private JoinTimeLinearTerm grouped(Aggregate aggregate, String column) {
+    private JoinEventTimeLinearForm grouped(Aggregate aggregate, String column) {
         boolean isDistinct = aggregate.extent() == RowGrouping.INSTANT
                 && aggregate.measures().isEmpty();
         if (aggregate.extent() != RowGrouping.STEP && !isDistinct) {
-            return JoinTimeLinearTerm.UNKNOWN;
+            return JoinEventTimeLinearForm.UNKNOWN;
         }
         if (aggregate.bounds().has(column)) {
             return of(aggregate.input(), column);
@@ -124,6 +125,6 @@ final class ColumnEventTimeOffsets {
                                 .map(measure -> measure.arguments().get(0)))
                 .map(value -> of(aggregate.input(), value))
                 .findFirst()
-                .orElse(JoinTimeLinearTerm.UNKNOWN);
+                .orElse(JoinEventTimeLinearForm.UNKNOWN);
     }
 }

@@ -41,18 +41,18 @@ final class EventTimeTracer {
                 .toArray();
     }
 
-    JoinTimeLinearTerm of(Expression value, Function<String, JoinTimeLinearTerm> columns) {
+    JoinEventTimeLinearForm of(Expression value, Function<String, JoinEventTimeLinearForm> columns) {
         if (value instanceof Expression.Reference column) {
             return columns.apply(column.name());
         }
         if (value instanceof Expression.Literal literal && literal.value() instanceof Number number) {
-            return JoinTimeLinearTerm.between(number.doubleValue(), number.doubleValue());
+            return JoinEventTimeLinearForm.between(number.doubleValue(), number.doubleValue());
         }
         if (!(value instanceof Expression.Call call)) {
-            return JoinTimeLinearTerm.UNKNOWN;
+            return JoinEventTimeLinearForm.UNKNOWN;
         }
         List<Expression> given = call.arguments();
-        List<JoinTimeLinearTerm> terms =
+        List<JoinEventTimeLinearForm> terms =
                 given.stream().map(part -> of(part, columns)).toList();
         return switch (call.function()) {
             case "+" -> terms.get(0).plus(terms.get(1));
@@ -62,23 +62,23 @@ final class EventTimeTracer {
             case "/" ->
                 isConstant(terms.get(1)) && terms.get(1).low() > 0
                         ? terms.get(0).over(terms.get(1).low())
-                        : JoinTimeLinearTerm.UNKNOWN;
+                        : JoinEventTimeLinearForm.UNKNOWN;
             case "cast" ->
                 isWhole(given.get(0).type()) && (isWhole(call.type()) || call.type() == Type.DOUBLE)
                         ? terms.get(0)
-                        : JoinTimeLinearTerm.UNKNOWN;
+                        : JoinEventTimeLinearForm.UNKNOWN;
             case "coalesce", "ifnull", "greatest", "least" ->
-                terms.stream().reduce(JoinTimeLinearTerm::or).orElseThrow();
+                terms.stream().reduce(JoinEventTimeLinearForm::or).orElseThrow();
             case "add_time" -> terms.get(0).plus(length(terms.get(1), given.get(2)));
             case "timestampadd" -> terms.get(2).plus(length(terms.get(1), given.get(0)));
             case "timestampdiff" -> wholeUnits(terms.get(2).minus(terms.get(1)), given.get(0));
             case "date" -> truncated(terms.get(0), new TimeAmount(1, TimeAmount.Unit.DAY));
             case "date_trunc" ->
-                unitOf(given.get(0)).map(unit -> truncated(terms.get(1), unit)).orElse(JoinTimeLinearTerm.UNKNOWN);
+                unitOf(given.get(0)).map(unit -> truncated(terms.get(1), unit)).orElse(JoinEventTimeLinearForm.UNKNOWN);
             case "epoch", "unix_timestamp" -> seconds(terms.get(0));
             case "extract", "date_part" ->
-                textOf(given.get(0)).equals("epoch") ? seconds(terms.get(1)) : JoinTimeLinearTerm.UNKNOWN;
-            default -> JoinTimeLinearTerm.UNKNOWN;
+                textOf(given.get(0)).equals("epoch") ? seconds(terms.get(1)) : JoinEventTimeLinearForm.UNKNOWN;
+            default -> JoinEventTimeLinearForm.UNKNOWN;
         };
     }
 
@@ -87,61 +87,61 @@ final class EventTimeTracer {
     }
 
     /** How long an amount is when it is added to a time. */
-    JoinTimeLinearTerm length(TimeAmount amount) {
+    JoinEventTimeLinearForm length(TimeAmount amount) {
         if (!amount.unit().followsCalendar()) {
-            return JoinTimeLinearTerm.between((double) amount.length(), (double) amount.length());
+            return JoinEventTimeLinearForm.between((double) amount.length(), (double) amount.length());
         }
         double longest = (double) amount.length();
         double shortest = amount.unit() == TimeAmount.Unit.MONTH ? longest / 31 * 28 : longest;
-        return JoinTimeLinearTerm.between(
+        return JoinEventTimeLinearForm.between(
                 Math.min(shortest, longest) - calendarShift, Math.max(shortest, longest) + calendarShift);
     }
 
     /** How long a window is whose edges follow the wall clock by a step. */
-    JoinTimeLinearTerm lengthOfWindow(TimeAmount range, TimeAmount step) {
+    JoinEventTimeLinearForm lengthOfWindow(TimeAmount range, TimeAmount step) {
         long shift = step.unit().followsCalendar()
                         || Arrays.stream(clockChanges).anyMatch(change -> change % step.length() != 0)
                 ? calendarShift
                 : 0;
-        return length(range).plus(JoinTimeLinearTerm.between((double) -shift, (double) shift));
+        return length(range).plus(JoinEventTimeLinearForm.between((double) -shift, (double) shift));
     }
 
-    private JoinTimeLinearTerm length(JoinTimeLinearTerm count, Expression unit) {
+    private JoinEventTimeLinearForm length(JoinEventTimeLinearForm count, Expression unit) {
         return unitOf(unit)
                 .filter(one -> isConstant(count) && Math.abs(count.low()) * one.length() < EventTime.LIMIT)
                 .map(one -> length(new TimeAmount(((long) count.low()) * one.amount(), one.unit())))
-                .orElse(JoinTimeLinearTerm.UNKNOWN);
+                .orElse(JoinEventTimeLinearForm.UNKNOWN);
     }
 
-    private JoinTimeLinearTerm truncated(JoinTimeLinearTerm time, TimeAmount unit) {
+    private JoinEventTimeLinearForm truncated(JoinEventTimeLinearForm time, TimeAmount unit) {
         double longest = (unit.unit().followsCalendar() ? length(unit) : lengthOfWindow(unit, unit)).high();
-        return time.minus(JoinTimeLinearTerm.between(0, longest - 1));
+        return time.minus(JoinEventTimeLinearForm.between(0, longest - 1));
     }
 
     /** Months differ too much in length to be a scale. */
-    private JoinTimeLinearTerm wholeUnits(JoinTimeLinearTerm difference, Expression unit) {
+    private JoinEventTimeLinearForm wholeUnits(JoinEventTimeLinearForm difference, Expression unit) {
         return unitOf(unit)
                 .filter(one -> one.unit() != TimeAmount.Unit.MONTH)
                 .map(one -> {
                     double error = length(one).high() - 1;
                     return difference
-                            .plus(JoinTimeLinearTerm.between(-error, error))
+                            .plus(JoinEventTimeLinearForm.between(-error, error))
                             .over((double) one.length());
                 })
-                .orElse(JoinTimeLinearTerm.UNKNOWN);
+                .orElse(JoinEventTimeLinearForm.UNKNOWN);
     }
 
-    private static JoinTimeLinearTerm seconds(JoinTimeLinearTerm time) {
-        return time.minus(JoinTimeLinearTerm.between(0, 999)).over(1000);
+    private static JoinEventTimeLinearForm seconds(JoinEventTimeLinearForm time) {
+        return time.minus(JoinEventTimeLinearForm.between(0, 999)).over(1000);
     }
 
-    private static JoinTimeLinearTerm product(JoinTimeLinearTerm one, JoinTimeLinearTerm other) {
+    private static JoinEventTimeLinearForm product(JoinEventTimeLinearForm one, JoinEventTimeLinearForm other) {
         return isConstant(one) && isConstant(other)
-                ? JoinTimeLinearTerm.between(one.low() * other.low(), one.low() * other.low())
-                : JoinTimeLinearTerm.UNKNOWN;
+                ? JoinEventTimeLinearForm.between(one.low() * other.low(), one.low() * other.low())
+                : JoinEventTimeLinearForm.UNKNOWN;
     }
 
-    private static boolean isConstant(JoinTimeLinearTerm term) {
+    private static boolean isConstant(JoinEventTimeLinearForm term) {
         return !term.readsTime() && term.scale() == 1 && term.isExact();
     }
 

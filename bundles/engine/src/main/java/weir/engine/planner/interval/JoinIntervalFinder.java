@@ -39,7 +39,7 @@ public final class JoinIntervalFinder {
 
     /** Whether rows in order of event time are in the order of a column too. */
     public boolean followsTime(Plan rows, String column) {
-        JoinTimeLinearTerm term = times.of(rows, column);
+        JoinEventTimeLinearForm term = times.of(rows, column);
         return term.is(1, 0) && term.isExact();
     }
 
@@ -134,18 +134,18 @@ public final class JoinIntervalFinder {
         }
 
         private Limit ordered(Expression lesser, Expression greater, boolean strictly) {
-            JoinTimeLinearTerm high = termOf(greater);
+            JoinEventTimeLinearForm high = termOf(greater);
             int gap = strictly && EventTimeTracer.isWhole(lesser.type()) ? 1 : 0;
             Optional<Expression> inner = insideAbs(lesser);
             if (inner.isPresent()) {
-                JoinTimeLinearTerm term = termOf(inner.get());
+                JoinEventTimeLinearForm term = termOf(inner.get());
                 return new Limit(
                         Math.min(
                                 after(term.minus(high), gap),
                                 after(term.negated().minus(high), gap)),
                         List.of());
             }
-            JoinTimeLinearTerm low = termOf(lesser);
+            JoinEventTimeLinearForm low = termOf(lesser);
             boolean needsRow =
                     !(high.is(1, 0) && high.isExact()) && low.is(0, 1) && low.scale() == 1 && isOfOwnRow(greater);
             long plus = toLength(-low.low() - gap);
@@ -164,7 +164,7 @@ public final class JoinIntervalFinder {
                                             && EventTimeTracer.SAFE.contains(call.function())));
         }
 
-        private JoinTimeLinearTerm termOf(Expression value) {
+        private JoinEventTimeLinearForm termOf(Expression value) {
             return arithmetic.of(
                     value,
                     column -> own.schema().has(column)
@@ -184,7 +184,7 @@ public final class JoinIntervalFinder {
     }
 
     /** How much later than the left row the right one can be, given that a value lies at least a gap below zero. */
-    private static long after(JoinTimeLinearTerm value, int gap) {
+    private static long after(JoinEventTimeLinearForm value, int gap) {
         return value.is(-1, 1) ? toLength(-value.low() - gap * value.scale()) : EventTime.END;
     }
 

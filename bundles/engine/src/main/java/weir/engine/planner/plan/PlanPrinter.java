@@ -12,9 +12,9 @@ import weir.api.algebra.WindowCall;
 import weir.api.engine.Query;
 import weir.api.plan.Plan;
 import weir.engine.planner.endpoint.SourceDefinition;
-import weir.engine.planner.expression.BindingContext;
+import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.PluginSnapshot;
+import weir.engine.planner.plugins.PluginRegistrySnapshot;
 
 /** The plans of a job as a tree for each query, from the result down to the sources. A step that is shared is shown once. */
 public final class PlanPrinter {
@@ -44,7 +44,7 @@ public final class PlanPrinter {
     public static List<Query.Step> steps(PlannedQuery query, Map<Plan, Long> given) {
         var steps = new ArrayList<Query.Step>();
         var listed = new HashSet<Plan>();
-        PluginSnapshot plugins = query.environment().plugins();
+        PluginRegistrySnapshot plugins = query.environment().plugins();
         var waiting = new ArrayDeque<>(List.of(Map.entry(query.plan(), 0)));
         while (!waiting.isEmpty()) {
             int depth = waiting.element().getValue();
@@ -73,7 +73,7 @@ public final class PlanPrinter {
     private void add(PlannedQuery query) {
         text.append(text.isEmpty() ? "" : "\n").append("query ").append(query.name());
         text.append(query.sink() == null ? "" : ", into " + query.sink().name()).append('\n');
-        add(StepSharingKey.of(query.plan(), query.environment()), new BindingContext(query.environment()), "", "");
+        add(StepSharingKey.of(query.plan(), query.environment()), new PluginBinderContext(query.environment()), "", "");
         if (!query.rewrites().isEmpty()) {
             text.append("rewrites: ")
                     .append(String.join(", ", query.rewrites()))
@@ -81,8 +81,8 @@ public final class PlanPrinter {
         }
     }
 
-    private void add(StepSharingKey step, BindingContext environment, String branch, String indent) {
-        PluginSnapshot plugins = environment.plugins();
+    private void add(StepSharingKey step, PluginBinderContext environment, String branch, String indent) {
+        PluginRegistrySnapshot plugins = environment.plugins();
         Plan plan = step.plan();
         text.append(branch).append(plan.kind());
         if (numbers.containsKey(step)) {
@@ -120,7 +120,7 @@ public final class PlanPrinter {
         }
     }
 
-    private static String details(Plan plan, PluginSnapshot plugins) {
+    private static String details(Plan plan, PluginRegistrySnapshot plugins) {
         if (!plan.is(Scan.KIND)) {
             return plugins.operatorFor(plan).map(kind -> kind.explain(plan)).orElse("");
         }
@@ -139,7 +139,7 @@ public final class PlanPrinter {
     }
 
     /** The operator's bundle, and that of the transport or the window that it runs. */
-    private static String bundleOf(Plan plan, PluginSnapshot plugins) {
+    private static String bundleOf(Plan plan, PluginRegistrySnapshot plugins) {
         if (plan.is(Scan.KIND)) {
             return plugins.bundleOf(
                     ExtensionPoint.TRANSPORT, SourceDefinition.of(Scan.of(plan)).transport());

@@ -11,7 +11,7 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.Place;
 import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plugins.EngineSettings;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /**
  * A query that is ready to run.
@@ -28,7 +28,7 @@ public record PlannedQuery(
         List<String> rewrites,
         boolean revises,
         @Nullable SinkDefinition sink,
-        QueryEnvironment environment) {
+        QueryPlanningEnvironment environment) {
     public PlannedQuery replanned(QueryPlanner.OptimisedPlan other) {
         return new PlannedQuery(name, named, other.bound(), other.plan(), other.rewrites(), revises, sink, environment);
     }
@@ -41,7 +41,7 @@ public record PlannedQuery(
         return new PlannedQuery(name, named, bound, plan, rewrites, revises, other, environment);
     }
 
-    public PlannedQuery in(QueryEnvironment other) {
+    public PlannedQuery in(QueryPlanningEnvironment other) {
         return new PlannedQuery(name, named, bound, plan, rewrites, revises, sink, other);
     }
 

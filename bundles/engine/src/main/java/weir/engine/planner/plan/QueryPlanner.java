@@ -13,19 +13,19 @@ import weir.api.plan.Plan;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
-import weir.api.syntax.PlanAs;
-import weir.engine.planner.expression.BindingContext;
+import weir.api.syntax.PlanVersionSetting;
+import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.PluginSnapshot;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.PluginRegistrySnapshot;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** Takes a bound plan through the phases of rewrites. */
 public final class QueryPlanner {
     /** Rewrites that undo each other must not hang the planner. Every round leaves a correct plan. */
     private static final int MOST_ROUNDS = 50;
 
-    private final BindingContext context;
+    private final PluginBinderContext context;
     private final List<Rewrite> rewrites;
     private final Set<String> applied = new LinkedHashSet<>();
 
@@ -33,26 +33,26 @@ public final class QueryPlanner {
     public record OptimisedPlan(Plan bound, Plan plan, List<String> rewrites) {}
 
     /** Version 1.0 had no optional rewrite that changes state. */
-    public QueryPlanner(QueryEnvironment environment) {
+    public QueryPlanner(QueryPlanningEnvironment environment) {
         this(
                 environment,
-                PlanAs.isVersion1(environment.settings())
+                PlanVersionSetting.isVersion1(environment.settings())
                         ? rewritesFitting(List.of(), environment)
                         : environment.plugins().all(ExtensionPoint.REWRITE));
     }
 
     /** @param rewrites in the order in which they take turns */
-    public QueryPlanner(QueryEnvironment environment, List<Rewrite> rewrites) {
+    public QueryPlanner(QueryPlanningEnvironment environment, List<Rewrite> rewrites) {
         this.rewrites = rewrites;
-        context = new BindingContext(environment);
+        context = new PluginBinderContext(environment);
     }
 
     /** One whose plans can take over the state of a query that these rewrites have changed. */
-    public static QueryPlanner fitting(List<String> applied, QueryEnvironment environment) {
+    public static QueryPlanner fitting(List<String> applied, QueryPlanningEnvironment environment) {
         return new QueryPlanner(environment, rewritesFitting(applied, environment));
     }
 
-    private static List<Rewrite> rewritesFitting(List<String> applied, QueryEnvironment environment) {
+    private static List<Rewrite> rewritesFitting(List<String> applied, QueryPlanningEnvironment environment) {
         return environment.plugins().all(ExtensionPoint.REWRITE).stream()
                 .filter(rewrite -> !rewrite.changesState()
                         || applied.contains(rewrite.describe().name()))
@@ -113,7 +113,8 @@ public final class QueryPlanner {
                     if (part instanceof Expression.Marker marker) {
                         throw Set.of(Aggregate.INCLUDE_EMPTY, Filter.WHEN_COMPLETE)
                                         .contains(marker.name())
-                                ? PluginSnapshot.unknown("marker", new Name(marker.name(), marker.place()), List.of())
+                                ? PluginRegistrySnapshot.unknown(
+                                        "marker", new Name(marker.name(), marker.place()), List.of())
                                 : new ScriptException(
                                         marker.place(),
                                         marker.name().toUpperCase(Locale.ROOT)

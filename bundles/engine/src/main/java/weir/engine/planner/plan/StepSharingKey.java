@@ -3,11 +3,11 @@ package weir.engine.planner.plan;
 import java.util.List;
 import java.util.Map;
 import weir.api.plan.Plan;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** What two queries must agree on to share a step: its plan, and the settings that it would run under. */
 public record StepSharingKey(Plan plan, Map<String, String> settings) {
-    public static StepSharingKey of(Plan plan, QueryEnvironment environment) {
+    public static StepSharingKey of(Plan plan, QueryPlanningEnvironment environment) {
         return new StepSharingKey(plan, environment.settings().toMap());
     }
 

@@ -11,7 +11,7 @@ import weir.api.problem.NameSuggestion;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Language;
 import weir.api.syntax.Name;
-import weir.api.syntax.PlanAs;
+import weir.api.syntax.PlanVersionSetting;
 import weir.api.syntax.ScriptFile;
 
 /** The engine's own settings. */
@@ -77,7 +77,7 @@ public final class EngineSettings {
             OPTIMISER,
             ScriptFile.MAX_SIZE,
             Language.MAX_NESTING,
-            PlanAs.SETTING,
+            PlanVersionSetting.SETTING,
             MAX_STATE,
             MAX_BACKLOG,
             MAX_STALL,
@@ -91,12 +91,12 @@ public final class EngineSettings {
     private EngineSettings() {}
 
     /** The engine's settings and the plug-ins'. */
-    public static List<Parameter> known(PluginSnapshot plugins) {
+    public static List<Parameter> known(PluginRegistrySnapshot plugins) {
         return Stream.concat(OWN.stream(), plugins.settings().stream()).toList();
     }
 
     /** Refuses a wrong value of a known setting. Other keys are variables. */
-    public static void check(Options settings, PluginSnapshot plugins) {
+    public static void check(Options settings, PluginRegistrySnapshot plugins) {
         known(plugins).stream().filter(settings::has).forEach(settings::value);
         zone(settings);
         if (settings.integer(BATCH_SIZE) < 1 || settings.integer(BATCH_SIZE) > LARGEST_BATCH) {

@@ -12,10 +12,10 @@ import weir.api.plugin.Plugin;
 
 /** The services that come and go. Whoever uses plug-ins takes a snapshot, and does not keep it. */
 public final class PluginWhiteboard {
-    private final Map<Object, List<PluginSnapshot.RegisteredPlugin>> registeredPlugins = new LinkedHashMap<>();
+    private final Map<Object, List<PluginRegistrySnapshot.RegisteredPlugin>> registeredPlugins = new LinkedHashMap<>();
     private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
     private final AtomicLong services = new AtomicLong();
-    private volatile @Nullable PluginSnapshot snapshot;
+    private volatile @Nullable PluginRegistrySnapshot snapshot;
 
     /** Has something run after each change, on the thread that made it and under no lock. */
     public void watch(Runnable watcher) {
@@ -31,11 +31,11 @@ public final class PluginWhiteboard {
     public void add(Object key, Object service, String bundle, int ranking) {
         List<Plugin> plugins = service instanceof Library library ? library.plugins() : List.of((Plugin) service);
         long number = services.incrementAndGet();
-        var offered = new ArrayList<PluginSnapshot.RegisteredPlugin>();
+        var offered = new ArrayList<PluginRegistrySnapshot.RegisteredPlugin>();
         for (Plugin plugin : plugins) {
             for (ExtensionPoint<?> point : ExtensionPoint.ALL) {
                 if (point.type().isInstance(plugin)) {
-                    offered.add(new PluginSnapshot.RegisteredPlugin(
+                    offered.add(new PluginRegistrySnapshot.RegisteredPlugin(
                             point, plugin, plugin.describe(), bundle, ranking, number));
                 }
             }
@@ -55,14 +55,14 @@ public final class PluginWhiteboard {
         watchers.forEach(Runnable::run);
     }
 
-    public PluginSnapshot snapshot() {
-        PluginSnapshot known = snapshot;
+    public PluginRegistrySnapshot snapshot() {
+        PluginRegistrySnapshot known = snapshot;
         return known != null ? known : takeSnapshot();
     }
 
-    private synchronized PluginSnapshot takeSnapshot() {
+    private synchronized PluginRegistrySnapshot takeSnapshot() {
         if (snapshot == null) {
-            snapshot = new PluginSnapshot(
+            snapshot = new PluginRegistrySnapshot(
                     registeredPlugins.values().stream().flatMap(List::stream).toList());
         }
         return snapshot;

@@ -12,21 +12,21 @@ import java.util.function.Supplier;
  * when to change over. Nothing else that runs holds a plug-in, and a bundle that has left can be collected.
  */
 public final class PluginsUsedByQuery {
-    private final Supplier<PluginSnapshot> current;
-    private final Map<PluginReference, PluginSnapshot.RegisteredPlugin> used = new ConcurrentHashMap<>();
+    private final Supplier<PluginRegistrySnapshot> current;
+    private final Map<PluginReference, PluginRegistrySnapshot.RegisteredPlugin> used = new ConcurrentHashMap<>();
 
     private final Set<Class<?>> services = ConcurrentHashMap.newKeySet();
 
-    public PluginsUsedByQuery(Supplier<PluginSnapshot> current) {
+    public PluginsUsedByQuery(Supplier<PluginRegistrySnapshot> current) {
         this.current = current;
     }
 
-    PluginSnapshot plugins() {
+    PluginRegistrySnapshot plugins() {
         return current.get().notedBy(this);
     }
 
-    Optional<PluginSnapshot.RegisteredPlugin> pin(
-            PluginReference reference, Supplier<Optional<PluginSnapshot.RegisteredPlugin>> winner) {
+    Optional<PluginRegistrySnapshot.RegisteredPlugin> pin(
+            PluginReference reference, Supplier<Optional<PluginRegistrySnapshot.RegisteredPlugin>> winner) {
         return Optional.ofNullable(
                 used.computeIfAbsent(reference, first -> winner.get().orElse(null)));
     }
@@ -49,7 +49,7 @@ public final class PluginsUsedByQuery {
 
     /** Whether each is still the one of its name that wins. */
     public boolean isCurrent() {
-        PluginSnapshot now = current.get();
+        PluginRegistrySnapshot now = current.get();
         try {
             return used.entrySet().stream()
                     .allMatch(entry -> now.best(
@@ -64,7 +64,7 @@ public final class PluginsUsedByQuery {
 
     /** Whether each is still on offer, outranked or not. */
     public boolean isIntact() {
-        PluginSnapshot now = current.get();
+        PluginRegistrySnapshot now = current.get();
         return used.entrySet().stream()
                 .allMatch(entry -> now.rivals(entry.getKey()).stream().anyMatch(entry.getValue()::isSame));
     }

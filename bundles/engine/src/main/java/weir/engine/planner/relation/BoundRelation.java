@@ -8,7 +8,7 @@ import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.engine.planner.expression.TermBinder;
 import weir.engine.planner.expression.VisibleColumns;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** A plan, the names that a user has for its columns, and how its rows stand in time. */
 public record BoundRelation(Plan plan, VisibleColumns scope, RelationTemporalForm form) {
@@ -59,7 +59,7 @@ public record BoundRelation(Plan plan, VisibleColumns scope, RelationTemporalFor
     }
 
     /** A binder for a clause in which each row stands alone. */
-    public TermBinder binder(QueryEnvironment environment, String clause) {
+    public TermBinder binder(QueryPlanningEnvironment environment, String clause) {
         return new TermBinder(environment, plan, scope, TermBinder.MultiRowTermBinder.refusedIn(clause));
     }
 

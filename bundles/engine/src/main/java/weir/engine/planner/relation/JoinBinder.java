@@ -19,26 +19,26 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.From;
 import weir.api.syntax.JoinType;
 import weir.api.syntax.Name;
-import weir.api.syntax.PlanAs;
+import weir.api.syntax.PlanVersionSetting;
 import weir.api.syntax.Term;
-import weir.engine.planner.expression.BindingContext;
 import weir.engine.planner.expression.OverloadResolver;
+import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.interval.JoinIntervalFinder;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** Joins two relations, in the manner that their forms call for. */
 public final class JoinBinder {
-    private final QueryEnvironment environment;
+    private final QueryPlanningEnvironment environment;
     private final From.Joined syntax;
 
     /** Whether the bounds that a condition puts on the times have a say in the plan. */
     private final boolean readsBounds;
 
-    public JoinBinder(QueryEnvironment environment, From.Joined syntax) {
+    public JoinBinder(QueryPlanningEnvironment environment, From.Joined syntax) {
         this.environment = environment;
         this.syntax = syntax;
-        readsBounds = !PlanAs.isVersion1(environment.settings());
+        readsBounds = !PlanVersionSetting.isVersion1(environment.settings());
     }
 
     public BoundRelation bind(BoundRelation left, BoundRelation right) {
@@ -92,7 +92,7 @@ public final class JoinBinder {
     private boolean spansWindows(BoundRelation left, BoundRelation right) {
         Join join = joinUnder(
                 join(left, right, RowGrouping.INSTANT, Join.Side.NEITHER, new RelationTemporalForm.StreamForm(0)));
-        JoinInterval interval = new JoinIntervalFinder(ZoneOffset.UTC, new BindingContext(environment)).of(join);
+        JoinInterval interval = new JoinIntervalFinder(ZoneOffset.UTC, new PluginBinderContext(environment)).of(join);
         return interval.left().after() < 0 || interval.right().after() < 0;
     }
 
@@ -103,7 +103,7 @@ public final class JoinBinder {
         if (!readsBounds) {
             return joined;
         }
-        var intervals = new JoinIntervalFinder(environment.zone(), new BindingContext(environment));
+        var intervals = new JoinIntervalFinder(environment.zone(), new PluginBinderContext(environment));
         Join join = joinUnder(joined);
         JoinInterval interval = intervals.of(join);
         boolean leftEnds = interval.left().isBounded();
@@ -185,7 +185,7 @@ public final class JoinBinder {
         while (rows.is(Project.KIND)) {
             rows = rows.input();
         }
-        return !PlanAs.isVersion1(environment.settings())
+        return !PlanVersionSetting.isVersion1(environment.settings())
                 && !rows.is(WindowStep.KIND)
                 && !((isLeft ? syntax.left() : syntax.right()) instanceof From.Joined);
     }

@@ -27,13 +27,13 @@ import weir.api.syntax.Select;
 import weir.engine.planner.expression.OverloadResolver;
 import weir.engine.planner.expression.TermBinder;
 import weir.engine.planner.expression.VisibleColumns;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** UNION, INTERSECT, EXCEPT and DISTINCT. All but UNION ALL are a grouping by every column, which counts each side's rows. */
 public final class SetOperationBinder {
-    private final QueryEnvironment environment;
+    private final QueryPlanningEnvironment environment;
 
-    public SetOperationBinder(QueryEnvironment environment) {
+    public SetOperationBinder(QueryPlanningEnvironment environment) {
         this.environment = environment;
     }
 

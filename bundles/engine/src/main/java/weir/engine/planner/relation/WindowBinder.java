@@ -23,7 +23,7 @@ import weir.api.window.WindowKind;
 import weir.engine.planner.expression.TimeZoneOverride;
 import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** Puts a window over a stream. */
 public final class WindowBinder {
@@ -32,10 +32,10 @@ public final class WindowBinder {
     private static final String START = "window_start";
     private static final String END = "window_end";
 
-    private final QueryEnvironment environment;
-    private final ArgumentBinder arguments;
+    private final QueryPlanningEnvironment environment;
+    private final WindowOrOperatorArgumentBinder arguments;
 
-    public WindowBinder(QueryEnvironment environment, ArgumentBinder arguments) {
+    public WindowBinder(QueryPlanningEnvironment environment, WindowOrOperatorArgumentBinder arguments) {
         this.environment = environment;
         this.arguments = arguments;
     }
@@ -53,7 +53,7 @@ public final class WindowBinder {
         WindowKind named = environment.plugins().named(ExtensionPoint.WINDOW, name);
         Arguments given = arguments.bind(invocation, named.describe().parameters(), input);
         WindowCall call = TimeZoneOverride.onWindow(named.bind(given, environment), environment);
-        ArgumentBinder.requireSameClock(call.arguments(), given);
+        WindowOrOperatorArgumentBinder.requireSameClock(call.arguments(), given);
         List<Expression> keys = input.binder(environment, "PARTITION BY").bind(partitionBy);
         WindowStep.Shape shape = shapeOf(call, name);
         if (revised && shape != WindowStep.Shape.TIMED) {

@@ -10,14 +10,14 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
 import weir.engine.planner.catalog.OptionVariableSubstitution;
 import weir.engine.planner.plan.QueryDeclarations;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** Carries out CREATE and DROP of the declarations that are on a query. */
 final class QueryDeclarationBinder {
     private QueryDeclarationBinder() {}
 
     /** Whether a kind of declaration may be made on a query. */
-    static boolean takes(Name kind, QueryEnvironment environment) {
+    static boolean takes(Name kind, QueryPlanningEnvironment environment) {
         return kind.is(SheddingDeclarationKind.NAME)
                 || environment
                         .findPlugin(QueryDeclarationKind.class, kind.text())
@@ -25,7 +25,7 @@ final class QueryDeclarationBinder {
     }
 
     static QueryDeclarations declared(
-            QueryDeclarations declarations, Statement.Declare declare, QueryEnvironment environment) {
+            QueryDeclarations declarations, Statement.Declare declare, QueryPlanningEnvironment environment) {
         Name kind = declare.kind();
         String word = kind.text().toUpperCase(Locale.ROOT);
         boolean sheds = kind.is(SheddingDeclarationKind.NAME);
@@ -59,7 +59,7 @@ final class QueryDeclarationBinder {
     }
 
     /** Refuses a query's shedder that has found no stream in its plan. */
-    static void check(QueryDeclarations declarations, String query, Plan plan, QueryEnvironment environment) {
+    static void check(QueryDeclarations declarations, String query, Plan plan, QueryPlanningEnvironment environment) {
         Options shedding = declarations.find(SheddingDeclarationKind.NAME).orElse(null);
         if (shedding != null
                 && !environment.plugins().shedding(shedding.place()).isDeclaredForQueryIn(plan)) {

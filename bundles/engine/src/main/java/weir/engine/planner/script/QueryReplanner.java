@@ -13,7 +13,7 @@ import weir.api.load.SheddingDeclarationKind;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.problem.Place;
-import weir.api.syntax.PlanAs;
+import weir.api.syntax.PlanVersionSetting;
 import weir.api.syntax.Select;
 import weir.api.syntax.Statement;
 import weir.engine.planner.catalog.Catalog;
@@ -21,12 +21,12 @@ import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.catalog.RelationResolver;
 import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.catalog.SubmittedScript;
-import weir.engine.planner.expression.BindingContext;
+import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.QueryDeclarations;
 import weir.engine.planner.plan.QueryPlanner;
 import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.select.SelectBinder;
 
 /** Plans queries again under the declarations that they follow, as a catalog now has them. All else stays as it was. */
@@ -79,18 +79,18 @@ public final class QueryReplanner {
                         new ReplannedQuery(next.withPlan(plan), new QueryDefinition(definition.written(), revised)));
     }
 
-    private Plan fittedToPeers(Plan plan, QueryEnvironment environment) {
+    private Plan fittedToPeers(Plan plan, QueryPlanningEnvironment environment) {
         Supplier<List<SheddingDeclarationKind.Peer>> others = () -> peers.stream()
-                .map(peer -> new SheddingDeclarationKind.Peer(peer.plan(), new BindingContext(peer.environment())))
+                .map(peer -> new SheddingDeclarationKind.Peer(peer.plan(), new PluginBinderContext(peer.environment())))
                 .toList();
         return environment
                 .findPlugin(SheddingDeclarationKind.class, SheddingDeclarationKind.NAME)
-                .map(shedding -> shedding.fitToPeers(plan, others, new BindingContext(environment)))
+                .map(shedding -> shedding.fitToPeers(plan, others, new PluginBinderContext(environment)))
                 .orElse(plan);
     }
 
     /** Tells whether a plan may differ for it. Of the declarations that are dropped, queries follow shedding alone. */
-    private boolean revise(Catalog revised, SubmittedScript script, QueryEnvironment environment) {
+    private boolean revise(Catalog revised, SubmittedScript script, QueryPlanningEnvironment environment) {
         Predicate<StatementWithOrigin<Statement.Declare>> sheds = RelationResolver::isShedding;
         Predicate<StatementWithOrigin<Statement.Declare>> isFollowed = sheds.negate()
                 .and(written -> cause != ReplanCause.OVERLOAD
@@ -128,7 +128,8 @@ public final class QueryReplanner {
         Select select = definition.select();
         // The state of version 1.0 fits only its own joins and subqueries. Labels are added by rewrites, which are
         // today's.
-        QueryEnvironment environment = query.isOutdated() ? asVersion1(query.environment()) : query.environment();
+        QueryPlanningEnvironment environment =
+                query.isOutdated() ? asVersion1(query.environment()) : query.environment();
         RelationResolver resolver = resolvers.computeIfAbsent(
                 List.of(
                         definition.submittedScript(),
@@ -142,10 +143,14 @@ public final class QueryReplanner {
                 optimisedPlan.bound(), own.on(optimisedPlan.plan()), optimisedPlan.rewrites());
     }
 
-    private static QueryEnvironment asVersion1(QueryEnvironment environment) {
+    private static QueryPlanningEnvironment asVersion1(QueryPlanningEnvironment environment) {
         return environment.with(environment
                 .settings()
-                .with(new Options.Entry(PlanAs.SETTING.name(), Place.NOWHERE, PlanAs.VERSION_1, Place.NOWHERE)));
+                .with(new Options.Entry(
+                        PlanVersionSetting.SETTING.name(),
+                        Place.NOWHERE,
+                        PlanVersionSetting.VERSION_1,
+                        Place.NOWHERE)));
     }
 
     /** The new ones stand where the first old one did, since a later declaration may build on them. */

@@ -13,7 +13,7 @@ import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** Carries out a script's statements against a catalog. It goes on after an error, so as to find all that it can. */
 public final class ScriptBinder {
@@ -21,8 +21,8 @@ public final class ScriptBinder {
 
     private final SubmittedScript script;
     private final Catalog catalog;
-    private final DefinitionBinder definitions;
-    private final QueryBinder queries;
+    private final CatalogStatementBinder definitions;
+    private final QueryStatementBinder queries;
     private boolean declares;
 
     /**
@@ -33,12 +33,12 @@ public final class ScriptBinder {
     public ScriptBinder(
             SubmittedScript script,
             Catalog catalog,
-            QueryEnvironment base,
+            QueryPlanningEnvironment base,
             Map<String, QueryReplanner.ReplannedQuery> running) {
         this.script = script;
         this.catalog = catalog;
-        definitions = new DefinitionBinder(script, catalog, base);
-        queries = new QueryBinder(script.script(), catalog, definitions, running);
+        definitions = new CatalogStatementBinder(script, catalog, base);
+        queries = new QueryStatementBinder(script.script(), catalog, definitions, running);
     }
 
     /** Binds the script, isolated, in the place of the last one of its name. What others declared on that one's relations is put back afterwards. */
@@ -113,7 +113,7 @@ public final class ScriptBinder {
 
     private void declare(StatementWithOrigin<Statement.Declare> written) {
         Statement.Declare declare = written.statement();
-        QueryEnvironment environment = definitions.environment();
+        QueryPlanningEnvironment environment = definitions.environment();
         declares = true;
         environment.plugins().named(ExtensionPoint.DECLARATION, declare.kind());
         if (isOnQuery(declare.kind(), declare.relation())) {

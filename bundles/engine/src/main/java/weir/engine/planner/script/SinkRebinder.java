@@ -11,19 +11,19 @@ import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** Has live queries follow the sinks that a script has defined anew. */
 public final class SinkRebinder {
     private final Catalog catalog;
     private final SubmittedScript script;
-    private final QueryEnvironment base;
+    private final QueryPlanningEnvironment base;
 
     /**
      * @param catalog as the script has left it
      * @param base its settings win over the catalog's
      */
-    public SinkRebinder(Catalog catalog, SubmittedScript script, QueryEnvironment base) {
+    public SinkRebinder(Catalog catalog, SubmittedScript script, QueryPlanningEnvironment base) {
         this.catalog = catalog;
         this.script = script;
         this.base = base;

@@ -20,31 +20,31 @@ import weir.api.property.TemporalForm;
 import weir.api.syntax.From;
 import weir.api.syntax.Invocation;
 import weir.api.syntax.Name;
-import weir.api.syntax.PlanAs;
+import weir.api.syntax.PlanVersionSetting;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
-import weir.engine.planner.expression.BindingContext;
+import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.PluginSnapshot;
-import weir.engine.planner.plugins.QueryEnvironment;
-import weir.engine.planner.relation.ArgumentBinder;
+import weir.engine.planner.plugins.PluginRegistrySnapshot;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.JoinBinder;
 import weir.engine.planner.relation.RelationInsertionsBinder;
 import weir.engine.planner.relation.RelationStreamConversions;
 import weir.engine.planner.relation.RelationTemporalForm;
 import weir.engine.planner.relation.WindowBinder;
+import weir.engine.planner.relation.WindowOrOperatorArgumentBinder;
 
 /** Binds a FROM clause. */
 final class FromBinder {
     private static final String PARTITION_BY = "partition_by";
 
-    private final QueryEnvironment environment;
+    private final QueryPlanningEnvironment environment;
     private final RelationNameScope names;
     private final SelectBinder selects;
     private final Select.Emit emit;
 
-    FromBinder(QueryEnvironment environment, RelationNameScope names, SelectBinder selects, Select.Emit emit) {
+    FromBinder(QueryPlanningEnvironment environment, RelationNameScope names, SelectBinder selects, Select.Emit emit) {
         this.environment = environment;
         this.names = names;
         this.selects = selects;
@@ -67,7 +67,7 @@ final class FromBinder {
             return selects.nested(subquery.select());
         }
         if (from instanceof From.Windowed windowed) {
-            var arguments = new ArgumentBinder(environment, term -> operand(bind(relationIn(term))));
+            var arguments = new WindowOrOperatorArgumentBinder(environment, term -> operand(bind(relationIn(term))));
             return new WindowBinder(environment, arguments)
                     .bind(bind(windowed.input()), windowed.partitionBy(), windowed.window(), emit);
         }
@@ -78,7 +78,7 @@ final class FromBinder {
     }
 
     private BoundRelation applied(Invocation invocation) {
-        PluginSnapshot plugins = environment.plugins();
+        PluginRegistrySnapshot plugins = environment.plugins();
         Name name = invocation.name();
         List<OperatorKind> callable = plugins.all(ExtensionPoint.OPERATOR).stream()
                 .filter(kind -> !kind.describe().parameters().isEmpty())
@@ -98,7 +98,7 @@ final class FromBinder {
             return bind(asWindow(invocation));
         }
         Stream<String> operators = callable.stream().map(kind -> kind.describe().name());
-        throw PluginSnapshot.unknown(
+        throw PluginRegistrySnapshot.unknown(
                 "operator",
                 name,
                 Stream.concat(
@@ -112,10 +112,10 @@ final class FromBinder {
     /** An operator sees the rows that enter a continuous relation, and its result is a relation too. */
     private BoundRelation operated(Invocation invocation, OperatorKind operator) {
         var relations = new ArrayList<RelationInsertionsBinder>();
-        Arguments given = new ArgumentBinder(environment, term -> operand(entering(term, relations)))
+        Arguments given = new WindowOrOperatorArgumentBinder(environment, term -> operand(entering(term, relations)))
                 .bind(invocation, operator.describe().parameters(), null);
-        ArgumentBinder.requireSameClock(given.values(), given);
-        var context = new BindingContext(environment);
+        WindowOrOperatorArgumentBinder.requireSameClock(given.values(), given);
+        var context = new PluginBinderContext(environment);
         Plan plan = operator.plan(given, context);
         relations.removeIf(relation -> !relation.areReadBy(plan));
         if (relations.isEmpty()) {
@@ -140,7 +140,7 @@ final class FromBinder {
     private BoundRelation entering(Term argument, List<RelationInsertionsBinder> relations) {
         BoundRelation relation = bind(relationIn(argument));
         if (!(relation.form() instanceof RelationTemporalForm.ContinuousForm)
-                || PlanAs.isVersion1(environment.settings())) {
+                || PlanVersionSetting.isVersion1(environment.settings())) {
             return RelationStreamConversions.asStream(relation);
         }
         var insertions = new RelationInsertionsBinder(relation);
@@ -154,12 +154,12 @@ final class FromBinder {
                 environment.plugins().shedding(invocation.name().place());
         var inputs = new ArrayList<BoundRelation>();
         var relations = new ArrayList<RelationInsertionsBinder>();
-        Arguments given = new ArgumentBinder(environment, term -> {
+        Arguments given = new WindowOrOperatorArgumentBinder(environment, term -> {
                     inputs.add(entering(term, relations));
                     return inputs.get(0);
                 })
                 .bind(invocation, shedding.parametersOf(shedder), null);
-        BoundRelation kept = inputs.get(0).with(shedding.call(shedder, given, new BindingContext(environment)));
+        BoundRelation kept = inputs.get(0).with(shedding.call(shedder, given, new PluginBinderContext(environment)));
         return called(relations.isEmpty() ? kept : relations.get(0).withRetractions(kept), invocation.name());
     }
 

@@ -13,7 +13,7 @@ import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 import weir.engine.planner.expression.TermBinder;
 import weir.engine.planner.expression.VisibleColumns;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.relation.BoundRelation;
 
 /** ORDER BY, LIMIT and OFFSET, which apply to each window's result. */
@@ -21,7 +21,7 @@ final class OrderByBinder {
     private OrderByBinder() {}
 
     /** Sorts a result by its own columns. */
-    static BoundRelation ofResult(QueryEnvironment environment, BoundRelation result, Select.Ordered order) {
+    static BoundRelation ofResult(QueryPlanningEnvironment environment, BoundRelation result, Select.Ordered order) {
         TermBinder binder = result.binder(environment, "this ORDER BY");
         List<VisibleColumns.VisibleColumn> columns = result.scope().entries();
         return apply(

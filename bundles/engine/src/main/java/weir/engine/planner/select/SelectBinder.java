@@ -5,9 +5,9 @@ import weir.api.algebra.Project;
 import weir.api.plan.Assignment;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
-import weir.api.syntax.PlanAs;
+import weir.api.syntax.PlanVersionSetting;
 import weir.api.syntax.Select;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.RelationStreamConversions;
 import weir.engine.planner.relation.RelationTemporalForm;
@@ -16,15 +16,15 @@ import weir.engine.planner.relation.WindowBinder;
 
 /** Binds whole selects. The scope of a result is its columns, in order. */
 public final class SelectBinder {
-    private final QueryEnvironment environment;
+    private final QueryPlanningEnvironment environment;
     private final RelationNameScope names;
     private final Select.Emit emit;
 
-    public SelectBinder(QueryEnvironment environment, RelationNameScope names) {
+    public SelectBinder(QueryPlanningEnvironment environment, RelationNameScope names) {
         this(environment, names, Select.Emit.FINAL);
     }
 
-    private SelectBinder(QueryEnvironment environment, RelationNameScope names, Select.Emit emit) {
+    private SelectBinder(QueryPlanningEnvironment environment, RelationNameScope names, Select.Emit emit) {
         this.environment = environment;
         this.names = names;
         this.emit = emit;
@@ -44,7 +44,7 @@ public final class SelectBinder {
     /** A select that something else reads: a view, a subquery or a name of WITH. Over a continuous window it stays a relation. */
     public BoundRelation nested(Select select) {
         BoundRelation bound = new SelectBinder(environment, names, Select.Emit.FINAL).bind(select);
-        return PlanAs.isVersion1(environment.settings())
+        return PlanVersionSetting.isVersion1(environment.settings())
                 ? RelationStreamConversions.apply(bound, Select.Yield.DEFAULT, select.place())
                 : bound;
     }
@@ -88,7 +88,7 @@ public final class SelectBinder {
             var sets = new SetOperationBinder(environment);
             BoundRelation left = bind(combined.left());
             BoundRelation right = bind(combined.right());
-            return PlanAs.isVersion1(environment.settings())
+            return PlanVersionSetting.isVersion1(environment.settings())
                     ? sets.combineAsResult(left, right, combined)
                     : sets.combine(left, right, combined);
         }

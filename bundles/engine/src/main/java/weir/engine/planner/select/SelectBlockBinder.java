@@ -18,14 +18,14 @@ import weir.api.plan.Plan;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
-import weir.api.syntax.PlanAs;
+import weir.api.syntax.PlanVersionSetting;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
-import weir.engine.planner.expression.BindingContext;
+import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.expression.TermBinder;
 import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.interval.JoinIntervalFinder;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.RelationStreamConversions;
 import weir.engine.planner.relation.RelationTemporalForm;
@@ -33,7 +33,7 @@ import weir.engine.planner.relation.SetOperationBinder;
 
 /** Binds one SELECT block over its FROM clause, with the ORDER BY that follows it. */
 final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
-    private final QueryEnvironment environment;
+    private final QueryPlanningEnvironment environment;
     private final Select.Block block;
     private final Select.@Nullable Ordered order;
     private final BoundRelation input;
@@ -49,7 +49,10 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
     private boolean aliasesKnown;
 
     SelectBlockBinder(
-            QueryEnvironment environment, Select.Block block, Select.@Nullable Ordered order, BoundRelation input) {
+            QueryPlanningEnvironment environment,
+            Select.Block block,
+            Select.@Nullable Ordered order,
+            BoundRelation input) {
         this.environment = environment;
         this.block = block;
         this.order = order;
@@ -139,11 +142,11 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
     }
 
     private BoundRelation filtered(Expression condition) {
-        Plan rows =
-                input.form() instanceof RelationTemporalForm.StreamForm && !PlanAs.isVersion1(environment.settings())
-                        ? new JoinIntervalFinder(environment.zone(), new BindingContext(environment))
-                                .under(input.plan(), condition.conjuncts())
-                        : input.plan();
+        Plan rows = input.form() instanceof RelationTemporalForm.StreamForm
+                        && !PlanVersionSetting.isVersion1(environment.settings())
+                ? new JoinIntervalFinder(environment.zone(), new PluginBinderContext(environment))
+                        .under(input.plan(), condition.conjuncts())
+                : input.plan();
         return input.with(new Filter(rows, condition).plan());
     }
 

@@ -25,7 +25,7 @@ import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** Reads what a {@link CatalogWriter} wrote. */
 final class CatalogReader {
@@ -41,7 +41,7 @@ final class CatalogReader {
     private final StateReader in;
     private final Path home;
     private final Options defaults;
-    private final QueryEnvironment base;
+    private final QueryPlanningEnvironment base;
     private final List<ParsedScript> scripts = new ArrayList<>();
 
     private record ParsedScript(SubmittedScript submittedScript, List<Statement> statements) {}
@@ -60,7 +60,7 @@ final class CatalogReader {
             List<String> rewrites,
             boolean revises) {}
 
-    CatalogReader(StateReader in, Path home, Options defaults, QueryEnvironment base) {
+    CatalogReader(StateReader in, Path home, Options defaults, QueryPlanningEnvironment base) {
         this.in = in;
         this.home = home;
         this.defaults = defaults;
@@ -137,8 +137,9 @@ final class CatalogReader {
     private StoredCatalog.StoredPlan bind(UnboundQuery stored, List<ParsedScript> isolated) {
         Catalog then = catalogOf(stored.catalog, isolated);
         // Its open windows were laid out in that zone, whatever is set now.
-        QueryEnvironment environment = then.environmentAt(stored.written, base).inZone(stored.zone);
-        Function<Catalog.CatalogEntry, QueryEnvironment> environmentOf =
+        QueryPlanningEnvironment environment =
+                then.environmentAt(stored.written, base).inZone(stored.zone);
+        Function<Catalog.CatalogEntry, QueryPlanningEnvironment> environmentOf =
                 definition -> then.environmentOf(definition.written(), stored.written.from(), environment);
         Plan plan = stored.plan.transform(step -> {
             if (!CatalogWriter.isDefinedIn(then, step)) {
@@ -163,7 +164,7 @@ final class CatalogReader {
 
     /** A stored plan holds what its declarations were filled with, and {@code explain} would show that. */
     private static void learnSecretsOfDeclarations(
-            Catalog catalog, SubmittedScript reader, QueryEnvironment environment) {
+            Catalog catalog, SubmittedScript reader, QueryPlanningEnvironment environment) {
         for (Catalog.CatalogEntry definition : catalog.definitions()) {
             for (StatementWithOrigin<Statement.Declare> declared : definition.declarations()) {
                 try {

@@ -10,9 +10,9 @@ import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.catalog.SubmittedScript;
-import weir.engine.planner.expression.Format1WindowEdges;
+import weir.engine.planner.expression.V1WindowBoundsCutover;
 import weir.engine.planner.plan.PlannedQuery;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /**
  * A catalog and the plans of its queries, as they are stored. Definitions are places in their scripts. Plans are stored whole,
@@ -21,11 +21,11 @@ import weir.engine.planner.plugins.QueryEnvironment;
 public record StoredCatalog(Catalog catalog, List<StoredPlan> queries) {
     /** A query's plan, and what it was made from. */
     public record StoredPlan(PlannedQuery query, QueryDefinition queryDefinition) {
-        /** The same, with windows that keep their {@link Format1WindowEdges} until a time. */
+        /** The same, with windows that keep their {@link V1WindowBoundsCutover} until a time. */
         public StoredPlan withFormerEdgesUntil(long time) {
-            QueryEnvironment environment = query.environment();
+            QueryPlanningEnvironment environment = query.environment();
             return new StoredPlan(
-                    query.in(environment.with(Format1WindowEdges.keptUntil(time, environment.settings()))),
+                    query.in(environment.with(V1WindowBoundsCutover.keptUntil(time, environment.settings()))),
                     queryDefinition);
         }
     }
@@ -36,7 +36,7 @@ public record StoredCatalog(Catalog catalog, List<StoredPlan> queries) {
     }
 
     /** @param defaults the settings that hold where no script has set others */
-    public static StoredCatalog read(StateReader in, Path home, Options defaults, QueryEnvironment base) {
+    public static StoredCatalog read(StateReader in, Path home, Options defaults, QueryPlanningEnvironment base) {
         return new CatalogReader(in, home, defaults, base).read();
     }
 

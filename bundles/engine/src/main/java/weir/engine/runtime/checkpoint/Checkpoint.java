@@ -5,19 +5,19 @@ import java.util.List;
 import java.util.Set;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.stored.StoredCatalog;
-import weir.engine.runtime.subscription.SavedStreams;
+import weir.engine.runtime.subscription.CheckpointedLiveStreams;
 
 /** All that a session needs to go on. */
-public record Checkpoint(Catalog catalog, List<SavedQuery> queries, SavedStreams streams) {
+public record Checkpoint(Catalog catalog, List<CheckpointedQuery> queries, CheckpointedLiveStreams streams) {
     StoredCatalog storedCatalog() {
         return new StoredCatalog(
-                catalog, queries.stream().map(SavedQuery::storedPlan).toList());
+                catalog, queries.stream().map(CheckpointedQuery::storedPlan).toList());
     }
 
     Set<String> attachments() {
         var names = new HashSet<String>();
         streams.publishers().forEach(publisher -> names.add(publisher.id()));
-        for (SavedQuery query : queries) {
+        for (CheckpointedQuery query : queries) {
             names.addAll(query.outputs().attachments());
             query.nodes().files().forEach(names::add);
             query.subscriptions().forEach(savedSubscription -> names.addAll(savedSubscription.attachments()));

@@ -8,19 +8,19 @@ import java.util.function.Supplier;
 import weir.api.engine.Query;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.planner.expression.Format1WindowEdges;
+import weir.engine.planner.expression.V1WindowBoundsCutover;
 import weir.engine.planner.stored.StoredCatalog;
 import weir.engine.runtime.compatibility.StepId;
 import weir.engine.runtime.graph.SavedGraphNode;
 import weir.engine.runtime.graph.SavedOperatorState;
 import weir.engine.runtime.graph.SavedQueryGraphState;
-import weir.engine.runtime.query.SavedOutputs;
-import weir.engine.runtime.state.KeyedSnapshot;
+import weir.engine.runtime.query.CheckpointedPendingResults;
+import weir.engine.runtime.state.KeyedStateSnapshot;
 import weir.engine.runtime.store.CheckpointFiles;
-import weir.engine.runtime.store.StoredBytes;
-import weir.engine.runtime.subscription.SavedPublisher;
-import weir.engine.runtime.subscription.SavedStreams;
-import weir.engine.runtime.subscription.SavedSubscription;
+import weir.engine.runtime.store.ImmutableStateBytes;
+import weir.engine.runtime.subscription.CheckpointedLiveStreams;
+import weir.engine.runtime.subscription.CheckpointedStreamIntake;
+import weir.engine.runtime.subscription.CheckpointedStreamSubscription;
 
 /** A checkpoint as sections: the catalog, then the manifest, and then each state that the manifest names by its number. */
 final class CheckpointManifest {
@@ -42,7 +42,7 @@ final class CheckpointManifest {
 
     static Checkpoint read(CheckpointFiles.StoredCheckpoint file, StoredCatalog stored) {
         var reader = new ManifestReader(file);
-        var streams = new SavedStreams(reader.in.readList(reader::readPublisher), reader.readState());
+        var streams = new CheckpointedLiveStreams(reader.in.readList(reader::readPublisher), reader.readState());
         return new Checkpoint(
                 stored.catalog(),
                 stored.queries().stream().map(reader::readQuery).toList(),
@@ -55,7 +55,7 @@ final class CheckpointManifest {
         private final IdentityHashMap<SavedGraphNode, Integer> numbers = new IdentityHashMap<>();
         private final IdentityHashMap<byte[], Integer> sectionNumbers = new IdentityHashMap<>();
 
-        void write(SavedPublisher publisher) {
+        void write(CheckpointedStreamIntake publisher) {
             out.writeString(publisher.id());
             out.writeString(publisher.stream());
             out.writeLong(publisher.batches());
@@ -63,9 +63,9 @@ final class CheckpointManifest {
             write(publisher.counts());
         }
 
-        void write(SavedQuery query) {
+        void write(CheckpointedQuery query) {
             out.writeLong(query.id());
-            out.writeLong(Format1WindowEdges.until(
+            out.writeLong(V1WindowBoundsCutover.until(
                     query.storedPlan().query().environment().settings()));
             out.writeBoolean(query.listed());
             out.writeString(query.state().name());
@@ -101,7 +101,7 @@ final class CheckpointManifest {
             }
         }
 
-        private void write(SavedSubscription savedSubscription) {
+        private void write(CheckpointedStreamSubscription savedSubscription) {
             out.writeString(savedSubscription.publisher());
             out.writeLong(savedSubscription.batches());
             write(savedSubscription.state());
@@ -110,7 +110,7 @@ final class CheckpointManifest {
         }
 
         /** One that several name, as a stream's subscriptions do its log, is stored once. */
-        private void write(StoredBytes state) {
+        private void write(ImmutableStateBytes state) {
             out.writeInt(sectionNumbers.computeIfAbsent(state.array(), first -> {
                 states.add(first);
                 return FIRST_STATE + states.size() - 1;
@@ -128,12 +128,13 @@ final class CheckpointManifest {
             in = new StateReader(sections.get(1), file.version());
         }
 
-        SavedPublisher readPublisher() {
-            return new SavedPublisher(in.readString(), in.readString(), in.readLong(), readState(), readState());
+        CheckpointedStreamIntake readPublisher() {
+            return new CheckpointedStreamIntake(
+                    in.readString(), in.readString(), in.readLong(), readState(), readState());
         }
 
-        SavedQuery readQuery(StoredCatalog.StoredPlan plan) {
-            return new SavedQuery(
+        CheckpointedQuery readQuery(StoredCatalog.StoredPlan plan) {
+            return new CheckpointedQuery(
                     in.readLong(),
                     plan.withFormerEdgesUntil(in.readLong()),
                     in.readBoolean(),
@@ -152,10 +153,10 @@ final class CheckpointManifest {
             return new SavedQueryGraphState(steps);
         }
 
-        private SavedOutputs readOutputs() {
-            StoredBytes state = readState();
-            StoredBytes dropped = readState();
-            return new SavedOutputs(state, in.readList(in::readString), dropped);
+        private CheckpointedPendingResults readOutputs() {
+            ImmutableStateBytes state = readState();
+            ImmutableStateBytes dropped = readState();
+            return new CheckpointedPendingResults(state, in.readList(in::readString), dropped);
         }
 
         private SavedGraphNode readNode() {
@@ -165,21 +166,21 @@ final class CheckpointManifest {
                         in.readLong(),
                         in.readLong(),
                         in.readBoolean()
-                                ? new SavedOperatorState(readState(), in.readInt(), KeyedSnapshot.read(in))
+                                ? new SavedOperatorState(readState(), in.readInt(), KeyedStateSnapshot.read(in))
                                 : null,
                         in.readBoolean() ? readSubscription() : null));
             }
             return nodes.get(number);
         }
 
-        private Supplier<SavedSubscription> readSubscription() {
-            var savedSubscription = new SavedSubscription(
+        private Supplier<CheckpointedStreamSubscription> readSubscription() {
+            var savedSubscription = new CheckpointedStreamSubscription(
                     in.readString(), in.readLong(), readState(), readState(), in.readList(in::readString));
             return () -> savedSubscription;
         }
 
-        StoredBytes readState() {
-            return new StoredBytes(sections.get(in.readInt()));
+        ImmutableStateBytes readState() {
+            return new ImmutableStateBytes(sections.get(in.readInt()));
         }
     }
 }

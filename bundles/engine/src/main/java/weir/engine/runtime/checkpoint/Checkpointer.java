@@ -21,12 +21,12 @@ import weir.engine.runtime.store.CheckpointFiles;
 import weir.engine.runtime.store.CheckpointNotReadyException;
 import weir.engine.runtime.store.CheckpointRequests;
 import weir.engine.runtime.store.ChecksummedSections;
-import weir.engine.runtime.store.DurableFiles;
+import weir.engine.runtime.store.DurableFileOperations;
 import weir.engine.runtime.store.SessionDataFolder;
 import weir.engine.runtime.store.StateFileException;
 import weir.engine.runtime.store.StateFiles;
+import weir.engine.runtime.subscription.CheckpointedStreamSubscription;
 import weir.engine.runtime.subscription.ConsistentStreamSnapshot;
-import weir.engine.runtime.subscription.SavedSubscription;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.subscription.SubscriptionRestorer;
 import weir.engine.runtime.task.TaskSupervisor;
@@ -107,8 +107,9 @@ public final class Checkpointer {
                 return Optional.empty();
             }
             follow(last.storedCatalog().settingsInForce());
-            List<SavedSubscription> saved =
-                    last.queries().stream().flatMap(SavedQuery::subscriptions).toList();
+            List<CheckpointedStreamSubscription> saved = last.queries().stream()
+                    .flatMap(CheckpointedQuery::subscriptions)
+                    .toList();
             try (var subscriptions = new SubscriptionRestorer(shared, last.streams(), saved)) {
                 RestoredSession restored = new JobRestorer(last, shared, supervisor, environment.resources())
                         .run(subscriptions, summarise);
@@ -184,7 +185,7 @@ public final class Checkpointer {
             }
             Thread.sleep(UNSETTLED_MILLIS);
         } catch (IOException failure) {
-            tellOf(DurableFiles.troubleWith(dataFolder.folder(), failure));
+            tellOf(DurableFileOperations.troubleWith(dataFolder.folder(), failure));
             Thread.sleep(RETRY_MILLIS);
         } catch (RuntimeException | OutOfMemoryError failure) {
             tellOf(FailureMessages.explain(failure, "writing a checkpoint").getMessage()

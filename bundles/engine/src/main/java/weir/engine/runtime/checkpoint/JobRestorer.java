@@ -13,7 +13,7 @@ import weir.api.problem.RunException;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.catalog.SubmittedScript;
-import weir.engine.runtime.context.SessionResources;
+import weir.engine.runtime.context.SessionQueryResources;
 import weir.engine.runtime.graph.SavedQueryGraphState;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.subscription.SharedSources;
@@ -26,9 +26,10 @@ final class JobRestorer {
     private final Checkpoint checkpoint;
     private final SharedSources shared;
     private final TaskSupervisor supervisor;
-    private final SessionResources resources;
+    private final SessionQueryResources resources;
 
-    JobRestorer(Checkpoint checkpoint, SharedSources shared, TaskSupervisor supervisor, SessionResources resources) {
+    JobRestorer(
+            Checkpoint checkpoint, SharedSources shared, TaskSupervisor supervisor, SessionQueryResources resources) {
         this.resources = resources;
         this.checkpoint = checkpoint;
         this.shared = shared;
@@ -37,9 +38,9 @@ final class JobRestorer {
 
     /** @param summarise is run at the end of each job */
     RestoredSession run(SubscriptionRestorer subscriptions, Runnable summarise) {
-        var byScript = new LinkedHashMap<SubmittedScript, Map<RunningQuery, SavedQuery>>();
+        var byScript = new LinkedHashMap<SubmittedScript, Map<RunningQuery, CheckpointedQuery>>();
         checkpoint.storedCatalog().scripts().forEach(each -> byScript.put(each, new LinkedHashMap<>()));
-        for (SavedQuery saved : checkpoint.queries()) {
+        for (CheckpointedQuery saved : checkpoint.queries()) {
             RunningQuery query = queryOf(saved);
             if (saved.listed()) {
                 SubmittedScript from = saved.storedPlan().queryDefinition().submittedScript();
@@ -59,7 +60,7 @@ final class JobRestorer {
         return new RestoredSession(checkpoint.catalog(), jobs);
     }
 
-    private RunningQuery queryOf(SavedQuery saved) {
+    private RunningQuery queryOf(CheckpointedQuery saved) {
         var query = new RunningQuery(saved.storedPlan().query(), resources, saved.id());
         query.restore(saved.outputs());
         switch (saved.state()) {
@@ -74,7 +75,7 @@ final class JobRestorer {
     }
 
     private static Collection<Map<RunningQuery, SavedQueryGraphState>> taskThreadsOf(
-            Map<RunningQuery, SavedQuery> queries) {
+            Map<RunningQuery, CheckpointedQuery> queries) {
         var taskThreads = new LinkedHashMap<Long, Map<RunningQuery, SavedQueryGraphState>>();
         queries.forEach((query, saved) -> {
             if (!saved.nodes().isEmpty()) {

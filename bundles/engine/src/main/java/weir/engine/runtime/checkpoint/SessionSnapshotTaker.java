@@ -17,10 +17,10 @@ import weir.api.engine.Query;
 import weir.engine.runtime.graph.SavedQueryGraphState;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.store.CheckpointNotReadyException;
+import weir.engine.runtime.subscription.CheckpointedLiveStreams;
+import weir.engine.runtime.subscription.CheckpointedStreamIntake;
+import weir.engine.runtime.subscription.CheckpointedStreamSubscription;
 import weir.engine.runtime.subscription.ConsistentStreamSnapshot;
-import weir.engine.runtime.subscription.SavedPublisher;
-import weir.engine.runtime.subscription.SavedStreams;
-import weir.engine.runtime.subscription.SavedSubscription;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.task.TaskThread;
 
@@ -40,7 +40,7 @@ final class SessionSnapshotTaker {
 
     private Duration patience = PATIENCE;
 
-    private record PreviousSnapshot(Map<Long, SavedQuery> queries, List<SavedPublisher> publishers) {}
+    private record PreviousSnapshot(Map<Long, CheckpointedQuery> queries, List<CheckpointedStreamIntake> publishers) {}
 
     SessionSnapshotTaker(
             SharedSources shared,
@@ -54,7 +54,7 @@ final class SessionSnapshotTaker {
     /** @throws CheckpointNotReadyException if the session changed meanwhile, or a task thread did not come to rest */
     Checkpoint take(ConsistentStreamSnapshot consistentSnapshot) throws InterruptedException {
         SessionQueriesAndCatalog before = contents.get();
-        var saved = new HashMap<RunningQuery, SavedQuery>();
+        var saved = new HashMap<RunningQuery, CheckpointedQuery>();
         Map<TaskThread, List<SessionQueriesAndCatalog.QueryWithThread>> taskThreads = taskThreadsOf(before);
         snapshot.keySet().retainAll(taskThreads.keySet());
         for (var taskThread : taskThreads.entrySet()) {
@@ -65,8 +65,8 @@ final class SessionSnapshotTaker {
                 then.isPresent() && putBack(then.get(), requireNonNull(taskThreads.get(taskThread)), saved, publishers)
                         ? then
                         : Optional.empty());
-        SavedStreams streams = consistentSnapshot.saveOtherStreams(shared, publishers);
-        List<SavedQuery> queries = before.items().stream()
+        CheckpointedLiveStreams streams = consistentSnapshot.saveOtherStreams(shared, publishers);
+        List<CheckpointedQuery> queries = before.items().stream()
                 .map(item -> saved.computeIfAbsent(
                         item.query(), unsaved -> asItStands(item, 0, SavedQueryGraphState.NONE, consistentSnapshot)))
                 .toList();
@@ -99,7 +99,7 @@ final class SessionSnapshotTaker {
             TaskThread taskThread,
             List<SessionQueriesAndCatalog.QueryWithThread> items,
             ConsistentStreamSnapshot consistentSnapshot,
-            Map<RunningQuery, SavedQuery> saved)
+            Map<RunningQuery, CheckpointedQuery> saved)
             throws InterruptedException {
         boolean visited = taskThread.visit(patience, consistentSnapshot, nodes -> {
             if (!hasFailed(items)) {
@@ -138,13 +138,13 @@ final class SessionSnapshotTaker {
     private PreviousSnapshot lookUp(List<SessionQueriesAndCatalog.QueryWithThread> items) {
         Set<Long> ids = items.stream().map(item -> item.query().id()).collect(Collectors.toSet());
         Optional<Checkpoint> last = lastWritten.get();
-        Map<Long, SavedQuery> queries = last.stream()
+        Map<Long, CheckpointedQuery> queries = last.stream()
                 .flatMap(checkpoint -> checkpoint.queries().stream())
                 .filter(query -> ids.contains(query.id()))
-                .collect(Collectors.toMap(SavedQuery::id, query -> query));
+                .collect(Collectors.toMap(CheckpointedQuery::id, query -> query));
         Set<String> read = queries.values().stream()
-                .flatMap(SavedQuery::subscriptions)
-                .map(SavedSubscription::publisher)
+                .flatMap(CheckpointedQuery::subscriptions)
+                .map(CheckpointedStreamSubscription::publisher)
                 .collect(Collectors.toSet());
         return new PreviousSnapshot(
                 queries,
@@ -158,9 +158,9 @@ final class SessionSnapshotTaker {
     private static boolean putBack(
             PreviousSnapshot then,
             List<SessionQueriesAndCatalog.QueryWithThread> items,
-            Map<RunningQuery, SavedQuery> saved,
-            List<SavedPublisher> publishers) {
-        List<SavedPublisher> gone = then.publishers.stream()
+            Map<RunningQuery, CheckpointedQuery> saved,
+            List<CheckpointedStreamIntake> publishers) {
+        List<CheckpointedStreamIntake> gone = then.publishers.stream()
                 .filter(old -> publishers.stream()
                         .noneMatch(publisher -> publisher.id().equals(old.id())))
                 .toList();
@@ -171,7 +171,7 @@ final class SessionSnapshotTaker {
         }
         publishers.addAll(gone);
         for (SessionQueriesAndCatalog.QueryWithThread item : items) {
-            SavedQuery query = then.queries.get(item.query().id());
+            CheckpointedQuery query = then.queries.get(item.query().id());
             if (item.listed() && item.query().status().state() != Query.State.STOPPED) {
                 saved.put(item.query(), query != null ? query : unbegun(item));
             }
@@ -179,13 +179,13 @@ final class SessionSnapshotTaker {
         return true;
     }
 
-    private static SavedQuery unbegun(SessionQueriesAndCatalog.QueryWithThread item) {
+    private static CheckpointedQuery unbegun(SessionQueriesAndCatalog.QueryWithThread item) {
         RunningQuery query = item.query();
-        return new SavedQuery(
+        return new CheckpointedQuery(
                 query.id(), item.plan(), true, Query.State.PLANNED, "", query.unbegun(), 0, SavedQueryGraphState.NONE);
     }
 
-    private static SavedQuery asItStands(
+    private static CheckpointedQuery asItStands(
             SessionQueriesAndCatalog.QueryWithThread item,
             long threadNumber,
             SavedQueryGraphState nodes,
@@ -197,7 +197,7 @@ final class SessionSnapshotTaker {
                 : !item.listed() || !query.isWanted()
                         ? Query.State.STOPPED
                         : query.isPaused() ? Query.State.PAUSED : Query.State.RUNNING;
-        return new SavedQuery(
+        return new CheckpointedQuery(
                 query.id(),
                 item.plan(),
                 item.listed(),

@@ -17,8 +17,8 @@ import weir.api.plan.CommonParameters;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
-import weir.engine.planner.expression.BindingContext;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.expression.PluginBinderContext;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /**
  * Which step of a running plan hands its state to which step of the plan that replaces it. The two come from one select under two
@@ -26,7 +26,7 @@ import weir.engine.planner.plugins.QueryEnvironment;
  */
 public final class ReplannedStepMatcher {
 
-    private final BindingContext context;
+    private final PluginBinderContext context;
     private final Map<Plan, Plan> predecessors = new HashMap<>();
     private final List<Plan> unmatched;
     private final Set<Plan> restarted = new HashSet<>();
@@ -34,8 +34,8 @@ public final class ReplannedStepMatcher {
     private boolean dropsHistory;
 
     /** @throws RunException if a new step would have had to see earlier rows, or state would be lost that is more than a column's history */
-    ReplannedStepMatcher(Plan running, Plan next, QueryEnvironment environment, Predicate<Plan> holdsState) {
-        context = new BindingContext(environment);
+    ReplannedStepMatcher(Plan running, Plan next, QueryPlanningEnvironment environment, Predicate<Plan> holdsState) {
+        context = new PluginBinderContext(environment);
         Set<Plan> before = Set.copyOf(running.steps());
         unmatched = new ArrayList<>(running.steps());
         unmatched.removeAll(Set.copyOf(next.steps()));

@@ -21,7 +21,7 @@ public final class StateCompatibility {
      * Whether today's plan can go on from the state of a saved one, as it can if each step has kept its id. If not, the query is the same
      * and only a rewrite has changed what some step keeps, so the saved plan goes on.
      */
-    public static boolean fitsTodaysPlan(SavedPlan saved, SavedPlan today) {
+    public static boolean fitsTodaysPlan(SavedClusterQueryPlan saved, SavedClusterQueryPlan today) {
         if (saved.shards() != today.shards()) {
             throw new RunException(
                     "it has " + saved.shards() + " shards, which cannot change; give the job's --shards");

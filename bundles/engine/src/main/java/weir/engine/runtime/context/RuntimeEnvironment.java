@@ -4,22 +4,22 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.engine.planner.plugins.EngineSettings;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.runtime.log.Log;
 import weir.engine.runtime.log.LogCodec;
-import weir.engine.runtime.log.SegmentFolder;
+import weir.engine.runtime.log.LogSegmentFolder;
 import weir.engine.runtime.log.WriteAheadLog;
 import weir.engine.runtime.store.HeapBudget;
 import weir.engine.runtime.store.SessionDataFolder;
 import weir.engine.runtime.store.StateFiles;
 
 /** The environment that a query was planned in, with what it needs to run. */
-public class RuntimeEnvironment extends QueryEnvironment {
-    private final SessionResources resources;
+public class RuntimeEnvironment extends QueryPlanningEnvironment {
+    private final SessionQueryResources resources;
     private final @Nullable String journal;
     private final @Nullable ClusterTaskAssignment assignment;
 
-    public RuntimeEnvironment(QueryEnvironment planned, SessionResources resources) {
+    public RuntimeEnvironment(QueryPlanningEnvironment planned, SessionQueryResources resources) {
         this(planned, resources, null, null);
     }
 
@@ -28,8 +28,8 @@ public class RuntimeEnvironment extends QueryEnvironment {
     }
 
     private RuntimeEnvironment(
-            QueryEnvironment planned,
-            SessionResources resources,
+            QueryPlanningEnvironment planned,
+            SessionQueryResources resources,
             @Nullable String journal,
             @Nullable ClusterTaskAssignment assignment) {
         super(planned);
@@ -39,7 +39,7 @@ public class RuntimeEnvironment extends QueryEnvironment {
     }
 
     /** The same resources under other plug-ins, settings or warnings. */
-    public final RuntimeEnvironment over(QueryEnvironment planned) {
+    public final RuntimeEnvironment over(QueryPlanningEnvironment planned) {
         return new RuntimeEnvironment(planned, resources, journal, assignment);
     }
 
@@ -57,11 +57,11 @@ public class RuntimeEnvironment extends QueryEnvironment {
         return Optional.ofNullable(assignment);
     }
 
-    public final SessionResources resources() {
+    public final SessionQueryResources resources() {
         return resources;
     }
 
-    public final SessionStatistics statistics() {
+    public final RunningSessionView statistics() {
         return resources.statistics();
     }
 
@@ -97,9 +97,9 @@ public class RuntimeEnvironment extends QueryEnvironment {
     /** One that spills to the data folder, if there is one. */
     public final <T> Log<T> newLog(LogCodec<T> codec) {
         SessionDataFolder dataFolder = dataFolder().orElse(null);
-        SegmentFolder folder = dataFolder != null
-                ? new SegmentFolder.Attached(dataFolder.attachments())
-                : new SegmentFolder.Temporary(Path.of(settings().text(EngineSettings.SPOOL_FOLDER)));
+        LogSegmentFolder folder = dataFolder != null
+                ? new LogSegmentFolder.Attached(dataFolder.attachments())
+                : new LogSegmentFolder.Temporary(Path.of(settings().text(EngineSettings.SPOOL_FOLDER)));
         return new Log<>(codec, folder, settings().size(EngineSettings.SPOOL_MEMORY), heap());
     }
 }

@@ -11,7 +11,7 @@ import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.function.AggregateFunction;
 import weir.api.function.Evaluator;
-import weir.api.operator.InputLoad;
+import weir.api.operator.LoadSheddingContext;
 import weir.api.operator.Moments;
 import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
@@ -25,15 +25,15 @@ import weir.api.window.WindowLookup;
 import weir.engine.planner.expression.ExpressionCompiler;
 import weir.engine.planner.expression.FailingRowSearch;
 import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.property.PropertyDeriver;
-import weir.engine.runtime.load.SheddingMonitor;
+import weir.engine.planner.property.PlanPropertyDeriver;
+import weir.engine.runtime.load.SheddingStepLoadContext;
 import weir.engine.runtime.state.StateBackend;
 
 /** What a running operator is given. */
 public final class RuntimeOperatorContext extends RuntimeEnvironment implements OperatorContext, WindowLookup {
-    private final PlanPropertyLookup properties = PropertyDeriver.strict(this::plugins);
+    private final PlanPropertyLookup properties = PlanPropertyDeriver.strict(this::plugins);
     private final ExpressionCompiler compiler;
-    private final @Nullable SheddingMonitor monitor;
+    private final @Nullable SheddingStepLoadContext monitor;
     private final Function<Schema, FailingRowSearch.FailedRowConsumer> failures;
     private final StateBackend backend;
     private final @Nullable Moments moments;
@@ -52,7 +52,7 @@ public final class RuntimeOperatorContext extends RuntimeEnvironment implements 
     /** @param failures takes each row, with these columns, that an operator finds to have no answer */
     public RuntimeOperatorContext(
             RuntimeEnvironment environment,
-            @Nullable SheddingMonitor monitor,
+            @Nullable SheddingStepLoadContext monitor,
             Function<Schema, FailingRowSearch.FailedRowConsumer> failures,
             StateBackend backend,
             @Nullable Moments moments) {
@@ -70,8 +70,8 @@ public final class RuntimeOperatorContext extends RuntimeEnvironment implements 
     }
 
     @Override
-    public InputLoad load() {
-        return monitor == null ? InputLoad.UNMEASURED : monitor;
+    public LoadSheddingContext load() {
+        return monitor == null ? LoadSheddingContext.UNMEASURED : monitor;
     }
 
     @Override

@@ -9,22 +9,22 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import weir.api.plan.Plan;
 import weir.api.time.EventTime;
-import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.PluginDependencyTracker;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.store.ChecksummedSections;
-import weir.engine.runtime.store.StoredBytes;
+import weir.engine.runtime.store.ImmutableStateBytes;
 import weir.engine.runtime.subscription.ConsistentStreamSnapshot;
 
 /** Where the rows of a step that runs elsewhere enter the graph of a task on a cluster. It is as far as the slowest of its senders. */
 public final class ExchangeInputNode extends GraphNode {
-    private final PluginBinding binding;
+    private final PluginDependencyTracker binding;
     private final BitSet caughtUp = new BitSet();
     private long[] marks = {};
     private long watermark = EventTime.BEGINNING;
 
     ExchangeInputNode(Plan plan, RuntimeEnvironment environment) {
         super(plan, environment);
-        binding = new PluginBinding(environment, List.of());
+        binding = new PluginDependencyTracker(environment, List.of());
     }
 
     /** Notes how far one of so many senders has got. */
@@ -56,7 +56,7 @@ public final class ExchangeInputNode extends GraphNode {
                 watermark,
                 watermark,
                 new SavedOperatorState(
-                        new StoredBytes(ChecksummedSections.bytesOf(out -> out.writeLongs(marks))),
+                        new ImmutableStateBytes(ChecksummedSections.bytesOf(out -> out.writeLongs(marks))),
                         ChecksummedSections.VERSION),
                 null);
     }
@@ -68,7 +68,7 @@ public final class ExchangeInputNode extends GraphNode {
     }
 
     @Override
-    PluginBinding binding() {
+    PluginDependencyTracker binding() {
         return binding;
     }
 

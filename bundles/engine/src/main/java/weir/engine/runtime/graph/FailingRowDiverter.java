@@ -21,8 +21,8 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
 import weir.api.time.Span;
-import weir.engine.planner.expression.BindingContext;
 import weir.engine.planner.expression.FailingRowSearch;
+import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.plan.ColumnOrigins;
 import weir.engine.runtime.query.GraphNodeOwner;
 import weir.support.rows.DroppedRowFormatter;
@@ -149,7 +149,8 @@ final class FailingRowDiverter {
             if (value != null) {
                 sources.computeIfAbsent(
                                 new ColumnOf(failure.source, name),
-                                of -> ColumnOrigins.inStream(of.step, of.name, new BindingContext(step.environment())))
+                                of -> ColumnOrigins.inStream(
+                                        of.step, of.name, new PluginBinderContext(step.environment())))
                         .ifPresent(source -> values.put(source, value));
             }
             if (!name.equals(Scan.MARK)) {

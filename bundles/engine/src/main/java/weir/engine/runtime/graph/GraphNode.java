@@ -15,7 +15,7 @@ import weir.api.plan.CommonParameters;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
 import weir.engine.runtime.context.FailureMessages;
-import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.PluginDependencyTracker;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.query.GraphNodeOwner;
 import weir.engine.runtime.subscription.ConsistentStreamSnapshot;
@@ -41,7 +41,7 @@ public abstract class GraphNode implements Output {
     }
 
     /** The plug-ins behind it. Any thread may ask. */
-    abstract PluginBinding binding();
+    abstract PluginDependencyTracker binding();
 
     /** Changes over to the plug-ins that are now on offer. */
     abstract void swapPlugins();

@@ -73,7 +73,7 @@ final class InterleavedSourceBatches {
                 .sorted(Comparator.comparingInt(OperatorNode::depth))
                 .toList();
         Set<GraphNode> read = new HashSet<>();
-        var replaying = new ArrayList<OperatorMomentDriver>();
+        var replaying = new ArrayList<RowMomentOperatorDriver>();
         for (int index = steps.size() - 1; index >= 0; index--) {
             OperatorNode step = steps.get(index);
             if (step.readsMoments() || read.contains(step)) {
@@ -88,7 +88,7 @@ final class InterleavedSourceBatches {
             }
             steps.forEach(OperatorNode::advance);
         } finally {
-            replaying.forEach(OperatorMomentDriver::end);
+            replaying.forEach(RowMomentOperatorDriver::end);
             sources.forEach(SourceNode::leaveRound);
         }
         for (int source = 0; source < moments.length; source++) {

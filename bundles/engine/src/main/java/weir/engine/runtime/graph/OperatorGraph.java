@@ -16,7 +16,7 @@ import weir.api.algebra.SheddingSteps;
 import weir.api.plan.Plan;
 import weir.engine.planner.plan.StepSharingKey;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.intake.SourceInput;
+import weir.engine.runtime.intake.SourceIntake;
 import weir.engine.runtime.query.GraphNodeOwner;
 
 /** Connected nodes, one for each distinct step: those of the queries on one thread, or of one task on a cluster. One thread uses it, but for what is marked. */
@@ -48,7 +48,7 @@ public final class OperatorGraph {
                 .forEach(step ->
                         nodes.put(StepSharingKey.of(step, environment), new ExchangeInputNode(step, environment)));
         Map<Plan, GraphNode> own =
-                nodesFor(steps, environment, scan -> SourceInput.of(Scan.of(scan), environment), fresh -> {});
+                nodesFor(steps, environment, scan -> SourceIntake.of(Scan.of(scan), environment), fresh -> {});
         connect(own.values(), environment, consumer);
         return own;
     }
@@ -61,7 +61,7 @@ public final class OperatorGraph {
     Map<Plan, GraphNode> nodesFor(
             List<Plan> steps,
             RuntimeEnvironment environment,
-            Function<Plan, SourceInput> inputOf,
+            Function<Plan, SourceIntake> inputOf,
             Consumer<OperatorNode> prepare) {
         Map<String, String> settings = environment.settings().toMap();
         var own = new LinkedHashMap<Plan, GraphNode>();

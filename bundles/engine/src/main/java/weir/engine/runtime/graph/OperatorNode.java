@@ -20,10 +20,10 @@ import weir.api.operator.Output;
 import weir.api.operator.Refresh;
 import weir.api.plan.Plan;
 import weir.api.time.EventTime;
-import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.PluginDependencyTracker;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.load.InputLoadGauge;
-import weir.engine.runtime.load.SheddingMonitor;
+import weir.engine.runtime.load.SheddingStepLoadContext;
 import weir.engine.runtime.query.GraphNodeOwner;
 import weir.engine.runtime.store.StateFileException;
 import weir.engine.runtime.subscription.ConsistentStreamSnapshot;
@@ -35,12 +35,12 @@ final class OperatorNode extends GraphNode {
 
     private final List<GraphNode> inputs;
     private final List<InputPort> ports;
-    private final OperatorInstance instance;
-    private final OperatorMomentDriver replay;
+    private final ReloadableOperatorHolder instance;
+    private final RowMomentOperatorDriver replay;
     private final int depth;
     private final StallMonitor monitor;
     private final Consumer<GraphNode> weigh;
-    private final @Nullable SheddingMonitor sheddingMonitor;
+    private final @Nullable SheddingStepLoadContext sheddingMonitor;
     private final FailingRowDiverter failing = new FailingRowDiverter(this);
 
     private long told = EventTime.BEGINNING;
@@ -69,14 +69,14 @@ final class OperatorNode extends GraphNode {
         this.monitor = monitor;
         this.weigh = weigh;
         sheddingMonitor = plan.is(SheddingSteps.CHOOSE) || plan.is(SheddingSteps.NUMBER)
-                ? SheddingMonitor.of(plan, gaugeUnder(inputs).orElseThrow())
+                ? SheddingStepLoadContext.of(plan, gaugeUnder(inputs).orElseThrow())
                 : null;
         depth = inputs.stream()
                 .mapToInt(input -> input instanceof OperatorNode step ? step.depth + 1 : 0)
                 .max()
                 .orElse(0);
-        replay = new OperatorMomentDriver(this);
-        instance = new OperatorInstance(this, failing, replay, sheddingMonitor);
+        replay = new RowMomentOperatorDriver(this);
+        instance = new ReloadableOperatorHolder(this, failing, replay, sheddingMonitor);
         ports = IntStream.range(0, inputs.size()).mapToObj(InputPort::new).toList();
     }
 
@@ -95,7 +95,7 @@ final class OperatorNode extends GraphNode {
     }
 
     /** Only a step that sheds has one. */
-    SheddingMonitor sheddingMonitor() {
+    SheddingStepLoadContext sheddingMonitor() {
         return requireNonNull(sheddingMonitor);
     }
 
@@ -116,7 +116,7 @@ final class OperatorNode extends GraphNode {
         return momentHandling() == MomentHandling.READ;
     }
 
-    OperatorMomentDriver replay() {
+    RowMomentOperatorDriver replay() {
         return replay;
     }
 
@@ -139,7 +139,7 @@ final class OperatorNode extends GraphNode {
     }
 
     @Override
-    PluginBinding binding() {
+    PluginDependencyTracker binding() {
         return instance.binding();
     }
 

@@ -22,9 +22,9 @@ import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.QueryDeclarations;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.runtime.compatibility.StepId;
-import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.PluginDependencyTracker;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.load.QueryLoad;
+import weir.engine.runtime.load.QueryLoadMonitor;
 import weir.engine.runtime.query.FailedQueryInput;
 import weir.engine.runtime.query.QueryStatistics;
 import weir.engine.runtime.query.RunningQuery;
@@ -46,7 +46,7 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHo
     private final StallMonitor monitor;
     private final long maxState;
     private final HeapBudget heap;
-    final QueryLoad load;
+    final QueryLoadMonitor load;
     private final boolean hasSink;
     private boolean sinkIsSlow;
     private volatile long stateBytes;
@@ -75,7 +75,7 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHo
         maxState = EngineSettings.maxState(planned.environment().settings(), planned.isLive());
         heap = query.environment().heap();
         hasSink = planned.sink() != null;
-        load = new QueryLoad(
+        load = new QueryLoadMonitor(
                 QueryDeclarations.of(planned.plan()),
                 sourceNodes.stream().map(SourceNode::gauge).toList(),
                 nodes.stream()
@@ -271,7 +271,7 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHo
     public void lose(Losses losses) {}
 
     @Override
-    public List<PluginBinding> bindings() {
+    public List<PluginDependencyTracker> bindings() {
         return nodes.stream().map(GraphNode::binding).toList();
     }
 

@@ -3,7 +3,7 @@ package weir.engine.runtime.graph;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weir.api.time.EventTime;
-import weir.engine.runtime.subscription.SavedSubscription;
+import weir.engine.runtime.subscription.CheckpointedStreamSubscription;
 
 /**
  * A node in a checkpoint. Queries that share one have the same object.
@@ -16,7 +16,7 @@ public record SavedGraphNode(
         long told,
         long watermark,
         @Nullable SavedOperatorState state,
-        @Nullable Supplier<SavedSubscription> subscription) {
+        @Nullable Supplier<CheckpointedStreamSubscription> subscription) {
     static final SavedGraphNode FRESH = new SavedGraphNode(EventTime.BEGINNING, EventTime.BEGINNING, null, null);
 
     boolean holdsState() {

@@ -4,21 +4,21 @@ import weir.api.operator.Operator;
 import weir.api.problem.RunException;
 import weir.api.state.StateWriter;
 import weir.engine.runtime.compatibility.StateCompatibility;
-import weir.engine.runtime.state.KeyedSnapshot;
+import weir.engine.runtime.state.KeyedStateSnapshot;
 import weir.engine.runtime.state.StateBackend;
-import weir.engine.runtime.store.StoredBytes;
+import weir.engine.runtime.store.ImmutableStateBytes;
 
 /** An operator's state, which holds nothing of the bundle that it came from. */
-public record SavedOperatorState(StoredBytes bytes, int version, KeyedSnapshot keyed) {
+public record SavedOperatorState(ImmutableStateBytes bytes, int version, KeyedStateSnapshot keyed) {
     /** One with no keyed state. */
-    public SavedOperatorState(StoredBytes bytes, int version) {
-        this(bytes, version, KeyedSnapshot.NONE);
+    public SavedOperatorState(ImmutableStateBytes bytes, int version) {
+        this(bytes, version, KeyedStateSnapshot.NONE);
     }
 
     static SavedOperatorState of(Operator operator, StateBackend backend) {
         var out = new StateWriter();
-        KeyedSnapshot keyed = backend.save(operator, out);
-        return new SavedOperatorState(new StoredBytes(out.toBytes()), operator.stateVersion(), keyed);
+        KeyedStateSnapshot keyed = backend.save(operator, out);
+        return new SavedOperatorState(new ImmutableStateBytes(out.toBytes()), operator.stateVersion(), keyed);
     }
 
     boolean isEmpty() {

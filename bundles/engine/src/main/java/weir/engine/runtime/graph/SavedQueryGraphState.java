@@ -14,8 +14,8 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.runtime.compatibility.StateCompatibility;
 import weir.engine.runtime.compatibility.StepId;
-import weir.engine.runtime.state.KeyedSnapshot;
-import weir.engine.runtime.store.StoredBytes;
+import weir.engine.runtime.state.KeyedStateSnapshot;
+import weir.engine.runtime.store.ImmutableStateBytes;
 import weir.engine.runtime.subscription.ConsistentStreamSnapshot;
 
 /** The state of one query's steps, or of those in one task on a cluster, by their ids. */
@@ -71,7 +71,9 @@ public record SavedQueryGraphState(Map<StepId, SavedGraphNode> nodes) {
                             in.readLong(),
                             in.readBoolean()
                                     ? new SavedOperatorState(
-                                            new StoredBytes(in.readBytes()), in.readInt(), KeyedSnapshot.read(in))
+                                            new ImmutableStateBytes(in.readBytes()),
+                                            in.readInt(),
+                                            KeyedStateSnapshot.read(in))
                                     : null,
                             null));
         }

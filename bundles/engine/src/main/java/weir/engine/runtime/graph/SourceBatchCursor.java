@@ -7,16 +7,16 @@ import weir.api.operator.Loss;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.engine.runtime.intake.batch.InputBatch;
-import weir.engine.runtime.intake.batch.InputBatchCodec;
+import weir.engine.runtime.intake.batch.IntakeBatch;
+import weir.engine.runtime.intake.batch.IntakeBatchCodec;
 
 /** The batch that a source has read, and how many of its rows and losses the graph has been given. */
 final class SourceBatchCursor {
-    private InputBatch batch = InputBatch.nothing(EventTime.BEGINNING);
+    private IntakeBatch batch = IntakeBatch.nothing(EventTime.BEGINNING);
     private int nextRow;
     private int nextLoss;
 
-    void moveTo(InputBatch next) {
+    void moveTo(IntakeBatch next) {
         batch = next;
         nextRow = 0;
         nextLoss = 0;
@@ -31,7 +31,7 @@ final class SourceBatchCursor {
     }
 
     /** The rows and losses that have not been taken. */
-    InputBatch rest() {
+    IntakeBatch rest() {
         return batch.after(nextRow, nextLoss);
     }
 
@@ -64,7 +64,7 @@ final class SourceBatchCursor {
     }
 
     private int nextLossAfter(int row) {
-        List<InputBatch.PositionedLoss> losses = batch.losses();
+        List<IntakeBatch.PositionedLoss> losses = batch.losses();
         for (int loss = nextLoss; loss < losses.size(); loss++) {
             if (losses.get(loss).after() > row) {
                 return losses.get(loss).after();
@@ -83,7 +83,7 @@ final class SourceBatchCursor {
     }
 
     private List<Loss> takeLossesBefore(int row) {
-        List<InputBatch.PositionedLoss> losses = batch.losses();
+        List<IntakeBatch.PositionedLoss> losses = batch.losses();
         int from = nextLoss;
         while (nextLoss < losses.size() && losses.get(nextLoss).after() < row) {
             nextLoss++;
@@ -91,7 +91,7 @@ final class SourceBatchCursor {
         return nextLoss == from
                 ? List.of()
                 : losses.subList(from, nextLoss).stream()
-                        .map(InputBatch.PositionedLoss::loss)
+                        .map(IntakeBatch.PositionedLoss::loss)
                         .toList();
     }
 
@@ -105,13 +105,13 @@ final class SourceBatchCursor {
     }
 
     void save(StateWriter out) {
-        InputBatchCodec.write(out, isDrained() ? InputBatch.nothing(batch.watermark()) : batch);
+        IntakeBatchCodec.write(out, isDrained() ? IntakeBatch.nothing(batch.watermark()) : batch);
         out.writeInt(isDrained() ? 0 : nextRow);
         out.writeInt(isDrained() ? 0 : nextLoss);
     }
 
     void restore(StateReader in) {
-        batch = InputBatchCodec.read(in);
+        batch = IntakeBatchCodec.read(in);
         nextRow = in.readInt();
         nextLoss = in.readInt();
     }

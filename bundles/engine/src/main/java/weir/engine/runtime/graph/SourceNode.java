@@ -24,15 +24,15 @@ import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.engine.runtime.context.FailureMessages;
-import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.PluginDependencyTracker;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.intake.SourceInput;
-import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.intake.SourceIntake;
+import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.load.InputLoadGauge;
-import weir.engine.runtime.load.SheddingMonitor;
+import weir.engine.runtime.load.SheddingStepLoadContext;
 import weir.engine.runtime.load.StreamSheddingState;
 import weir.engine.runtime.store.ChecksummedSections;
-import weir.engine.runtime.store.StoredBytes;
+import weir.engine.runtime.store.ImmutableStateBytes;
 import weir.engine.runtime.subscription.ConsistentStreamSnapshot;
 import weir.engine.runtime.subscription.StreamSubscription;
 import weir.engine.runtime.subscription.SubscriptionEndPosition;
@@ -42,7 +42,7 @@ import weir.support.rows.RowBuffer;
 public final class SourceNode extends GraphNode {
 
     private final Scan scan;
-    private final SourceInput orderedInput;
+    private final SourceIntake orderedInput;
     private final StallMonitor monitor;
     private final InputLoadGauge gauge;
     private final Set<OperatorNode> downstream = new LinkedHashSet<>();
@@ -65,7 +65,7 @@ public final class SourceNode extends GraphNode {
     SourceNode(
             Plan plan,
             RuntimeEnvironment environment,
-            SourceInput orderedInput,
+            SourceIntake orderedInput,
             StallMonitor monitor,
             List<SourceNode> sources) {
         super(plan, environment);
@@ -92,7 +92,10 @@ public final class SourceNode extends GraphNode {
                 .map(OperatorNode::plan)
                 .toList();
         gauge.expect(
-                choosing.stream().mapToLong(SheddingMonitor::limitNanosOf).min().orElse(InputLoadGauge.NO_LIMIT),
+                choosing.stream()
+                        .mapToLong(SheddingStepLoadContext::limitNanosOf)
+                        .min()
+                        .orElse(InputLoadGauge.NO_LIMIT),
                 choosing.stream().anyMatch(SheddingSteps::isShared),
                 downstream.stream()
                         .filter(step -> step.plan().is(SheddingSteps.KIND))
@@ -159,7 +162,7 @@ public final class SourceNode extends GraphNode {
     }
 
     @Override
-    PluginBinding binding() {
+    PluginDependencyTracker binding() {
         return orderedInput.reading().openSource().binding();
     }
 
@@ -221,7 +224,7 @@ public final class SourceNode extends GraphNode {
         return new SavedGraphNode(
                 watermark,
                 watermark,
-                new SavedOperatorState(new StoredBytes(out.toBytes()), ChecksummedSections.VERSION),
+                new SavedOperatorState(new ImmutableStateBytes(out.toBytes()), ChecksummedSections.VERSION),
                 subscription()
                         .filter(open -> watermark != EventTime.END)
                         .map(snapshot::add)
@@ -277,7 +280,7 @@ public final class SourceNode extends GraphNode {
         monitor.enter(scan.finite() ? null : this);
         try {
             if (cursor.isDrained()) {
-                InputBatch next = orderedInput.next();
+                IntakeBatch next = orderedInput.next();
                 unseen = Math.max(unseen, next.unseen(scan));
                 cursor.moveTo(next);
             }
@@ -432,7 +435,7 @@ public final class SourceNode extends GraphNode {
         }
     }
 
-    /** A deadline that it has reached already waits for another source. A step that reads moments is stopped at its own by its {@link OperatorMomentDriver}. */
+    /** A deadline that it has reached already waits for another source. A step that reads moments is stopped at its own by its {@link RowMomentOperatorDriver}. */
     private long deadline() {
         long nearest = EventTime.END;
         for (OperatorNode step : downstream) {

@@ -18,14 +18,14 @@ import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.runtime.compatibility.StepId;
 import weir.engine.runtime.context.FailureMessages;
-import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.PluginDependencyTracker;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.intake.SourceInput;
-import weir.engine.runtime.load.QueryLoad;
+import weir.engine.runtime.intake.SourceIntake;
+import weir.engine.runtime.load.QueryLoadMonitor;
 import weir.engine.runtime.query.GraphNodeOwner;
 import weir.engine.runtime.query.RunningQuery;
+import weir.engine.runtime.subscription.CheckpointedStreamSubscription;
 import weir.engine.runtime.subscription.ConsistentStreamSnapshot;
-import weir.engine.runtime.subscription.SavedSubscription;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.subscription.StreamSubscription;
 import weir.engine.runtime.subscription.SubscriptionRestorer;
@@ -76,10 +76,10 @@ public final class TaskThreadQueries {
                     query,
                     planned,
                     scan -> {
-                        Supplier<SavedSubscription> subscription =
+                        Supplier<CheckpointedStreamSubscription> subscription =
                                 states.nodeOf(scan, ids).subscription();
                         return subscription == null
-                                ? SourceInput.of(Scan.of(scan), query.environment())
+                                ? SourceIntake.of(Scan.of(scan), query.environment())
                                 : subscriptions.subscription(subscription.get(), Scan.of(scan), query.environment());
                     },
                     fresh -> {});
@@ -126,8 +126,8 @@ public final class TaskThreadQueries {
     }
 
     /** By the queries' names. */
-    public Map<String, QueryLoad> loads() {
-        var loads = new LinkedHashMap<String, QueryLoad>();
+    public Map<String, QueryLoadMonitor> loads() {
+        var loads = new LinkedHashMap<String, QueryLoadMonitor>();
         subgraphs.forEach((query, subgraph) -> loads.put(query.name(), subgraph.load));
         return loads;
     }
@@ -170,7 +170,7 @@ public final class TaskThreadQueries {
         obstacle = found;
         for (QuerySubgraph subgraph : subgraphs.values()) {
             subgraph.obstacle = subgraph.bindings().stream()
-                    .map(PluginBinding::obstacle)
+                    .map(PluginDependencyTracker::obstacle)
                     .filter(own -> !own.isEmpty())
                     .findFirst()
                     .orElse(obstacle);
@@ -281,17 +281,17 @@ public final class TaskThreadQueries {
         graph.advance();
     }
 
-    private static SourceInput furtherTable(Scan table, RuntimeEnvironment environment) {
+    private static SourceIntake furtherTable(Scan table, RuntimeEnvironment environment) {
         if (IntakeOptions.refreshOf(SourceDefinition.of(table).options()).isPresent()) {
             throw new RunException("it would have to begin to follow the table " + table.name());
         }
-        return SourceInput.of(table, environment);
+        return SourceIntake.of(table, environment);
     }
 
-    private static SourceInput inputOf(
+    private static SourceIntake inputOf(
             Scan scan, RuntimeEnvironment environment, SharedSources shared, List<StreamSubscription> inherited) {
         return scan.finite()
-                ? SourceInput.of(scan, environment)
+                ? SourceIntake.of(scan, environment)
                 : inherited.stream()
                         .filter(subscription -> subscription.serves(scan, environment))
                         .findFirst()
@@ -301,7 +301,7 @@ public final class TaskThreadQueries {
     private List<GraphNode> nodesFor(
             RunningQuery query,
             PlannedQuery planned,
-            Function<Plan, SourceInput> inputOf,
+            Function<Plan, SourceIntake> inputOf,
             Consumer<OperatorNode> prepare) {
         return List.copyOf(graph.nodesFor(planned.plan().steps(), query.environment(), inputOf, prepare)
                 .values());

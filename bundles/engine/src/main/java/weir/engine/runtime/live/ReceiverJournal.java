@@ -19,9 +19,9 @@ import weir.api.live.Attempt;
 import weir.api.live.Envelope;
 import weir.engine.runtime.log.LogCursor;
 import weir.engine.runtime.log.LogPosition;
-import weir.engine.runtime.log.LostEntriesException;
+import weir.engine.runtime.log.LostLogEntriesException;
 import weir.engine.runtime.log.WriteAheadLog;
-import weir.engine.runtime.store.DurableFiles;
+import weir.engine.runtime.store.DurableFileOperations;
 
 /**
  * Puts what a receiver delivers into a write-ahead log before it is queued, so that the receiver can acknowledge long before a checkpoint.
@@ -31,7 +31,7 @@ final class ReceiverJournal implements Closeable {
     private static final long RETRY_MILLIS = 500;
     private static final int LOST_AT_ONCE = 4096;
 
-    private final WriteAheadLog<ReceivedMessage> log;
+    private final WriteAheadLog<ReceiverJournalEntry> log;
     private final ReceiverQueue queue;
     private final MessageDecoder messages;
     private final Endpoint endpoint;
@@ -44,7 +44,7 @@ final class ReceiverJournal implements Closeable {
 
     /** @param onTaken gets the position after an entry when intake has had all of that */
     ReceiverJournal(
-            WriteAheadLog<ReceivedMessage> log,
+            WriteAheadLog<ReceiverJournalEntry> log,
             ReceiverQueue queue,
             MessageDecoder messages,
             Endpoint endpoint,
@@ -59,15 +59,15 @@ final class ReceiverJournal implements Closeable {
     /** Queues what an earlier run received after a position, and then word of the time in which none ran. */
     void replay(ReceiverOffset start, Runnable wake) throws InterruptedException {
         boolean existed = log.exists();
-        var recovered = new AtomicReference<LogCursor<ReceivedMessage>>();
+        var recovered = new AtomicReference<LogCursor<ReceiverJournalEntry>>();
         persist(() -> recovered.set(log.recover(start.inJournal())));
-        try (LogCursor<ReceivedMessage> unread = requireNonNull(recovered.get())) {
+        try (LogCursor<ReceiverJournalEntry> unread = requireNonNull(recovered.get())) {
             while (unread.hasNext()) {
                 queue.awaitRoom();
                 try {
-                    ReceivedMessage message = requireNonNull(unread.next());
+                    ReceiverJournalEntry message = requireNonNull(unread.next());
                     queue.add(message.records(), message.received(), reaching(unread.position()));
-                } catch (LostEntriesException lost) {
+                } catch (LostLogEntriesException lost) {
                     queueLost(lost.rows(), unread.position());
                 }
                 wake.run();
@@ -116,7 +116,7 @@ final class ReceiverJournal implements Closeable {
             write(records);
             trouble = null;
         } catch (IOException failure) {
-            String why = DurableFiles.troubleWith(log.folder(), failure);
+            String why = DurableFileOperations.troubleWith(log.folder(), failure);
             trouble = "waiting: " + why;
             throw new IOException(why, failure);
         }
@@ -135,7 +135,7 @@ final class ReceiverJournal implements Closeable {
         order.lockInterruptibly();
         try {
             long now = endpoint.clock().millis();
-            queue.add(records, now, reaching(log.write(new ReceivedMessage(records, now))));
+            queue.add(records, now, reaching(log.write(new ReceiverJournalEntry(records, now))));
         } finally {
             order.unlock();
         }
@@ -170,7 +170,7 @@ final class ReceiverJournal implements Closeable {
                 trouble = null;
                 return;
             } catch (IOException failure) {
-                trouble = "waiting: " + DurableFiles.troubleWith(log.folder(), failure);
+                trouble = "waiting: " + DurableFileOperations.troubleWith(log.folder(), failure);
                 Thread.sleep(RETRY_MILLIS);
             }
         }

@@ -171,7 +171,7 @@ public final class InputLoadGauge {
             return 0;
         }
         long waited = waitedNanos(System.nanoTime());
-        return LoadController.shareAt(
+        return SheddingRateController.shareAt(
                 shared
                         ? stream.pressureAt(finished, waited, limitNanos)
                         : Math.max((double) waited / (double) limitNanos, fullness()));

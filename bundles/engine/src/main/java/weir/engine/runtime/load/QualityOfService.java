@@ -25,14 +25,14 @@ public final class QualityOfService {
     /** That of a query which has asked for nothing. */
     public static final QualityOfService USUAL = new QualityOfService(Options.NONE);
 
-    private final UtilityCurve latency;
-    private final UtilityCurve delivered;
+    private final QosUtilityCurve latency;
+    private final QosUtilityCurve delivered;
     private final double atLeast;
 
     /** @throws ScriptException if they are wrong */
     public QualityOfService(Options options) {
-        latency = UtilityCurve.of(options, LATENCY, QualityOfService::millis);
-        delivered = UtilityCurve.of(options, DELIVERED, UtilityCurve::fraction);
+        latency = QosUtilityCurve.of(options, LATENCY, QualityOfService::millis);
+        delivered = QosUtilityCurve.of(options, DELIVERED, QosUtilityCurve::fraction);
         atLeast = options.number(AT_LEAST);
         if (atLeast < 0 || atLeast > 1) {
             throw options.wrong(AT_LEAST, "from 0 to 1");

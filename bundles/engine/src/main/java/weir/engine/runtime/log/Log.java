@@ -30,10 +30,10 @@ public final class Log<T> {
     private static final long NO_LIMIT = Long.MAX_VALUE;
 
     private final LogCodec<T> codec;
-    private final SegmentFolder folder;
+    private final LogSegmentFolder folder;
     private final long budget;
     private final HeapBudget heap;
-    private final SegmentIndex segments;
+    private final LogSegmentIndex segments;
     private final NavigableMap<Long, InMemory<T>> memory = new TreeMap<>();
     private final Set<LogCursor<T>> cursors = new HashSet<>();
 
@@ -65,16 +65,16 @@ public final class Log<T> {
     }
 
     /** @param budget about how many bytes it holds in memory, if the heap has room */
-    public Log(LogCodec<T> codec, SegmentFolder folder, long budget, HeapBudget heap) {
+    public Log(LogCodec<T> codec, LogSegmentFolder folder, long budget, HeapBudget heap) {
         this.codec = codec;
         this.folder = folder;
         this.budget = budget;
         this.heap = heap;
-        segments = new SegmentIndex(folder);
+        segments = new LogSegmentIndex(folder);
     }
 
     /** One that puts on disk only what is given to {@link #write}. */
-    public Log(LogCodec<T> codec, SegmentFolder folder) {
+    public Log(LogCodec<T> codec, LogSegmentFolder folder) {
         this(codec, folder, NO_LIMIT, new HeapBudget());
     }
 

@@ -58,7 +58,7 @@ public final class LogCursor<T> implements AutoCloseable {
     }
 
     /** Null if it has reached its limit. */
-    public @Nullable T next() throws LostEntriesException {
+    public @Nullable T next() throws LostLogEntriesException {
         synchronized (log) {
             if (!hasNext()) {
                 return null;
@@ -68,7 +68,7 @@ public final class LogCursor<T> implements AutoCloseable {
         }
     }
 
-    private T readFromDisk() throws LostEntriesException {
+    private T readFromDisk() throws LostLogEntriesException {
         LogSegment holder = log.segmentHolding(position.entry());
         if (holder == null) {
             throw lostUntil(log.endOfGap(position.entry()), "a file of the log");
@@ -108,10 +108,10 @@ public final class LogCursor<T> implements AutoCloseable {
         }
     }
 
-    private LostEntriesException lostUntil(LogPosition resumption, String file) {
+    private LostLogEntriesException lostUntil(LogPosition resumption, String file) {
         LogPosition from = position;
         skipTo(resumption);
-        return new LostEntriesException(file, position.rows() - from.rows());
+        return new LostLogEntriesException(file, position.rows() - from.rows());
     }
 
     /** Moves on to a position, but not past its limit, and never back. */

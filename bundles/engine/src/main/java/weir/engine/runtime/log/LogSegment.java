@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.runtime.store.ChecksummedSections;
-import weir.engine.runtime.store.DurableFiles;
+import weir.engine.runtime.store.DurableFileOperations;
 
 /**
  * One file of a log, with consecutive entries. Each is a checksummed section that starts with the positions before and after it, so the
@@ -30,7 +30,7 @@ final class LogSegment {
 
     private static final int BUFFER_BYTES = 1024;
 
-    private final SegmentFolder folder;
+    private final LogSegmentFolder folder;
     private final Path path;
     private LogPosition start;
     private LogPosition end;
@@ -42,14 +42,14 @@ final class LogSegment {
 
     private record OpenFile(RandomAccessFile file, InputStream input) {}
 
-    private LogSegment(SegmentFolder folder, Path path, LogPosition start, LogPosition end) {
+    private LogSegment(LogSegmentFolder folder, Path path, LogPosition start, LogPosition end) {
         this.folder = folder;
         this.path = path;
         this.start = start;
         this.end = end;
     }
 
-    static LogSegment create(SegmentFolder folder, LogPosition start) throws IOException {
+    static LogSegment create(LogSegmentFolder folder, LogPosition start) throws IOException {
         var segment = new LogSegment(folder, folder.newFile(start.entry()), start, start);
         try {
             segment.open("rw").file.setLength(0);
@@ -61,13 +61,13 @@ final class LogSegment {
         if (segment.isTemporary()) {
             folder.release(segment.path);
         } else {
-            DurableFiles.syncNames(requireNonNull(segment.path.getParent()));
+            DurableFileOperations.syncNames(requireNonNull(segment.path.getParent()));
         }
         return segment;
     }
 
     /** Reads a file through, to find which entries it holds. Empty if none is whole. */
-    static Optional<LogSegment> recover(SegmentFolder folder, Path file) throws IOException {
+    static Optional<LogSegment> recover(LogSegmentFolder folder, Path file) throws IOException {
         var segment = new LogSegment(folder, file, LogPosition.START, LogPosition.START);
         Stored entry = segment.read(0);
         if (entry == null) {
@@ -81,7 +81,7 @@ final class LogSegment {
         return Optional.of(segment);
     }
 
-    static LogSegment restore(SegmentFolder folder, StateReader in) {
+    static LogSegment restore(LogSegmentFolder folder, StateReader in) {
         return new LogSegment(folder, folder.find(in.readString()), LogPosition.read(in), LogPosition.read(in));
     }
 
@@ -197,6 +197,6 @@ final class LogSegment {
     }
 
     private boolean isTemporary() {
-        return folder instanceof SegmentFolder.Temporary;
+        return folder instanceof LogSegmentFolder.Temporary;
     }
 }

@@ -13,7 +13,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.engine.runtime.store.CheckpointAttachedFiles;
 import weir.engine.runtime.store.ChecksummedSections;
-import weir.engine.runtime.store.DurableFiles;
+import weir.engine.runtime.store.DurableFileOperations;
 
 /**
  * A log whose entries outlast a crash with no checkpoint: each goes straight to a segment, and a restart finds the segments in their folder.
@@ -41,7 +41,7 @@ public final class WriteAheadLog<T> implements Closeable {
         this.name = name;
         folder = attachments.pathOf(name);
         extentPath = attachments.pathOf(name + CheckpointAttachedFiles.EXTENT_SUFFIX);
-        log = new Log<>(codec, new SegmentFolder.Numbered(folder));
+        log = new Log<>(codec, new LogSegmentFolder.Numbered(folder));
         retained = log.readFrom(LogPosition.START);
     }
 
@@ -56,8 +56,9 @@ public final class WriteAheadLog<T> implements Closeable {
 
     /** What earlier runs wrote after a position. If it throws, it may be tried again. */
     public LogCursor<T> recover(LogPosition start) throws IOException {
-        for (Path file :
-                Files.isDirectory(folder) ? DurableFiles.list(folder, SegmentFolder.SUFFIX) : List.<Path>of()) {
+        for (Path file : Files.isDirectory(folder)
+                ? DurableFileOperations.list(folder, LogSegmentFolder.SUFFIX)
+                : List.<Path>of()) {
             log.recover(file);
         }
         log.extendTo(start);
@@ -86,7 +87,7 @@ public final class WriteAheadLog<T> implements Closeable {
             writeExtent();
             extentFile.getFD().sync();
         }
-        DurableFiles.syncNames(attachments.pathOf(""));
+        DurableFileOperations.syncNames(attachments.pathOf(""));
     }
 
     private void writeExtent() throws IOException {

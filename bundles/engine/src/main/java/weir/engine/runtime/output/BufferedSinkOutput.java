@@ -13,14 +13,14 @@ import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.sink.PendingCommits;
-import weir.engine.runtime.sink.RefusedRow;
+import weir.engine.runtime.sink.PendingSinkCommits;
 import weir.engine.runtime.sink.SinkColumns;
 import weir.engine.runtime.sink.SinkConnection;
 import weir.engine.runtime.sink.SinkLock;
+import weir.engine.runtime.sink.SinkRefusedRow;
 import weir.engine.runtime.sink.SinkWriter;
 import weir.engine.runtime.store.CheckpointRequests;
-import weir.engine.runtime.store.DurableFiles;
+import weir.engine.runtime.store.DurableFileOperations;
 
 /**
  * Keeps results until the sink has committed them, so that the very same rows can be given again, or to another sink. With
@@ -33,10 +33,10 @@ public final class BufferedSinkOutput implements SinkOutput {
     private final RuntimeEnvironment environment;
     private final SinkColumns columns;
     private final @Nullable CheckpointRequests requests;
-    private final DroppedRows dropped;
-    private final PendingCommits commits;
+    private final DroppedRowRecorder dropped;
+    private final PendingSinkCommits commits;
     private final SinkLock access = new SinkLock();
-    private final SinkRetry retry = new SinkRetry();
+    private final SinkRetryState retry = new SinkRetryState();
     private volatile SinkWriter writer;
 
     /** Has all its results, and those still to come. */
@@ -51,13 +51,13 @@ public final class BufferedSinkOutput implements SinkOutput {
             SinkDefinition definition,
             boolean live,
             @Nullable CheckpointRequests requests,
-            DroppedRows dropped) {
+            DroppedRowRecorder dropped) {
         this.query = query;
         this.environment = environment;
         this.requests = requests;
         this.dropped = dropped;
         columns = SinkColumns.of(query);
-        commits = new PendingCommits(
+        commits = new PendingSinkCommits(
                 columns,
                 this::count,
                 environment.stateFiles().orElse(null),
@@ -74,7 +74,7 @@ public final class BufferedSinkOutput implements SinkOutput {
         return writer.connection();
     }
 
-    PendingCommits commits() {
+    PendingSinkCommits commits() {
         return commits;
     }
 
@@ -147,7 +147,8 @@ public final class BufferedSinkOutput implements SinkOutput {
             SinkConnection failed = current.connection();
             if (!failed.isRecalled()) {
                 if (failed.isGivenUp()
-                        || !(DurableFiles.isFull(failure) || (failed.isLive() && SinkRetry.mayBeCured(failure)))) {
+                        || !(DurableFileOperations.isFull(failure)
+                                || (failed.isLive() && SinkRetryState.mayBeCured(failure)))) {
                     throw failure;
                 }
                 if (failed.isMade() && commits.bytes() == 0) {
@@ -163,7 +164,7 @@ public final class BufferedSinkOutput implements SinkOutput {
     }
 
     private void await(Exception failure) {
-        String why = DurableFiles.isFull(failure)
+        String why = DurableFileOperations.isFull(failure)
                 ? "the disk is full for " + name() + "; intake goes on when there is room"
                 : String.valueOf(FailureMessages.explain(failure, title()).getMessage());
         if (retry.obstacle().isEmpty()) {
@@ -282,7 +283,7 @@ public final class BufferedSinkOutput implements SinkOutput {
         commits.restore(in);
     }
 
-    private void count(RefusedRow refusedRow) {
+    private void count(SinkRefusedRow refusedRow) {
         dropped.add(Loss.Reason.REFUSED, 1, refusedRow.reason(), refusedRow.row());
         environment
                 .warnings()

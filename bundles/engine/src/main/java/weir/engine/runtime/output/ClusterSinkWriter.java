@@ -23,7 +23,7 @@ public final class ClusterSinkWriter {
     public ClusterSinkWriter(
             PlannedQuery query, RuntimeEnvironment environment, SinkDefinition definition, boolean live, boolean lazy) {
         sinkOutput = new BufferedSinkOutput(
-                query, environment, definition, live, new CheckpointRequests(), new DroppedRows());
+                query, environment, definition, live, new CheckpointRequests(), new DroppedRowRecorder());
         wanted = !lazy;
     }
 

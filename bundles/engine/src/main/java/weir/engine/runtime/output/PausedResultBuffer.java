@@ -8,19 +8,19 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.log.Log;
 import weir.engine.runtime.log.LogCodec;
 import weir.engine.runtime.log.LogCursor;
 import weir.engine.runtime.log.LogPosition;
-import weir.engine.runtime.log.LostEntriesException;
+import weir.engine.runtime.log.LostLogEntriesException;
 
 /** The results that wait while their query is paused, as a log with one reader. Its owner guards it, but any thread may ask for its bytes. */
 public final class PausedResultBuffer {
     public static final LogCodec<Batch> CODEC = new LogCodec<>() {
         @Override
         public long footprint(Batch rows) {
-            return InputBatch.footprintOf(rows);
+            return IntakeBatch.footprintOf(rows);
         }
 
         @Override
@@ -69,7 +69,7 @@ public final class PausedResultBuffer {
         while (true) {
             try {
                 return cursor.next();
-            } catch (LostEntriesException lost) {
+            } catch (LostLogEntriesException lost) {
                 onLost.accept(requireNonNull(lost.getMessage()), lost.rows());
             }
         }

@@ -16,7 +16,7 @@ import weir.engine.runtime.store.SessionDataFolder;
 public final class QuerySinkAndDataFolder {
     private final PlannedQuery planned;
     private final RuntimeEnvironment environment;
-    private final DroppedRows dropped;
+    private final DroppedRowRecorder dropped;
     private final @Nullable SessionDataFolder dataFolder;
     private volatile @Nullable SinkOutput sinkOutput;
 
@@ -26,7 +26,7 @@ public final class QuerySinkAndDataFolder {
     private volatile boolean leftToCheckpoint;
     private volatile boolean inherited;
 
-    public QuerySinkAndDataFolder(PlannedQuery planned, RuntimeEnvironment environment, DroppedRows dropped) {
+    public QuerySinkAndDataFolder(PlannedQuery planned, RuntimeEnvironment environment, DroppedRowRecorder dropped) {
         this.environment = environment;
         this.planned = planned;
         this.dropped = dropped;

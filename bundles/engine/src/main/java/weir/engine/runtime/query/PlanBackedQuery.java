@@ -7,7 +7,7 @@ import weir.api.algebra.Scan;
 import weir.api.data.Schema;
 import weir.api.engine.Query;
 import weir.engine.planner.endpoint.SinkDefinition;
-import weir.engine.planner.expression.BindingContext;
+import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.plan.ColumnOrigins;
 import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.planner.plan.PlannedQuery;
@@ -39,7 +39,8 @@ public abstract class PlanBackedQuery implements Query {
 
     @Override
     public final List<Query.Origin> origins() {
-        return ColumnOrigins.of(planned().plan(), new BindingContext(planned().environment()));
+        return ColumnOrigins.of(
+                planned().plan(), new PluginBinderContext(planned().environment()));
     }
 
     @Override

@@ -2,7 +2,7 @@ package weir.engine.runtime.query;
 
 import java.util.function.Predicate;
 import weir.api.engine.Query;
-import weir.engine.planner.secret.SessionSecrets;
+import weir.engine.planner.secret.SessionSecretRedactor;
 import weir.engine.runtime.output.QueryOutput;
 import weir.engine.runtime.output.QueryOutputs;
 import weir.engine.runtime.output.QuerySinkAndDataFolder;
@@ -12,9 +12,9 @@ final class QueryLifecycle {
     private final QueryOutputs outputs;
     private volatile Query.Status status = Query.Status.of(Query.State.PLANNED);
 
-    private final SessionSecrets secrets;
+    private final SessionSecretRedactor secrets;
 
-    QueryLifecycle(QueryOutputs outputs, SessionSecrets secrets) {
+    QueryLifecycle(QueryOutputs outputs, SessionSecretRedactor secrets) {
         this.outputs = outputs;
         this.secrets = secrets;
     }

@@ -6,14 +6,14 @@ import java.util.Optional;
 import weir.api.engine.Query;
 import weir.api.plan.Plan;
 import weir.api.time.EventTime;
-import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.PluginDependencyTracker;
 
 /** What the running steps behind a query tell of themselves. Any thread may ask. */
 public interface QueryStatistics {
     /** Those of a query that does not run. */
     QueryStatistics NONE = new QueryStatistics() {};
 
-    default List<PluginBinding> bindings() {
+    default List<PluginDependencyTracker> bindings() {
         return List.of();
     }
 

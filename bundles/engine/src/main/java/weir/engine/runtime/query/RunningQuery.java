@@ -23,18 +23,18 @@ import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.EngineSettings;
-import weir.engine.planner.secret.SessionSecrets;
-import weir.engine.runtime.context.PluginBinding;
+import weir.engine.planner.secret.SessionSecretRedactor;
+import weir.engine.runtime.context.PluginDependencyTracker;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.context.SessionResources;
+import weir.engine.runtime.context.SessionQueryResources;
 import weir.engine.runtime.output.BufferedSinkOutput;
-import weir.engine.runtime.output.DroppedRows;
+import weir.engine.runtime.output.ByteStreamQueryOutput;
+import weir.engine.runtime.output.DroppedRowRecorder;
 import weir.engine.runtime.output.ListenerOutput;
-import weir.engine.runtime.output.PrintedOutput;
 import weir.engine.runtime.output.QueryOutput;
 import weir.engine.runtime.output.QueryOutputs;
 import weir.engine.runtime.output.QuerySinkAndDataFolder;
-import weir.engine.runtime.store.StoredBytes;
+import weir.engine.runtime.store.ImmutableStateBytes;
 
 /** A query from its start to its end. Once it has started, other threads only ask: its own thread changes its state, unless that one hangs. */
 public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwner {
@@ -45,27 +45,27 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
     private final QueryOutputs outputs;
     private final QueryLifecycle lifecycle;
     private final QuerySinkAndDataFolder destination;
-    private final DroppedRows dropped = new DroppedRows();
-    private final DiscardedRowCounter discarded;
+    private final DroppedRowRecorder dropped = new DroppedRowRecorder();
+    private final RowsDiscardedOnStopCounter discarded;
     private volatile Runnable onAsked = () -> {};
     private volatile PlannedQuery planned;
     private volatile QueryStatistics statistics = QueryStatistics.NONE;
     private volatile boolean stopAsked;
     private volatile boolean pauseAsked;
 
-    public RunningQuery(PlannedQuery planned, SessionResources resources) {
+    public RunningQuery(PlannedQuery planned, SessionQueryResources resources) {
         this(planned, resources, ThreadLocalRandom.current().nextLong());
     }
 
     /** @param id tells it from all others in checkpoints */
-    public RunningQuery(PlannedQuery planned, SessionResources resources, long id) {
+    public RunningQuery(PlannedQuery planned, SessionQueryResources resources, long id) {
         this.planned = planned;
         this.id = id;
         environment = new RuntimeEnvironment(planned.environment(), resources);
         outputs = new QueryOutputs(environment, this::fail, this::missResults);
         maxBacklog = environment.settings().size(EngineSettings.MAX_BACKLOG);
         lifecycle = new QueryLifecycle(outputs, environment.secrets());
-        discarded = new DiscardedRowCounter(this, dropped, environment.warnings());
+        discarded = new RowsDiscardedOnStopCounter(this, dropped, environment.warnings());
         destination = new QuerySinkAndDataFolder(planned, environment, dropped);
     }
 
@@ -142,11 +142,11 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
         }
     }
 
-    public DiscardedRowCounter discarded() {
+    public RowsDiscardedOnStopCounter discarded() {
         return discarded;
     }
 
-    public DroppedRows droppedRows() {
+    public DroppedRowRecorder droppedRows() {
         return dropped;
     }
 
@@ -161,7 +161,7 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
 
     @Override
     public Subscription print(String format, Map<String, String> options, OutputStream out) {
-        QueryOutput queryOutput = PrintedOutput.of(planned, format, Options.of(options), out);
+        QueryOutput queryOutput = ByteStreamQueryOutput.of(planned, format, Options.of(options), out);
         lifecycle.attach(queryOutput);
         return () -> outputs.remove(queryOutput);
     }
@@ -229,7 +229,7 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
     }
 
     /** Those of its steps, its sources and its sink. */
-    public Stream<PluginBinding> bindings() {
+    public Stream<PluginDependencyTracker> bindings() {
         return Stream.concat(
                 statistics.bindings().stream(),
                 destination.sinkOutput().stream().map(sink -> sink.connection().binding()));
@@ -279,24 +279,25 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
     }
 
     /** @param onDurable takes what is to be run once the checkpoint stands */
-    public SavedOutputs save(Consumer<Runnable> onDurable) {
+    public CheckpointedPendingResults save(Consumer<Runnable> onDurable) {
         var out = new StateWriter();
         var attachments = new ArrayList<>(outputs.save(out));
         var droppedOut = new StateWriter();
         onDurable.accept(destination.save(out, droppedOut, attachments::add));
         destination.deferred().ifPresent(sink -> onDurable.accept(onAsked));
-        return new SavedOutputs(new StoredBytes(out.toBytes()), attachments, new StoredBytes(droppedOut.toBytes()));
+        return new CheckpointedPendingResults(
+                new ImmutableStateBytes(out.toBytes()), attachments, new ImmutableStateBytes(droppedOut.toBytes()));
     }
 
     /** What a query that begins anew goes on from. Any thread may ask. */
-    public SavedOutputs unbegun() {
+    public CheckpointedPendingResults unbegun() {
         return (destination.hasLiveResults() && planned.sink() != null
                         ? this
                         : new RunningQuery(planned, environment.resources(), id))
                 .save(action -> {});
     }
 
-    public void restore(SavedOutputs saved) {
+    public void restore(CheckpointedPendingResults saved) {
         StateReader in = saved.state().reader();
         outputs.restore(in);
         dropped.restore(saved.dropped().reader());
@@ -444,7 +445,7 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
         }
     }
 
-    private SessionSecrets secrets() {
+    private SessionSecretRedactor secrets() {
         return environment.secrets();
     }
 

@@ -5,7 +5,7 @@ import java.util.function.BooleanSupplier;
 import weir.api.load.SchedulingPolicy;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.ExtensionPoint;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** One thread's claim to the processor. That thread alone calls it. */
 public final class CpuPermit implements AutoCloseable {
@@ -26,14 +26,14 @@ public final class CpuPermit implements AutoCloseable {
     volatile long seen;
 
     private final CpuScheduler all;
-    private final QueryEnvironment environment;
+    private final QueryPlanningEnvironment environment;
     private final String policy;
 
     private final Thread thread = Thread.currentThread();
     private volatile boolean queued;
     private long since;
 
-    public CpuPermit(CpuScheduler all, QueryEnvironment environment) {
+    public CpuPermit(CpuScheduler all, QueryPlanningEnvironment environment) {
         this.all = all;
         this.environment = environment;
 

@@ -3,10 +3,10 @@ package weir.engine.runtime.scheduling;
 import java.util.List;
 import java.util.Map;
 import weir.api.load.SchedulingPolicy;
-import weir.engine.runtime.load.QueryLoad;
+import weir.engine.runtime.load.QueryLoadMonitor;
 
 /** The claim of the queries of one thread, as they stand whenever it is asked. */
-public record TaskCpuClaim(Map<String, QueryLoad> loads) implements SchedulingPolicy.Claim {
+public record TaskCpuClaim(Map<String, QueryLoadMonitor> loads) implements SchedulingPolicy.Claim {
     @Override
     public List<String> queries() {
         return List.copyOf(loads.keySet());
@@ -25,7 +25,7 @@ public record TaskCpuClaim(Map<String, QueryLoad> loads) implements SchedulingPo
     public double utilityAfter(double delayMillis) {
         long now = System.nanoTime();
         double sum = 0;
-        for (QueryLoad load : loads.values()) {
+        for (QueryLoadMonitor load : loads.values()) {
             sum += load.utilityAt(load.waitedMillis(now) + delayMillis);
         }
         return sum;

@@ -10,28 +10,28 @@ import weir.api.io.Sink;
 import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginReference;
-import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.PluginDependencyTracker;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.source.ConnectingEndpoint;
+import weir.engine.runtime.source.RuntimeConnectorEndpoint;
 
 /** The sink of one definition, which is made anew after a failure, for other columns, and when its plug-ins are swapped. */
 public final class SinkConnection {
     private final SinkDefinition definition;
     private final RuntimeEnvironment environment;
     private final boolean live;
-    private final PluginBinding binding;
+    private final PluginDependencyTracker binding;
     private volatile @Nullable SinkWithEndpoint createdSink;
     private volatile boolean givenUp;
     private volatile boolean recalled;
 
-    private record SinkWithEndpoint(Sink sink, ConnectingEndpoint endpoint) {}
+    private record SinkWithEndpoint(Sink sink, RuntimeConnectorEndpoint endpoint) {}
 
     /** @param live whether it is for a live query */
     public SinkConnection(SinkDefinition definition, RuntimeEnvironment environment, boolean live) {
         this.definition = definition;
         this.environment = environment;
         this.live = live;
-        binding = new PluginBinding(
+        binding = new PluginDependencyTracker(
                 environment, List.of(new PluginReference(ExtensionPoint.TRANSPORT, definition.transport())));
     }
 
@@ -39,7 +39,7 @@ public final class SinkConnection {
         return definition;
     }
 
-    public PluginBinding binding() {
+    public PluginDependencyTracker binding() {
         return binding;
     }
 
@@ -85,7 +85,7 @@ public final class SinkConnection {
     }
 
     private SinkWithEndpoint create(RuntimeEnvironment noting, SinkColumns columns) {
-        var endpoint = ConnectingEndpoint.of(definition, noting, live);
+        var endpoint = RuntimeConnectorEndpoint.of(definition, noting, live);
         SinkDefinition.CreatedSink made = definition.create(endpoint, columns.schema(), columns.revises());
         return new SinkWithEndpoint(
                 made.key().length == 0 ? made.sink() : new UpsertConverter(made.sink(), made.key(), columns.revises()),
@@ -118,7 +118,7 @@ public final class SinkConnection {
         }
     }
 
-    ConnectingEndpoint endpoint() {
+    RuntimeConnectorEndpoint endpoint() {
         return requireNonNull(createdSink).endpoint();
     }
 

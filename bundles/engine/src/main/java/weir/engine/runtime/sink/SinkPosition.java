@@ -1,6 +1,6 @@
 package weir.engine.runtime.sink;
 
-import weir.engine.runtime.store.StoredBytes;
+import weir.engine.runtime.store.ImmutableStateBytes;
 
 /**
  * Where a sink stands before the first commit batch that waits for it.
@@ -9,8 +9,8 @@ import weir.engine.runtime.store.StoredBytes;
  * @param columns what it was made for
  * @param foreign whether it had other options then
  */
-record SinkPosition(StoredBytes prepared, SinkColumns columns, boolean foreign) {
+record SinkPosition(ImmutableStateBytes prepared, SinkColumns columns, boolean foreign) {
     SinkPosition(byte[] prepared, SinkColumns columns) {
-        this(new StoredBytes(prepared), columns, false);
+        this(new ImmutableStateBytes(prepared), columns, false);
     }
 }

@@ -22,7 +22,7 @@ public final class SinkWriter {
     private static final long INQUIRY_SECONDS = 3;
 
     private final SinkConnection connection;
-    private final PendingCommits commits;
+    private final PendingSinkCommits commits;
     private final SinkColumns own;
     private final boolean onCluster;
     private volatile @Nullable CheckpointRequests requests;
@@ -39,7 +39,10 @@ public final class SinkWriter {
      * @param requests null if there are no checkpoints to wait for
      */
     public SinkWriter(
-            SinkConnection connection, PendingCommits commits, SinkColumns own, @Nullable CheckpointRequests requests) {
+            SinkConnection connection,
+            PendingSinkCommits commits,
+            SinkColumns own,
+            @Nullable CheckpointRequests requests) {
         this.connection = connection;
         this.commits = commits;
         this.own = own;
@@ -91,7 +94,7 @@ public final class SinkWriter {
     public void deliver() throws IOException {
         swapPlugins();
         while (connection.isMade() && !connection.isRecalled() && (commits.isDurable() || requests == null)) {
-            CommitBatch commitBatch = commits.first();
+            SinkCommitBatch commitBatch = commits.first();
             SinkPosition mark = commits.mark();
             if (!columns.equals(commits.nextColumns(own))) {
                 connection.close();
@@ -214,11 +217,11 @@ public final class SinkWriter {
         return sink.recover(prepared);
     }
 
-    private void commit(CommitBatch commitBatch) throws IOException {
+    private void commit(SinkCommitBatch commitBatch) throws IOException {
         Sink sink = connection.sink();
-        var write = new CommitAttempt(
+        var write = new SinkCommitAttempt(
                 commits, commitBatch, connection, connection.environment().zone());
-        List<RefusedRow> refusedRows = write.run();
+        List<SinkRefusedRow> refusedRows = write.run();
         byte[] prepared = sink.prepare();
         // After a crash, a commit that stands is not written again, so only a checkpoint can tell what it left out.
         if (commits.noteRefusals(commitBatch, refusedRows) && prepared.length > 0 && !onCluster) {

@@ -8,7 +8,7 @@ import weir.api.time.EventTime;
 import weir.engine.runtime.log.Log;
 import weir.engine.runtime.log.LogCursor;
 import weir.engine.runtime.log.LogPosition;
-import weir.engine.runtime.log.SegmentFolder;
+import weir.engine.runtime.log.LogSegmentFolder;
 
 /** Sorted rows in a temporary log, which is gone when it has been read or closed, or the process dies. */
 final class SortedRun implements TimeSortedBlockIterator, AutoCloseable {
@@ -20,7 +20,7 @@ final class SortedRun implements TimeSortedBlockIterator, AutoCloseable {
     /** @param merges how many merges its rows have been through */
     SortedRun(Path folder, SortedRunCodec codec, int merges) {
         this.merges = merges;
-        log = new Log<>(codec, new SegmentFolder.Temporary(folder));
+        log = new Log<>(codec, new LogSegmentFolder.Temporary(folder));
         cursor = log.readFrom(LogPosition.START);
     }
 

@@ -12,13 +12,13 @@ import weir.api.plan.Expression;
 import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.expression.ExpressionCompiler;
 import weir.engine.planner.expression.FailingRowSearch;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** Tells a stream's rows that only move the watermark from the others. A stream with no such condition has none. */
 final class HeartbeatCondition {
     private final @Nullable Evaluator condition;
 
-    HeartbeatCondition(SourceDefinition source, QueryEnvironment environment) {
+    HeartbeatCondition(SourceDefinition source, QueryPlanningEnvironment environment) {
         Expression heartbeat = source.heartbeat();
         condition = heartbeat == null ? null : new ExpressionCompiler(environment).compile(heartbeat, source.schema());
     }

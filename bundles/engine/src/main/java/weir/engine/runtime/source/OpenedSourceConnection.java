@@ -17,11 +17,11 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.planner.endpoint.SourceDefinition;
-import weir.engine.runtime.context.PluginBinding;
+import weir.engine.runtime.context.PluginDependencyTracker;
 import weir.engine.runtime.context.RequiredPlugins;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.live.BufferingSource;
-import weir.engine.runtime.live.RecordsCodec;
+import weir.engine.runtime.live.QueuedRecordsCodec;
 import weir.engine.runtime.store.CheckpointNotReadyException;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.SessionDataFolder;
@@ -32,7 +32,7 @@ public final class OpenedSourceConnection implements Closeable {
     private final Scan scan;
     private final SourceDefinition definition;
 
-    private final PluginBinding binding;
+    private final PluginDependencyTracker binding;
     private final ReadAheadBuffer readAhead = new ReadAheadBuffer();
     private final @Nullable SessionDataFolder dataFolder;
     private volatile @Nullable SourceParts parts;
@@ -52,7 +52,7 @@ public final class OpenedSourceConnection implements Closeable {
     /** Null while it takes in records. After that, whether its source still holds any. */
     private @Nullable Boolean holdsRest;
 
-    private record SourceParts(Source source, ComputedColumns computed, HeartbeatCondition heartbeat) {}
+    private record SourceParts(Source source, ComputedColumnEvaluator computed, HeartbeatCondition heartbeat) {}
 
     public OpenedSourceConnection(Scan scan, RuntimeEnvironment environment) {
         this.scan = scan;
@@ -60,10 +60,10 @@ public final class OpenedSourceConnection implements Closeable {
         dataFolder = environment.dataFolder().orElse(null);
 
         definition = SourceDefinition.of(scan);
-        binding = new PluginBinding(environment, RequiredPlugins.ofStep(scan.plan()));
+        binding = new PluginDependencyTracker(environment, RequiredPlugins.ofStep(scan.plan()));
     }
 
-    public PluginBinding binding() {
+    public PluginDependencyTracker binding() {
         return binding;
     }
 
@@ -224,7 +224,7 @@ public final class OpenedSourceConnection implements Closeable {
         byte[] reached = position();
         ChecksummedSections.writeOptional(out, reached);
         out.writeInt(partitions);
-        RecordsCodec.write(out, leftovers());
+        QueuedRecordsCodec.write(out, leftovers());
         rereader.save(out);
         return () -> unacknowledged.set(reached);
     }
@@ -232,7 +232,7 @@ public final class OpenedSourceConnection implements Closeable {
     public void restore(StateReader in) {
         position = ChecksummedSections.readOptional(in);
         partitions = in.readInt();
-        RecordsCodec.read(in).forEach(readAhead::add);
+        QueuedRecordsCodec.read(in).forEach(readAhead::add);
         rereader.restore(in);
         restored = true;
     }
@@ -261,8 +261,8 @@ public final class OpenedSourceConnection implements Closeable {
 
     private void connect(Runnable onNews) throws IOException {
         SourceParts made = binding.make(environment -> new SourceParts(
-                        ConnectingEndpoint.sourceOf(scan, environment),
-                        new ComputedColumns(definition, environment),
+                        RuntimeConnectorEndpoint.sourceOf(scan, environment),
+                        new ComputedColumnEvaluator(definition, environment),
                         new HeartbeatCondition(definition, environment)))
                 .orElse(null);
         parts = made;

@@ -38,7 +38,7 @@ import weir.engine.runtime.store.TemporaryFolder;
  * Entries on disk. RocksDB never changes a table file, so a save links the new ones into the state files, and copies only the small manifest
  * that lists them. No other class knows RocksDB, which is loaded when the first store is opened.
  */
-final class RocksDbStore implements SortedStore {
+final class RocksDbStore implements SortedKeyValueStore {
     private static final String TABLE_SUFFIX = ".sst";
     private static final String MANIFEST_PREFIX = "MANIFEST-";
     private static final long WRITE_BUFFER_BYTES = 64 << 20;
@@ -77,12 +77,12 @@ final class RocksDbStore implements SortedStore {
         }
     }
 
-    static SortedStore create(StateFiles files) throws IOException {
+    static SortedKeyValueStore create(StateFiles files) throws IOException {
         return new RocksDbStore(files, null, List.of());
     }
 
     /** @param tables what {@link #save} returned */
-    static SortedStore restore(StateFiles files, StateReader in, List<String> tables) throws IOException {
+    static SortedKeyValueStore restore(StateFiles files, StateReader in, List<String> tables) throws IOException {
         return new RocksDbStore(files, in, tables);
     }
 

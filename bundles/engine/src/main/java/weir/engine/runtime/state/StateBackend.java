@@ -16,8 +16,8 @@ import weir.api.state.KeyedState;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
+import weir.engine.runtime.store.ImmutableStateBytes;
 import weir.engine.runtime.store.StateFiles;
-import weir.engine.runtime.store.StoredBytes;
 
 /**
  * All the keyed state of one step. It starts in the heap, moves to disk when memory is short or checkpoints would grow large, and comes back
@@ -38,11 +38,11 @@ public final class StateBackend {
     /** The prefixes of those that have been written and not cleared. */
     private final NavigableSet<byte[]> namespaces = new TreeSet<>(Arrays::compareUnsigned);
 
-    private SortedStore store = new HeapStore();
+    private SortedKeyValueStore store = new HeapKeyValueStore();
     private long lastNamespace;
 
     /** Null if anything has changed since. */
-    private @Nullable KeyedSnapshot lastSnapshot = KeyedSnapshot.NONE;
+    private @Nullable KeyedStateSnapshot lastSnapshot = KeyedStateSnapshot.NONE;
 
     private boolean writesToDisk;
     private boolean closed;
@@ -100,7 +100,7 @@ public final class StateBackend {
     }
 
     /** Has an operator save itself, and gives the state that goes with its bytes. It can be restored until the next save, or the close. */
-    public synchronized KeyedSnapshot save(Stateful operator, StateWriter out) {
+    public synchronized KeyedStateSnapshot save(Stateful operator, StateWriter out) {
         if (canSpill()
                 && files().isDurable()
                 && operator.footprint() + footprint() > LEAST_INCREMENTAL_BYTES
@@ -115,23 +115,23 @@ public final class StateBackend {
         return lastSnapshot;
     }
 
-    private KeyedSnapshot snapshot() throws IOException {
+    private KeyedStateSnapshot snapshot() throws IOException {
         var out = new StateWriter();
         out.writeLong(lastNamespace);
         out.writeList(namespaces, out::writeBytes);
-        out.writeBoolean(store instanceof HeapStore);
+        out.writeBoolean(store instanceof HeapKeyValueStore);
         List<String> saved = store.save(out);
-        return new KeyedSnapshot(new StoredBytes(out.toBytes()), saved);
+        return new KeyedStateSnapshot(new ImmutableStateBytes(out.toBytes()), saved);
     }
 
     /** It is called before anything else. The backend that was saved may go on, and shares nothing that changes with this one. */
-    public synchronized void restore(KeyedSnapshot snapshot) {
+    public synchronized void restore(KeyedStateSnapshot snapshot) {
         if (!snapshot.bytes().isEmpty()) {
             StateReader in = snapshot.bytes().reader();
             lastNamespace = in.readLong();
             namespaces.addAll(in.readList(in::readBytes));
             store = in.readBoolean()
-                    ? HeapStore.restore(in)
+                    ? HeapKeyValueStore.restore(in)
                     : guarded(() -> RocksDbStore.restore(files(), in, snapshot.files()));
             lastSnapshot = null;
         }
@@ -193,7 +193,7 @@ public final class StateBackend {
 
     private void empty() {
         store.close();
-        store = new HeapStore();
+        store = new HeapKeyValueStore();
     }
 
     private void onDisk(Runnable writes) {
@@ -209,8 +209,8 @@ public final class StateBackend {
     }
 
     private void moveToDisk() throws IOException {
-        if (canSpill() && store instanceof HeapStore heap && RocksDbStore.canLoad()) {
-            SortedStore disk = RocksDbStore.create(files());
+        if (canSpill() && store instanceof HeapKeyValueStore heap && RocksDbStore.canLoad()) {
+            SortedKeyValueStore disk = RocksDbStore.create(files());
             try {
                 heap.copyTo(disk);
             } catch (IOException failure) {

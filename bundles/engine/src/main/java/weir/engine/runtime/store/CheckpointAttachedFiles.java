@@ -42,10 +42,11 @@ public final class CheckpointAttachedFiles {
             named = names;
             notifyAll();
         }
-        for (Path attachment : DurableFiles.list(folder, "")) {
+        for (Path attachment : DurableFileOperations.list(folder, "")) {
             String name = attachment.getFileName().toString().replace(EXTENT_SUFFIX, "");
             if (!inUse.contains(name) && !names.contains(name) && !before.contains(name)) {
-                for (Path file : Files.isDirectory(attachment) ? DurableFiles.list(attachment, "") : List.<Path>of()) {
+                for (Path file :
+                        Files.isDirectory(attachment) ? DurableFileOperations.list(attachment, "") : List.<Path>of()) {
                     Files.delete(file);
                 }
                 Files.deleteIfExists(attachment);

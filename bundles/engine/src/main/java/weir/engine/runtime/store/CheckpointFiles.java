@@ -43,7 +43,7 @@ public final class CheckpointFiles {
      * @throws RunException if neither of the newest two files is whole
      */
     public Optional<StoredCheckpoint> recover(Consumer<String> warnings) throws IOException {
-        List<Path> files = DurableFiles.list(folder, SUFFIX);
+        List<Path> files = DurableFileOperations.list(folder, SUFFIX);
         if (files.isEmpty()) {
             return Optional.empty();
         }
@@ -66,7 +66,7 @@ public final class CheckpointFiles {
 
     /** The newest, if there is one. */
     public Optional<StoredCheckpoint> newest() throws IOException {
-        List<Path> files = DurableFiles.list(folder, SUFFIX);
+        List<Path> files = DurableFileOperations.list(folder, SUFFIX);
         return files.isEmpty() ? Optional.empty() : Optional.of(read(files.get(files.size() - 1)));
     }
 
@@ -92,8 +92,8 @@ public final class CheckpointFiles {
     }
 
     private void writeCopy(StoredCheckpoint stored) throws IOException {
-        List<Path> files = DurableFiles.list(folder, SUFFIX);
-        long number = files.isEmpty() ? 1 : DurableFiles.numberOf(files.get(files.size() - 1)) + 1;
+        List<Path> files = DurableFileOperations.list(folder, SUFFIX);
+        long number = files.isEmpty() ? 1 : DurableFileOperations.numberOf(files.get(files.size() - 1)) + 1;
         Path draft = folder.resolve("draft");
         try (var file = new FileOutputStream(draft.toFile())) {
             var out = new DataOutputStream(new BufferedOutputStream(file));
@@ -113,12 +113,12 @@ public final class CheckpointFiles {
             }
             throw failure;
         }
-        Files.move(draft, DurableFiles.numbered(folder, number, SUFFIX), StandardCopyOption.ATOMIC_MOVE);
-        DurableFiles.syncNames(folder);
+        Files.move(draft, DurableFileOperations.numbered(folder, number, SUFFIX), StandardCopyOption.ATOMIC_MOVE);
+        DurableFileOperations.syncNames(folder);
     }
 
     private void keepNewest(int count) throws IOException {
-        List<Path> files = DurableFiles.list(folder, SUFFIX);
+        List<Path> files = DurableFileOperations.list(folder, SUFFIX);
         for (Path old : files.subList(0, Math.max(0, files.size() - count))) {
             Files.delete(old);
         }

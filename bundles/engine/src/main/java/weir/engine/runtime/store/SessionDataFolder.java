@@ -26,7 +26,7 @@ public final class SessionDataFolder implements Closeable {
     private SessionDataFolder(Path folder, Runnable onClose) throws IOException {
         this.onClose = onClose;
         this.folder = folder;
-        Path own = DurableFiles.privateFolder(folder.resolve("checkpoints"));
+        Path own = DurableFileOperations.privateFolder(folder.resolve("checkpoints"));
         checkpoints = new CheckpointFiles(own);
         stateFiles = StateFiles.durable(own.resolve("state"));
         attachments = new CheckpointAttachedFiles(Files.createDirectories(own.resolve("attachments")), requests);

@@ -145,7 +145,7 @@ public final class StateFiles {
     /** What a query says that cannot go on for this reason. */
     public StateFileException explain(IOException failure) {
         return new StateFileException(
-                DurableFiles.isFull(failure)
+                DurableFileOperations.isFull(failure)
                         ? "the disk of " + home
                                 + " is full, and state that does not fit in memory is kept there; make room"
                                 + (durable ? "" : ", or set spool_folder")
@@ -188,7 +188,7 @@ public final class StateFiles {
             }
         }
         if (!fresh.isEmpty()) {
-            DurableFiles.syncNames(home);
+            DurableFileOperations.syncNames(home);
         }
     }
 
@@ -209,7 +209,7 @@ public final class StateFiles {
     /** Deletes what nobody needs. No checkpoint may be under way, since it may name a file that has been released. */
     public void deleteUnused() throws IOException {
         if (Files.isDirectory(home)) {
-            DurableFiles.list(home, "").stream().filter(this::isUnused).forEach(TemporaryFolder::delete);
+            DurableFileOperations.list(home, "").stream().filter(this::isUnused).forEach(TemporaryFolder::delete);
         }
     }
 
@@ -227,7 +227,7 @@ public final class StateFiles {
             name = temporary.path().resolve(fileName).toString();
         } else if (!Files.isDirectory(home)) {
             Files.createDirectory(home);
-            DurableFiles.syncNames(home.resolve(".."));
+            DurableFileOperations.syncNames(home.resolve(".."));
         }
         use(name);
         return name;

@@ -7,8 +7,8 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
-import weir.engine.runtime.intake.batch.InputBatch;
-import weir.engine.runtime.intake.batch.InputBatchCodec;
+import weir.engine.runtime.intake.batch.IntakeBatch;
+import weir.engine.runtime.intake.batch.IntakeBatchCodec;
 import weir.engine.runtime.log.LogCodec;
 
 /**
@@ -18,7 +18,7 @@ import weir.engine.runtime.log.LogCodec;
  * @param firstRow how many rows the stream had before it
  * @param arrival when it entered the process, by {@link System#nanoTime}
  */
-public record BacklogEntry(InputBatch batch, long watermarkBefore, long firstRow, long arrival) {
+public record BacklogEntry(IntakeBatch batch, long watermarkBefore, long firstRow, long arrival) {
     public static final LogCodec<BacklogEntry> CODEC = new LogCodec<>() {
         @Override
         public long footprint(BacklogEntry entry) {
@@ -33,7 +33,7 @@ public record BacklogEntry(InputBatch batch, long watermarkBefore, long firstRow
         /** The arrival goes by the wall clock, since another process may read it. */
         @Override
         public void write(StateWriter out, BacklogEntry entry) {
-            InputBatchCodec.write(out, entry.batch);
+            IntakeBatchCodec.write(out, entry.batch);
             out.writeLong(entry.watermarkBefore);
             out.writeLong(entry.firstRow);
             out.writeLong(
@@ -42,12 +42,12 @@ public record BacklogEntry(InputBatch batch, long watermarkBefore, long firstRow
 
         @Override
         public BacklogEntry read(StateReader in) {
-            return new BacklogEntry(InputBatchCodec.read(in), in.readLong(), in.readLong(), arrivalAt(in.readLong()));
+            return new BacklogEntry(IntakeBatchCodec.read(in), in.readLong(), in.readLong(), arrivalAt(in.readLong()));
         }
     };
 
     /** One that no move of the watermark goes before, and that arrives now. */
-    public static BacklogEntry of(InputBatch batch, long firstRow) {
+    public static BacklogEntry of(IntakeBatch batch, long firstRow) {
         return new BacklogEntry(batch, EventTime.BEGINNING, firstRow, System.nanoTime());
     }
 
@@ -64,6 +64,6 @@ public record BacklogEntry(InputBatch batch, long watermarkBefore, long firstRow
     /** Tells a reader that it has missed the rows of some times, and then moves its watermark. */
     static BacklogEntry missing(Span span, long watermark, String why, long firstRow) {
         var loss = new Loss(Loss.Reason.MISSED, 0, why, "", span.start(), span.end(), span, false, Map.of());
-        return of(InputBatch.nothing(watermark).with(loss), firstRow);
+        return of(IntakeBatch.nothing(watermark).with(loss), firstRow);
     }
 }

@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
 import weir.api.state.StateWriter;
 import weir.engine.runtime.log.Log;
 import weir.engine.runtime.store.CheckpointNotReadyException;
-import weir.engine.runtime.store.StoredBytes;
+import weir.engine.runtime.store.ImmutableStateBytes;
 
 /**
  * Makes one state of readers that are saved one after the other while their streams flow. When a reader is saved, a copy of its backlog stays
  * at that position in the log, and follows the log until its publisher is saved too.
  */
 public final class ConsistentStreamSnapshot implements AutoCloseable {
-    private final Map<StreamPublisher, List<Pending>> byPublisher = new LinkedHashMap<>();
+    private final Map<SharedLiveStreamIntake, List<Pending>> byPublisher = new LinkedHashMap<>();
     private final List<Runnable> acknowledgements = new ArrayList<>();
 
     private static final class Pending {
@@ -31,7 +31,7 @@ public final class ConsistentStreamSnapshot implements AutoCloseable {
         boolean ended;
 
         @Nullable
-        SavedSubscription saved;
+        CheckpointedStreamSubscription saved;
 
         Pending(StreamSubscription subscription) {
             this.subscription = subscription;
@@ -52,7 +52,7 @@ public final class ConsistentStreamSnapshot implements AutoCloseable {
     }
 
     /** The subscription's reader must stand still. What it gives may be asked once the publishers have been saved. */
-    public Supplier<SavedSubscription> add(StreamSubscription subscription) {
+    public Supplier<CheckpointedStreamSubscription> add(StreamSubscription subscription) {
         var pending = new Pending(subscription);
         byPublisher
                 .computeIfAbsent(subscription.publisher(), first -> new ArrayList<>())
@@ -66,18 +66,19 @@ public final class ConsistentStreamSnapshot implements AutoCloseable {
     }
 
     /** @throws CheckpointNotReadyException if a stream was closed meanwhile */
-    public List<SavedPublisher> savePublishers() throws InterruptedException {
-        var saved = new ArrayList<SavedPublisher>();
+    public List<CheckpointedStreamIntake> savePublishers() throws InterruptedException {
+        var saved = new ArrayList<CheckpointedStreamIntake>();
         for (var readers : byPublisher.entrySet()) {
             saved.add(save(readers.getKey(), readers.getValue()));
         }
         return saved;
     }
 
-    private SavedPublisher save(StreamPublisher publisher, List<Pending> readers) throws InterruptedException {
+    private CheckpointedStreamIntake save(SharedLiveStreamIntake publisher, List<Pending> readers)
+            throws InterruptedException {
         Log<BacklogEntry> log = publisher.log().entries();
         var reached = new AtomicReference<StreamLog.Progress>();
-        SavedPublisher saved = publisher.save(this::onDurable, () -> {
+        CheckpointedStreamIntake saved = publisher.save(this::onDurable, () -> {
             reached.set(publisher.log().progress());
             readers.forEach(Pending::end);
         });
@@ -90,12 +91,12 @@ public final class ConsistentStreamSnapshot implements AutoCloseable {
                 readers.stream()
                         .flatMap(reader -> reader.backlog.ranges().stream())
                         .toList());
-        var entries = new StoredBytes(out.toBytes());
+        var entries = new ImmutableStateBytes(out.toBytes());
         StreamLog.Progress progress = requireNonNull(reached.get());
         for (Pending reader : readers) {
-            StoredBytes state =
-                    SavedSubscription.stateOf(reader.backlog, reader.watermark, progress.rows(), progress.watermark());
-            reader.saved = new SavedSubscription(saved.id(), progress.batches(), state, entries, segments);
+            ImmutableStateBytes state = CheckpointedStreamSubscription.stateOf(
+                    reader.backlog, reader.watermark, progress.rows(), progress.watermark());
+            reader.saved = new CheckpointedStreamSubscription(saved.id(), progress.batches(), state, entries, segments);
             reader.backlog.clear();
         }
         return saved;
@@ -106,15 +107,15 @@ public final class ConsistentStreamSnapshot implements AutoCloseable {
      *
      * @throws CheckpointNotReadyException if a stream is being closed
      */
-    public SavedStreams saveOtherStreams(SharedSources sources, List<SavedPublisher> saved)
+    public CheckpointedLiveStreams saveOtherStreams(SharedSources sources, List<CheckpointedStreamIntake> saved)
             throws InterruptedException {
-        StreamCounts.UnsavedCounts rest =
-                sources.counts().beside(saved.stream().map(SavedPublisher::id).collect(Collectors.toSet()));
+        SessionStreamRowCounts.UnsavedCounts rest = sources.counts()
+                .beside(saved.stream().map(CheckpointedStreamIntake::id).collect(Collectors.toSet()));
         var all = new ArrayList<>(saved);
-        for (StreamPublisher publisher : rest.open()) {
+        for (SharedLiveStreamIntake publisher : rest.open()) {
             all.add(publisher.save(this::onDurable, () -> {}));
         }
-        return new SavedStreams(all, rest.closed());
+        return new CheckpointedLiveStreams(all, rest.closed());
     }
 
     public void acknowledge() {

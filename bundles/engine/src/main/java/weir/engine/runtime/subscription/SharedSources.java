@@ -37,22 +37,22 @@ public final class SharedSources {
         }
     }
 
-    private final Map<SourceKey, StreamPublisher> publishers = new ConcurrentHashMap<>();
+    private final Map<SourceKey, SharedLiveStreamIntake> publishers = new ConcurrentHashMap<>();
     private final Map<SourceKey, TableRefresher> refreshers = new HashMap<>();
 
     private final Map<Scan, Long> pushedUntil = new HashMap<>();
-    private final StreamCounts counts = new StreamCounts();
+    private final SessionStreamRowCounts counts = new SessionStreamRowCounts();
 
     public synchronized StreamSubscription subscription(Scan scan, RuntimeEnvironment environment) {
         var key = SourceKey.of(scan, environment);
-        StreamPublisher publisher = environment.looksOn()
+        SharedLiveStreamIntake publisher = environment.looksOn()
                 ? Optional.ofNullable(publishers.get(key))
                         .filter(known -> !known.isOver())
-                        .orElseThrow(() -> StreamPublisher.unread(scan))
+                        .orElseThrow(() -> SharedLiveStreamIntake.unread(scan))
                 : publishers.compute(
                         key,
                         (same, known) -> known == null || known.isOver()
-                                ? new StreamPublisher(
+                                ? new SharedLiveStreamIntake(
                                         scan,
                                         environment,
                                         Objects.requireNonNullElse(pushedUntil.remove(key.scan), EventTime.BEGINNING))
@@ -63,7 +63,7 @@ public final class SharedSources {
     }
 
     /** One that has yet to be attached. */
-    synchronized StreamSubscription subscription(StreamPublisher publisher, RuntimeEnvironment environment) {
+    synchronized StreamSubscription subscription(SharedLiveStreamIntake publisher, RuntimeEnvironment environment) {
         var key = SourceKey.of(publisher.scan(), environment);
         publishers.merge(key, publisher, (known, given) -> known.isOver() ? given : known);
         counts.opened(publisher);
@@ -82,7 +82,7 @@ public final class SharedSources {
         try {
             onEachSource(OpenedSourceConnection::stopReceiving, warnings);
             while (System.nanoTime() - deadline < 0
-                    && !publishers.values().stream().allMatch(StreamPublisher::isDrained)) {
+                    && !publishers.values().stream().allMatch(SharedLiveStreamIntake::isDrained)) {
                 Thread.sleep(LOOK_MILLIS);
             }
         } catch (InterruptedException again) {
@@ -93,8 +93,8 @@ public final class SharedSources {
         }
     }
 
-    private void onEachSource(StreamPublisher.SourceCall call, Warnings warnings) throws InterruptedException {
-        for (StreamPublisher publisher : publishers.values()) {
+    private void onEachSource(SharedLiveStreamIntake.SourceCall call, Warnings warnings) throws InterruptedException {
+        for (SharedLiveStreamIntake publisher : publishers.values()) {
             try {
                 publisher.onSource(call);
             } catch (IOException | RuntimeException failure) {
@@ -105,7 +105,7 @@ public final class SharedSources {
 
     /** The source is closed under the lock, so that its port is free for the next. */
     private synchronized void release(SourceKey key, StreamSubscription subscription, Warnings warnings) {
-        StreamPublisher publisher = subscription.publisher();
+        SharedLiveStreamIntake publisher = subscription.publisher();
         publisher.detach(subscription);
         if (!subscription.looksOn() && publisher.subscribers().readers() == 0) {
             publishers.remove(key, publisher);
@@ -143,7 +143,7 @@ public final class SharedSources {
     /** Has running queries change their plans. A stream that gains a shedder sheds no row until all of them have. */
     public <T> T whilePlansChange(Supplier<T> change) {
         List<StreamSheddingState> loads =
-                publishers.values().stream().map(StreamPublisher::load).toList();
+                publishers.values().stream().map(SharedLiveStreamIntake::load).toList();
         loads.forEach(StreamSheddingState::hold);
         try {
             return change.get();
@@ -157,7 +157,7 @@ public final class SharedSources {
         return counts.report();
     }
 
-    StreamCounts counts() {
+    SessionStreamRowCounts counts() {
         return counts;
     }
 

@@ -3,7 +3,7 @@ package weir.engine.runtime.subscription;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import weir.api.algebra.Scan;
-import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.log.Log;
 
 /**
@@ -48,7 +48,7 @@ final class StreamLog {
      *
      * @param byClock whether the source had nothing at hand
      */
-    void publish(InputBatch batch, boolean byClock, long arrival) {
+    void publish(IntakeBatch batch, boolean byClock, long arrival) {
         Progress before = progress;
         if (batch.isEmpty() && batch.watermark() <= before.watermark) {
             return;

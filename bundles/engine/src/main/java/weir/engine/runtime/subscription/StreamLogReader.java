@@ -10,8 +10,8 @@ import weir.api.algebra.Scan;
 import weir.api.state.StateReader;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
-import weir.engine.runtime.intake.batch.InputBatch;
-import weir.engine.runtime.log.LostEntriesException;
+import weir.engine.runtime.intake.batch.IntakeBatch;
+import weir.engine.runtime.log.LostLogEntriesException;
 
 /**
  * One subscription's position in the log of a stream. Whatever it cannot give, because it started later, overflowed or met damage, it replaces
@@ -70,7 +70,7 @@ final class StreamLogReader {
     }
 
     /** Goes on from a checkpoint. The stream may have gone on without it, after its query failed. */
-    void restore(SavedSubscription saved) {
+    void restore(CheckpointedStreamSubscription saved) {
         synchronized (lock) {
             StateReader in = saved.state().reader();
             watermark = in.readLong();
@@ -98,7 +98,7 @@ final class StreamLogReader {
     }
 
     /** Begins again for a new query, with a batch that it has given already. The times that the stream has had so far are void for that. */
-    void restartWith(InputBatch unread, long itsFirstRow, long reached) {
+    void restartWith(IntakeBatch unread, long itsFirstRow, long reached) {
         synchronized (lock) {
             watermark = reached;
             emptyAt = null;
@@ -136,7 +136,7 @@ final class StreamLogReader {
             long latest = stream.progress().watermark();
             BacklogEntry entry = !onlyTheClock
                     ? takeFromBacklog()
-                    : watermark < latest ? BacklogEntry.of(InputBatch.nothing(latest), rows) : null;
+                    : watermark < latest ? BacklogEntry.of(IntakeBatch.nothing(latest), rows) : null;
             watermark = entry == null ? watermark : entry.batch().watermark();
             noteIfEmpty();
             return entry;
@@ -157,8 +157,8 @@ final class StreamLogReader {
                 backlog.addFirst(number, next);
                 return damage != null
                         ? lossUpTo(next, damage)
-                        : BacklogEntry.of(InputBatch.nothing(next.watermarkBefore()), next.firstRow());
-            } catch (LostEntriesException lost) {
+                        : BacklogEntry.of(IntakeBatch.nothing(next.watermarkBefore()), next.firstRow());
+            } catch (LostLogEntriesException lost) {
                 damage = requireNonNull(lost.getMessage());
                 missed.add(lost.rows(), damage);
                 owner.warnOfDamage(lost.rows(), damage);

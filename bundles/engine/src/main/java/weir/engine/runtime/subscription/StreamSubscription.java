@@ -12,18 +12,18 @@ import weir.engine.planner.expression.TimeZoneOverride;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.intake.SourceInput;
-import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.intake.SourceIntake;
+import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.intake.reader.SourceReader;
 import weir.engine.runtime.load.InputLoadGauge;
-import weir.engine.runtime.subscription.StreamPublisher.PollResult;
+import weir.engine.runtime.subscription.SharedLiveStreamIntake.PollResult;
 
 /** One task thread's input from a live stream. It takes from the stream's log, has the source read when it has run out, and sets the limit of its backlog. */
-public final class StreamSubscription implements SourceInput, InputLoadGauge.BacklogStatus {
+public final class StreamSubscription implements SourceIntake, InputLoadGauge.BacklogStatus {
     /** An onlooker that is further behind has lost its use. */
     private static final long MOST_BYTES_OF_ONLOOKER = 16 << 20;
 
-    private final StreamPublisher publisher;
+    private final SharedLiveStreamIntake publisher;
 
     private final StreamLogReader reader;
     private final Consumer<StreamSubscription> onClose;
@@ -41,7 +41,7 @@ public final class StreamSubscription implements SourceInput, InputLoadGauge.Bac
     private boolean sourceWasBusy;
 
     StreamSubscription(
-            StreamPublisher publisher, RuntimeEnvironment environment, Consumer<StreamSubscription> onClose) {
+            SharedLiveStreamIntake publisher, RuntimeEnvironment environment, Consumer<StreamSubscription> onClose) {
         this.publisher = publisher;
         this.environment = environment;
         this.onClose = onClose;
@@ -61,7 +61,7 @@ public final class StreamSubscription implements SourceInput, InputLoadGauge.Bac
         gauge.join(this);
     }
 
-    void resume(SavedSubscription saved) {
+    void resume(CheckpointedStreamSubscription saved) {
         reader.restore(saved);
         gauge.join(this);
     }
@@ -72,7 +72,7 @@ public final class StreamSubscription implements SourceInput, InputLoadGauge.Bac
      * @param unread what is left of the last batch
      * @param reached the last reader's watermark
      */
-    public void passTo(RuntimeEnvironment successor, InputBatch unread, long reached) {
+    public void passTo(RuntimeEnvironment successor, IntakeBatch unread, long reached) {
         environment = successor;
         mostBytes = maxBacklog();
         dry = false;
@@ -92,7 +92,7 @@ public final class StreamSubscription implements SourceInput, InputLoadGauge.Bac
         return gauge;
     }
 
-    StreamPublisher publisher() {
+    SharedLiveStreamIntake publisher() {
         return publisher;
     }
 
@@ -174,7 +174,7 @@ public final class StreamSubscription implements SourceInput, InputLoadGauge.Bac
     }
 
     @Override
-    public InputBatch next() {
+    public IntakeBatch next() {
         Throwable failure = publisher.failure();
         PollResult result = !isEmpty() ? PollResult.MORE : looksOn() ? PollResult.DRY : publisher.readFor(this);
         sourceWasBusy = result == PollResult.BUSY;
@@ -188,7 +188,7 @@ public final class StreamSubscription implements SourceInput, InputLoadGauge.Bac
                 throw FailureMessages.explain(failure, "reading " + scan().name());
             }
             dry = result != PollResult.MORE;
-            return InputBatch.nothing(reader.watermark());
+            return IntakeBatch.nothing(reader.watermark());
         }
         dry = reader.gaveOnlyTheClock();
         gauge.took(entry.batch().rows().size(), entry.firstRow(), entry.arrival());

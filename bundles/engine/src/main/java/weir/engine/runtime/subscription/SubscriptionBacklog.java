@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.Span;
-import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.log.Log;
 import weir.engine.runtime.log.LogCursor;
 import weir.engine.runtime.log.LogPosition;
-import weir.engine.runtime.log.LostEntriesException;
+import weir.engine.runtime.log.LostLogEntriesException;
 
 /**
  * What one reader has yet to take of a stream's log. As a rule that is one position. A reader that has missed rows has a range of the log on
@@ -165,7 +165,7 @@ public final class SubscriptionBacklog {
             before = last.entry.watermarkBefore();
             span = last.entry.batch().span();
         }
-        InputBatch batch = missed.batch();
+        IntakeBatch batch = missed.batch();
         Span more = batch.span();
         BacklogEntry loss = BacklogEntry.missing(
                 new Span(Math.min(span.start(), more.start()), Math.max(span.end(), more.end())),
@@ -178,7 +178,7 @@ public final class SubscriptionBacklog {
 
     /** Null if it is empty. */
     @Nullable
-    BacklogEntry poll() throws LostEntriesException {
+    BacklogEntry poll() throws LostLogEntriesException {
         Part part = earlier.peek();
         if (part == null) {
             LogCursor<BacklogEntry> cursor = following;

@@ -11,8 +11,8 @@ import weir.api.problem.RunException;
 import weir.api.time.EventTime;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.intake.SourceInput;
-import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.intake.SourceIntake;
+import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.support.rows.RowBuffer;
 
 /** Reads a table again and again, on a thread of its own, and tells its followers each time what it holds. */
@@ -78,13 +78,13 @@ final class TableRefresher {
 
     private Batch read() throws IOException {
         var rows = new RowBuffer(scan.schema().types());
-        try (SourceInput orderedInput = SourceInput.of(scan, environment)) {
+        try (SourceIntake orderedInput = SourceIntake.of(scan, environment)) {
             orderedInput.open(() -> {});
             String obstacle = orderedInput.reading().openSource().binding().obstacle();
             if (!obstacle.isEmpty()) {
                 throw new RunException(obstacle);
             }
-            for (InputBatch inputBatch = orderedInput.next();
+            for (IntakeBatch inputBatch = orderedInput.next();
                     inputBatch.watermark() != EventTime.END;
                     inputBatch = orderedInput.next()) {
                 if (!inputBatch.rows().isEmpty()) {

@@ -73,7 +73,7 @@ public final class RunningJob implements Job {
      * waits, and checkpoints hold that.
      */
     public void takeOver(RunningQuery query, RunningJob other, RunningQuery earlier) {
-        if (ThreadAssignment.isAlone(query) && !taskThreadOf.containsKey(query)) {
+        if (QueryThreadAssignment.isAlone(query) && !taskThreadOf.containsKey(query)) {
             List<StreamSubscription> places = other.taskThreadOf(earlier)
                     .map(taskThread -> taskThread.retire(earlier, query.planned()))
                     .orElse(List.of());
@@ -130,7 +130,7 @@ public final class RunningJob implements Job {
         }
         started = true;
         List<RunningQuery> begun = queries.stream().filter(RunningQuery::begin).toList();
-        ThreadAssignment.of(begun.stream()
+        QueryThreadAssignment.of(begun.stream()
                         .filter(query -> !taskThreadOf.containsKey(query))
                         .toList())
                 .forEach(group -> add(group, new TaskThreadQueries(group, shared, List.of())));

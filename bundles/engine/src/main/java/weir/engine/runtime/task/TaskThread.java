@@ -21,10 +21,10 @@ import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.runtime.context.FailureMessages;
-import weir.engine.runtime.context.PluginBinding;
-import weir.engine.runtime.graph.RefreshedTables;
+import weir.engine.runtime.context.PluginDependencyTracker;
 import weir.engine.runtime.graph.SavedQueryGraphState;
 import weir.engine.runtime.graph.SourceNode;
+import weir.engine.runtime.graph.TableRefreshCoordinator;
 import weir.engine.runtime.graph.TaskThreadQueries;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.scheduling.CpuPermit;
@@ -48,7 +48,7 @@ public final class TaskThread {
     private final SharedSources shared;
     private final CpuScheduler cpuScheduler;
     private final CheckpointLock checkpointLock = new CheckpointLock();
-    private final SourceScheduler scheduler;
+    private final WatermarkOrderSourceScheduler scheduler;
     private final Thread thread;
     private final List<Runnable> unfollowings = new CopyOnWriteArrayList<>();
     private final AtomicBoolean refitIsDue = new AtomicBoolean();
@@ -59,7 +59,7 @@ public final class TaskThread {
         this.queries = queries;
         this.shared = shared;
         this.graph = graph;
-        scheduler = new SourceScheduler(graph, checkpointLock);
+        scheduler = new WatermarkOrderSourceScheduler(graph, checkpointLock);
         String names = queries.stream().map(RunningQuery::name).collect(Collectors.joining(", "));
         scheduler
                 .subscriptions()
@@ -180,7 +180,7 @@ public final class TaskThread {
         return queries.stream()
                 .filter(RunningQuery::isRunning)
                 .flatMap(RunningQuery::bindings)
-                .anyMatch(PluginBinding::holdsDeparted);
+                .anyMatch(PluginDependencyTracker::holdsDeparted);
     }
 
     /** Gives up on a thread that hangs, which cannot be killed. */
@@ -202,7 +202,7 @@ public final class TaskThread {
         if (refreshed.isEmpty()) {
             return;
         }
-        var tables = new RefreshedTables(graph);
+        var tables = new TableRefreshCoordinator(graph);
         scheduler.betweenBatches(tables::refresh);
         for (SourceNode table : refreshed) {
             var latest = new AtomicReference<@Nullable Batch>();

@@ -1,12 +1,12 @@
 package weir.engine.planner.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static weir.engine.fakes.SyntaxTrees.name;
-import static weir.engine.fakes.SyntaxTrees.query;
-import static weir.engine.fakes.SyntaxTrees.select;
-import static weir.engine.fakes.SyntaxTrees.set;
-import static weir.engine.fakes.SyntaxTrees.stream;
-import static weir.engine.fakes.SyntaxTrees.view;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.name;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.query;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.select;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.set;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.stream;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.view;
 
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package weir.engine.planner.expression;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static weir.engine.fakes.SyntaxTrees.name;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.name;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -11,12 +11,12 @@ import weir.api.function.Signature;
 import weir.api.function.SimpleFunction;
 import weir.api.plan.Expression;
 import weir.api.plugin.Description;
-import weir.engine.fakes.FakeSurroundings;
+import weir.engine.fakes.FakeQueryEnvironments;
 
 class OverloadResolverTest {
     private static final Expression WHOLE = new Expression.Reference("k", Type.BIGINT);
 
-    private final OverloadResolver resolver = new OverloadResolver(new FakeSurroundings()
+    private final OverloadResolver resolver = new OverloadResolver(new FakeQueryEnvironments()
             .with(
                     new FakeFunction(
                             "plus",

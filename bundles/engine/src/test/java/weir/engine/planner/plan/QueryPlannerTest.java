@@ -16,12 +16,13 @@ import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
 import weir.api.problem.Place;
-import weir.engine.fakes.FakeSurroundings;
+import weir.engine.fakes.FakeQueryEnvironments;
 
 class QueryPlannerTest {
     private static final Schema COLUMNS = Schema.of(new Field("k", Type.BIGINT));
 
-    private final FakeSurroundings surroundings = new FakeSurroundings().with(FakeSurroundings.operator("step"));
+    private final FakeQueryEnvironments surroundings =
+            new FakeQueryEnvironments().with(FakeQueryEnvironments.operator("step"));
 
     private record FakeRewrite(String name, Phase phase, UnaryOperator<String> change) implements Rewrite {
         @Override

@@ -5,16 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 import weir.api.io.Transport;
 import weir.api.operator.OperatorKind;
-import weir.engine.fakes.FakeSurroundings;
+import weir.engine.fakes.FakeQueryEnvironments;
 
 class PluginWhiteboardTest {
-    private final FakeSurroundings surroundings = new FakeSurroundings();
-    private final OperatorKind first = FakeSurroundings.operator("step");
-    private final OperatorKind second = FakeSurroundings.operator("STEP");
+    private final FakeQueryEnvironments surroundings = new FakeQueryEnvironments();
+    private final OperatorKind first = FakeQueryEnvironments.operator("step");
+    private final OperatorKind second = FakeQueryEnvironments.operator("STEP");
 
     @Test
     void theHigherRankingWinsAndOfEqualOnesTheEarlier() {
-        QueryEnvironment environment = surroundings.with(first, second).planning();
+        QueryPlanningEnvironment environment = surroundings.with(first, second).planning();
         assertThat(environment.findPlugin(OperatorKind.class, "Step")).containsSame(first);
 
         surroundings.whiteboard.add(second, second, "fake", 1);
@@ -24,9 +24,9 @@ class PluginWhiteboardTest {
 
     @Test
     void whatRunsKeepsItsPlugInAndLearnsThatItWasOutrankedOrHasLeft() {
-        QueryEnvironment environment = surroundings.with(first).planning();
+        QueryPlanningEnvironment environment = surroundings.with(first).planning();
         PluginsUsedByQuery used = environment.newPlugins();
-        QueryEnvironment noting = environment.noting(used);
+        QueryPlanningEnvironment noting = environment.noting(used);
         assertThat(noting.findPlugin(OperatorKind.class, "step")).containsSame(first);
         assertThat(used.isCurrent()).isTrue();
 

@@ -2,13 +2,13 @@ package weir.engine.planner.script;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
-import static weir.engine.fakes.SyntaxTrees.declare;
-import static weir.engine.fakes.SyntaxTrees.name;
-import static weir.engine.fakes.SyntaxTrees.options;
-import static weir.engine.fakes.SyntaxTrees.query;
-import static weir.engine.fakes.SyntaxTrees.select;
-import static weir.engine.fakes.SyntaxTrees.stream;
-import static weir.engine.fakes.SyntaxTrees.view;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.declare;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.name;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.options;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.query;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.select;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.stream;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.view;
 
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,7 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.Statement;
 import weir.engine.fakes.CommitCountingTransport;
 import weir.engine.fakes.FakeBinderSession;
-import weir.engine.fakes.FakeSurroundings;
+import weir.engine.fakes.FakeQueryEnvironments;
 import weir.engine.planner.plan.QueryDeclarations;
 
 class ScriptBinderTest {
@@ -84,8 +84,8 @@ class ScriptBinderTest {
                 new Wrapping("fixed", false),
                 new Wrapping("followed", true),
                 new Priority(),
-                FakeSurroundings.operator("fixed"),
-                FakeSurroundings.operator("followed"));
+                FakeQueryEnvironments.operator("fixed"),
+                FakeQueryEnvironments.operator("followed"));
     }
 
     @Test

@@ -2,10 +2,10 @@ package weir.engine.planner.stored;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
-import static weir.engine.fakes.SyntaxTrees.query;
-import static weir.engine.fakes.SyntaxTrees.select;
-import static weir.engine.fakes.SyntaxTrees.stream;
-import static weir.engine.fakes.SyntaxTrees.view;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.query;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.select;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.stream;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.view;
 
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

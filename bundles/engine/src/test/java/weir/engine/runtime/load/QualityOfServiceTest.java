@@ -3,7 +3,7 @@ package weir.engine.runtime.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
-import static weir.engine.fakes.SyntaxTrees.options;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.options;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -40,8 +40,8 @@ class QualityOfServiceTest {
     @Test
     void aQuerysFiguresTellWhatItsShedderHasCostAndWhetherThatWillDo() {
         var gauge = new InputLoadGauge(new StreamSheddingState(losses -> {}), false);
-        var shedder = new SheddingMonitor(gauge, new ShedRowCounter(), InputLoadGauge.NO_LIMIT, false);
-        var load = new QueryLoad(
+        var shedder = new SheddingStepLoadContext(gauge, new ShedRowCounter(), InputLoadGauge.NO_LIMIT, false);
+        var load = new QueryLoadMonitor(
                 QueryDeclarations.NONE.with(QualityOfService.KIND, options("at_least", "0.8")),
                 List.of(gauge),
                 List.of(shedder));

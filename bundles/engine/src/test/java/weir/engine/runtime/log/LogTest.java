@@ -2,7 +2,7 @@ package weir.engine.runtime.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static weir.engine.runtime.log.TextCodec.drain;
+import static weir.engine.runtime.log.FakeTextLogCodec.drain;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.engine.runtime.store.ChecksummedSections;
-import weir.engine.runtime.store.DurableFiles;
+import weir.engine.runtime.store.DurableFileOperations;
 import weir.engine.runtime.store.HeapBudget;
 
 class LogTest {
@@ -26,7 +26,7 @@ class LogTest {
     Path folder;
 
     private Log<String> log(long budget) {
-        return new Log<>(new TextCodec(), new SegmentFolder.Numbered(folder), budget, new HeapBudget());
+        return new Log<>(new FakeTextLogCodec(), new LogSegmentFolder.Numbered(folder), budget, new HeapBudget());
     }
 
     private static void append(Log<String> log, String... texts) {
@@ -34,12 +34,12 @@ class LogTest {
     }
 
     private List<Path> files() throws IOException {
-        return DurableFiles.list(folder, "");
+        return DurableFileOperations.list(folder, "");
     }
 
     @Test
     void entriesThatFitInMemoryNeverTouchTheDiskAndAreHeldOnceForAllReaders() throws IOException {
-        Log<String> log = log(5 * TextCodec.BYTES_PER_LETTER);
+        Log<String> log = log(5 * FakeTextLogCodec.BYTES_PER_LETTER);
         List<LogCursor<String>> cursors =
                 Stream.generate(() -> log.readFrom(log.end())).limit(10).toList();
         String entry = "abc";
@@ -145,7 +145,10 @@ class LogTest {
     @Test
     void whileTheDiskTakesNothingEntriesStayInMemoryAndOnlyAReaderThatIsBehindHasNoRoom() {
         var log = new Log<>(
-                new TextCodec(), new SegmentFolder.Temporary(folder.resolve("absent")), 200, new HeapBudget());
+                new FakeTextLogCodec(),
+                new LogSegmentFolder.Temporary(folder.resolve("absent")),
+                200,
+                new HeapBudget());
         LogCursor<String> cursor = log.readFrom(log.end());
         append(log, "a", "b", "c", "d");
         assertThat(log.hasRoomFor(cursor.unreadBytes())).isFalse();
@@ -155,7 +158,8 @@ class LogTest {
 
     @Test
     void anInterruptedReaderBreaksNothingAndTemporarySegmentsLeaveNoFile() throws IOException {
-        var log = new Log<>(new TextCodec(), new SegmentFolder.Temporary(folder), NO_MEMORY, new HeapBudget());
+        var log =
+                new Log<>(new FakeTextLogCodec(), new LogSegmentFolder.Temporary(folder), NO_MEMORY, new HeapBudget());
         LogCursor<String> first = log.readFrom(log.end());
         LogCursor<String> second = log.readFrom(log.end());
         append(log, "a", "b", "c");

@@ -2,7 +2,7 @@ package weir.engine.runtime.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static weir.engine.runtime.log.TextCodec.drain;
+import static weir.engine.runtime.log.FakeTextLogCodec.drain;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import weir.engine.runtime.store.DurableFiles;
+import weir.engine.runtime.store.DurableFileOperations;
 import weir.engine.runtime.store.SessionDataFolder;
 
 class WriteAheadLogTest {
@@ -39,7 +39,7 @@ class WriteAheadLogTest {
 
     /** Leaves the last log as a crash would, and gives what the next finds. */
     private List<String> restartAt(LogPosition checkpointed) throws Exception {
-        log = new WriteAheadLog<>(new TextCodec(), data.attachments(), NAME);
+        log = new WriteAheadLog<>(new FakeTextLogCodec(), data.attachments(), NAME);
         try (LogCursor<String> cursor = log.recover(checkpointed)) {
             List<String> found = drain(cursor);
             log.open();
@@ -48,7 +48,7 @@ class WriteAheadLogTest {
     }
 
     private List<Path> segments() throws IOException {
-        return DurableFiles.list(log.folder(), "");
+        return DurableFileOperations.list(log.folder(), "");
     }
 
     private void cutLastSegment(int bytes) throws IOException {

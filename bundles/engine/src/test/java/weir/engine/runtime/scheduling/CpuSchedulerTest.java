@@ -8,11 +8,11 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import weir.api.load.SchedulingPolicy;
 import weir.api.plugin.Description;
-import weir.engine.fakes.FakeSurroundings;
+import weir.engine.fakes.FakeQueryEnvironments;
 
 class CpuSchedulerTest {
     private final CpuScheduler scheduler = new CpuScheduler();
-    private final FakeSurroundings surroundings = new FakeSurroundings();
+    private final FakeQueryEnvironments surroundings = new FakeQueryEnvironments();
 
     @Test
     void nobodyTakesTurnsWhileThereAreEnough() {

@@ -2,7 +2,7 @@ package weir.engine.runtime.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static weir.engine.fakes.SyntaxTrees.options;
+import static weir.engine.fakes.PrebuiltSyntaxTreeLanguage.options;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ import weir.api.plugin.Options;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.fakes.CommitCountingTransport;
-import weir.engine.fakes.FakeSurroundings;
+import weir.engine.fakes.FakeQueryEnvironments;
 import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.store.CheckpointRequests;
@@ -43,7 +43,7 @@ class SinkWriterTest {
             byte[] checkpoint = null;
             long checkpointedRows = 0;
             while (transport.committed.size() < 60) {
-                PendingCommits commits = commits(VALUES);
+                PendingSinkCommits commits = commits(VALUES);
                 if (checkpoint != null) {
                     commits.restore(new StateReader(checkpoint, 2));
                 }
@@ -86,7 +86,7 @@ class SinkWriterTest {
 
     @Test
     void aHundredRefusalsInSuccessionAreTheSinksFaultAndCostNoRow() {
-        PendingCommits commits = commits(VALUES);
+        PendingSinkCommits commits = commits(VALUES);
         commits.add(VALUES, rows(LongStream.range(-100, 0).toArray()));
         commits.releaseAll();
 
@@ -107,21 +107,22 @@ class SinkWriterTest {
     }
 
     private void deliver(SinkColumns columns, Batch rows) throws IOException {
-        PendingCommits commits = commits(columns);
+        PendingSinkCommits commits = commits(columns);
         commits.add(columns, rows);
         commits.releaseAll();
         writer(commits, columns, null).deliver();
     }
 
-    private PendingCommits commits(SinkColumns columns) {
-        return new PendingCommits(columns, row -> refused.add(row.row()), null, Long.MAX_VALUE);
+    private PendingSinkCommits commits(SinkColumns columns) {
+        return new PendingSinkCommits(columns, row -> refused.add(row.row()), null, Long.MAX_VALUE);
     }
 
-    private SinkWriter writer(PendingCommits commits, SinkColumns columns, @Nullable CheckpointRequests requests) {
+    private SinkWriter writer(PendingSinkCommits commits, SinkColumns columns, @Nullable CheckpointRequests requests) {
         Options options = columns.revises()
                 ? options("transport", CommitCountingTransport.NAME, "key", "k")
                 : options("transport", CommitCountingTransport.NAME);
-        RuntimeEnvironment environment = new FakeSurroundings().with(transport).running();
+        RuntimeEnvironment environment =
+                new FakeQueryEnvironments().with(transport).running();
         return new SinkWriter(
                 new SinkConnection(new SinkDefinition("out", options, Path.of("")), environment, true),
                 commits,

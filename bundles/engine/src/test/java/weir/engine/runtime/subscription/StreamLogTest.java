@@ -20,10 +20,10 @@ import weir.api.data.Schema;
 import weir.api.plan.Parameters;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
-import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.log.Log;
-import weir.engine.runtime.log.SegmentFolder;
-import weir.engine.runtime.store.DurableFiles;
+import weir.engine.runtime.log.LogSegmentFolder;
+import weir.engine.runtime.store.DurableFileOperations;
 import weir.engine.runtime.store.HeapBudget;
 
 class StreamLogTest {
@@ -50,7 +50,7 @@ class StreamLogTest {
 
         /** Gives the watermark after it. */
         long take() {
-            InputBatch batch = requireNonNull(reader.take()).batch();
+            IntakeBatch batch = requireNonNull(reader.take()).batch();
             LongStream.of(batch.rows().times()).forEach(times::add);
             batch.losses().forEach(placed -> voids.add(placed.loss().span()));
             return batch.watermark();
@@ -82,16 +82,16 @@ class StreamLogTest {
 
     @BeforeEach
     void open() {
-        var entries = new Log<>(BacklogEntry.CODEC, new SegmentFolder.Numbered(folder), 400, new HeapBudget());
+        var entries = new Log<>(BacklogEntry.CODEC, new LogSegmentFolder.Numbered(folder), 400, new HeapBudget());
         log = new StreamLog(STREAM, entries, new StreamLog.Progress(0, 0, EventTime.BEGINNING, EventTime.BEGINNING));
     }
 
     private void row(long time) {
-        log.publish(InputBatch.of(Batch.at(time, List.of(), 1), time), false, System.nanoTime());
+        log.publish(IntakeBatch.of(Batch.at(time, List.of(), 1), time), false, System.nanoTime());
     }
 
     private void clock(long time) {
-        log.publish(InputBatch.nothing(time), true, System.nanoTime());
+        log.publish(IntakeBatch.nothing(time), true, System.nanoTime());
     }
 
     @Test
@@ -139,8 +139,9 @@ class StreamLogTest {
                 } else if (action < 46) {
                     queries.add(new Query());
                 } else if (action < 49) {
-                    for (Path segment :
-                            DurableFiles.list(folder, "").stream().limit(1).toList()) {
+                    for (Path segment : DurableFileOperations.list(folder, "").stream()
+                            .limit(1)
+                            .toList()) {
                         Files.delete(segment);
                     }
                 } else if (action < 80 && !query.reader.isEmpty()) {

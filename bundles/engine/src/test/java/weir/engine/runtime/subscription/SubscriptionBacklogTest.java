@@ -10,23 +10,23 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.api.data.Batch;
 import weir.api.time.Span;
-import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.log.Log;
-import weir.engine.runtime.log.SegmentFolder;
+import weir.engine.runtime.log.LogSegmentFolder;
 import weir.engine.runtime.store.HeapBudget;
-import weir.engine.runtime.store.StoredBytes;
+import weir.engine.runtime.store.ImmutableStateBytes;
 
 class SubscriptionBacklogTest {
     @TempDir
     Path folder;
 
     private Log<BacklogEntry> newLog() {
-        return new Log<>(BacklogEntry.CODEC, new SegmentFolder.Numbered(folder), 0, new HeapBudget());
+        return new Log<>(BacklogEntry.CODEC, new LogSegmentFolder.Numbered(folder), 0, new HeapBudget());
     }
 
     /** One row, whose time is also the watermark after it. */
     private static BacklogEntry row(long time) {
-        return new BacklogEntry(InputBatch.of(Batch.at(time, List.of(), 1), time), time - 1, time, System.nanoTime());
+        return new BacklogEntry(IntakeBatch.of(Batch.at(time, List.of(), 1), time), time - 1, time, System.nanoTime());
     }
 
     private static void take(Log<BacklogEntry> log, SubscriptionBacklog backlog, long time) {
@@ -82,9 +82,10 @@ class SubscriptionBacklogTest {
         take(log, backlog, 5);
 
         Log<BacklogEntry> restoredLog = newLog();
-        restoredLog.restore(StoredBytes.of(out -> log.save(out, copy.ranges())).reader());
+        restoredLog.restore(
+                ImmutableStateBytes.of(out -> log.save(out, copy.ranges())).reader());
         var restored = new SubscriptionBacklog(restoredLog);
-        restored.restore(StoredBytes.of(copy::save).reader());
+        restored.restore(ImmutableStateBytes.of(copy::save).reader());
         assertThat(drain(restored)).containsExactly("row 1", "void 1 to 3", "row 3", "row 4");
     }
 

@@ -6,7 +6,7 @@ import java.util.function.IntFunction;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Type;
-import weir.support.slots.RowStore;
+import weir.support.slots.SlottedRowStore;
 
 /** Rows that are all there from the start, in their own columns. A row's slot is its number. */
 public final class ImmutableJoinSideRows implements JoinSideRows {
@@ -14,7 +14,7 @@ public final class ImmutableJoinSideRows implements JoinSideRows {
     private final int size;
     private int[] matches = {};
 
-    /** @param columns by their numbers. If {@link RowStore#NONE} will be read, they have a {@link #nullRow} after the others */
+    /** @param columns by their numbers. If {@link SlottedRowStore#NONE} will be read, they have a {@link #nullRow} after the others */
     public ImmutableJoinSideRows(IntFunction<Column> columns, int size) {
         this.columns = columns;
         this.size = size;
@@ -39,7 +39,7 @@ public final class ImmutableJoinSideRows implements JoinSideRows {
         }
         int[] rows = lacking < 0 ? slots.clone() : slots;
         for (int row = 0; lacking < 0 && row < rows.length; row++) {
-            rows[row] = rows[row] == RowStore.NONE ? size : rows[row];
+            rows[row] = rows[row] == SlottedRowStore.NONE ? size : rows[row];
         }
         var taken = new ArrayList<Column>(wanted.length);
         for (int index : wanted) {

@@ -3,7 +3,7 @@ package weir.operators.join.pairs;
 import static weir.operators.join.pairs.CompiledJoinCondition.LEFT;
 import static weir.operators.join.pairs.CompiledJoinCondition.RIGHT;
 import static weir.operators.join.pairs.CompiledJoinCondition.other;
-import static weir.support.slots.RowStore.NONE;
+import static weir.support.slots.SlottedRowStore.NONE;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -6,13 +6,13 @@ import java.util.List;
 import weir.api.data.Column;
 import weir.api.data.Type;
 import weir.support.slots.IntDeque;
-import weir.support.slots.RowStore;
 import weir.support.slots.SlotAllocator;
 import weir.support.slots.SlotLists;
+import weir.support.slots.SlottedRowStore;
 
 /** Rows that come and go, in a list for each key. */
 public final class MutableJoinSideRows implements JoinSideRows {
-    public final RowStore store;
+    public final SlottedRowStore store;
     public final SlotLists byKey = new SlotLists();
 
     private final SlotAllocator slots = new SlotAllocator();
@@ -20,7 +20,7 @@ public final class MutableJoinSideRows implements JoinSideRows {
     private int[] matches = {};
 
     public MutableJoinSideRows(List<Type> types) {
-        store = new RowStore(types);
+        store = new SlottedRowStore(types);
     }
 
     /** A slot for a row that has no match yet. The caller fills it, and puts it in its key's list. */
@@ -52,7 +52,7 @@ public final class MutableJoinSideRows implements JoinSideRows {
     }
 
     public boolean has(int key) {
-        return byKey.first(key) != RowStore.NONE;
+        return byKey.first(key) != SlottedRowStore.NONE;
     }
 
     @Override

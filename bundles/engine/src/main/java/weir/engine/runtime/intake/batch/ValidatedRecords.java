@@ -17,7 +17,7 @@ import weir.api.operator.Loss;
 public record ValidatedRecords(
         Batch rows, IntToLongFunction position, IntFunction<String> raw, List<RejectedRow> rejectedRows) {
     public static final ValidatedRecords NOTHING =
-            new ValidatedRecords(InputBatch.NO_ROWS, row -> 0, row -> "", List.of());
+            new ValidatedRecords(IntakeBatch.NO_ROWS, row -> 0, row -> "", List.of());
 
     public RejectedRow reject(int row, Loss.Reason reason, String detail) {
         return new RejectedRow(

@@ -7,9 +7,9 @@ import weir.api.algebra.Scan;
 import weir.api.io.Records;
 import weir.api.operator.Loss;
 import weir.api.time.Timestamps;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.runtime.intake.batch.RejectedRow;
-import weir.engine.runtime.localtime.RepeatedHourResolver;
+import weir.engine.runtime.localtime.DstOverlapResolver;
 
 /** The losses of a row whose local time had to be guessed: one at each reading of its event time. */
 final class GuessedTimeLossReporter {
@@ -24,7 +24,7 @@ final class GuessedTimeLossReporter {
             List<@Nullable Object> cells,
             Scan scan,
             ZoneId zone) {
-        if (guess.column().equals(RepeatedHourResolver.BORNE_OUT)) {
+        if (guess.column().equals(DstOverlapResolver.BORNE_OUT)) {
             return List.of(new RejectedRow(
                     before, Loss.Reason.RESOLVED, records.position(guess.row()), "", "", guess.other(), cells));
         }
@@ -43,7 +43,7 @@ final class GuessedTimeLossReporter {
     }
 
     /** A table has no summary of its own while it is refreshed. */
-    static void warn(Records records, Records.Guess guess, QueryEnvironment environment) {
+    static void warn(Records records, Records.Guess guess, QueryPlanningEnvironment environment) {
         environment
                 .warnings()
                 .warn(

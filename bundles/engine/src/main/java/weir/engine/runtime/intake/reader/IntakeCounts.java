@@ -9,7 +9,7 @@ import weir.api.operator.Loss;
 import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.runtime.intake.batch.InputBatchCodec;
+import weir.engine.runtime.intake.batch.IntakeBatchCodec;
 
 /** Adds up and stores the counts of a live stream's connections. */
 public final class IntakeCounts {
@@ -49,8 +49,8 @@ public final class IntakeCounts {
     public static void write(StateWriter out, Job.Intake counts) {
         out.writeString(counts.name());
         out.writeLong(counts.read());
-        InputBatchCodec.writeTallies(out, counts.losses());
-        InputBatchCodec.writeLosses(out, counts.latest());
+        IntakeBatchCodec.writeTallies(out, counts.losses());
+        IntakeBatchCodec.writeLosses(out, counts.latest());
     }
 
     public static Job.Intake read(StateReader in) {
@@ -60,7 +60,7 @@ public final class IntakeCounts {
                 "",
                 in.readLong(),
                 OptionalDouble.empty(),
-                InputBatchCodec.readTallies(in),
-                InputBatchCodec.readLosses(in));
+                IntakeBatchCodec.readTallies(in),
+                IntakeBatchCodec.readLosses(in));
     }
 }

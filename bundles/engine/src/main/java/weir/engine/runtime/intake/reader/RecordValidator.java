@@ -20,7 +20,7 @@ import weir.api.time.EventTime;
 import weir.api.time.TimeAmount;
 import weir.api.time.Timestamps;
 import weir.engine.planner.endpoint.IntakeOptions;
-import weir.engine.planner.plugins.QueryEnvironment;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.runtime.intake.batch.RejectedRow;
 import weir.engine.runtime.intake.batch.ValidatedRecords;
 
@@ -30,12 +30,12 @@ public final class RecordValidator {
     private static final TimeAmount FINITE_MAX_AHEAD = new TimeAmount(3653, TimeAmount.Unit.DAY);
 
     private final Scan scan;
-    private final QueryEnvironment environment;
+    private final QueryPlanningEnvironment environment;
     private final String onError;
     private final TimeAmount maxAhead;
     private long lastStamp = EventTime.BEGINNING;
 
-    RecordValidator(Scan scan, Options options, QueryEnvironment environment) {
+    RecordValidator(Scan scan, Options options, QueryPlanningEnvironment environment) {
         this.scan = scan;
         this.environment = environment;
         onError = options.text(scan.table() ? IntakeOptions.ON_TABLE_ERROR : IntakeOptions.ON_ERROR);

@@ -25,11 +25,11 @@ import weir.api.state.StateWriter;
 import weir.api.time.Timestamps;
 import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.intake.batch.InputBatchCodec;
+import weir.engine.runtime.intake.batch.IntakeBatchCodec;
 import weir.engine.runtime.intake.batch.RejectedRow;
 import weir.engine.runtime.intake.batch.UndeliveredInputRows;
 import weir.engine.runtime.intake.batch.ValidatedRecords;
-import weir.engine.runtime.localtime.RepeatedHourResolver;
+import weir.engine.runtime.localtime.DstOverlapResolver;
 import weir.engine.runtime.source.OpenedSourceConnection;
 
 /** A source being read: its validated records, and the counts of what came and what was lost. */
@@ -39,7 +39,7 @@ public final class SourceReader implements Closeable {
     private final Scan scan;
     private final Options options;
     private final OpenedSourceConnection openSource;
-    private final RepeatedHourResolver resolver;
+    private final DstOverlapResolver resolver;
     private final RecordValidator validator;
     private final Warnings warnings;
     private final ZoneId zone;
@@ -64,7 +64,7 @@ public final class SourceReader implements Closeable {
         this.scan = scan;
         options = SourceDefinition.of(scan).options();
         openSource = new OpenedSourceConnection(scan, environment);
-        resolver = new RepeatedHourResolver(scan, openSource, environment);
+        resolver = new DstOverlapResolver(scan, openSource, environment);
         validator = new RecordValidator(scan, options, environment);
         warnings = environment.warnings();
         zone = environment.zone();
@@ -141,14 +141,14 @@ public final class SourceReader implements Closeable {
 
     public synchronized void saveLosses(StateWriter out) {
         takeInShed();
-        InputBatchCodec.writeTallies(out, tallies.values());
-        InputBatchCodec.writeLosses(out, latest);
+        IntakeBatchCodec.writeTallies(out, tallies.values());
+        IntakeBatchCodec.writeLosses(out, latest);
     }
 
     public synchronized void restoreLosses(StateReader in) {
-        InputBatchCodec.readTallies(in)
+        IntakeBatchCodec.readTallies(in)
                 .forEach(tally -> tallies.put(tally.first().reason(), tally));
-        latest.addAll(InputBatchCodec.readLosses(in));
+        latest.addAll(IntakeBatchCodec.readLosses(in));
     }
 
     /** As {@link OpenedSourceConnection#save}. */
@@ -160,7 +160,7 @@ public final class SourceReader implements Closeable {
         }
         out.writeString(origin);
         out.writeBoolean(originHasRow);
-        InputBatchCodec.writeRejections(out, Stream.ofNullable(firstUnreadable).toList());
+        IntakeBatchCodec.writeRejections(out, Stream.ofNullable(firstUnreadable).toList());
         validator.save(out);
         return openSource.save(out);
     }
@@ -174,7 +174,7 @@ public final class SourceReader implements Closeable {
         origin = in.readString();
         originHasRow = in.readBoolean();
         firstUnreadable =
-                InputBatchCodec.readRejectedRows(in).stream().findFirst().orElse(null);
+                IntakeBatchCodec.readRejectedRows(in).stream().findFirst().orElse(null);
         validator.restore(in);
         openSource.restore(in);
     }
@@ -193,7 +193,7 @@ public final class SourceReader implements Closeable {
         return options;
     }
 
-    public RepeatedHourResolver resolver() {
+    public DstOverlapResolver resolver() {
         return resolver;
     }
 

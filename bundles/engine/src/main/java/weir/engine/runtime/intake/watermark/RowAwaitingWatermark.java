@@ -7,7 +7,7 @@ import weir.api.data.Batch;
 import weir.api.operator.Loss;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.runtime.intake.batch.InputBatchCodec;
+import weir.engine.runtime.intake.batch.IntakeBatchCodec;
 import weir.engine.runtime.intake.batch.RejectedRow;
 import weir.engine.runtime.intake.batch.ValidatedRecords;
 
@@ -64,12 +64,12 @@ record RowAwaitingWatermark(long time, long position, String raw, List<@Nullable
     }
 
     static void write(StateWriter out, List<RowAwaitingWatermark> rows) {
-        InputBatchCodec.writeRejections(
+        IntakeBatchCodec.writeRejections(
                 out, rows.stream().map(RowAwaitingWatermark::asNulled).toList());
     }
 
     static List<RowAwaitingWatermark> read(StateReader in) {
-        return InputBatchCodec.readRejectedRows(in).stream()
+        return IntakeBatchCodec.readRejectedRows(in).stream()
                 .map(row -> new RowAwaitingWatermark(row.time(), row.position(), row.raw(), row.cells(), row.detail()))
                 .toList();
     }

@@ -19,8 +19,8 @@ import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.engine.planner.endpoint.IntakeOptions;
-import weir.engine.runtime.intake.batch.InputBatch;
-import weir.engine.runtime.intake.batch.InputBatchCodec;
+import weir.engine.runtime.intake.batch.IntakeBatch;
+import weir.engine.runtime.intake.batch.IntakeBatchCodec;
 import weir.engine.runtime.intake.batch.RejectedRow;
 import weir.engine.runtime.intake.batch.ValidatedRecords;
 import weir.engine.runtime.intake.reader.SourceReader;
@@ -54,7 +54,7 @@ public final class WatermarkTracker {
     private final @Nullable DuplicateKeyFilter filter;
     private final List<PartitionWatermark> partitions =
             new ArrayList<>(List.of(new PartitionWatermark(EventTime.BEGINNING)));
-    private List<InputBatch.PositionedLoss> placed = new ArrayList<>();
+    private List<IntakeBatch.PositionedLoss> placed = new ArrayList<>();
 
     public WatermarkTracker(Scan scan, SourceReader reader) {
         this.scan = scan;
@@ -80,9 +80,9 @@ public final class WatermarkTracker {
     public void save(StateWriter out) {
         out.writeList(partitions, partition -> {
             out.writeLong(partition.watermark);
-            InputBatchCodec.writeRejections(out, partition.waiting);
+            IntakeBatchCodec.writeRejections(out, partition.waiting);
         });
-        InputBatchCodec.writePlaced(out, placed);
+        IntakeBatchCodec.writePlaced(out, placed);
         ChecksummedSections.writeOptional(out, filter == null ? null : ChecksummedSections.bytesOf(filter::save));
     }
 
@@ -90,10 +90,10 @@ public final class WatermarkTracker {
         partitions.clear();
         for (int left = in.readInt(); left > 0; left--) {
             var partition = new PartitionWatermark(in.readLong());
-            partition.waiting.addAll(InputBatchCodec.readRejectedRows(in));
+            partition.waiting.addAll(IntakeBatchCodec.readRejectedRows(in));
             partitions.add(partition);
         }
-        placed.addAll(InputBatchCodec.readPlaced(in));
+        placed.addAll(IntakeBatchCodec.readPlaced(in));
         byte[] seen = ChecksummedSections.readOptional(in);
         if (filter != null && seen != null) {
             filter.restore(ChecksummedSections.reader(seen));
@@ -122,12 +122,12 @@ public final class WatermarkTracker {
     }
 
     /** One batch, and one more for each heartbeat, so that the watermark moves just where that stood. */
-    public List<InputBatch> sequence(ValidatedRecords validatedRecords, int number) {
+    public List<IntakeBatch> sequence(ValidatedRecords validatedRecords, int number) {
         PartitionWatermark partition = partitions.get(number);
-        var inputBatches = new ArrayList<InputBatch>(1);
+        var inputBatches = new ArrayList<IntakeBatch>(1);
         int from = 0;
         for (int heartbeat : reader.openSource().heartbeats(validatedRecords.rows())) {
-            InputBatch before = sequence(validatedRecords.slice(from, heartbeat), partition);
+            IntakeBatch before = sequence(validatedRecords.slice(from, heartbeat), partition);
             if (validatedRecords.rows().times()[heartbeat] - slack > partition.watermark) {
                 noteMover(validatedRecords, heartbeat);
             }
@@ -163,16 +163,16 @@ public final class WatermarkTracker {
     }
 
     /** The losses that have been placed since the last batch, and the watermark. */
-    public InputBatch rest() {
-        return new InputBatch(InputBatch.NO_ROWS, new long[0], takePlaced(), leastBut(null));
+    public IntakeBatch rest() {
+        return new IntakeBatch(IntakeBatch.NO_ROWS, new long[0], takePlaced(), leastBut(null));
     }
 
-    public InputBatch end() {
+    public IntakeBatch end() {
         IntStream.range(0, partitions.size()).forEach(number -> raise(number, EventTime.END));
         return rest();
     }
 
-    private InputBatch sequence(ValidatedRecords validatedRecords, PartitionWatermark partition) {
+    private IntakeBatch sequence(ValidatedRecords validatedRecords, PartitionWatermark partition) {
         Batch rows = validatedRecords.rows();
         long before = partition.watermark;
         long[] marks = validatedRecords.rejectedRows().isEmpty() && partition.waiting.isEmpty() && filter == null
@@ -197,15 +197,15 @@ public final class WatermarkTracker {
     }
 
     /** @param marks the partition's own, after each row */
-    private InputBatch inputBatch(Batch rows, long before, long[] marks, PartitionWatermark partition) {
+    private IntakeBatch inputBatch(Batch rows, long before, long[] marks, PartitionWatermark partition) {
         if (!scan.isPartitioned()) {
-            return new InputBatch(rows, marks, takePlaced(), partition.watermark);
+            return new IntakeBatch(rows, marks, takePlaced(), partition.watermark);
         }
         long others = leastBut(partition);
         long[] met = LongStream.concat(LongStream.of(before), LongStream.of(marks))
                 .limit(marks.length)
                 .toArray();
-        return new InputBatch(
+        return new IntakeBatch(
                 rows.plus(List.of(new LongColumn(Type.BIGINT, met, null))),
                 LongStream.of(marks).map(mark -> Math.min(mark, others)).toArray(),
                 takePlaced(),
@@ -245,7 +245,7 @@ public final class WatermarkTracker {
         return steps >= 0 && (times.length == 0 || times[0] >= start);
     }
 
-    private InputBatch rowByRow(ValidatedRecords validatedRecords, PartitionWatermark partition) {
+    private IntakeBatch rowByRow(ValidatedRecords validatedRecords, PartitionWatermark partition) {
         Batch rows = validatedRecords.rows();
         long before = partition.watermark;
         long others = leastBut(partition);
@@ -314,7 +314,7 @@ public final class WatermarkTracker {
     private void release(PartitionWatermark partition, int after, long nextTime) {
         if (!partition.waiting.isEmpty()) {
             partition.waiting.forEach(rejectedRow ->
-                    placed.add(new InputBatch.PositionedLoss(after, placed(rejectedRow, partition, nextTime))));
+                    placed.add(new IntakeBatch.PositionedLoss(after, placed(rejectedRow, partition, nextTime))));
             partition.waiting.clear();
         }
     }
@@ -334,11 +334,11 @@ public final class WatermarkTracker {
                 doubt);
     }
 
-    private List<InputBatch.PositionedLoss> takePlaced() {
+    private List<IntakeBatch.PositionedLoss> takePlaced() {
         if (placed.isEmpty()) {
             return List.of();
         }
-        List<InputBatch.PositionedLoss> taken = placed;
+        List<IntakeBatch.PositionedLoss> taken = placed;
         placed = new ArrayList<>();
         return taken;
     }

@@ -15,7 +15,7 @@ import weir.api.time.EventTime;
 import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.intake.batch.InputBatch;
+import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.intake.batch.RejectedRow;
 import weir.engine.runtime.intake.batch.UndeliveredInputRows;
 import weir.engine.runtime.intake.batch.ValidatedRecords;
@@ -31,7 +31,7 @@ public final class WrongClockFilter {
 
     private static final long NOTABLE_LEAD_MILLIS = 10_000;
 
-    private record PartitionBuffers(OutlierTimeBuffer outliers, FutureRowBuffer future) {}
+    private record PartitionBuffers(TimestampOutlierRowBuffer outliers, FutureRowBuffer future) {}
 
     private final Scan scan;
     private final List<Type> types;
@@ -56,7 +56,7 @@ public final class WrongClockFilter {
     }
 
     /** @param now the clock when the rows had come */
-    public List<InputBatch> sequence(ValidatedRecords validatedRecords, int number, long now) {
+    public List<IntakeBatch> sequence(ValidatedRecords validatedRecords, int number, long now) {
         PartitionBuffers partition = at(number);
         long[] times = validatedRecords.rows().times();
         if (!partition.future.isEmpty()
@@ -67,7 +67,7 @@ public final class WrongClockFilter {
             return pass.sequence();
         }
         long before = tracker.watermark(number);
-        List<InputBatch> inputBatches = tracker.sequence(validatedRecords, number);
+        List<IntakeBatch> inputBatches = tracker.sequence(validatedRecords, number);
         if (tracker.watermark(number) > before) {
             partition.future.noteRow(latestOf(number), now);
         }
@@ -101,7 +101,7 @@ public final class WrongClockFilter {
     }
 
     /** Lets go of the rows that have waited long enough. While others still wait, the watermark follows the clock. */
-    public List<InputBatch> release(int number, long now) {
+    public List<IntakeBatch> release(int number, long now) {
         PartitionBuffers partition = at(number);
         if (partition.outliers.isOverdue()) {
             var pass = new PartitionPass(number, now);
@@ -117,12 +117,12 @@ public final class WrongClockFilter {
     }
 
     /** As {@link WatermarkTracker#raise}, after the rows that would otherwise be late. */
-    public List<InputBatch> raise(int number, long mark, long now) {
+    public List<IntakeBatch> raise(int number, long mark, long now) {
         return upTo(EventTime.plus(mark, slack), number, now).sequenceAndRaise(mark);
     }
 
     /** The stream has ended. */
-    public List<InputBatch> releaseAll(int number, long now) {
+    public List<IntakeBatch> releaseAll(int number, long now) {
         return upTo(EventTime.END, number, now).sequence();
     }
 
@@ -171,8 +171,8 @@ public final class WrongClockFilter {
 
     private PartitionBuffers at(int number) {
         while (partitions.size() <= number) {
-            partitions.add(
-                    new PartitionBuffers(new OutlierTimeBuffer(logical, slack, reader::shown), new FutureRowBuffer()));
+            partitions.add(new PartitionBuffers(
+                    new TimestampOutlierRowBuffer(logical, slack, reader::shown), new FutureRowBuffer()));
         }
         PartitionBuffers partition = partitions.get(number);
         partition.outliers.reach(latestOf(number));
@@ -261,7 +261,7 @@ public final class WrongClockFilter {
         }
 
         /** A row that has waited says nothing of the time of a later loss, and a lost row may have been as far ahead as any. */
-        List<InputBatch> sequence() {
+        List<IntakeBatch> sequence() {
             footprint = bytesOfOthers + partition.future.footprint();
             long lead = Math.max(earlierLead, passedRows.lead);
             tracker.extendDoubt(
@@ -271,8 +271,8 @@ public final class WrongClockFilter {
                     : tracker.sequence(passedRows.validatedRecords(), number);
         }
 
-        List<InputBatch> sequenceAndRaise(long mark) {
-            List<InputBatch> inputBatches = sequence();
+        List<IntakeBatch> sequenceAndRaise(long mark) {
+            List<IntakeBatch> inputBatches = sequence();
             tracker.raise(number, mark);
             return inputBatches;
         }

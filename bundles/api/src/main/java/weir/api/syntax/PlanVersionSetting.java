@@ -1,0 +1,23 @@
+package weir.api.syntax;
+
+import java.util.List;
+import weir.api.plugin.Options;
+import weir.api.plugin.Parameter;
+
+/**
+ * The setting under which a script gets the plans that an earlier version gave it. Stored state is bound to its plan, so whatever
+ * parses, binds or rewrites a script in a new way must keep the old way under it.
+ */
+public final class PlanVersionSetting {
+    public static final String VERSION_1 = "1.0";
+    public static final Parameter SETTING = Parameter.choice(
+            "plan_as",
+            List.of("current", VERSION_1),
+            "'1.0' plans as that version did, to finish a job that it saved on Flink");
+
+    private PlanVersionSetting() {}
+
+    public static boolean isVersion1(Options settings) {
+        return settings.text(SETTING).equals(VERSION_1);
+    }
+}

@@ -1,0 +1,215 @@
+package weir.completeness.evaluation;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import weir.api.algebra.WindowCall;
+import weir.api.operator.OperatorContext;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.api.window.Slicing;
+import weir.api.window.WindowLookup;
+import weir.completeness.scope.LabelScope;
+import weir.completeness.scope.ScopeTimeRangeMapping;
+import weir.completeness.scope.TimePeriodExpression;
+
+/** Applies a part's time rules. */
+public final class ScopeTimeMappingEvaluator {
+    private static final Span NOTHING = TimePeriodBoundsFinder.NOTHING;
+
+    private final LabelScope.StreamScope part;
+    private final List<LabelLookbackTracker> trackers;
+    private final Map<ScopeTimeRangeMapping, Slicing> slicings = new HashMap<>();
+    private final boolean whole;
+    private final boolean readsTrackers;
+    private final List<TimePeriodBoundsFinder> periods;
+
+    /** The look-backs of a result that speaks of periods, where its own cannot be told from the others. */
+    private final List<ScopeTimeRangeMapping> readBackBy;
+
+    private long lastTime = EventTime.END;
+    private Span lastSpan = NOTHING;
+
+    public ScopeTimeMappingEvaluator(
+            LabelScope.StreamScope part, List<LabelLookbackTracker> trackers, OperatorContext context) {
+        this.part = part;
+        this.trackers = trackers;
+        for (ScopeTimeRangeMapping rule : part.rules()) {
+            WindowCall window = rule.window();
+            if (window != null) {
+                slicings.put(rule, WindowLookup.of(context).slicing(window));
+            }
+        }
+        whole = part.rules().stream().anyMatch(rule -> rule.kind() == ScopeTimeRangeMapping.SpanChange.WHOLE);
+        readsTrackers = part.rules().stream()
+                .anyMatch(rule -> rule.kind() == ScopeTimeRangeMapping.SpanChange.LOOKBACK
+                        || rule.kind() == ScopeTimeRangeMapping.SpanChange.FIRST_INSTANT);
+        periods = part.rules().stream()
+                .flatMap(rule -> rule.periods().stream())
+                .map(each -> new TimePeriodBoundsFinder(each, context))
+                .toList();
+        boolean ofPeriods = part.rules().stream()
+                .flatMap(rule -> rule.periods().stream())
+                .flatMap(each -> each.each().stream())
+                .anyMatch(TimePeriodExpression::narrows);
+        readBackBy = part.rules().stream()
+                .filter(rule -> ofPeriods && rule.looksBack())
+                .toList();
+    }
+
+    /** Whether the span is that of the whole input, so that all of it must have been read. */
+    boolean isWhole() {
+        return whole;
+    }
+
+    /** Whether the spans of successive results may be nearly the same. */
+    boolean slides() {
+        return slicings.isEmpty() && !whole;
+    }
+
+    public Span spanFor(long time, LabelledResultRowValues row) {
+        if (time != lastTime || readsTrackers) {
+            lastTime = time;
+            lastSpan = follow(new Span(time, time + 1), part.rules(), row);
+        }
+        return lastSpan;
+    }
+
+    private Span follow(Span asked, List<ScopeTimeRangeMapping> rules, LabelledResultRowValues row) {
+        Span span = asked;
+        for (int index = 0; index < rules.size(); index++) {
+            ScopeTimeRangeMapping rule = rules.get(index);
+            if (isPastFirstInstant(rule, span.start())) {
+                return NOTHING;
+            }
+            span = switch (rule.kind()) {
+                case WINDOWS -> windowsEndingIn(slicing(rule), span);
+                case LOOKBACK -> from(tracker(rule).reach(row.keyIn(tracker(rule)), span), span);
+                default -> from(startBelow(rule, span.start()), span);
+            };
+        }
+        return between(Math.max(span.start(), part.from()), Math.min(span.end(), part.to()));
+    }
+
+    /** The span of a result of the whole input: that of its own periods and all that their rows read, or else that of all the rows. */
+    Span wholeSpan(Optional<Span> rows, LabelledResultRowValues row) {
+        Span span = allRows(rows);
+        for (int index = periods.size() - 1; index >= 0; index--) {
+            Optional<Span> own = part.rules().get(0).kind() == ScopeTimeRangeMapping.SpanChange.WHOLE
+                    ? periods.get(index).own(span, row::valuesOf)
+                    : Optional.empty();
+            if (own.isPresent()) {
+                return TimePeriodBoundsFinder.isEmpty(own.get())
+                        ? NOTHING
+                        : follow(own.get(), part.rules().subList(1, part.rules().size()), row);
+            }
+            Span wide = periods.get(index).widened(span, row::valuesOf);
+            span = wide.equals(span) ? span : follow(withWindowsInFull(wide), List.of(), row);
+        }
+        return readBackBy.isEmpty() || TimePeriodBoundsFinder.isEmpty(span) ? span : follow(span, readBackBy, row);
+    }
+
+    private Span withWindowsInFull(Span rows) {
+        Span span = rows;
+        for (ScopeTimeRangeMapping rule : part.rules()) {
+            if (rule.kind() == ScopeTimeRangeMapping.SpanChange.WINDOWS) {
+                span = windowsOverlapping(slicing(rule), span);
+            }
+        }
+        return span;
+    }
+
+    /** From the first row to the last, with the inner windows at the ends in full. WHERE may set either end. */
+    private Span allRows(Optional<Span> rows) {
+        Span span = rows.map(this::withWindowsInFull).orElse(null);
+        boolean bounded = part.from() != EventTime.BEGINNING && part.to() != EventTime.END;
+        if (span == null) {
+            return bounded ? between(part.from(), part.to()) : NOTHING;
+        }
+        return between(
+                part.from() == EventTime.BEGINNING ? span.start() : part.from(),
+                part.to() == EventTime.END ? span.end() : part.to());
+    }
+
+    /** The earliest time that a result from a time on may ask about. The trails forget what it will not. */
+    public long horizon(long time) {
+        long start = time;
+        for (ScopeTimeRangeMapping rule : part.rules()) {
+            if (rule.kind() == ScopeTimeRangeMapping.SpanChange.LOOKBACK
+                    || rule.kind() == ScopeTimeRangeMapping.SpanChange.FIRST_INSTANT) {
+                tracker(rule).forgetBefore(start);
+            }
+            if (isPastFirstInstant(rule, start)) {
+                return time;
+            }
+            start = startBelow(rule, start);
+        }
+        return start;
+    }
+
+    private boolean isPastFirstInstant(ScopeTimeRangeMapping rule, long time) {
+        return rule.kind() == ScopeTimeRangeMapping.SpanChange.FIRST_INSTANT
+                && tracker(rule).hasRowBefore(time);
+    }
+
+    private long startBelow(ScopeTimeRangeMapping rule, long start) {
+        if (start == EventTime.BEGINNING) {
+            return start;
+        }
+        return switch (rule.kind()) {
+            case WINDOWS -> slicing(rule).windowEndingAfter(start).start();
+            case PREVIOUS_STEP -> lastEndingBy(slicing(rule), start).end() - 1;
+            case BACK -> start - rule.amount() < -EventTime.LIMIT ? EventTime.BEGINNING : start - rule.amount();
+            case LOOKBACK, FIRST_INSTANT, EVER, WHOLE -> EventTime.BEGINNING;
+        };
+    }
+
+    private static Span windowsEndingIn(Slicing slicing, Span span) {
+        long start = span.start() == EventTime.BEGINNING
+                ? span.start()
+                : slicing.windowEndingAfter(span.start()).start();
+        Span last = lastEndingBy(slicing, span.end());
+        return last.end() <= span.start() ? new Span(span.start(), span.start()) : between(start, last.end());
+    }
+
+    private static Span windowsOverlapping(Slicing slicing, Span span) {
+        long end = span.end();
+        for (Span window = slicing.windowEndingAfter(end - 1);
+                window.start() < span.end();
+                window = slicing.windowEndingAfter(window.end())) {
+            end = window.end();
+        }
+        return new Span(
+                Math.min(span.start(), slicing.windowEndingAfter(span.start()).start()), end);
+    }
+
+    private static Span lastEndingBy(Slicing slicing, long time) {
+        long back = 1;
+        while (slicing.windowEndingAfter(time - back).end() > time) {
+            back *= 2;
+        }
+        Span last = slicing.windowEndingAfter(time - back);
+        for (Span next = last; next.end() <= time; next = slicing.windowEndingAfter(next.end())) {
+            last = next;
+        }
+        return last;
+    }
+
+    private Slicing slicing(ScopeTimeRangeMapping rule) {
+        return Objects.requireNonNull(slicings.get(rule));
+    }
+
+    private LabelLookbackTracker tracker(ScopeTimeRangeMapping rule) {
+        return trackers.get((int) rule.amount());
+    }
+
+    private static Span from(long start, Span span) {
+        return between(start, span.end());
+    }
+
+    private static Span between(long start, long end) {
+        return new Span(start, Math.max(start, end));
+    }
+}

@@ -1,0 +1,170 @@
+package weir.engine.runtime.graph;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
+import weir.api.data.Batch;
+import weir.api.operator.Losses;
+import weir.api.operator.Operator;
+import weir.api.operator.Output;
+import weir.api.operator.Refresh;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
+import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.runtime.context.FailureMessages;
+import weir.engine.runtime.context.RuntimeOperatorContext;
+import weir.engine.runtime.subscription.SharedSources;
+import weir.support.rows.RowBuffer;
+
+/** The tables of a graph in which one is refreshed. It keeps their rows, to work out again all that is made of tables alone. */
+public final class TableRefreshCoordinator {
+    /** Of the changes that pile up for a graph that stands still, those after so many replace each other. */
+    private static final int MOST_WAITING = 100;
+
+    private final TaskThreadQueries graph;
+    private final List<SourceNode> tables;
+
+    private final Deque<PendingRefresh> waiting = new ArrayDeque<>();
+
+    /** @param due whether each stream has given what it had when the rows were read */
+    private record PendingRefresh(SourceNode table, Batch rows, List<BooleanSupplier> due) {}
+
+    /** It must be made before any table is read. */
+    public TableRefreshCoordinator(TaskThreadQueries graph) {
+        this.graph = graph;
+        tables = graph.sourceNodes().stream()
+                .filter(sourceNode -> sourceNode.scan().table())
+                .toList();
+        tables.forEach(SourceNode::keepRows);
+    }
+
+    /** Has a table's new rows wait their turn behind the backlog, so that a query which is behind changes over at the same row as any other. Any thread may call it. */
+    public synchronized void offer(SourceNode table, Batch fresh) {
+        if (waiting.size() >= MOST_WAITING && waiting.getLast().table.equals(table)) {
+            waiting.removeLast();
+        }
+        waiting.add(new PendingRefresh(
+                table,
+                fresh,
+                graph.sourceNodes().stream().map(SourceNode::catchingUp).toList()));
+    }
+
+    /** Makes the changes whose turn has come. */
+    public void refresh() {
+        for (PendingRefresh change = takeDue(); change != null; change = takeDue()) {
+            refresh(change.table, change.rows);
+        }
+    }
+
+    private synchronized @Nullable PendingRefresh takeDue() {
+        boolean due = !waiting.isEmpty()
+                && !graph.isSuspended()
+                && tables.stream()
+                        .noneMatch(sourceNode -> sourceNode.isActive() && sourceNode.watermark() != EventTime.END)
+                && waiting.element().due.stream().allMatch(BooleanSupplier::getAsBoolean);
+        return due ? waiting.remove() : null;
+    }
+
+    /** Gives a table's new rows to all the steps that read it, or to none. */
+    private void refresh(SourceNode table, Batch fresh) {
+        if (table.isActive() && !SharedSources.haveSameRows(table.keptRows(), fresh)) {
+            try {
+                prepare(table, fresh).forEach(Runnable::run);
+                table.replaceKeptRows(fresh);
+                table.environment()
+                        .warnings()
+                        .tell(table.scan().name() + " has new rows, " + fresh.size() + " in all, for "
+                                + table.queryNames());
+            } catch (RuntimeException | LinkageError refusal) {
+                SharedSources.warnOfOldRows(
+                        table.scan(),
+                        FailureMessages.explain(refusal, "using it"),
+                        table.environment().warnings());
+            }
+        }
+    }
+
+    private List<Runnable> prepare(SourceNode table, Batch fresh) {
+        Map<String, Span> underWay = graph.sourceNodes().stream()
+                .collect(Collectors.toMap(
+                        sourceNode -> sourceNode.scan().name(), SourceNode::underWay, (one, other) -> one));
+        var reckoned = new HashMap<GraphNode, Batch>(Map.of(table, fresh));
+        var changes = new ArrayList<Runnable>();
+        for (OperatorNode step : table.downstream()) {
+            for (int input = 0;
+                    input < step.inputs().size() && step.isActive() && step.watermark() != EventTime.END;
+                    input++) {
+                GraphNode source = step.inputs().get(input);
+                if (isTable(source) && source.plan().steps().contains(table.plan())) {
+                    changes.add(step.refresh(input, new Refresh(rowsOf(source, reckoned), underWay))
+                            .orElse(() -> warnOfStale(step, table)));
+                }
+            }
+        }
+        return changes;
+    }
+
+    private static boolean isTable(GraphNode node) {
+        return node instanceof OperatorNode step
+                ? step.inputs().stream().allMatch(TableRefreshCoordinator::isTable)
+                : Scan.of(node.plan()).table();
+    }
+
+    private Batch rowsOf(GraphNode node, Map<GraphNode, Batch> reckoned) {
+        Batch known = reckoned.get(node);
+        if (known == null) {
+            known = node instanceof OperatorNode step ? reckon(step, reckoned) : ((SourceNode) node).keptRows();
+            reckoned.put(node, known);
+        }
+        return known;
+    }
+
+    private Batch reckon(OperatorNode step, Map<GraphNode, Batch> reckoned) {
+        var result = new RowBuffer(step.plan().schema().types());
+        Output out = collecting(result);
+        Operator operator = step.environment()
+                .plugins()
+                .forStep(step.plan())
+                .required(ExtensionPoint.OPERATOR, step.plan().kind())
+                .create(step.plan(), new RuntimeOperatorContext(step.environment()));
+        for (int input = 0; input < step.inputs().size(); input++) {
+            Batch given = rowsOf(step.inputs().get(input), reckoned);
+            if (!given.isEmpty()) {
+                operator.accept(input, given, out);
+            }
+        }
+        operator.advance(EventTime.END, out);
+        return result.rows();
+    }
+
+    private static void warnOfStale(OperatorNode step, SourceNode table) {
+        table.environment()
+                .warnings()
+                .warn(
+                        "steps that keep old rows",
+                        step.queryNames() + " keeps the old rows of "
+                                + table.scan().name() + ", since " + step.title()
+                                + " cannot change them as it runs; join the table before the window, or create the query again");
+    }
+
+    private static Output collecting(RowBuffer rowBuffer) {
+        return new Output() {
+            @Override
+            public void emit(Batch more) {
+                if (!more.isEmpty()) {
+                    rowBuffer.add(more);
+                }
+            }
+
+            @Override
+            public void lose(Losses losses) {}
+        };
+    }
+}

@@ -1,0 +1,73 @@
+package weir.engine.runtime.intake;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.OptionalDouble;
+import weir.api.algebra.Scan;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.engine.planner.expression.TimeZoneOverride;
+import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.intake.batch.IntakeBatch;
+import weir.engine.runtime.intake.batch.UndeliveredInputRows;
+import weir.engine.runtime.intake.reader.SourceReader;
+
+/** The rows and losses of one stream or table, in the order in which the graph takes them. One thread at a time reads it. */
+public interface SourceIntake extends Closeable {
+    /** One with a source of its own. */
+    static SourceIntake of(Scan scan, RuntimeEnvironment readers) {
+        RuntimeEnvironment environment = readers.over(TimeZoneOverride.of(scan, readers));
+        var reader = new SourceReader(scan, environment);
+        boolean sorted = scan.timeColumn() != null && scan.slack() == null;
+        return sorted
+                ? new SortingSourceIntake(scan, reader, environment)
+                : new ArrivalOrderSourceIntake(scan, reader, environment);
+    }
+
+    SourceReader reading();
+
+    /** @param wake is run, on any thread, when there may be more */
+    default void open(Runnable wake) throws IOException {
+        reading().openSource().open(wake);
+    }
+
+    /** The next batch, which may be empty. The last has the watermark {@link weir.api.time.EventTime#END}. */
+    IntakeBatch next() throws IOException;
+
+    /** Whether a live source had nothing at hand for the last batch. The clock may still have moved its watermark. */
+    default boolean isDry() {
+        return false;
+    }
+
+    /** Whether, beyond that, nothing is on its way through a shared intake. */
+    default boolean isCaughtUp() {
+        return isDry();
+    }
+
+    /** Changes over to the plug-ins that are now on offer. */
+    default void swapPlugins() throws IOException {
+        reading().openSource().swapPlugins();
+    }
+
+    /** Writes all that another needs to go on in its place. It gives what is to be run once that is durable. */
+    Runnable save(StateWriter out) throws IOException;
+
+    /** It is called before it is opened. */
+    void restore(StateReader in);
+
+    /** Writes what format 1 lacks. Its owner puts that at the end of its own state. */
+    default void saveAppendix(StateWriter out) {}
+
+    default void restoreAppendix(StateReader in) {}
+
+    /** The rows that it has read and not yet delivered. */
+    default UndeliveredInputRows undelivered() {
+        return UndeliveredInputRows.NONE;
+    }
+
+    /** The share of its work that is done. Any thread may ask. */
+    OptionalDouble progress();
+
+    /** An estimate of the heap that grows with its keys, in bytes. */
+    long footprint();
+}

@@ -1,0 +1,28 @@
+package weir.engine.runtime.sink;
+
+import java.time.ZoneId;
+import java.util.StringJoiner;
+import weir.api.data.Batch;
+import weir.api.data.Type;
+import weir.api.time.Timestamps;
+
+/**
+ * A row that a sink has refused for its own data.
+ *
+ * @param row its values as text
+ */
+public record SinkRefusedRow(String reason, String row) {
+    private static final int LONGEST_VALUE = 1000;
+
+    static SinkRefusedRow of(String reason, Batch rows, int row, ZoneId zone) {
+        var values = new StringJoiner(", ");
+        for (var column : rows.columns()) {
+            Object value = column.value(row);
+            String text = column.type() == Type.TIMESTAMP && value instanceof Long millis
+                    ? Timestamps.format(millis, zone)
+                    : value == null ? "NULL" : value.toString();
+            values.add(text.length() <= LONGEST_VALUE ? text : text.substring(0, LONGEST_VALUE) + "…");
+        }
+        return new SinkRefusedRow(reason, values.toString());
+    }
+}

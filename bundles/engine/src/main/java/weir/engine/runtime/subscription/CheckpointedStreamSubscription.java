@@ -1,0 +1,32 @@
+package weir.engine.runtime.subscription;
+
+import java.util.List;
+import weir.engine.runtime.store.ImmutableStateBytes;
+
+/**
+ * A subscription in a checkpoint.
+ *
+ * @param batches how many of its publisher's batches it accounts for
+ * @param state its positions in the log
+ * @param log the entries at those positions. It is one object for all the subscriptions that were saved together, and is stored once. A query
+ *     that has failed is carried into later checkpoints with the log as it was then
+ * @param attachments the segments that the log names
+ */
+public record CheckpointedStreamSubscription(
+        String publisher, long batches, ImmutableStateBytes state, ImmutableStateBytes log, List<String> attachments) {
+
+    /**
+     * @param watermark the last that its reader was given
+     * @param streamRows how many rows the stream had when the backlog stopped following its log
+     * @param streamWatermark the stream's at that moment
+     */
+    public static ImmutableStateBytes stateOf(
+            SubscriptionBacklog backlog, long watermark, long streamRows, long streamWatermark) {
+        return ImmutableStateBytes.of(out -> {
+            out.writeLong(watermark);
+            out.writeLong(streamRows);
+            out.writeLong(streamWatermark);
+            backlog.save(out);
+        });
+    }
+}

@@ -1,0 +1,57 @@
+package weir.functions;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.osgi.service.component.annotations.Component;
+import weir.api.plugin.Library;
+import weir.api.plugin.Plugin;
+import weir.functions.number.IntegerDivisionAndBitFunctions;
+import weir.functions.number.MathFunctions;
+import weir.functions.number.RoundingFunctions;
+import weir.functions.number.WidthBucketFunction;
+import weir.functions.operator.ArithmeticOperators;
+import weir.functions.operator.CastFunction;
+import weir.functions.operator.ComparisonOperators;
+import weir.functions.operator.ConditionalFunctions;
+import weir.functions.operator.InOperator;
+import weir.functions.operator.LogicalOperators;
+import weir.functions.text.CharacterFunctions;
+import weir.functions.text.ConcatFunctions;
+import weir.functions.text.DigestFunctions;
+import weir.functions.text.LikeMatcher;
+import weir.functions.text.RegexFunctions;
+import weir.functions.text.TextLengtheningFunctions;
+import weir.functions.text.TextSearchAndSliceFunctions;
+import weir.functions.time.MakeTimestampFunctions;
+import weir.functions.time.TimeFunctions;
+import weir.functions.time.TimeParseAndFormatFunctions;
+
+/** The stock operators and scalar functions. */
+@Component(service = Library.class)
+public final class ScalarFunctionLibrary implements Library {
+    @Override
+    public List<Plugin> plugins() {
+        return Stream.of(
+                        ArithmeticOperators.definitions(),
+                        ComparisonOperators.definitions(),
+                        LogicalOperators.definitions(),
+                        ConditionalFunctions.definitions(),
+                        List.of(InOperator.definition(), CastFunction.definition(), CastFunction.isDecimal()),
+                        MathFunctions.definitions(),
+                        RoundingFunctions.definitions(),
+                        IntegerDivisionAndBitFunctions.definitions(),
+                        List.of(WidthBucketFunction.definition()),
+                        LikeMatcher.definitions(),
+                        TextSearchAndSliceFunctions.definitions(),
+                        CharacterFunctions.definitions(),
+                        DigestFunctions.definitions(),
+                        RegexFunctions.definitions(),
+                        TextLengtheningFunctions.definitions(),
+                        List.of(ConcatFunctions.values()),
+                        TimeParseAndFormatFunctions.definitions(),
+                        MakeTimestampFunctions.definitions(),
+                        TimeFunctions.definitions())
+                .<Plugin>flatMap(List::stream)
+                .toList();
+    }
+}

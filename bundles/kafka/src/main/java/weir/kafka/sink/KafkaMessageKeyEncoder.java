@@ -1,0 +1,61 @@
+package weir.kafka.sink;
+
+import java.nio.charset.StandardCharsets;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.Type;
+import weir.api.time.Timestamps;
+
+/** Spells the keys of rows. Equal keys must give equal bytes for as long as a topic lasts, so no format or time zone has a say. */
+record KafkaMessageKeyEncoder(int[] columns) {
+    /** A message without a key would go to any partition, and could not be deleted. */
+    private static final String NULL = "\0";
+
+    byte[] of(Batch rows, int row) {
+        String key = columns.length == 1
+                ? text(rows.column(columns[0]), row)
+                : Arrays.stream(columns)
+                        .mapToObj(index -> json(rows.column(index), row))
+                        .collect(Collectors.joining(",", "[", "]"));
+        return key.getBytes(StandardCharsets.UTF_8);
+    }
+
+    private static String text(Column column, int row) {
+        Object value = column.value(row);
+        if (value == null) {
+            return NULL;
+        }
+        if (column.type() == Type.TIMESTAMP) {
+            return Timestamps.format((Long) value, ZoneOffset.UTC);
+        }
+        return value instanceof Double number && number == 0 ? "0.0" : value.toString();
+    }
+
+    private static String json(Column column, int row) {
+        if (column.isNull(row)) {
+            return "null";
+        }
+        String text = text(column, row);
+        boolean bare = column.type() == Type.BIGINT
+                || column.type() == Type.BOOLEAN
+                || (column.value(row) instanceof Double number && Double.isFinite(number));
+        return bare ? text : quoted(text);
+    }
+
+    private static String quoted(String text) {
+        var json = new StringBuilder("\"");
+        for (int index = 0; index < text.length(); index++) {
+            char letter = text.charAt(index);
+            if (letter < ' ') {
+                json.append(String.format(Locale.ROOT, "\\u%04x", (int) letter));
+            } else {
+                json.append(letter == '"' || letter == '\\' ? "\\" : "").append(letter);
+            }
+        }
+        return json.append('"').toString();
+    }
+}

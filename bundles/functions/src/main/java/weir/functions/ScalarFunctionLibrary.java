@@ -14,7 +14,7 @@ import weir.functions.operator.CastFunction;
 import weir.functions.operator.ComparisonOperators;
 import weir.functions.operator.ConditionalFunctions;
 import weir.functions.operator.InOperator;
-import weir.functions.operator.LogicalOperators;
+import weir.functions.operator.BooleanOperators;
 import weir.functions.text.CharacterFunctions;
 import weir.functions.text.ConcatFunctions;
 import weir.functions.text.DigestFunctions;
@@ -34,7 +34,7 @@ public final class ScalarFunctionLibrary implements Library {
         return Stream.of(
                         ArithmeticOperators.definitions(),
                         ComparisonOperators.definitions(),
-                        LogicalOperators.definitions(),
+                        BooleanOperators.definitions(),
                         ConditionalFunctions.definitions(),
                         List.of(InOperator.definition(), CastFunction.definition(), CastFunction.isDecimal()),
                         MathFunctions.definitions(),

@@ -67,7 +67,7 @@ record FlowBoxAsSelect(Select select, WindowState window, LastClause clause) {
     FlowBoxAsSelect map(List<Select.Item> items, Name input, Place place) {
         FlowBoxAsSelect base = extensible(place);
         Select.Block block = base.block();
-        SelectBlockResultColumns columns = base.columns(input);
+        SelectAliasInliner columns = base.columns(input);
         List<Select.Item> resolved = columns.resolve(items);
         if (base.clause == LastClause.GROUPED
                 && block.groupBy().isEmpty()
@@ -87,9 +87,9 @@ record FlowBoxAsSelect(Select select, WindowState window, LastClause clause) {
     FlowBoxAsSelect aggregate(List<Select.Item> items, AggregateArguments arguments, Name input, Name kind) {
         FlowBoxAsSelect base =
                 (clause == LastClause.GROUPED ? wrapped(kind.place()) : extensible(kind.place())).inItsWindow(kind);
-        SelectBlockResultColumns columns = base.columns(input);
+        SelectAliasInliner columns = base.columns(input);
         Stream<Select.Item> unlisted = arguments.keys.stream()
-                .filter(key -> items.stream().noneMatch(item -> SelectBlockResultColumns.lists(item, key)));
+                .filter(key -> items.stream().noneMatch(item -> SelectAliasInliner.lists(item, key)));
         Select.Block block = SelectBlockEditor.grouped(
                 SelectBlockEditor.selecting(
                         base.block(),
@@ -186,7 +186,7 @@ record FlowBoxAsSelect(Select select, WindowState window, LastClause clause) {
         return SelectBlockEditor.yields(select);
     }
 
-    private SelectBlockResultColumns columns(Name input) {
-        return new SelectBlockResultColumns(block(), input);
+    private SelectAliasInliner columns(Name input) {
+        return new SelectAliasInliner(block(), input);
     }
 }

@@ -39,7 +39,7 @@ final class AndOrCombiner {
     }
 
     BooleanColumn column() {
-        boolean[] open = LogicalOperators.not(decided);
+        boolean[] open = BooleanOperators.not(decided);
         boolean[] nulls = null;
         if (unknown != null) {
             nulls = new boolean[open.length];

@@ -102,7 +102,7 @@ public final class ConditionalFunctions {
         if (nulls == null) {
             return condition.values();
         }
-        boolean[] truths = LogicalOperators.not(nulls);
+        boolean[] truths = BooleanOperators.not(nulls);
         for (int row = 0; row < truths.length; row++) {
             truths[row] &= condition.get(row);
         }

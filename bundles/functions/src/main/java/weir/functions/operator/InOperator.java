@@ -47,7 +47,7 @@ public final class InOperator {
         return site.byFirstArgument(values -> {
             boolean[] found = lookUp.apply(values);
             return new BooleanColumn(
-                    found, NullMaskOperations.union(values.nulls(), listsNull ? LogicalOperators.not(found) : null));
+                    found, NullMaskOperations.union(values.nulls(), listsNull ? BooleanOperators.not(found) : null));
         });
     }
 

@@ -45,7 +45,7 @@ final class LazyArgument {
                 hasFailed = true;
             }
         }
-        int[] chosen = new BooleanColumn(needed ? marks : LogicalOperators.not(marks), null).trueRows();
+        int[] chosen = new BooleanColumn(needed ? marks : BooleanOperators.not(marks), null).trueRows();
         var places = new int[marks.length];
         for (int index = 0; index < chosen.length; index++) {
             places[chosen[index]] = index;

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import weir.api.data.Type;
 import weir.api.plan.Expression;
 import weir.uncertainty.worlds.PossibleWorldCondition;
-import weir.uncertainty.worlds.SignComparison;
+import weir.uncertainty.worlds.ComparisonWithZero;
 
 /**
  * Splits an expression into cases, in each of which it is certain or linear in the variables. So any function can take a discrete
@@ -131,7 +131,7 @@ final class UncertainExpressionCaseSplitter {
             return known(wanted, argumentCases.applied(call));
         }
         List<AffineExpression> values = argumentCases.values;
-        Optional<SignComparison> comparison = SignComparison.named(call.function());
+        Optional<ComparisonWithZero> comparison = ComparisonWithZero.named(call.function());
         if (comparison.isEmpty()) {
             var missing = new PossibleWorldCondition.Missing(slots.linear(values.get(0)));
             return wanted ? missing : new PossibleWorldCondition.Not(missing);
@@ -147,7 +147,7 @@ final class UncertainExpressionCaseSplitter {
 
     private static boolean isLogical(Expression.Call call) {
         return Set.of("and", "or", "not", "in", "is_null").contains(call.function())
-                || SignComparison.named(call.function()).isPresent();
+                || ComparisonWithZero.named(call.function()).isPresent();
     }
 
     /** A call that chooses among its arguments, written with {@code if}. */

@@ -141,8 +141,8 @@ final class PossibleWorldPartitioner implements PossibleWorldCondition.WorldView
 
     @Override
     public boolean holds(PossibleWorldCondition.Compare compare) {
-        SignComparison comparison = compare.comparison();
-        if ((comparison == SignComparison.EQUAL || comparison == SignComparison.UNEQUAL)
+        ComparisonWithZero comparison = compare.comparison();
+        if ((comparison == ComparisonWithZero.EQUAL || comparison == ComparisonWithZero.UNEQUAL)
                 && compare.value().summands().stream()
                         .anyMatch(
                                 summand -> distributions.get(summand.variable()).approximate())) {

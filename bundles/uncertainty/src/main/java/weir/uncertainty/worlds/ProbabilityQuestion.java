@@ -39,7 +39,7 @@ public record ProbabilityQuestion(
             case "missing" -> new PossibleWorldCondition.Missing(LinearCombinationOfVariables.read(words));
             default ->
                 new PossibleWorldCondition.Compare(
-                        SignComparison.valueOf(word), LinearCombinationOfVariables.read(words));
+                        ComparisonWithZero.valueOf(word), LinearCombinationOfVariables.read(words));
         };
     }
 

@@ -102,8 +102,8 @@ final class CompletenessWatchScenario {
     }
 
     /** The notices that are due, worked out from who was heard. */
-    WatchNoticeDigest expected() {
-        var notices = new WatchNoticeDigest();
+    WatchNoticeChecksum expected() {
+        var notices = new WatchNoticeChecksum();
         for (int spoken = 0; spoken < periods; spoken++) {
             var heardBefore = new int[entities + 1];
             Arrays.stream(arrivals, (spoken + 1) * period, (spoken + 2) * period)

@@ -59,7 +59,7 @@ final class CompletenessWatchScenarioRunner implements Query.Listener {
     private static final int INTERVAL = 50;
 
     private final CompletenessWatchScenario scenario;
-    private final WatchNoticeDigest notices = new WatchNoticeDigest();
+    private final WatchNoticeChecksum notices = new WatchNoticeChecksum();
     private final LongSummaryStatistics early = new LongSummaryStatistics();
     private final LongSummaryStatistics closing = new LongSummaryStatistics();
     private final Semaphore finals = new Semaphore(0);

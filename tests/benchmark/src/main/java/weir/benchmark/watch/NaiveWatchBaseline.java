@@ -16,7 +16,7 @@ final class NaiveWatchBaseline {
     /** For each entity, the start and the end of each stretch, in turn. */
     private final long[][] stated;
 
-    private final WatchNoticeDigest notices = new WatchNoticeDigest();
+    private final WatchNoticeChecksum notices = new WatchNoticeChecksum();
 
     NaiveWatchBaseline(CompletenessWatchScenario scenario) {
         this.scenario = scenario;

@@ -39,7 +39,7 @@ public final class JoinPairBuffer {
     private @Nullable Batch origins;
 
     /** A row that is to be given if it has no match by then is paired with none. */
-    private JoinRowPairs pending;
+    private JoinMatchBuffer pending;
 
     /**
      * @param sides the left and the right. Their rows must stay as they are until they are {@linkplain #flush flushed}
@@ -57,7 +57,7 @@ public final class JoinPairBuffer {
         this.window = window;
         this.unmatched = unmatched;
         this.out = out;
-        pending = new JoinRowPairs((int) Math.min(PAIRS_PER_BATCH, expected));
+        pending = new JoinMatchBuffer((int) Math.min(PAIRS_PER_BATCH, expected));
     }
 
     /** From now on a pair is added with the number of one of these rows in place of a time, and gets that row's time and moment. */
@@ -89,21 +89,21 @@ public final class JoinPairBuffer {
         if (pending.size == 0) {
             return;
         }
-        JoinRowPairs all = pending;
-        pending = new JoinRowPairs(nextCapacity);
-        JoinRowPairs results = condition.keeps(LEFT) || condition.keeps(RIGHT) ? outer(all) : inner(all.trimmed());
+        JoinMatchBuffer all = pending;
+        pending = new JoinMatchBuffer(nextCapacity);
+        JoinMatchBuffer results = condition.keeps(LEFT) || condition.keeps(RIGHT) ? outer(all) : inner(all.trimmed());
         if (results.size > 0) {
             out.emit(gather(results));
         }
     }
 
-    private JoinRowPairs inner(JoinRowPairs pairs) {
+    private JoinMatchBuffer inner(JoinMatchBuffer pairs) {
         return condition.hasRest() ? pairs.take(test(pairs).given()) : pairs;
     }
 
-    private JoinRowPairs outer(JoinRowPairs all) {
+    private JoinMatchBuffer outer(JoinMatchBuffer all) {
         CompiledJoinCondition.MatchingPairs found = condition.hasRest() ? test(candidates(all)) : null;
-        var results = new JoinRowPairs(all.size);
+        var results = new JoinMatchBuffer(all.size);
         int candidate = 0;
         int next = 0;
         for (int pair = 0; pair < all.size; pair++) {
@@ -132,7 +132,7 @@ public final class JoinPairBuffer {
         return results.trimmed();
     }
 
-    private static JoinRowPairs candidates(JoinRowPairs all) {
+    private static JoinMatchBuffer candidates(JoinMatchBuffer all) {
         var pairs = new IntDeque(all.size);
         for (int pair = 0; pair < all.size; pair++) {
             if (all.left[pair] != NONE && all.right[pair] != NONE) {
@@ -155,19 +155,19 @@ public final class JoinPairBuffer {
         return lost ? --matches[slot] == 0 : matches[slot]++ == 0;
     }
 
-    private CompiledJoinCondition.MatchingPairs test(JoinRowPairs pairs) {
+    private CompiledJoinCondition.MatchingPairs test(JoinMatchBuffer pairs) {
         var read = new ArrayList<>(sides[LEFT].columns(condition.readByRest(LEFT), pairs.left));
         read.addAll(sides[RIGHT].columns(condition.readByRest(RIGHT), pairs.right));
         return condition.test(rows(read, pairs), () -> gather(pairs));
     }
 
-    private Batch gather(JoinRowPairs pairs) {
+    private Batch gather(JoinMatchBuffer pairs) {
         List<Column> columns = condition.columns(LEFT, sides[LEFT], pairs.left, window);
         columns.addAll(condition.columns(RIGHT, sides[RIGHT], pairs.right, window));
         return rows(columns, pairs);
     }
 
-    private Batch rows(List<Column> columns, JoinRowPairs pairs) {
+    private Batch rows(List<Column> columns, JoinMatchBuffer pairs) {
         if (origins == null) {
             return new Batch(columns, pairs.times, pairs.retractions());
         }

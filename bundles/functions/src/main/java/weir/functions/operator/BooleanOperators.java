@@ -10,8 +10,8 @@ import weir.functions.kernel.FunctionCallSite;
 import weir.functions.kernel.StockScalarFunction;
 
 /** Three-valued logic. AND and OR go from left to right, and a row that is decided needs no further argument. */
-public final class LogicalOperators {
-    private LogicalOperators() {}
+public final class BooleanOperators {
+    private BooleanOperators() {}
 
     public static List<StockScalarFunction> definitions() {
         List<Signature> many = List.of(Signature.of(BOOLEAN, BOOLEAN, BOOLEAN).repeatingLast());

@@ -4,7 +4,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** How a number may stand to zero. */
-public enum SignComparison {
+public enum ComparisonWithZero {
     LESS("<"),
     AT_MOST("<="),
     EQUAL("="),
@@ -14,17 +14,17 @@ public enum SignComparison {
 
     private final String operator;
 
-    SignComparison(String operator) {
+    ComparisonWithZero(String operator) {
         this.operator = operator;
     }
 
-    public static Optional<SignComparison> named(String function) {
+    public static Optional<ComparisonWithZero> named(String function) {
         return Stream.of(values())
                 .filter(comparison -> comparison.operator.equals(function))
                 .findFirst();
     }
 
-    public SignComparison opposite() {
+    public ComparisonWithZero opposite() {
         return switch (this) {
             case LESS -> AT_LEAST;
             case AT_MOST -> MORE;

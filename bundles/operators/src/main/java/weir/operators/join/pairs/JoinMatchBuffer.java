@@ -4,7 +4,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs of a left and a right slot, each with the time and the sign of its result, and the side whose row gave rise to it. */
-final class JoinRowPairs {
+final class JoinMatchBuffer {
     private static final int RETRACTION = 2;
 
     int[] left;
@@ -13,7 +13,7 @@ final class JoinRowPairs {
     private byte[] marks;
     int size;
 
-    JoinRowPairs(int capacity) {
+    JoinMatchBuffer(int capacity) {
         left = new int[capacity];
         right = new int[capacity];
         times = new long[capacity];
@@ -59,8 +59,8 @@ final class JoinRowPairs {
     }
 
     /** A copy whose arrays are full. */
-    JoinRowPairs take(int[] pairs) {
-        var taken = new JoinRowPairs(pairs.length);
+    JoinMatchBuffer take(int[] pairs) {
+        var taken = new JoinMatchBuffer(pairs.length);
         for (int index = 0; index < pairs.length; index++) {
             int pair = pairs[index];
             taken.left[index] = left[pair];
@@ -73,7 +73,7 @@ final class JoinRowPairs {
     }
 
     /** Makes its arrays full. */
-    JoinRowPairs trimmed() {
+    JoinMatchBuffer trimmed() {
         if (size < left.length) {
             resize(size);
         }

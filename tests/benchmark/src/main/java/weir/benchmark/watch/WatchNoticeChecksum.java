@@ -1,7 +1,7 @@
 package weir.benchmark.watch;
 
 /** A digest of notices, in any order. */
-final class WatchNoticeDigest {
+final class WatchNoticeChecksum {
     private long count;
     private long sum;
 
@@ -12,7 +12,7 @@ final class WatchNoticeDigest {
         sum += mixed ^ (mixed >>> 29);
     }
 
-    void mustEqual(WatchNoticeDigest expected, String engine) {
+    void mustEqual(WatchNoticeChecksum expected, String engine) {
         if (count != expected.count || sum != expected.sum) {
             throw new IllegalStateException(
                     engine + " gave " + count + " notices that differ from the " + expected.count + " that are due");

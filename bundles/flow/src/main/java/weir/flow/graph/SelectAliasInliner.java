@@ -15,7 +15,7 @@ import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 
 /** The result columns of a block, for a box that adds to that block and so must speak of what the block reads. */
-final class SelectBlockResultColumns {
+final class SelectAliasInliner {
     private static final List<String> WINDOW_BOUNDS = List.of("window_start", "window_end");
 
     private final List<Select.Item> items;
@@ -27,7 +27,7 @@ final class SelectBlockResultColumns {
     private final TermReferenceReplacer substitution = new TermReferenceReplacer(this::definition);
 
     /** The columns of a block that the box knows as {@code input}. */
-    SelectBlockResultColumns(Select.Block block, Name input) {
+    SelectAliasInliner(Select.Block block, Name input) {
         this.items = block.items();
         this.input = input;
         this.joined = block.from() instanceof From.Joined;

@@ -16,8 +16,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import weir.api.data.Type;
 import weir.api.plan.Expression;
-import weir.uncertainty.worlds.PossibleWorldCondition;
 import weir.uncertainty.worlds.ComparisonWithZero;
+import weir.uncertainty.worlds.PossibleWorldCondition;
 
 /**
  * Splits an expression into cases, in each of which it is certain or linear in the variables. So any function can take a discrete

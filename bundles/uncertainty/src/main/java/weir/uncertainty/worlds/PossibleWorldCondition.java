@@ -104,7 +104,8 @@ public sealed interface PossibleWorldCondition {
     }
 
     /** A value is not NULL, and stands so to zero. */
-    record Compare(ComparisonWithZero comparison, LinearCombinationOfVariables value) implements PossibleWorldCondition {
+    record Compare(ComparisonWithZero comparison, LinearCombinationOfVariables value)
+            implements PossibleWorldCondition {
         @Override
         public boolean holdsIn(WorldView world) {
             return world.holds(this);

@@ -53,10 +53,11 @@ public final class RecordValidator {
                 ? EventTime.LIMIT
                 : Math.min(EventTime.LIMIT, environment.clock().millis() + maxAhead.length());
         var all = new Batch(records.columns(), times.values());
+        var whole = new ValidatedRecords(all, records::position, records::raw, List.of());
         if (records.flaws().isEmpty()
                 && records.guesses().isEmpty()
-                && (scan.table() || areBelievable(times, latest))) {
-            return new ValidatedRecords(all, records::position, records::raw, List.of());
+                && (scan.table() || (times.nulls() == null && whole.timesAreUpTo(latest)))) {
+            return whole;
         }
         var kept = new int[all.size()];
         int count = 0;
@@ -162,15 +163,6 @@ public final class RecordValidator {
             lastStamp = first + rows;
         }
         return new LongColumn(Type.TIMESTAMP, stamps, null);
-    }
-
-    /** With no branch, so that it runs on vectors. A time for which one difference overflows makes the other negative. */
-    private static boolean areBelievable(LongColumn times, long latest) {
-        long outside = 0;
-        for (long time : times.values()) {
-            outside |= (time + EventTime.LIMIT) | (latest - time);
-        }
-        return outside >= 0 && times.nulls() == null;
     }
 
     private static boolean isBelievable(long time, long latest) {

@@ -176,7 +176,7 @@ public final class WatermarkTracker {
         Batch rows = validatedRecords.rows();
         long before = partition.watermark;
         long[] marks = validatedRecords.rejectedRows().isEmpty() && partition.waiting.isEmpty() && filter == null
-                ? marksIfNoneIsLate(rows.times(), before)
+                ? marksIfNoneIsLate(validatedRecords, before)
                 : null;
         if (marks == null) {
             return rowByRow(validatedRecords, partition);
@@ -220,9 +220,10 @@ public final class WatermarkTracker {
         return least;
     }
 
-    private long @Nullable [] marksIfNoneIsLate(long[] times, long watermark) {
+    private long @Nullable [] marksIfNoneIsLate(ValidatedRecords validatedRecords, long watermark) {
+        long[] times = validatedRecords.rows().times();
         if (slack == 0) {
-            return neverFall(times, watermark) ? times : null;
+            return validatedRecords.timesNeverFall() && (times.length == 0 || times[0] >= watermark) ? times : null;
         }
         long mark = watermark;
         long[] marks = new long[times.length];
@@ -234,15 +235,6 @@ public final class WatermarkTracker {
             marks[row] = mark;
         }
         return marks;
-    }
-
-    /** With no branch. Validation has let through no times whose difference overflows. */
-    private static boolean neverFall(long[] times, long start) {
-        long steps = 0;
-        for (int row = 1; row < times.length; row++) {
-            steps |= times[row] - times[row - 1];
-        }
-        return steps >= 0 && (times.length == 0 || times[0] >= start);
     }
 
     private IntakeBatch rowByRow(ValidatedRecords validatedRecords, PartitionWatermark partition) {

@@ -61,7 +61,7 @@ public final class WrongClockFilter {
         long[] times = validatedRecords.rows().times();
         if (!partition.future.isEmpty()
                 || !partition.outliers.passes(times, now)
-                || (!logical && anyAfter(times, now))) {
+                || (!logical && !validatedRecords.timesAreUpTo(now))) {
             var pass = new PartitionPass(number, now);
             RowAwaitingWatermark.split(validatedRecords, pass.entrance());
             return pass.sequence();
@@ -72,15 +72,6 @@ public final class WrongClockFilter {
             partition.future.noteRow(latestOf(number), now);
         }
         return inputBatches;
-    }
-
-    /** With no branch, so that it runs on vectors. */
-    private static boolean anyAfter(long[] times, long now) {
-        long leads = 0;
-        for (long time : times) {
-            leads |= now - time;
-        }
-        return leads < 0;
     }
 
     /** Rows of a partition may have been missed. */

@@ -17,7 +17,7 @@ public final class EsperColdStart {
 
     public static void main(String[] arguments) throws EPCompileException, EPDeployException {
         var configuration = new Configuration();
-        configuration.getCommon().addEventType(ColdStartEvent.class);
+        configuration.getCommon().addEventType("Report", ColdStartEvent.class);
         configuration.getRuntime().getThreading().setInternalTimerEnabled(false);
         var compiled = EPCompilerProvider.getCompiler()
                 .compile("select vehicle, speed from Report(speed > 30)", new CompilerArguments(configuration));

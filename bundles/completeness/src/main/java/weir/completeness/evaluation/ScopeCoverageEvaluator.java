@@ -138,12 +138,10 @@ public final class ScopeCoverageEvaluator implements Stateful {
 
     /** Takes the losses that came with the result rows. Those of rows that had no answer are in no ledger. */
     public void loseResults(Losses losses) {
-        for (Loss loss : losses.each()) {
-            if (loss.reason() == Loss.Reason.FAILED) {
-                FailedRowIndex.enter(failed, losses.stream(), loss);
-                hasNewFailure = true;
-                coverages.clear();
-            }
+        for (Loss loss : losses.withReason(Loss.Reason.FAILED)) {
+            FailedRowIndex.enter(failed, losses.stream(), loss);
+            hasNewFailure = true;
+            coverages.clear();
         }
     }
 

@@ -63,8 +63,7 @@ public final class DropDamagedRowsKind implements OperatorKind {
     private record DropDamagedRowsOperator(Schema schema, List<BoxedRow> spoilt) implements Operator {
         @Override
         public void lose(int input, Losses losses, Output out) {
-            losses.each().stream()
-                    .filter(loss -> loss.reason() == Loss.Reason.NULLED)
+            losses.withReason(Loss.Reason.NULLED)
                     .forEach(loss -> spoilt.add(BoxedRow.ofValues(
                             schema.names().stream().map(loss.values()::get).toArray())));
             out.lose(losses);

@@ -34,13 +34,11 @@ final class GuessedTimeEvidenceFilter implements Stateful {
     }
 
     void note(Losses losses) {
-        for (Loss loss : losses.each()) {
-            if (loss.reason() == Loss.Reason.GUESSED) {
-                guessed.add(loss.values().values().stream()
-                        .filter(Long.class::isInstance)
-                        .map(Long.class::cast)
-                        .toList());
-            }
+        for (Loss loss : losses.withReason(Loss.Reason.GUESSED)) {
+            guessed.add(loss.values().values().stream()
+                    .filter(Long.class::isInstance)
+                    .map(Long.class::cast)
+                    .toList());
         }
     }
 

@@ -42,7 +42,7 @@ public final class DropShedRowsKind implements OperatorKind {
             if (count == kept.length) {
                 out.emit(rows);
             } else {
-                out.lose(new Losses(stream, losses.of(rows, Arrays.copyOf(shed, kept.length - count))));
+                out.lose(new Losses(stream, losses.of(rows, Arrays.copyOf(shed, kept.length - count)), true));
                 out.emit(rows.take(Arrays.copyOf(kept, count)));
             }
         };

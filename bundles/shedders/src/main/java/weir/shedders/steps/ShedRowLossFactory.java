@@ -49,10 +49,11 @@ final class ShedRowLossFactory {
     }
 
     List<Loss> of(Batch rows, int[] shed) {
+        var formatter = new DroppedRowFormatter(rows.columns(places), zone);
         return new AbstractList<>() {
             @Override
             public Loss get(int index) {
-                return lossAt(rows, shed[index]);
+                return lossAt(rows, shed[index], formatter);
             }
 
             @Override
@@ -62,7 +63,7 @@ final class ShedRowLossFactory {
         };
     }
 
-    private Loss lossAt(Batch rows, int row) {
+    private Loss lossAt(Batch rows, int row, DroppedRowFormatter formatter) {
         var values = new HashMap<String, Object>();
         for (int index = 0; index < places.length; index++) {
             Object value = rows.column(places[index]).value(row);
@@ -76,7 +77,7 @@ final class ShedRowLossFactory {
                 Loss.Reason.SHED,
                 position,
                 detail,
-                DroppedRowFormatter.of(rows.columns(places), row, zone),
+                formatter.line(row),
                 time,
                 time,
                 new Span(time, time + 1),

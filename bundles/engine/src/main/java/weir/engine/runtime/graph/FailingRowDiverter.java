@@ -162,7 +162,7 @@ final class FailingRowDiverter {
                 Loss.Reason.FAILED,
                 0,
                 String.valueOf(failure.cause.getMessage()),
-                DroppedRowFormatter.of(shown, 0, step.environment().zone()),
+                new DroppedRowFormatter(shown, step.environment().zone()).line(0),
                 Math.min(watermark, time),
                 Math.max(watermark, time),
                 new Span(time, time + 1),

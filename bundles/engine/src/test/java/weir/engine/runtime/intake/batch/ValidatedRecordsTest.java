@@ -1,6 +1,6 @@
 package weir.engine.runtime.intake.batch;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
 import java.util.List;
@@ -36,12 +36,11 @@ class ValidatedRecordsTest {
             String shown = Arrays.toString(times) + " up to " + latest;
 
             boolean inRange = Arrays.stream(times).allMatch(time -> -EventTime.LIMIT <= time && time <= latest);
-            assertEquals(inRange, records.timesAreUpTo(latest), shown);
+            assertThat(records.timesAreUpTo(latest)).as(shown).isEqualTo(inRange);
             if (inRange) {
-                assertEquals(
-                        IntStream.range(1, times.length).allMatch(row -> times[row - 1] <= times[row]),
-                        records.timesNeverFall(),
-                        shown);
+                assertThat(records.timesNeverFall())
+                        .as(shown)
+                        .isEqualTo(IntStream.range(1, times.length).allMatch(row -> times[row - 1] <= times[row]));
             }
         }
     }

@@ -103,7 +103,7 @@ class CqlErrorTest {
             SELECT a FROM s @NATURAL JOIN t                   → USING
             SELECT SUM(a) OVER (ORDER BY t @ROWS BETWEEN 1 PRECEDING AND CURRENT ROW) → put a window on the stream
             SELECT a FROM TABLE(TUMBLE(@TABLE s, x))          → square brackets
-            CREATE TABLE t (a INT @PRIMARY KEY)               → no constraint
+            CREATE TABLE t (a INT PRIMARY KEY, b INT @PRIMARY KEY) → only one PRIMARY KEY
             CREATE TABLE @IF NOT EXISTS t (a INT)             → CREATE OR REPLACE
             CREATE STREAM s (t TIMESTAMP, @WATERMARK FOR t AS t) → SLACK
             """)

@@ -16,14 +16,14 @@ class StatementTest {
             CREATE OR REPLACE TABLE t (a TEXT) WITH (path = 'x') → CreateTable{t replace [Read{a STRING}] {path=x}}
             CREATE SINK k WITH (a = -1.5, b = true, 'c.d' = 5 s) → CreateSink{k {a=-1.5, b=true, c.d=5 s}}
             CREATE VIEW v AS SELECT 1                           → CreateView{v Block{[1]}}
-            CREATE QUERY q AS INSERT INTO k SELECT 1            → CreateQuery{q k Block{[1]}}
-            INSERT INTO k (SELECT 1)                            → CreateQuery{k Block{[1]}}
+            CREATE QUERY q AS INSERT INTO k SELECT 1            → CreateQuery{q {} k Block{[1]}}
+            INSERT INTO k (SELECT 1)                            → CreateQuery{{} k Block{[1]}}
             CREATE HIERARCHY ON s (line, vehicle) FROM fleet    → Declare{HIERARCHY s [line, vehicle] fleet {}}
             CREATE COMPLETENESS ON s FROM uploads               → Declare{COMPLETENESS s uploads {}}
             CREATE OR REPLACE anything ON s WITH (drop = 0.3)   → Declare{anything replace s {drop=0.3}}
             DROP VIEW IF EXISTS v                               → Drop{VIEW ifExists v}
             DROP QUALITY ON s                                   → Undeclare{QUALITY s}
-            ;; SELECT 1; /* ; */ SELECT 2 -- ; SELECT 3         → CreateQuery{Block{[1]}}; CreateQuery{Block{[2]}}
+            ;; SELECT 1; /* ; */ SELECT 2 -- ; SELECT 3         → CreateQuery{{} Block{[1]}}; CreateQuery{{} Block{[2]}}
             """)
     void eachStatementKeepsItsParts(String script, String tree) {
         assertThat(SyntaxTreePrinter.ofScript(script)).isEqualTo(tree);

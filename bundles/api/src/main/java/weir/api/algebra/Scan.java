@@ -1,5 +1,7 @@
 package weir.api.algebra;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -34,6 +36,18 @@ public record Scan(
 
     /** The last column of a stream with partitions, which no query sees: the watermark of a row's own partition when it came. */
     public static final String MARK = "$mark";
+
+    /** In {@link #source}: the stream's LATE figure. */
+    public static final String LATE = "late";
+
+    /** In {@link #source}: the names of the columns of the PRIMARY KEY. */
+    public static final String KEY = "key";
+
+    /** In {@link #source}: the condition for a row that only removes the one with its key. */
+    public static final String DELETED = "deleted";
+
+    private static final String DECLARED_SLACK = "declared_slack";
+    private static final String ALL_VERSIONS = "all_versions";
 
     public static Scan of(Plan plan) {
         Parameters parameters = plan.parameters();
@@ -77,9 +91,54 @@ public record Scan(
         return source.list("computed", Assignment.class);
     }
 
-    /** Whether a row with an unreadable cell is kept, with NULL there. */
+    /** Whether a row with an unreadable cell is kept, with NULL there. Under a key it would replace a good one. */
     public boolean keepsSpoiltRows() {
-        return option("on_error").equalsIgnoreCase("null");
+        return option("on_error").equalsIgnoreCase("null") && key().isEmpty();
+    }
+
+    /** The columns of its PRIMARY KEY, or none. */
+    public List<String> key() {
+        return source.list(KEY, String.class);
+    }
+
+    /** Whether a stream's rows are held until the watermark has passed them, and only the last of each key is given. */
+    public boolean givesLastVersions() {
+        return !table && !key().isEmpty() && !source.flag(ALL_VERSIONS);
+    }
+
+    /** By how much the stream's LATE is longer than its SLACK, or 0. */
+    public long lateBeyondSlack() {
+        return source.find(LATE, Long.class)
+                .map(late -> late - requireNonNull(asDeclared().slack))
+                .orElse(0L);
+    }
+
+    /** Whether it has the stream's LATE figure as its slack. */
+    public boolean takesLateRows() {
+        return source.has(DECLARED_SLACK);
+    }
+
+    /** The same stream as if its slack were its LATE figure. */
+    public Scan withLateRows() {
+        return lateBeyondSlack() == 0 || takesLateRows()
+                ? this
+                : with(source.integer(LATE), source.with(DECLARED_SLACK, slack));
+    }
+
+    /** The same stream with each version of a key as it comes, and the rows that delete. */
+    public Scan withAllVersions() {
+        return key().isEmpty() || table ? this : with(slack, source.with(ALL_VERSIONS, true));
+    }
+
+    /** The stream as it was declared. Scans that agree in this share one intake. */
+    public Scan asDeclared() {
+        return with(
+                takesLateRows() ? Long.valueOf(source.integer(DECLARED_SLACK)) : slack,
+                source.with(DECLARED_SLACK, null).with(ALL_VERSIONS, null));
+    }
+
+    private Scan with(@Nullable Long otherSlack, Parameters otherSource) {
+        return new Scan(name, schema, table, finite, timeColumn, otherSlack, otherSource);
     }
 
     /** Whether event time is a BIGINT, counted in ticks. */
@@ -89,7 +148,7 @@ public record Scan(
 
     /** Whether no row has an earlier time than the one before it. */
     public boolean isOrdered() {
-        return slack == null || (slack == 0 && !isPartitioned());
+        return slack == null || givesLastVersions() || (slack == 0 && !isPartitioned());
     }
 
     /** Whether its watermark is the least of several, so that rows may be further ahead of it than the slack. */
@@ -112,6 +171,9 @@ public record Scan(
     public void declare(StepPropertyDeclarer properties) {
         if (timeColumn != null) {
             properties.eventTime(timeColumn);
+        }
+        if (givesLastVersions() && slack != null) {
+            properties.holdsRowsBack();
         }
     }
 }

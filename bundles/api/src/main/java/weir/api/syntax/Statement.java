@@ -11,19 +11,40 @@ public sealed interface Statement {
     /** {@code SET key = value}. */
     record Setting(Options.Entry entry) implements Statement {}
 
-    /** CREATE STREAM. With no {@code orderBy}, rows are stamped on arrival. */
+    /**
+     * CREATE STREAM. With no {@code orderBy}, rows are stamped on arrival.
+     *
+     * @param key the columns of its PRIMARY KEY, or none
+     */
     record CreateStream(
             Name name,
             boolean replace,
             List<ColumnDefinition> columns,
+            List<Name> key,
             @Nullable Name orderBy,
             Term.@Nullable Interval slack,
+            Term.@Nullable Interval late,
             Options options)
-            implements Statement {}
+            implements Statement {
+        /** One with neither a key nor LATE. */
+        public CreateStream(
+                Name name,
+                boolean replace,
+                List<ColumnDefinition> columns,
+                @Nullable Name orderBy,
+                Term.@Nullable Interval slack,
+                Options options) {
+            this(name, replace, columns, List.of(), orderBy, slack, null, options);
+        }
+    }
 
-    /** CREATE TABLE. */
-    record CreateTable(Name name, boolean replace, List<ColumnDefinition> columns, Options options)
-            implements Statement {}
+    /** CREATE TABLE, with the columns of its PRIMARY KEY, or none. */
+    record CreateTable(Name name, boolean replace, List<ColumnDefinition> columns, List<Name> key, Options options)
+            implements Statement {
+        public CreateTable(Name name, boolean replace, List<ColumnDefinition> columns, Options options) {
+            this(name, replace, columns, List.of(), options);
+        }
+    }
 
     /** CREATE SINK. */
     record CreateSink(Name name, boolean replace, Options options) implements Statement {}
@@ -31,9 +52,20 @@ public sealed interface Statement {
     /** CREATE VIEW. */
     record CreateView(Name name, boolean replace, Select select) implements Statement {}
 
-    /** {@code [CREATE QUERY name AS] [INSERT INTO sink] select}. */
+    /** CREATE MATERIALIZED VIEW. */
+    record CreateMaterializedView(Name name, boolean replace, Options options, Select select) implements Statement {}
+
+    /** {@code [CREATE QUERY name [WITH (options)] AS] [INSERT INTO sink] select}. */
     record CreateQuery(
-            @Nullable Name name, boolean replace, @Nullable Name sink, Select select) implements Statement {}
+            @Nullable Name name,
+            boolean replace,
+            Options options,
+            @Nullable Name sink,
+            Select select) implements Statement {
+        public CreateQuery(@Nullable Name name, boolean replace, @Nullable Name sink, Select select) {
+            this(name, replace, Options.NONE, sink, select);
+        }
+    }
 
     /** {@code CREATE kind ON relation [(columns)] [FROM from] [WITH (options)]}. Replacing drops the earlier ones of the kind. */
     record Declare(

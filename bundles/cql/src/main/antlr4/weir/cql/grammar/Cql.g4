@@ -13,8 +13,9 @@ tokens {
     ALL, AND, AS, ASC, BETWEEN, BOTH, BY, CASE, CAST, CHANGES, CLOSED, COMPLETE, CREATE, CROSS, DATE, DESC, DISTINCT,
     DROP, DSTREAM, ELSE, EMIT, EMPTY, END, ESCAPE, EXCEPT, EXISTS, EXTRACT, FALSE, FETCH, FILTER, FINAL, FIRST, FOR,
     FORMAT, FROM, FULL, GROUP, HAVING, IF, ILIKE, IN, INCLUDE, INNER, INSERT, INTERSECT, INTERVAL, INTO, IS, ISTREAM,
-    JOIN, LANDMARK, LAST, LATEST, LEADING, LEFT, LIKE, LIMIT, METADATA, NATURAL, NEXT, NOT, NOW, NULL, NULLS, OFFSET,
-    ON, ONLY, OR, ORDER, OUTER, OVER, PARTITION, POSITION, PRECISION, QUERY, RANGE, REPLACE, RESET, RIGHT, ROW, ROWS,
+    JOIN, KEY, LANDMARK, LAST, LATE, LATEST, LEADING, LEFT, LIKE, LIMIT, MATERIALIZED, METADATA, NATURAL, NEXT, NOT,
+    NOW, NULL, NULLS, OFFSET, ON, ONLY, OR, ORDER, OUTER, OVER, PARTITION, POSITION, PRECISION, PRIMARY, QUERY, RANGE,
+    REPLACE, RESET, RIGHT, ROW, ROWS,
     RSTREAM, SELECT, SESSION, SET, SINK, SLACK, SLIDE, STREAM, SUBSTRING, TABLE, THEN, TIME, TIMESTAMP, TO, TRAILING,
     TRIM, TRUE, TUMBLE, UNBOUNDED, UNION, UNTIL, USING, VARYING, VIEW, WHEN, WHERE, WITH, WITHOUT, ZONE
 }
@@ -27,23 +28,24 @@ wholeExpression : expression EOF ;
 statement
     : SET key ('=' | TO) value                          # setting
     | CREATE (OR REPLACE)? definition                   # creation
-    | DROP kind=name (IF EXISTS)? ON? target=name       # removal
+    | DROP (MATERIALIZED VIEW | kind=name) (IF EXISTS)? ON? target=name       # removal
     | delivery                                          # unnamedQuery
     ;
 
 definition
-    : STREAM name columns (ORDER BY time=name (SLACK amount)?)? optionList?     # streamDefinition
+    : STREAM name columns (ORDER BY time=name (SLACK slack=amount)? (LATE late=amount)?)? optionList? # streamDefinition
     | TABLE name columns optionList?                                            # tableDefinition
     | SINK name optionList?                                                     # sinkDefinition
     | VIEW name AS query                                                        # viewDefinition
-    | QUERY name AS delivery                                                    # queryDefinition
+    | MATERIALIZED VIEW name optionList? AS query                               # materializedViewDefinition
+    | QUERY name optionList? AS delivery                                        # queryDefinition
     | kind=name ON target=name names? (FROM origin=name)? optionList?           # declaration
     ;
 
 delivery : (INSERT INTO name)? query ;
 
-columns : '(' column (',' column)* ')' ;
-column : name (AS expression | type (METADATA headers? | headers format? | format headers?)?) ;
+columns : '(' column (',' column)* (',' PRIMARY KEY names)? ')' ;
+column : name (AS expression | type (METADATA headers? | headers format? | format headers?)?) (PRIMARY KEY)? ;
 headers : FROM (TEXT | '(' TEXT (',' TEXT)* ')') ;
 format : FORMAT TEXT ;
 type : name (PRECISION | VARYING)? ('(' NUMBER (',' scale=NUMBER)? ')')? ((WITH | WITHOUT) TIME ZONE)? ;
@@ -168,7 +170,8 @@ bareAlias : WORD | QUOTED | plainWord | formWord ;
 /** Keywords that are names wherever a name can stand. */
 plainWord
     : ASC | BOTH | BY | CHANGES | CLOSED | COMPLETE | DATE | DESC | EMPTY | EXISTS | FINAL | FIRST | FORMAT | IF
-    | INTERVAL | LANDMARK | LAST | LATEST | LEADING | METADATA | NEXT | NOW | NULLS | ONLY | PARTITION | QUERY | RANGE
+    | INTERVAL | KEY | LANDMARK | LAST | LATE | LATEST | LEADING | MATERIALIZED | METADATA | NEXT | NOW | NULLS | ONLY
+    | PARTITION | PRIMARY | QUERY | RANGE
     | REPLACE | RESET | ROW | ROWS | SESSION | SINK | SLACK | SLIDE | STREAM | TABLE | TIME | TIMESTAMP | TO | TRAILING
     | TUMBLE | UNBOUNDED | UNTIL | VIEW | ZONE
     ;

@@ -28,7 +28,6 @@ final class UnsupportedSqlForms {
                     "WATERMARK FOR",
                     "there is no WATERMARK clause; after the columns, write ORDER BY ts SLACK 5 SECONDS"),
             Map.entry("( TABLE", "a window follows its stream in square brackets, as in FROM s [TUMBLE 1 MINUTE]"),
-            Map.entry("PRIMARY KEY", CONSTRAINT),
             Map.entry("NOT NULL ,", CONSTRAINT),
             Map.entry("NOT NULL )", CONSTRAINT),
             Map.entry("IF NOT EXISTS", "there is no IF NOT EXISTS; write CREATE OR REPLACE"),

@@ -12,6 +12,7 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
 import weir.api.syntax.Statement;
+import weir.api.syntax.Term;
 import weir.cql.grammar.CqlParser;
 import weir.cql.text.ScriptSourceText;
 
@@ -39,7 +40,7 @@ public final class StatementTreeBuilder {
         if (statement instanceof CqlParser.RemovalContext removal) {
             return removal(removal);
         }
-        return query(null, false, ((CqlParser.UnnamedQueryContext) statement).delivery());
+        return query(null, false, Options.NONE, ((CqlParser.UnnamedQueryContext) statement).delivery());
     }
 
     private Statement definition(CqlParser.DefinitionContext definition, boolean replace) {
@@ -48,8 +49,10 @@ public final class StatementTreeBuilder {
                     source.name(stream.name(0)),
                     replace,
                     columns(stream.columns()),
+                    key(stream.columns()),
                     stream.time == null ? null : source.name(stream.time),
-                    stream.amount() == null ? null : new DurationAndRowCountParser(source).duration(stream.amount()),
+                    duration(stream.slack),
+                    duration(stream.late),
                     options(stream.optionList(), stream.name(0)));
         }
         if (definition instanceof CqlParser.TableDefinitionContext table) {
@@ -57,6 +60,7 @@ public final class StatementTreeBuilder {
                     source.name(table.name()),
                     replace,
                     columns(table.columns()),
+                    key(table.columns()),
                     options(table.optionList(), table.name()));
         }
         if (definition instanceof CqlParser.SinkDefinitionContext sink) {
@@ -65,8 +69,16 @@ public final class StatementTreeBuilder {
         if (definition instanceof CqlParser.ViewDefinitionContext view) {
             return new Statement.CreateView(source.name(view.name()), replace, selects.select(view.query()));
         }
+        if (definition instanceof CqlParser.MaterializedViewDefinitionContext view) {
+            return new Statement.CreateMaterializedView(
+                    source.name(view.name()),
+                    replace,
+                    options(view.optionList(), view.name()),
+                    selects.select(view.query()));
+        }
         if (definition instanceof CqlParser.QueryDefinitionContext query) {
-            return query(source.name(query.name()), replace, query.delivery());
+            Options options = query.optionList() == null ? Options.NONE : options(query.optionList(), query.name());
+            return query(source.name(query.name()), replace, options, query.delivery());
         }
         var declaration = (CqlParser.DeclarationContext) definition;
         return new Statement.Declare(
@@ -78,13 +90,13 @@ public final class StatementTreeBuilder {
                 options(declaration.optionList(), declaration.kind));
     }
 
-    private Statement query(@Nullable Name name, boolean replace, CqlParser.DeliveryContext delivery) {
+    private Statement query(@Nullable Name name, boolean replace, Options options, CqlParser.DeliveryContext delivery) {
         Name sink = delivery.name() == null ? null : source.name(delivery.name());
-        return new Statement.CreateQuery(name, replace, sink, selects.select(delivery.query()));
+        return new Statement.CreateQuery(name, replace, options, sink, selects.select(delivery.query()));
     }
 
     private Statement removal(CqlParser.RemovalContext removal) {
-        Name kind = source.name(removal.kind);
+        Name kind = removal.kind == null ? new Name("VIEW", source.place(removal)) : source.name(removal.kind);
         Name target = source.name(removal.target);
         boolean ifExists = removal.EXISTS() != null;
         if (removal.ON() != null) {
@@ -101,6 +113,24 @@ public final class StatementTreeBuilder {
 
     private List<ColumnDefinition> columns(CqlParser.ColumnsContext columns) {
         return columns.column().stream().map(this::column).toList();
+    }
+
+    private Term.@Nullable Interval duration(CqlParser.@Nullable AmountContext amount) {
+        return amount == null ? null : new DurationAndRowCountParser(source).duration(amount);
+    }
+
+    /** A PRIMARY KEY stands after the columns, or after its one column. */
+    private List<Name> key(CqlParser.ColumnsContext columns) {
+        List<Name> key = selects.names(columns.names());
+        for (CqlParser.ColumnContext column : columns.column()) {
+            if (column.PRIMARY() != null && !key.isEmpty()) {
+                throw source.error(
+                        column.PRIMARY().getSymbol(),
+                        "there can be only one PRIMARY KEY; list its columns after the others, as in PRIMARY KEY (a, b)");
+            }
+            key = column.PRIMARY() == null ? key : List.of(source.name(column.name()));
+        }
+        return key;
     }
 
     private ColumnDefinition column(CqlParser.ColumnContext column) {

@@ -14,6 +14,7 @@ import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
+import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.syntax.Name;
@@ -47,7 +48,8 @@ final class CreateStreamOrTableBinder {
         }
         var unused = IntakeOptions.refreshOf(source.options());
         Schema schema = source.schema();
-        Plan scan = new Scan(table.name().text(), schema, true, true, null, null, source.parameters()).plan();
+        Plan scan =
+                new Scan(table.name().text(), schema, true, true, null, null, keyed(source, table.key(), null)).plan();
         return new BoundRelation(
                 scan, inWrittenOrder(table.columns(), schema, null), new RelationTemporalForm.TableForm());
     }
@@ -73,6 +75,11 @@ final class CreateStreamOrTableBinder {
                             + " SLACK 5" + (logicalTime ? "" : " SECONDS"));
         }
         IntakeOptions.check(source.options(), schema, time, finite);
+        if (time == null && !stream.key().isEmpty()) {
+            throw new ScriptException(
+                    stream.key().get(0).place(),
+                    "a stream's PRIMARY KEY must include its event time; name that with ORDER BY, or use CREATE TABLE");
+        }
         boolean marked = made.isPartitioned() && slack != null && time != null;
         Long length = slack == null ? null : slack.amount().length();
         Plan scan = new Scan(
@@ -82,7 +89,7 @@ final class CreateStreamOrTableBinder {
                         finite,
                         time == null ? null : time.name(),
                         length,
-                        source.parameters())
+                        keyed(source, stream.key(), time).with(Scan.LATE, lateOf(stream, logicalTime)))
                 .plan();
         return new BoundRelation(
                 scan,
@@ -128,27 +135,84 @@ final class CreateStreamOrTableBinder {
         return source;
     }
 
-    private SourceDefinition withHeartbeat(SourceDefinition source) {
-        Options options = source.options();
-        if (!options.has(IntakeOptions.HEARTBEAT)) {
-            return source;
+    private static @Nullable Long lateOf(Statement.CreateStream stream, boolean logicalTime) {
+        Term.Interval late = stream.late();
+        Term.Interval slack = stream.slack();
+        if (late == null) {
+            return null;
         }
+        DurationUnitCheck.requireSameClock(late.amount(), logicalTime, late.place());
+        if (slack == null) {
+            throw new ScriptException(
+                    late.place(),
+                    "with no SLACK the input is sorted, so no row is late; put a SLACK before LATE, or leave LATE out");
+        }
+        if (late.amount().length() < slack.amount().length()) {
+            throw new ScriptException(
+                    late.place(),
+                    "LATE " + late.amount() + " is shorter than the SLACK of " + slack.amount()
+                            + ", and both count from the latest time seen; make LATE the longer one");
+        }
+        return late.amount().length();
+    }
+
+    /** A source's parameters, with those of its PRIMARY KEY. */
+    private Parameters keyed(SourceDefinition source, List<Name> key, @Nullable Field time) {
+        Options options = source.options();
+        if (key.isEmpty() && options.has(IntakeOptions.DELETED)) {
+            throw new ScriptException(
+                    options.placeOf(IntakeOptions.DELETED),
+                    "deleted removes the row with the same key; declare that after the columns, as in PRIMARY KEY (meter, ts)");
+        }
+        if (key.isEmpty()) {
+            return source.parameters();
+        }
+        List<String> columns = key.stream()
+                .map(name -> column(name, source.schema()).name())
+                .distinct()
+                .toList();
+        if (time != null && !columns.contains(time.name())) {
+            throw new ScriptException(
+                    key.get(0).place(),
+                    "a stream's PRIMARY KEY must include its event time; write PRIMARY KEY ("
+                            + String.join(", ", columns) + ", " + time.name() + ")");
+        }
+        return source.parameters()
+                .with(Scan.KEY, columns)
+                .with(
+                        Scan.DELETED,
+                        options.has(IntakeOptions.DELETED)
+                                ? condition(source, IntakeOptions.DELETED, "kwh IS NULL")
+                                : null);
+    }
+
+    private SourceDefinition withHeartbeat(SourceDefinition source) {
+        return source.options().has(IntakeOptions.HEARTBEAT)
+                ? source.withHeartbeat(condition(source, IntakeOptions.HEARTBEAT, "device IS NULL"))
+                : source;
+    }
+
+    private Expression condition(SourceDefinition source, Parameter option, String example) {
+        Options options = source.options();
         Expression condition = new PluginBinderContext(environment)
                 .expression(
-                        options.text(IntakeOptions.HEARTBEAT),
-                        options.placeOf(IntakeOptions.HEARTBEAT),
+                        options.text(option),
+                        options.placeOf(option),
                         Plan.making(Scan.KIND, Parameters.NONE, List.of(), source.schema()));
         if (condition.type() != Type.BOOLEAN
                 || condition.parts().stream().anyMatch(Expression.Marker.class::isInstance)) {
-            throw options.wrong(
-                    IntakeOptions.HEARTBEAT, "a condition on the row's own columns, such as 'device IS NULL'");
+            throw options.wrong(option, "a condition on the row's own columns, such as '" + example + "'");
         }
-        return source.withHeartbeat(condition);
+        return condition;
+    }
+
+    private static Field column(Name name, Schema schema) {
+        return schema.find(name.text())
+                .orElseThrow(() -> ScriptException.unknown(name.place(), "column", name.text(), schema.names()));
     }
 
     private static Field timeColumn(Name name, Schema schema) {
-        Field field = schema.find(name.text())
-                .orElseThrow(() -> ScriptException.unknown(name.place(), "column", name.text(), schema.names()));
+        Field field = column(name, schema);
         if (field.type() != Type.TIMESTAMP && field.type() != Type.BIGINT) {
             throw new ScriptException(
                     name.place(),

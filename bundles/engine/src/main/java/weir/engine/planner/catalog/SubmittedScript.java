@@ -64,13 +64,19 @@ public record SubmittedScript(Script script, Map<String, String> inputs) {
                     stream.name(),
                     stream.replace(),
                     stream.columns(),
+                    stream.key(),
                     stream.orderBy(),
                     stream.slack(),
+                    stream.late(),
                     withInput(stream.name(), stream.options()));
         }
         return statement instanceof Statement.CreateTable table
                 ? new Statement.CreateTable(
-                        table.name(), table.replace(), table.columns(), withInput(table.name(), table.options()))
+                        table.name(),
+                        table.replace(),
+                        table.columns(),
+                        table.key(),
+                        withInput(table.name(), table.options()))
                 : statement;
     }
 

@@ -29,11 +29,14 @@ public final class IntakeOptions {
             "idle", Parameter.Kind.DURATION, "the silence after which the watermark follows the clock");
     public static final Parameter HEARTBEAT = Parameter.optional(
             "heartbeat", Parameter.Kind.TEXT, "a condition for the rows that only move the watermark");
+    public static final Parameter DELETED = Parameter.optional(
+            "deleted", Parameter.Kind.TEXT, "a condition for the rows that only remove the one with their PRIMARY KEY");
     public static final Parameter REFRESH = Parameter.optional(
             "refresh", Parameter.Kind.DURATION, "how often the table is read again while live queries run");
 
-    static final List<Parameter> OF_TABLES = List.of(ON_TABLE_ERROR, REFRESH);
-    static final List<Parameter> OF_STREAMS = List.of(ON_ERROR, MAX_AHEAD, UNIQUE, UNIQUE_WITHIN, IDLE, HEARTBEAT);
+    static final List<Parameter> OF_TABLES = List.of(ON_TABLE_ERROR, REFRESH, DELETED);
+    static final List<Parameter> OF_STREAMS =
+            List.of(ON_ERROR, MAX_AHEAD, UNIQUE, UNIQUE_WITHIN, IDLE, HEARTBEAT, DELETED);
 
     private IntakeOptions() {}
 

@@ -73,7 +73,7 @@ public final class TimeZoneOverride {
 
     /** A scan that states the zone in which it is read, so that it is equal for all the queries that can share it. */
     public static Scan stated(Scan scan, QueryPlanningEnvironment query) {
-        return Scan.of(onScan(scan.plan(), of(scan, query).zone()));
+        return Scan.of(onScan(scan.asDeclared().plan(), of(scan, query).zone()));
     }
 
     private static boolean mayReadZone(Expression.Call call) {

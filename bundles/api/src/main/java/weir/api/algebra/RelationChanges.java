@@ -1,5 +1,6 @@
 package weir.api.algebra;
 
+import weir.api.data.Batch;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -93,6 +94,15 @@ public record RelationChanges(
                 plan.inputs().subList(1, firstHorizon),
                 plan.inputs().subList(firstHorizon, plan.inputs().size()),
                 plan.schema().select(parameters.list("carried", String.class)));
+    }
+
+    /** Rows of {@link Give#OP} with signs in the place of their first column. */
+    public static Batch signed(Batch rows) {
+        var retractions = new boolean[rows.size()];
+        for (int row = 0; row < retractions.length; row++) {
+            retractions[row] = "retract".equals(rows.column(0).value(row));
+        }
+        return new Batch(rows.columns().subList(1, rows.columns().size()), rows.times(), retractions);
     }
 
     public Plan plan() {

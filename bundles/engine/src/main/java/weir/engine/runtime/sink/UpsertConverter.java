@@ -1,5 +1,6 @@
 package weir.engine.runtime.sink;
 
+import weir.api.algebra.RelationChanges;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -59,20 +60,12 @@ record UpsertConverter(Sink sink, int[] key, boolean revises) implements Sink {
     }
 
     private Batch lastChanges(Batch rows) {
-        Batch changes = revises ? signed(rows) : rows;
+        Batch changes = revises ? RelationChanges.signed(rows) : rows;
         List<Column> keys = changes.columns(key);
         var lastOfKey = new HashMap<BoxedRow, Integer>();
         IntStream.range(0, changes.size()).forEach(row -> lastOfKey.put(BoxedRow.of(keys, row), row));
         return changes.take(
                 lastOfKey.values().stream().mapToInt(Integer::intValue).sorted().toArray());
-    }
-
-    private static Batch signed(Batch rows) {
-        var retractions = new boolean[rows.size()];
-        for (int row = 0; row < retractions.length; row++) {
-            retractions[row] = "retract".equals(rows.column(0).value(row));
-        }
-        return new Batch(rows.columns().subList(1, rows.columns().size()), rows.times(), retractions);
     }
 
     @Override

@@ -13,7 +13,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 
 /** Entries in the heap, which are saved whole. */
-final class HeapKeyValueStore implements SortedKeyValueStore {
+final class HeapKeyValueStore implements SortedKeyValueStore, FrozenEntries {
     /** A node of the tree, and the headers of two arrays. */
     private static final int ENTRY_BYTES = 80;
 
@@ -65,6 +65,13 @@ final class HeapKeyValueStore implements SortedKeyValueStore {
         Map<byte[], byte[]> range = entries.subMap(from, to);
         range.forEach((key, value) -> bytes -= bytesOf(key, value));
         range.clear();
+    }
+
+    @Override
+    public FrozenEntries freeze(Map<byte[], byte[]> ranges) {
+        var copy = new HeapKeyValueStore();
+        ranges.forEach((from, to) -> copy.entries.putAll(entries.subMap(from, to)));
+        return copy;
     }
 
     void copyTo(SortedKeyValueStore other) throws IOException {

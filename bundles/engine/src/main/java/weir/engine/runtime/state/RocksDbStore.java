@@ -1,5 +1,8 @@
 package weir.engine.runtime.state;
 
+import java.util.Set;
+import java.util.HashSet;
+import org.rocksdb.Snapshot;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,6 +56,9 @@ final class RocksDbStore implements SortedKeyValueStore {
 
     /** What holds native memory, the latest first. */
     private final Deque<AbstractNativeReference> resources = new ArrayDeque<>();
+
+    /** Those that other threads read. They do so under its lock, so that the database is not closed meanwhile. */
+    private final Set<Snapshot> snapshots = new HashSet<>();
 
     private final WriteOptions writing;
     private final RocksDB database;
@@ -186,8 +192,46 @@ final class RocksDbStore implements SortedKeyValueStore {
 
     @Override
     public void scan(byte[] from, byte[] to, BiPredicate<byte[], byte[]> visitor) throws IOException {
+        scan(null, from, to, visitor);
+    }
+
+    @Override
+    public FrozenEntries freeze(Map<byte[], byte[]> ranges) throws IOException {
+        synchronized (snapshots) {
+            requireOpen();
+            Snapshot snapshot = database.getSnapshot();
+            snapshots.add(snapshot);
+            return new FrozenEntries() {
+                @Override
+                public void scan(byte[] from, byte[] to, BiPredicate<byte[], byte[]> visitor) throws IOException {
+                    synchronized (snapshots) {
+                        requireOpen();
+                        RocksDbStore.this.scan(snapshot, from, to, visitor);
+                    }
+                }
+
+                @Override
+                public void close() {
+                    synchronized (snapshots) {
+                        if (snapshots.remove(snapshot)) {
+                            database.releaseSnapshot(snapshot);
+                        }
+                    }
+                }
+            };
+        }
+    }
+
+    private void requireOpen() throws IOException {
+        if (resources.isEmpty()) {
+            throw new IOException("they have been dropped meanwhile");
+        }
+    }
+
+    private void scan(@Nullable Snapshot snapshot, byte[] from, byte[] to, BiPredicate<byte[], byte[]> visitor)
+            throws IOException {
         try (var end = new Slice(to);
-                var reading = new ReadOptions().setIterateUpperBound(end);
+                var reading = new ReadOptions().setSnapshot(snapshot).setIterateUpperBound(end);
                 RocksIterator entries = database.newIterator(reading)) {
             entries.seek(from);
             while (entries.isValid() && visitor.test(entries.key(), entries.value())) {
@@ -252,8 +296,12 @@ final class RocksDbStore implements SortedKeyValueStore {
 
     @Override
     public void close() {
-        while (!resources.isEmpty()) {
-            resources.pop().close();
+        synchronized (snapshots) {
+            snapshots.forEach(snapshot -> database.releaseSnapshot(snapshot));
+            snapshots.clear();
+            while (!resources.isEmpty()) {
+                resources.pop().close();
+            }
         }
         savedTables.values().forEach(files::release);
         savedTables.clear();

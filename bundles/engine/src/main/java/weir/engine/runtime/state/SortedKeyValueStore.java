@@ -1,5 +1,6 @@
 package weir.engine.runtime.state;
 
+import java.util.Map;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.BiPredicate;
@@ -15,6 +16,9 @@ interface SortedKeyValueStore {
 
     /** Shows the entries of a range in order, for as long as the visitor returns true. */
     void scan(byte[] from, byte[] to, BiPredicate<byte[], byte[]> visitor) throws IOException;
+
+    /** @param ranges the end of each that will be read, by its start */
+    FrozenEntries freeze(Map<byte[], byte[]> ranges) throws IOException;
 
     void remove(byte[] from, byte[] to) throws IOException;
 

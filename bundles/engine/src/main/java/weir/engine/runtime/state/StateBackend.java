@@ -1,5 +1,6 @@
 package weir.engine.runtime.state;
 
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -38,14 +39,14 @@ public final class StateBackend {
     /** The prefixes of those that have been written and not cleared. */
     private final NavigableSet<byte[]> namespaces = new TreeSet<>(Arrays::compareUnsigned);
 
-    private SortedKeyValueStore store = new HeapKeyValueStore();
+    private volatile SortedKeyValueStore store = new HeapKeyValueStore();
     private long lastNamespace;
 
     /** Null if anything has changed since. */
     private @Nullable KeyedStateSnapshot lastSnapshot = KeyedStateSnapshot.NONE;
 
     private boolean writesToDisk;
-    private boolean closed;
+    private volatile boolean closed;
 
     @FunctionalInterface
     private interface StoreAction {
@@ -170,6 +171,17 @@ public final class StateBackend {
 
     synchronized void scan(byte[] from, byte[] to, BiPredicate<byte[], byte[]> visitor) {
         run(() -> store.scan(from, to, visitor));
+    }
+
+    /** On disk it takes no lock, so that a reader does not wait for a checkpoint. */
+    FrozenEntries freeze(Map<byte[], byte[]> ranges) {
+        SortedKeyValueStore current = store;
+        if (!(current instanceof HeapKeyValueStore)) {
+            return guarded(() -> current.freeze(ranges));
+        }
+        synchronized (this) {
+            return guarded(() -> store.freeze(ranges));
+        }
     }
 
     synchronized void clear(byte[] prefix) {

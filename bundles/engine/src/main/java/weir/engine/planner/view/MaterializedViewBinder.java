@@ -1,0 +1,125 @@
+package weir.engine.planner.view;
+
+import weir.api.syntax.Statement;
+import weir.api.plugin.Options;
+import weir.api.problem.ScriptException;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
+import weir.engine.planner.select.SelectBinder;
+import java.util.Optional;
+import java.util.List;
+import weir.api.syntax.Select;
+import weir.api.plan.Parameters;
+import weir.engine.planner.interval.DurationUnitCheck;
+import weir.api.algebra.WindowStep;
+import weir.engine.planner.relation.RelationTemporalForm;
+import weir.engine.planner.relation.RelationStreamConversions;
+import weir.api.algebra.Scan;
+import weir.engine.planner.select.RelationNameScope;
+import java.util.HashSet;
+import weir.engine.planner.relation.BoundRelation;
+import weir.api.data.Schema;
+import weir.api.plan.Plan;
+import weir.api.syntax.Name;
+/** Binds the name of a materialized view: on live streams to the rows that its query keeps, and on finite ones to its select's net result. */
+public final class MaterializedViewBinder {
+    /** The step that takes rows with an op, and gives those that stand at the end. */
+    public static final String NET = "net";
+
+    private final SelectBinder selects;
+
+    public MaterializedViewBinder(QueryPlanningEnvironment environment, RelationNameScope names) {
+        selects = new SelectBinder(environment, names);
+    }
+
+    /** The query that keeps a view up to date. It has the view's name. */
+    public static Statement.CreateQuery queryOf(Statement.CreateMaterializedView view) {
+        Select select = withoutEmit(view.select());
+        return new Statement.CreateQuery(
+                view.name(), view.replace(), null, new Select.Emitted(select, Select.Emit.CHANGES, select.place()));
+    }
+
+    /** @param options the view's, with their variables filled in */
+    public BoundRelation bind(Statement.CreateMaterializedView view, Options options) {
+        options.check(List.of(ViewLayout.KEEP));
+        Plan changes;
+        try {
+            changes = selects.query(queryOf(view).select());
+        } catch (ScriptException unfit) {
+            return finite(view).orElseThrow(() -> unfit);
+        }
+        List<Scan> scans = Scan.under(changes);
+        if (options.has(ViewLayout.KEEP)) {
+            DurationUnitCheck.requireSameClock(
+                    options.duration(ViewLayout.KEEP),
+                    scans.stream().anyMatch(Scan::hasLogicalTime),
+                    options.placeOf(ViewLayout.KEEP));
+        }
+        if (scans.stream().allMatch(Scan::finite)) {
+            return net(selects.nested(withoutEmit(view.select())));
+        }
+        Schema columns = ViewLayout.withoutOp(changes.schema());
+        requireDistinctNames(columns, view.name());
+        return BoundRelation.of(new ViewScan(view.name().text(), columns, List.of()).plan());
+    }
+
+    /** A finite select has a net result even where it could not emit changes. */
+    private Optional<BoundRelation> finite(Statement.CreateMaterializedView view) {
+        try {
+            return Optional.of(selects.nested(withoutEmit(view.select())))
+                    .filter(BoundRelation::isFinite)
+                    .map(this::net);
+        } catch (ScriptException wrong) {
+            return Optional.empty();
+        }
+    }
+
+    private BoundRelation net(BoundRelation selected) {
+        if (selected.form() instanceof RelationTemporalForm.ContinuousForm) {
+            Plan changes = RelationStreamConversions.withOp(selected).plan();
+            return new BoundRelation(
+                    Plan.making(NET, Parameters.NONE, List.of(withLateRows(changes)), selected.visible()),
+                    selected.scope().outOfOrder(Schema.EMPTY),
+                    new RelationTemporalForm.StreamForm(0));
+        }
+        BoundRelation late = selected.with(withLateRows(selected.plan()));
+        return selected.form() instanceof RelationTemporalForm.SteppedForm stepped
+                ? late.with(new RelationTemporalForm.SteppedForm(
+                        stepped.windows().stream()
+                                .map(window -> WindowStep.of(withLateRows(window.plan())))
+                                .toList(),
+                        stepped.bounds(),
+                        stepped.revised(),
+                        stepped.yielded()))
+                : late;
+    }
+
+    private static Plan withLateRows(Plan plan) {
+        return plan.transform(step -> step.is(Scan.KIND) && Scan.of(step).lateBeyondSlack() > 0
+                ? Scan.of(step).withLateRows().plan()
+                : step);
+    }
+
+    private static Select withoutEmit(Select select) {
+        if (select instanceof Select.With with) {
+            return new Select.With(with.name(), with.definition(), withoutEmit(with.body()), with.place());
+        }
+        if (select instanceof Select.Emitted emitted && emitted.emit() != Select.Emit.CHANGES) {
+            throw new ScriptException(
+                    emitted.place(),
+                    "a materialized view always holds its latest result; leave EMIT out, and select COMPLETENESS() to"
+                            + " tell which rows are complete");
+        }
+        return select instanceof Select.Emitted emitted ? emitted.input() : select;
+    }
+
+    private static void requireDistinctNames(Schema columns, Name view) {
+        var seen = new HashSet<String>();
+        for (String name : columns.names()) {
+            if (!seen.add(name)) {
+                throw new ScriptException(
+                        view.place(),
+                        view.text() + " has several columns called '" + name + "'; tell them apart with AS");
+            }
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package weir.engine.runtime.view;
+
+import weir.api.operator.OperatorKind;
+import weir.api.data.Batch;
+import java.util.stream.LongStream;
+import weir.api.property.StepPropertyDeclarer;
+import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
+import weir.api.operator.Output;
+import java.util.List;
+import weir.api.state.StateWriter;
+import weir.engine.planner.view.MaterializedViewBinder;
+import weir.api.state.StateReader;
+import weir.api.algebra.RelationChanges;
+import weir.api.plugin.Description;
+import weir.api.property.TemporalForm;
+import weir.api.plan.Plan;
+import weir.api.time.EventTime;
+/** Applies the changes of a finite input, and gives the rows that stand at its end. */
+final class NetRowsKind implements OperatorKind {
+    private static final int PAGE_BYTES = 256 << 10;
+
+    @Override
+    public Description describe() {
+        return Description.of(MaterializedViewBinder.NET, "The rows that stand after all changes.");
+    }
+
+    @Override
+    public Operator create(Plan step, OperatorContext context) {
+        return new NetRows(
+                new RowIndex(types -> context.keyedState("rows", types), step.schema().types(), List.of(), false));
+    }
+
+    @Override
+    public void declare(Plan step, StepPropertyDeclarer properties) {
+        properties.retracts(false).form(TemporalForm.STREAM).sortsByTime().holdsRowsBack();
+    }
+
+    @Override
+    public String explain(Plan step) {
+        return "";
+    }
+
+    private static final class NetRows implements Operator {
+        private final RowIndex standing;
+        private long latest = EventTime.BEGINNING;
+
+        NetRows(RowIndex standing) {
+            this.standing = standing;
+        }
+
+        @Override
+        public void accept(int input, Batch rows, Output out) {
+            latest = LongStream.of(rows.times()).reduce(latest, Math::max);
+            standing.apply(RelationChanges.signed(rows));
+        }
+
+        @Override
+        public long advance(long watermark, Output out) {
+            if (watermark != EventTime.END) {
+                return Math.min(watermark, latest);
+            }
+            standing.state()
+                    .scan(RowIndex.NAMESPACE, List.of(), PAGE_BYTES)
+                    .forEachRemaining(page -> out.emit(standing.rowsOf(page, latest)));
+            standing.state().clear(RowIndex.NAMESPACE);
+            return watermark;
+        }
+
+        @Override
+        public void save(StateWriter out) {
+            out.writeLong(latest);
+        }
+
+        @Override
+        public void restore(StateReader in) {
+            latest = in.readLong();
+        }
+
+        @Override
+        public long footprint() {
+            return 0;
+        }
+    }
+}

@@ -1,0 +1,175 @@
+package weir.engine.runtime.view;
+
+import weir.engine.runtime.state.KeyedStateSnapshot;
+import weir.api.data.Batch;
+import weir.api.state.Stateful;
+import weir.engine.planner.plan.ResultKey;
+import weir.engine.planner.view.ViewLayout;
+import java.util.function.Consumer;
+import weir.api.data.Column;
+import java.util.stream.IntStream;
+import weir.api.data.LongColumn;
+import weir.api.data.Type;
+import java.util.List;
+import weir.api.state.StateWriter;
+import java.util.stream.Stream;
+import weir.engine.runtime.state.StateBackend;
+import java.util.concurrent.Semaphore;
+import weir.engine.planner.plugins.EngineSettings;
+import weir.api.state.KeyedState;
+import weir.api.state.StateReader;
+import weir.api.plan.Expression;
+import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.state.KeyedStateReader;
+/**
+ * The rows of a materialized view, in the order of their group and in that of their time. One thread at a time changes them, and any may
+ * read them as they are between two changes.
+ */
+final class ViewStore implements Stateful {
+    /** As the backend's max_state, of which it keeps a small share in the heap. A reader copies what it wants of that. */
+    private static final long MOST_STATE_BYTES = 128 << 20;
+
+    private static final int PAGE_ROWS = 2048;
+
+    private final ViewLayout layout;
+    private final StateBackend backend;
+    private final RowIndex byKey;
+    private final RowIndex byTime;
+    /** Each once: a view with no group or no time has one for both. */
+    private final List<RowIndex> indexes;
+    /** It is taken during a change, and while a reader finds its moment. */
+    private final Semaphore turn = new Semaphore(1, true);
+
+    private volatile long keptFrom = Long.MIN_VALUE;
+    private volatile long longestWindow;
+
+    ViewStore(ViewLayout layout, RuntimeEnvironment environment) {
+        this.layout = layout;
+        backend = new StateBackend(() -> new StateBackend.Limits(
+                environment.stateFiles().orElse(null),
+                Math.min(MOST_STATE_BYTES, EngineSettings.maxState(environment.settings(), true))));
+        ResultKey key = layout.key();
+        byKey = index("key", key.group(), key.times());
+        byTime = key.group().isEmpty() || key.times().isEmpty() ? byKey : index("time", key.times(), key.group());
+        indexes = Stream.of(byKey, byTime).distinct().toList();
+        longestWindow = key.windowLength();
+    }
+
+    private RowIndex index(String name, List<Integer> first, List<Integer> then) {
+        return new RowIndex(
+                keyTypes -> backend.keyedState(name, keyTypes),
+                layout.columns().types(),
+                Stream.concat(first.stream(), then.stream()).toList(),
+                layout.key().unique());
+    }
+
+    ViewLayout layout() {
+        return layout;
+    }
+
+    /** Keeps new readers waiting until {@link #endChange}. */
+    void beginChange() {
+        turn.acquireUninterruptibly();
+    }
+
+    void endChange() {
+        turn.release();
+    }
+
+    /** @param changes rows with signs */
+    void apply(Batch changes) {
+        Batch kept = notBefore(keptFrom, changes);
+        List<Integer> times = layout.key().times();
+        if (times.size() == 2) {
+            var starts = (LongColumn) kept.column(times.get(0));
+            var ends = (LongColumn) kept.column(times.get(1));
+            longestWindow = IntStream.range(0, kept.size())
+                    .filter(row -> !starts.isNull(row) && !ends.isNull(row))
+                    .mapToLong(row -> ends.get(row) - starts.get(row))
+                    .reduce(longestWindow, Math::max);
+        }
+        indexes.forEach(index -> index.apply(kept));
+    }
+
+    /** Drops the rows whose time or window lies wholly before a time. Readers need not wait, since they pass over those at once. */
+    void dropBefore(long time) {
+        long from = keptFrom;
+        long next = time - longestWindow;
+        if (next > from) {
+            keptFrom = next;
+            Type type = layout.columns().types().get(layout.key().times().get(0));
+            var expired = new KeyedStateReader.Range(
+                    List.of(Column.repeat(type, from, 1)), List.of(Column.repeat(type, next - 1, 1)));
+            drain(
+                    byTime,
+                    new KeyedStateReader(byTime.state(), RowIndex.NAMESPACE, List.of(expired)),
+                    rows -> indexes.forEach(index -> index.remove(rows)));
+        }
+    }
+
+    /** Gives the rows of one moment that meet the conditions of a {@link ViewScan}, and perhaps others. */
+    void read(List<Expression> conditions, Consumer<Batch> taker) throws InterruptedException {
+        RowIndex index;
+        KeyedStateReader reader;
+        long from;
+        turn.acquire();
+        try {
+            var lookup = new ViewLookup(layout, conditions, keptFrom, longestWindow);
+            index = lookup.isByKey() ? byKey : byTime;
+            reader = new KeyedStateReader(index.state(), RowIndex.NAMESPACE, lookup.ranges());
+            from = keptFrom;
+        } finally {
+            turn.release();
+        }
+        drain(index, reader, rows -> taker.accept(notBefore(from, rows)));
+    }
+
+    private static void drain(RowIndex index, KeyedStateReader reader, Consumer<Batch> taker) {
+        try (reader) {
+            for (KeyedState.Page page = reader.next(PAGE_ROWS); page != null; page = reader.next(PAGE_ROWS)) {
+                taker.accept(index.rowsOf(page, 0));
+            }
+        }
+    }
+
+    private Batch notBefore(long time, Batch rows) {
+        if (time == Long.MIN_VALUE) {
+            return rows;
+        }
+        var times = (LongColumn) rows.column(layout.key().times().get(0));
+        return rows.take(IntStream.range(0, rows.size())
+                .filter(row -> times.isNull(row) || times.get(row) >= time)
+                .toArray());
+    }
+
+    /** Gives the state files that it has named. */
+    List<String> saveWithRows(StateWriter out) {
+        KeyedStateSnapshot rows = backend.save(this, out);
+        rows.write(out);
+        return rows.files();
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        out.writeLong(keptFrom);
+        out.writeLong(longestWindow);
+    }
+
+    /** Reads all that {@link #saveWithRows} wrote. */
+    @Override
+    public void restore(StateReader in) {
+        keptFrom = in.readLong();
+        longestWindow = in.readLong();
+        backend.restore(KeyedStateSnapshot.read(in));
+    }
+
+    @Override
+    public long footprint() {
+        return 0;
+    }
+
+    /** Deletes its files, but for those that a checkpoint needs. */
+    void close() {
+        backend.close();
+    }
+}

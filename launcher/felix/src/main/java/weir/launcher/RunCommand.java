@@ -116,7 +116,7 @@ final class RunCommand extends ScriptPlanningCommand {
             if (query.sink().isEmpty()) {
                 if (query.equals(chosen)) {
                     print(query, results);
-                } else {
+                } else if (!query.keepsView()) {
                     query.stop();
                 }
             }
@@ -167,8 +167,9 @@ final class RunCommand extends ScriptPlanningCommand {
                     .findFirst()
                     .orElseThrow(() -> ScriptException.unknown(Place.NOWHERE, "query", name, names(queries)));
         }
-        List<Query> printing =
-                queries.stream().filter(query -> query.sink().isEmpty()).toList();
+        List<Query> printing = queries.stream()
+                .filter(query -> query.sink().isEmpty() && (!query.keepsView() || queries.size() == 1))
+                .toList();
         if (printing.size() > 1) {
             throw new ScriptException(
                     Place.NOWHERE,

@@ -1,11 +1,11 @@
 package weir.api.algebra;
 
-import weir.api.data.Batch;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;

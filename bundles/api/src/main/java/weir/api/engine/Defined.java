@@ -6,7 +6,7 @@ import weir.api.syntax.Statement;
 /**
  * An entry of a session's catalog.
  *
- * @param kind "stream", "table", "view" or "sink"
+ * @param kind "stream", "table", "view", "materialized view" or "sink"
  * @param transport empty for a view
  * @param bundle the transport's; empty if there is none
  * @param countsTicks whether it is a stream whose event time is a BIGINT that it reads

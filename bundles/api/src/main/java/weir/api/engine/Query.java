@@ -38,6 +38,15 @@ public interface Query {
     /** Whether it revises its results. Its first column, {@code op}, then says "insert" or "retract". */
     boolean revises();
 
+    /**
+     * If it revises, the places of the columns that say what a row is about: its group, and its window or time. A row that replaces another
+     * agrees with it in these.
+     */
+    List<Integer> key();
+
+    /** Whether it keeps the materialized view of its name up to date. */
+    boolean keepsView();
+
     /** The time zone that was set for it, in which its results are spelt. */
     ZoneId zone();
 

@@ -303,6 +303,9 @@ public final class LocalSession implements Session, RunningSessionView {
                 shared.drain(new WarningLimiter(observers::warn));
             }
             jobs.close();
+            registry.entries().stream()
+                    .map(QueryRegistry.RegisteredQuery::query)
+                    .forEach(query -> query.view().ifPresent(rows -> rows.discardAfter(query.over())));
             urls.delete();
             if (persistence != null) {
                 persistence.release();

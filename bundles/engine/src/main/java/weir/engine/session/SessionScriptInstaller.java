@@ -12,6 +12,7 @@ import weir.api.plugin.Options;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.problem.Warnings;
+import weir.api.syntax.Name;
 import weir.api.syntax.Script;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.QueryDefinition;
@@ -24,6 +25,7 @@ import weir.engine.planner.script.CompletenessWatchBinder;
 import weir.engine.planner.script.QueryReplanner;
 import weir.engine.planner.script.ScriptBinder;
 import weir.engine.planner.script.SinkRebinder;
+import weir.engine.planner.view.MaterializedViewBinder;
 import weir.engine.runtime.checkpoint.RestoredSession;
 import weir.engine.runtime.checkpoint.SessionQueriesAndCatalog;
 import weir.engine.runtime.context.SessionQueryResources;
@@ -139,6 +141,9 @@ final class SessionScriptInstaller {
 
     /** Forgets a query, and gives what stops it. */
     synchronized Runnable drop(String query) {
+        if (registry.named(query).query().keepsView()) {
+            throw MaterializedViewBinder.isNoPlainQuery(new Name(query, Place.NOWHERE));
+        }
         Runnable stop = registry.remove(List.of(registry.named(query).query().name()));
         catalog.forgetQuery(query);
         return stop;

@@ -127,7 +127,10 @@ final class SinkRedirections {
         for (RunningQuery earlier : replaced) {
             fresh.running().stream()
                     .filter(query -> query.name().equalsIgnoreCase(earlier.name()))
-                    .forEach(query -> earlier.droppedRows().passTo(query.droppedRows()));
+                    .forEach(query -> {
+                        earlier.droppedRows().passTo(query.droppedRows());
+                        earlier.view().ifPresent(rows -> query.view().ifPresent(next -> next.succeed(rows)));
+                    });
         }
     }
 

@@ -50,6 +50,8 @@ public final class FlowScriptGraph {
             declared.add(stream.name().text());
         } else if (statement instanceof Statement.CreateTable table) {
             declared.add(table.name().text());
+        } else if (statement instanceof Statement.CreateMaterializedView view) {
+            declared.add(view.name().text());
         } else if (statement instanceof Statement.CreateView view) {
             declared.add(view.name().text());
         }

@@ -65,7 +65,8 @@ record ConsoleJobRunner(SharedShellSession sharedSession, PrintStream out, Print
         LossSummary.of(job.intakes().stream().filter(intake -> !intake.live()).toList())
                 .forEach(err::println);
         QueryEndWaiter.refuseFailures(all);
-        live.forEach(query -> err.println(query.name() + " is running; weir:tail " + query.name() + " shows its rows"));
+        live.forEach(query -> err.println(query.name() + " is running; "
+                + (query.keepsView() ? "SELECT * FROM " : "weir:tail ") + query.name() + " shows its rows"));
     }
 
     /**

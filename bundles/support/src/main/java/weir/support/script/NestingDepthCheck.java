@@ -37,6 +37,8 @@ public final class NestingDepthCheck {
     public void check(Statement statement) {
         if (statement instanceof Statement.CreateView view) {
             select(view.select(), 1);
+        } else if (statement instanceof Statement.CreateMaterializedView view) {
+            select(view.select(), 1);
         } else if (statement instanceof Statement.CreateQuery query) {
             select(query.select(), 1);
         } else if (statement instanceof Statement.CreateStream stream) {

@@ -19,6 +19,7 @@ import weir.engine.planner.endpoint.IntakeOptions;
 import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.view.ViewLayout;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.query.RunningQuery;
@@ -32,6 +33,12 @@ record ClusterCompatibility(PlannedQuery query, RuntimeEnvironment environment) 
 
     /** @throws ScriptException that names all that cannot run there */
     void check() {
+        if (ViewLayout.of(query.plan()).isPresent()) {
+            throw new ScriptException(
+                    Place.NOWHERE,
+                    query.name() + " cannot run on a cluster: it is a materialized view of a live stream, whose rows a"
+                            + " server keeps; write its select with EMIT CHANGES to a sink with a key");
+        }
         List<Problem> problems = Stream.concat(
                         query.scans().stream().flatMap(scan -> objectionTo(scan).stream()),
                         query.plan().steps().stream()

@@ -37,6 +37,8 @@ public final class Catalog {
     /** The kind of a definition that is written to. All others are relations. */
     public static final String SINK = "sink";
 
+    public static final String MATERIALIZED_VIEW = "materialized view";
+
     private final Map<String, CatalogEntry> definitions = new LinkedHashMap<>();
     /** For the key of each query's name, the name of its script. */
     private final Map<String, String> queries = new HashMap<>();

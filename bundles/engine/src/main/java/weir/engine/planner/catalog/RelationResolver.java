@@ -36,6 +36,7 @@ import weir.engine.planner.relation.RelationStreamConversions;
 import weir.engine.planner.relation.RelationTemporalForm;
 import weir.engine.planner.select.RelationNameScope;
 import weir.engine.planner.select.SelectBinder;
+import weir.engine.planner.view.MaterializedViewBinder;
 
 /** Binds the catalog's relations as they are named, each once. It serves for as long as the catalog and the settings stay as they are. */
 public final class RelationResolver implements RelationNameScope {
@@ -178,6 +179,10 @@ public final class RelationResolver implements RelationNameScope {
         }
         if (statement instanceof Statement.CreateTable table) {
             return withZone(scans.table(table), own);
+        }
+        if (statement instanceof Statement.CreateMaterializedView view) {
+            return new MaterializedViewBinder(statingOtherZone(own), this)
+                    .bind(view, OptionVariableSubstitution.fill(view.options(), own));
         }
         if (statement instanceof Statement.CreateView view) {
             return new SelectBinder(statingOtherZone(own), this).nested(view.select());

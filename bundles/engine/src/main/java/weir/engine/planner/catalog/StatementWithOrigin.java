@@ -2,6 +2,7 @@ package weir.engine.planner.catalog;
 
 import java.nio.file.Path;
 import weir.api.syntax.Statement;
+import weir.engine.planner.view.MaterializedViewBinder;
 
 /**
  * A statement, and where it came from.
@@ -15,6 +16,13 @@ public record StatementWithOrigin<S extends Statement>(S statement, SubmittedScr
 
     public Path folder() {
         return from.script().folder();
+    }
+
+    /** A query's statement, or that of the query which keeps a materialized view. */
+    public StatementWithOrigin<Statement.CreateQuery> asQuery() {
+        return statement instanceof Statement.CreateMaterializedView view
+                ? new StatementWithOrigin<>(MaterializedViewBinder.queryOf(view), from, index)
+                : as(Statement.CreateQuery.class);
     }
 
     public <T extends Statement> StatementWithOrigin<T> as(Class<T> kind) {

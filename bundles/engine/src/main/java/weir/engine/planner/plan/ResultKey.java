@@ -1,27 +1,29 @@
 package weir.engine.planner.plan;
 
 import static java.util.Objects.requireNonNull;
-import weir.api.operator.Lineage;
-import java.util.Map;
-import weir.api.property.PlanProperties;
-import weir.api.algebra.WindowCall;
-import java.util.stream.IntStream;
-import weir.api.algebra.Aggregate;
-import weir.api.data.Type;
-import weir.api.plan.Assignment;
+
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
 import java.util.Set;
-import weir.api.algebra.WindowStep;
 import java.util.TreeMap;
-import weir.api.algebra.Scan;
-import weir.api.time.TimeAmount;
-import weir.api.algebra.RelationChanges;
-import weir.api.data.Schema;
-import weir.api.algebra.Rank;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Aggregate;
+import weir.api.algebra.Rank;
+import weir.api.algebra.RelationChanges;
+import weir.api.algebra.Scan;
+import weir.api.algebra.WindowCall;
+import weir.api.algebra.WindowStep;
+import weir.api.data.Schema;
+import weir.api.data.Type;
+import weir.api.operator.Lineage;
+import weir.api.plan.Assignment;
 import weir.api.plan.Plan;
+import weir.api.property.PlanProperties;
 import weir.api.property.PlanPropertyLookup;
+import weir.api.time.TimeAmount;
+
 /**
  * What the rows of a query under EMIT CHANGES are about: their group, and their window or time. Columns are counted from 0, without the op.
  *
@@ -74,7 +76,10 @@ public record ResultKey(List<Integer> group, List<Integer> times, long windowLen
                 ? List.of()
                 : placesOf(Stream.ofNullable(scan.timeColumn()).toList(), columns);
         List<Integer> group = placesOf(
-                scan.key().stream().filter(name -> !name.equals(scan.timeColumn())).toList(), columns);
+                scan.key().stream()
+                        .filter(name -> !name.equals(scan.timeColumn()))
+                        .toList(),
+                columns);
         return new ResultKey(group, times, 0, false);
     }
 
@@ -101,7 +106,8 @@ public record ResultKey(List<Integer> group, List<Integer> times, long windowLen
         return !below.times.isEmpty() && keys.containsAll(below.times)
                 ? below.times
                 : keys.stream()
-                        .filter(place -> schema.field(requireNonNull(columns.get(place))).type() == Type.TIMESTAMP)
+                        .filter(place ->
+                                schema.field(requireNonNull(columns.get(place))).type() == Type.TIMESTAMP)
                         .limit(1)
                         .toList();
     }
@@ -125,7 +131,8 @@ public record ResultKey(List<Integer> group, List<Integer> times, long windowLen
                 .orElse(0);
         return selected.isEmpty()
                 ? new ResultKey(group, times, windowLength, false)
-                : new ResultKey(group, selected, columns.containsValue(bounds.names().get(1)) ? 0 : length, false);
+                : new ResultKey(
+                        group, selected, columns.containsValue(bounds.names().get(1)) ? 0 : length, false);
     }
 
     private static List<Integer> placesOf(List<String> names, Map<Integer, String> columns) {

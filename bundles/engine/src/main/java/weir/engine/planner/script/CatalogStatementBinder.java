@@ -24,6 +24,7 @@ import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginRegistrySnapshot;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.select.SelectBinder;
+import weir.engine.planner.view.ViewScan;
 
 /** Carries out one script's statements on settings, streams, tables, views and sinks, and binds names as they then stand. */
 final class CatalogStatementBinder {
@@ -78,6 +79,11 @@ final class CatalogStatementBinder {
                 .map(definition -> definition.asSink(catalog.environmentOf(definition.written(), script, environment)))
                 .orElseThrow(() -> ScriptException.unknown(
                         name.place(), Catalog.SINK, name.text(), catalog.names(Catalog.SINK::equals)));
+    }
+
+    /** Whether a materialized view reads live streams, so that a query must keep its rows. */
+    boolean isLiveView(Name name) {
+        return ViewScan.namesIn(resolver.relation(name).plan()).stream().anyMatch(name::is);
     }
 
     boolean isRelation(Name name) {

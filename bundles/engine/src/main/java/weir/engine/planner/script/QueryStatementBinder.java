@@ -13,18 +13,23 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.RelationChanges;
 import weir.api.plan.Plan;
+import weir.api.plugin.Options;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Script;
 import weir.api.syntax.Statement;
 import weir.engine.planner.catalog.Catalog;
+import weir.engine.planner.catalog.OptionVariableSubstitution;
 import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.endpoint.SinkDefinition;
+import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.QueryDeclarations;
 import weir.engine.planner.plan.QueryPlanner;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
+import weir.engine.planner.view.ViewLayout;
+import weir.engine.planner.view.ViewReaderCheck;
 
 /** Carries out one script's statements on queries, and gathers what they do to those of the session. */
 final class QueryStatementBinder {
@@ -73,6 +78,7 @@ final class QueryStatementBinder {
         Plan bound = definitions.bind(query.select());
         boolean revises = bound.input().is(RelationChanges.KIND)
                 && RelationChanges.of(bound.input()).give() == RelationChanges.Give.OP;
+        ViewReaderCheck.check(bound, revises, query.select().place(), view -> queries.containsKey(Catalog.key(view)));
         QueryPlanner.OptimisedPlan optimisedPlan =
                 new QueryPlanner(environment).plan(bound, query.select().place());
         SinkDefinition sink = query.sink() == null ? null : sinkFor(query.sink(), optimisedPlan.plan(), revises);
@@ -89,6 +95,18 @@ final class QueryStatementBinder {
                         revises,
                         sink,
                         environment));
+    }
+
+    /** Plans the query that keeps a materialized view. */
+    void planView(StatementWithOrigin<Statement.CreateMaterializedView> written) {
+        plan(written.asQuery());
+        QueryPlanningEnvironment environment = definitions.environment();
+        Options options = OptionVariableSubstitution.fill(written.statement().options(), environment);
+        queries.computeIfPresent(
+                Catalog.key(written.statement().name().text()),
+                (key, query) -> query.withPlan(
+                        ViewLayout.derive(requireNonNull(query.bound()), options, new PluginBinderContext(environment))
+                                .on(query.plan())));
     }
 
     private String nameFor(@Nullable Name sink) {

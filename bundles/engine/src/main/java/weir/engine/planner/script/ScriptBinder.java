@@ -3,6 +3,7 @@ package weir.engine.planner.script;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import weir.api.load.SheddingDeclarationKind;
 import weir.api.problem.Place;
 import weir.api.problem.Problem;
@@ -14,10 +15,12 @@ import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
+import weir.engine.planner.view.MaterializedViewBinder;
 
 /** Carries out a script's statements against a catalog. It goes on after an error, so as to find all that it can. */
 public final class ScriptBinder {
     private static final String QUERY = "query";
+    private static final String VIEW = "view";
 
     private final SubmittedScript script;
     private final Catalog catalog;
@@ -97,10 +100,13 @@ public final class ScriptBinder {
         } else if (statement instanceof Statement.CreateTable table) {
             definitions.define("table", table.name(), table.replace(), written);
         } else if (statement instanceof Statement.CreateView view) {
-            definitions.define("view", view.name(), view.replace(), written);
+            definitions.define(VIEW, view.name(), view.replace(), written);
+        } else if (statement instanceof Statement.CreateMaterializedView) {
+            materialize(written.as(Statement.CreateMaterializedView.class));
         } else if (statement instanceof Statement.CreateSink sink) {
             definitions.define(Catalog.SINK, sink.name(), sink.replace(), written);
-        } else if (statement instanceof Statement.CreateQuery) {
+        } else if (statement instanceof Statement.CreateQuery query) {
+            Optional.ofNullable(query.name()).ifPresent(this::requirePlainQuery);
             queries.plan(written.as(Statement.CreateQuery.class));
         } else if (statement instanceof Statement.Declare) {
             declare(written.as(Statement.Declare.class));
@@ -108,6 +114,36 @@ public final class ScriptBinder {
             undeclare(undeclare);
         } else {
             drop((Statement.Drop) statement);
+        }
+    }
+
+    private void materialize(StatementWithOrigin<Statement.CreateMaterializedView> written) {
+        Statement.CreateMaterializedView view = written.statement();
+        Name name = view.name();
+        boolean wasKept = isKeptView(name);
+        if (!wasKept && catalog.queries().contains(Catalog.key(name.text()))) {
+            throw new ScriptException(
+                    name.place(),
+                    "there is a query called '" + name.text() + "' already; choose another name, or DROP it first");
+        }
+        definitions.define(Catalog.MATERIALIZED_VIEW, name, view.replace(), written);
+        if (wasKept) {
+            queries.drop(name.text());
+        }
+        if (definitions.isLiveView(name)) {
+            queries.planView(written);
+        }
+    }
+
+    /** Whether it is a materialized view with a query. */
+    private boolean isKeptView(Name name) {
+        return catalog.queries().contains(Catalog.key(name.text()))
+                && catalog.names(Catalog.MATERIALIZED_VIEW::equals).stream().anyMatch(name::is);
+    }
+
+    private void requirePlainQuery(Name name) {
+        if (catalog.names(Catalog.MATERIALIZED_VIEW::equals).stream().anyMatch(name::is)) {
+            throw MaterializedViewBinder.isNoPlainQuery(name);
         }
     }
 
@@ -151,15 +187,23 @@ public final class ScriptBinder {
     private void drop(Statement.Drop drop) {
         Name name = drop.name();
         String kind = Catalog.key(drop.kind().text());
-        List<String> names = kind.equals(QUERY) ? List.copyOf(catalog.queries()) : catalog.names(kind::equals);
+        List<String> names = kind.equals(QUERY)
+                ? List.copyOf(catalog.queries())
+                : catalog.names(
+                        known -> known.equals(kind) || (kind.equals(VIEW) && known.equals(Catalog.MATERIALIZED_VIEW)));
         if (names.stream().noneMatch(name::is)) {
             if (!drop.ifExists()) {
                 throw ScriptException.unknown(name.place(), kind, name.text(), names);
             }
         } else if (kind.equals(QUERY)) {
+            requirePlainQuery(name);
             queries.drop(name.text());
         } else {
+            boolean wasKept = isKeptView(name);
             definitions.drop(name);
+            if (wasKept) {
+                queries.drop(name.text());
+            }
         }
     }
 }

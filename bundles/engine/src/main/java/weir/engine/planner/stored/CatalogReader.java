@@ -116,7 +116,7 @@ final class CatalogReader {
 
     private UnboundQuery readQuery() {
         return new UnboundQuery(
-                readWritten().as(Statement.CreateQuery.class),
+                readWritten().asQuery(),
                 readCatalog(),
                 in.readString(),
                 in.readString(),
@@ -207,6 +207,9 @@ final class CatalogReader {
         }
         if (definition instanceof Statement.CreateTable table) {
             return table.name();
+        }
+        if (definition instanceof Statement.CreateMaterializedView view) {
+            return view.name();
         }
         return definition instanceof Statement.CreateView view
                 ? view.name()

@@ -1,25 +1,26 @@
 package weir.engine.planner.view;
 
-import weir.api.syntax.Statement;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import weir.api.algebra.Scan;
+import weir.api.algebra.WindowStep;
+import weir.api.data.Schema;
+import weir.api.plan.Parameters;
+import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.problem.ScriptException;
-import weir.engine.planner.plugins.QueryPlanningEnvironment;
-import weir.engine.planner.select.SelectBinder;
-import java.util.Optional;
-import java.util.List;
-import weir.api.syntax.Select;
-import weir.api.plan.Parameters;
-import weir.engine.planner.interval.DurationUnitCheck;
-import weir.api.algebra.WindowStep;
-import weir.engine.planner.relation.RelationTemporalForm;
-import weir.engine.planner.relation.RelationStreamConversions;
-import weir.api.algebra.Scan;
-import weir.engine.planner.select.RelationNameScope;
-import java.util.HashSet;
-import weir.engine.planner.relation.BoundRelation;
-import weir.api.data.Schema;
-import weir.api.plan.Plan;
 import weir.api.syntax.Name;
+import weir.api.syntax.Select;
+import weir.api.syntax.Statement;
+import weir.engine.planner.interval.DurationUnitCheck;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
+import weir.engine.planner.relation.BoundRelation;
+import weir.engine.planner.relation.RelationStreamConversions;
+import weir.engine.planner.relation.RelationTemporalForm;
+import weir.engine.planner.select.RelationNameScope;
+import weir.engine.planner.select.SelectBinder;
+
 /** Binds the name of a materialized view: on live streams to the rows that its query keeps, and on finite ones to its select's net result. */
 public final class MaterializedViewBinder {
     /** The step that takes rows with an op, and gives those that stand at the end. */
@@ -36,6 +37,15 @@ public final class MaterializedViewBinder {
         Select select = withoutEmit(view.select());
         return new Statement.CreateQuery(
                 view.name(), view.replace(), null, new Select.Emitted(select, Select.Emit.CHANGES, select.place()));
+    }
+
+    /** The error for what may be done to a query, but would take a view's rows with it. */
+    public static ScriptException isNoPlainQuery(Name view) {
+        return new ScriptException(
+                view.place(),
+                view.text()
+                        + " is a materialized view; change it with CREATE OR REPLACE MATERIALIZED VIEW, or delete it"
+                        + " and its rows with DROP VIEW");
     }
 
     /** @param options the view's, with their variables filled in */

@@ -1,18 +1,19 @@
 package weir.engine.planner.view;
 
-import java.util.Map;
-import java.util.function.Function;
-import weir.api.algebra.Project;
-import java.util.Optional;
-import java.util.List;
-import weir.api.bind.PlanContext;
-import weir.api.plan.Expression;
-import weir.api.plugin.Description;
-import weir.api.algebra.Filter;
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
-import weir.api.plan.Plan;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Filter;
+import weir.api.algebra.Project;
+import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
+import weir.api.plan.Expression;
+import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+
 /** Tells the scan of a materialized view which rows are wanted. One that several steps read stays whole, so that all see one moment. */
 public final class PushConditionsIntoViews implements Rewrite {
     private static final Map<String, String> MIRRORED = Map.of("=", "=", "<", ">", "<=", ">=", ">", "<", ">=", "<=");

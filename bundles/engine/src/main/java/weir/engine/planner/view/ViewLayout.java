@@ -1,20 +1,21 @@
 package weir.engine.planner.view;
 
-import weir.api.plugin.Options;
-import weir.engine.planner.plan.ResultKey;
-import java.util.Map;
-import weir.api.problem.ScriptException;
-import java.util.stream.Collectors;
-import java.util.Optional;
-import java.util.stream.IntStream;
-import weir.engine.planner.plan.QueryDeclarations;
-import java.util.List;
-import weir.api.plugin.Parameter;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import weir.api.data.Schema;
 import weir.api.plan.Plan;
-import weir.api.time.EventTime;
+import weir.api.plugin.Options;
+import weir.api.plugin.Parameter;
+import weir.api.problem.ScriptException;
 import weir.api.property.PlanPropertyLookup;
+import weir.api.time.EventTime;
+import weir.engine.planner.plan.QueryDeclarations;
+import weir.engine.planner.plan.ResultKey;
+
 /**
  * How the rows of a materialized view are stored. It stands among the declarations on the view's query, and so in its plan.
  *
@@ -38,8 +39,12 @@ public record ViewLayout(Schema columns, ResultKey key, long keep) {
                 .map(stored -> new ViewLayout(
                         withoutOp(query.schema()),
                         new ResultKey(
-                                stored.list(GROUP).stream().map(Integer::valueOf).toList(),
-                                stored.list(TIMES).stream().map(Integer::valueOf).toList(),
+                                stored.list(GROUP).stream()
+                                        .map(Integer::valueOf)
+                                        .toList(),
+                                stored.list(TIMES).stream()
+                                        .map(Integer::valueOf)
+                                        .toList(),
                                 stored.integer(LENGTH),
                                 stored.flag(UNIQUE)),
                         stored.has(KEEP) ? stored.integer(KEEP) : EventTime.END));

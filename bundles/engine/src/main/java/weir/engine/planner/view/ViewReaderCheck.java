@@ -2,11 +2,12 @@ package weir.engine.planner.view;
 
 import java.util.Locale;
 import java.util.function.Predicate;
+import weir.api.algebra.Scan;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
-import weir.api.problem.ScriptException;
-import weir.api.algebra.Scan;
 import weir.api.problem.Place;
+import weir.api.problem.ScriptException;
+
 /** Refuses the queries for which the rows of a materialized view at one moment would be a wrong answer. */
 public final class ViewReaderCheck {
     private ViewReaderCheck() {}

@@ -1,10 +1,11 @@
 package weir.engine.planner.view;
 
-import weir.api.plan.Parameters;
+import java.util.List;
 import weir.api.data.Schema;
 import weir.api.plan.Expression;
+import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import java.util.List;
+
 /**
  * The rows that a materialized view holds at one moment, as a table.
  *
@@ -28,7 +29,6 @@ public record ViewScan(String view, Schema columns, List<Expression> conditions)
     }
 
     public Plan plan() {
-        return Plan.making(
-                KIND, Parameters.NONE.with("view", view).with("conditions", conditions), List.of(), columns);
+        return Plan.making(KIND, Parameters.NONE.with("view", view).with("conditions", conditions), List.of(), columns);
     }
 }

@@ -46,6 +46,8 @@ final class JobRestorer {
                 SubmittedScript from = saved.storedPlan().queryDefinition().submittedScript();
                 requireNonNull(byScript.get(from)).put(query, saved);
                 checkpoint.catalog().addQuery(query.name(), from.script().name());
+            } else {
+                query.view().ifPresent(rows -> rows.discardAfter(query.over()));
             }
         }
         var jobs = new ArrayList<RestoredSession.RestoredScript>();

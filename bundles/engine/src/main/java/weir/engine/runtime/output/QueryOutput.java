@@ -16,6 +16,9 @@ public interface QueryOutput {
 
     void write(Batch rows) throws IOException;
 
+    /** The query is between two batches of its input, and has given all its results before a watermark. */
+    default void settle(long watermark) {}
+
     /** @param lasting whether the lull may be long */
     void idle(boolean lasting) throws IOException;
 

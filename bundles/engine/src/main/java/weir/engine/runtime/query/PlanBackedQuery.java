@@ -3,6 +3,7 @@ package weir.engine.runtime.query;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import weir.api.algebra.Scan;
 import weir.api.data.Schema;
 import weir.api.engine.Query;
@@ -11,6 +12,8 @@ import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.plan.ColumnOrigins;
 import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.plan.ResultKey;
+import weir.engine.planner.view.ViewLayout;
 
 /** The part of a query that its plan alone answers. */
 public abstract class PlanBackedQuery implements Query {
@@ -46,6 +49,23 @@ public abstract class PlanBackedQuery implements Query {
     @Override
     public final boolean revises() {
         return planned().revises();
+    }
+
+    @Override
+    public final List<Integer> key() {
+        if (!revises()) {
+            return List.of();
+        }
+        ResultKey key =
+                ResultKey.of(planned().plan(), new PluginBinderContext(planned().environment()));
+        return Stream.concat(key.group().stream(), key.times().stream())
+                .map(place -> place + 1)
+                .toList();
+    }
+
+    @Override
+    public final boolean keepsView() {
+        return ViewLayout.of(planned().plan()).isPresent();
     }
 
     @Override

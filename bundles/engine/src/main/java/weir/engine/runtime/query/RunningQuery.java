@@ -4,6 +4,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -12,6 +13,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.operator.Loss;
 import weir.api.plan.Plan;
@@ -35,9 +37,10 @@ import weir.engine.runtime.output.QueryOutput;
 import weir.engine.runtime.output.QueryOutputs;
 import weir.engine.runtime.output.QuerySinkAndDataFolder;
 import weir.engine.runtime.store.ImmutableStateBytes;
+import weir.engine.runtime.view.MaterializedView;
 
 /** A query from its start to its end. Once it has started, other threads only ask: its own thread changes its state, unless that one hangs. */
-public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwner {
+public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwner, MaterializedView.Keeper {
     private final long id;
     private final RuntimeEnvironment environment;
     private final CompletableFuture<Boolean> over = new CompletableFuture<>();
@@ -47,6 +50,7 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
     private final QuerySinkAndDataFolder destination;
     private final DroppedRowRecorder dropped = new DroppedRowRecorder();
     private final RowsDiscardedOnStopCounter discarded;
+    private final @Nullable MaterializedView view;
     private volatile Runnable onAsked = () -> {};
     private volatile PlannedQuery planned;
     private volatile QueryStatistics statistics = QueryStatistics.NONE;
@@ -67,6 +71,13 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
         lifecycle = new QueryLifecycle(outputs, environment.secrets());
         discarded = new RowsDiscardedOnStopCounter(this, dropped, environment.warnings());
         destination = new QuerySinkAndDataFolder(planned, environment, dropped);
+        view = MaterializedView.of(planned, environment).orElse(null);
+        view().ifPresent(outputs::add);
+    }
+
+    @Override
+    public Optional<MaterializedView> view() {
+        return Optional.ofNullable(view);
     }
 
     /** @param wake wakes whoever must act on a stop, a pause or a resumption */
@@ -200,6 +211,7 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
     public void drop() {
         stop();
         discardIf(State.FAILED);
+        view().ifPresent(rows -> rows.discardAfter(over));
     }
 
     private void discardIf(State state) {
@@ -284,6 +296,7 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
         var attachments = new ArrayList<>(outputs.save(out));
         var droppedOut = new StateWriter();
         onDurable.accept(destination.save(out, droppedOut, attachments::add));
+        view().ifPresent(rows -> attachments.addAll(rows.save(out)));
         destination.deferred().ifPresent(sink -> onDurable.accept(onAsked));
         return new CheckpointedPendingResults(
                 new ImmutableStateBytes(out.toBytes()), attachments, new ImmutableStateBytes(droppedOut.toBytes()));
@@ -291,7 +304,7 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
 
     /** What a query that begins anew goes on from. Any thread may ask. */
     public CheckpointedPendingResults unbegun() {
-        return (destination.hasLiveResults() && planned.sink() != null
+        return (destination.hasLiveResults() && (planned.sink() != null || view != null)
                         ? this
                         : new RunningQuery(planned, environment.resources(), id))
                 .save(action -> {});
@@ -302,6 +315,7 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
         outputs.restore(in);
         dropped.restore(saved.dropped().reader());
         destination.deferred().ifPresent(sink -> sink.restore(in));
+        view().ifPresent(rows -> rows.restore(in));
     }
 
     /** It was over at the checkpoint. */
@@ -379,7 +393,8 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
         if (!isWanted()) {
             return;
         }
-        if (!pauseAsked && outputs.heldBytes() == 0) {
+        // A pause must not part a view's retraction from its insertion. It holds back the input instead.
+        if (view != null || (!pauseAsked && outputs.heldBytes() == 0)) {
             outputs.write(rows);
             return;
         }
@@ -419,6 +434,9 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
         }
         if (state == State.RUNNING && !stopAsked && !destination.storeHoldsIntake()) {
             outputs.release();
+        }
+        if (view != null) {
+            outputs.onEach(output -> output.settle(statistics.watermark()));
         }
         boolean isDone = stopAsked || (exhausted && state == State.RUNNING && outputs.heldBytes() == 0);
         if (isDone && destination.isOwing() && state != State.SUSPENDED) {

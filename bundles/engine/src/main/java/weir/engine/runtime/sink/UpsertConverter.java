@@ -1,12 +1,12 @@
 package weir.engine.runtime.sink;
 
-import weir.api.algebra.RelationChanges;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import weir.api.algebra.RelationChanges;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.io.Sink;

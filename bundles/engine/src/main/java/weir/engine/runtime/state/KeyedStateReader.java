@@ -1,17 +1,19 @@
 package weir.engine.runtime.state;
 
 import static java.util.Objects.requireNonNull;
-import java.util.Arrays;
+
 import java.io.IOException;
-import java.util.Map;
-import weir.api.problem.RunException;
-import weir.api.data.Column;
-import java.util.List;
-import weir.api.state.KeyedState;
-import java.util.TreeMap;
 import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Column;
+import weir.api.problem.RunException;
+import weir.api.state.KeyedState;
+
 /** Reads some ranges of a keyed state, in the order of their keys, as they were when it was made. It needs no lock, and must be closed. */
 public final class KeyedStateReader implements AutoCloseable {
     private final NamedKeyedState state;

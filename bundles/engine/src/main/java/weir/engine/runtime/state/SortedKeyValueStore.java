@@ -1,8 +1,8 @@
 package weir.engine.runtime.state;
 
-import java.util.Map;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 import weir.api.state.StateWriter;

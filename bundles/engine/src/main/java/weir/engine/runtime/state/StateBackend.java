@@ -1,11 +1,11 @@
 package weir.engine.runtime.state;
 
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.concurrent.CancellationException;

@@ -1,17 +1,20 @@
 package weir.engine.runtime.view;
 
+import java.util.List;
 import java.util.Optional;
-import weir.api.algebra.RelationChanges;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import weir.api.algebra.RelationChanges;
 import weir.api.data.Batch;
-import weir.api.state.StateReader;
 import weir.api.engine.Query;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.time.EventTime;
+import weir.engine.planner.plan.PlannedQuery;
+import weir.engine.planner.view.ViewLayout;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.output.QueryOutput;
-import weir.api.time.EventTime;
-import java.util.List;
-import weir.engine.planner.view.ViewLayout;
-import weir.api.state.StateWriter;
+
 /**
  * The output of a view's query. All that the query gives for one batch of input is one change, so no reader comes between a retraction and the
  * insertion that replaces it. The rows outlast the query's end, until it is dropped.
@@ -22,17 +25,22 @@ public final class MaterializedView implements QueryOutput {
     private final AtomicBoolean changing = new AtomicBoolean();
     private volatile ViewStore store;
     /** False once the rows are a successor's, or are gone. */
-    private volatile boolean ownsStore = true;
+    private boolean ownsStore = true;
 
     /** A query that may keep a view. */
     public interface Keeper {
         Optional<MaterializedView> view();
     }
 
-    public MaterializedView(String name, ViewLayout layout, RuntimeEnvironment environment) {
+    private MaterializedView(String name, ViewLayout layout, RuntimeEnvironment environment) {
         this.name = name;
         this.layout = layout;
         store = new ViewStore(layout, environment);
+    }
+
+    /** Empty unless the query keeps a view. */
+    public static Optional<MaterializedView> of(PlannedQuery query, RuntimeEnvironment environment) {
+        return ViewLayout.of(query.plan()).map(layout -> new MaterializedView(query.name(), layout, environment));
     }
 
     @Override
@@ -56,7 +64,7 @@ public final class MaterializedView implements QueryOutput {
         }
     }
 
-    /** Its query is between two batches. */
+    @Override
     public void settle(long watermark) {
         idle(false);
         if (layout.keep() != EventTime.END && watermark != EventTime.BEGINNING && watermark != EventTime.END) {
@@ -71,19 +79,27 @@ public final class MaterializedView implements QueryOutput {
 
     /** Goes on with the rows of the version that it replaces, if the two have the same columns and keys. Its own query has not begun. */
     public void succeed(MaterializedView earlier) {
-        if (earlier.ownsStore
-                && layout.columns().equals(earlier.layout.columns())
-                && layout.key().equals(earlier.layout.key())) {
-            earlier.ownsStore = false;
+        if (layout.columns().equals(earlier.layout.columns())
+                && layout.key().equals(earlier.layout.key())
+                && earlier.giveUpStore()) {
             store.close();
             store = earlier.store;
         }
     }
 
-    /** Its query is over for good, or its session is. */
-    public synchronized void discard() {
-        if (ownsStore) {
-            ownsStore = false;
+    private synchronized boolean giveUpStore() {
+        boolean owned = ownsStore;
+        ownsStore = false;
+        return owned;
+    }
+
+    /** Deletes the rows once their query is over, unless a successor has them. */
+    public void discardAfter(CompletableFuture<?> over) {
+        var unused = over.thenRun(this::discard);
+    }
+
+    private void discard() {
+        if (giveUpStore()) {
             store.close();
         }
     }

@@ -1,21 +1,22 @@
 package weir.engine.runtime.view;
 
-import weir.api.operator.OperatorKind;
-import weir.api.data.Batch;
+import java.util.List;
 import java.util.stream.LongStream;
-import weir.api.property.StepPropertyDeclarer;
+import weir.api.algebra.RelationChanges;
+import weir.api.data.Batch;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
 import weir.api.operator.Output;
-import java.util.List;
-import weir.api.state.StateWriter;
-import weir.engine.planner.view.MaterializedViewBinder;
-import weir.api.state.StateReader;
-import weir.api.algebra.RelationChanges;
-import weir.api.plugin.Description;
-import weir.api.property.TemporalForm;
 import weir.api.plan.Plan;
+import weir.api.plugin.Description;
+import weir.api.property.StepPropertyDeclarer;
+import weir.api.property.TemporalForm;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
+import weir.engine.planner.view.MaterializedViewBinder;
+
 /** Applies the changes of a finite input, and gives the rows that stand at its end. */
 final class NetRowsKind implements OperatorKind {
     private static final int PAGE_BYTES = 256 << 10;
@@ -27,8 +28,8 @@ final class NetRowsKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        return new NetRows(
-                new RowIndex(types -> context.keyedState("rows", types), step.schema().types(), List.of(), false));
+        return new NetRows(new RowIndex(
+                types -> context.keyedState("rows", types), step.schema().types(), List.of(), false));
     }
 
     @Override

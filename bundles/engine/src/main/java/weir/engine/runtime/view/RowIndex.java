@@ -1,25 +1,27 @@
 package weir.engine.runtime.view;
 
 import static java.util.Objects.requireNonNull;
-import weir.api.data.Batch;
-import weir.api.data.Column;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import weir.api.data.StringColumn;
-import weir.api.data.LongColumn;
-import java.util.Collections;
-import weir.api.data.Type;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
-import java.util.List;
-import weir.api.state.StateWriter;
-import weir.api.state.KeyedState;
-import weir.api.state.StateReader;
-import weir.support.rows.BoxedRow;
+import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.DoubleColumn;
-import java.util.HashMap;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
+import weir.api.data.LongColumn;
+import weir.api.data.StringColumn;
+import weir.api.data.Type;
+import weir.api.state.KeyedState;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.support.rows.BoxedRow;
+
 /**
  * A multiset of rows in a keyed state, in the order of some of their columns. Those are an entry's key. Its value says how often the row is
  * there, and holds the other columns.

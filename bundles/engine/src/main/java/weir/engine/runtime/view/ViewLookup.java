@@ -1,14 +1,15 @@
 package weir.engine.runtime.view;
 
-import weir.api.plan.Expression;
-import weir.api.data.Type;
-import weir.engine.runtime.state.KeyedStateReader;
-import weir.engine.planner.view.ViewLayout;
-import java.util.List;
 import java.util.Comparator;
+import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.stream.Stream;
 import weir.api.data.Column;
-import java.util.LongSummaryStatistics;
+import weir.api.data.Type;
+import weir.api.plan.Expression;
+import weir.engine.planner.view.ViewLayout;
+import weir.engine.runtime.state.KeyedStateReader;
+
 /** The ranges of a view's index outside which no row meets some conditions. */
 final class ViewLookup {
     /** Beyond so many combinations of keys, the further columns are left to the filter. */
@@ -60,7 +61,9 @@ final class ViewLookup {
                 .filter(call -> call.function().equals("=") || call.function().equals("in"))
                 .min(Comparator.comparingInt(call -> call.arguments().size()))
                 .orElse(null);
-        if (equality == null || (keysGiven > 0 && (long) prefixes.size() * equality.arguments().size() > MOST_RANGES)) {
+        if (equality == null
+                || (keysGiven > 0
+                        && (long) prefixes.size() * equality.arguments().size() > MOST_RANGES)) {
             return false;
         }
         Type type = layout.columns().types().get(column);

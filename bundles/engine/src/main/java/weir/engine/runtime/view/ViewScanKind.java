@@ -1,20 +1,21 @@
 package weir.engine.runtime.view;
 
-import weir.api.operator.OperatorKind;
+import java.util.concurrent.CancellationException;
 import weir.api.data.Batch;
 import weir.api.engine.Query;
-import weir.api.problem.RunException;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
+import weir.api.operator.OperatorKind;
 import weir.api.operator.Output;
-import java.util.concurrent.CancellationException;
-import weir.engine.planner.view.ViewScan;
 import weir.api.plan.Expression;
-import weir.api.plugin.Description;
 import weir.api.plan.Plan;
-import weir.engine.runtime.context.RuntimeEnvironment;
-import weir.engine.runtime.context.RunningSessionView;
+import weir.api.plugin.Description;
+import weir.api.problem.RunException;
 import weir.api.time.EventTime;
+import weir.engine.planner.view.ViewScan;
+import weir.engine.runtime.context.RunningSessionView;
+import weir.engine.runtime.context.RuntimeEnvironment;
+
 /** Runs {@link ViewScan}. */
 final class ViewScanKind implements OperatorKind {
     @Override
@@ -72,8 +73,9 @@ final class ViewScanKind implements OperatorKind {
         }
         ViewStore store = ((MaterializedView.Keeper) query).view().orElseThrow().store();
         if (!store.layout().columns().equals(scan.columns())) {
-            throw new RunException("the materialized view " + scan.view()
-                    + " was created with other columns than its select has now; create it again with CREATE OR REPLACE");
+            throw new RunException(
+                    "the materialized view " + scan.view()
+                            + " was created with other columns than its select has now; create it again with CREATE OR REPLACE");
         }
         return store;
     }

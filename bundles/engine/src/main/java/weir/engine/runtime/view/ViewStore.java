@@ -1,26 +1,27 @@
 package weir.engine.runtime.view;
 
-import weir.engine.runtime.state.KeyedStateSnapshot;
-import weir.api.data.Batch;
-import weir.api.state.Stateful;
-import weir.engine.planner.plan.ResultKey;
-import weir.engine.planner.view.ViewLayout;
+import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
-import weir.api.data.Column;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import weir.api.data.Batch;
+import weir.api.data.Column;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
-import java.util.List;
-import weir.api.state.StateWriter;
-import java.util.stream.Stream;
-import weir.engine.runtime.state.StateBackend;
-import java.util.concurrent.Semaphore;
-import weir.engine.planner.plugins.EngineSettings;
+import weir.api.plan.Expression;
 import weir.api.state.KeyedState;
 import weir.api.state.StateReader;
-import weir.api.plan.Expression;
+import weir.api.state.StateWriter;
+import weir.api.state.Stateful;
+import weir.engine.planner.plan.ResultKey;
+import weir.engine.planner.plugins.EngineSettings;
+import weir.engine.planner.view.ViewLayout;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.state.KeyedStateReader;
+import weir.engine.runtime.state.KeyedStateSnapshot;
+import weir.engine.runtime.state.StateBackend;
+
 /**
  * The rows of a materialized view, in the order of their group and in that of their time. One thread at a time changes them, and any may
  * read them as they are between two changes.

@@ -30,6 +30,7 @@ import weir.completeness.scope.LabelScopeWithInputs;
 import weir.support.keys.KeyIndex;
 import weir.support.rows.BoxedRow;
 import weir.support.rows.CompositeState;
+import weir.support.rows.RowBuffer;
 
 /** Runs a {@link LabelScopeWithInputs}: it takes that one's inputs, and gives verdicts on result rows in order of their times. */
 public final class ScopeCoverageEvaluator implements Stateful {
@@ -45,6 +46,7 @@ public final class ScopeCoverageEvaluator implements Stateful {
     private final OperatorContext context;
     private final EvidenceLedgers ledgers;
     private final List<LabelLookbackTracker> trackers;
+    private final List<TablePeriodBoundsFinder.TableRows> tables;
 
     /** For each ledger. */
     private final List<FailedRowIndex> failed;
@@ -83,9 +85,13 @@ public final class ScopeCoverageEvaluator implements Stateful {
         trackers = scopeWithInputs.lookbacks().stream()
                 .map(LabelLookbackTracker::new)
                 .toList();
+        tables = scopeWithInputs.tables().stream()
+                .map(table -> new TablePeriodBoundsFinder.TableRows(
+                        table.schema(), new RowBuffer(table.schema().types())))
+                .toList();
         parts = scope.parts().distinct().toList();
         evaluators = parts.stream()
-                .map(part -> new ScopeTimeMappingEvaluator(part, trackers, context))
+                .map(part -> new ScopeTimeMappingEvaluator(part, trackers, tables, context))
                 .toList();
         pinnedColumns = parts.stream()
                 .map(part -> result.indexesOf(
@@ -111,13 +117,19 @@ public final class ScopeCoverageEvaluator implements Stateful {
     public void accept(int input, Batch rows) {
         if (input < ledgers.inputCount()) {
             ledgers.accept(input, rows);
-        } else {
+        } else if (input < firstTable()) {
             trackers.get(input - ledgers.inputCount()).add(rows);
+        } else {
+            tables.get(input - firstTable()).rows().add(rows);
         }
     }
 
     /** As {@link weir.api.operator.Operator#refresh}. */
     public Optional<Runnable> refresh(int input, Refresh table) {
+        if (input >= firstTable()) {
+            // Rows have met the old periods too, so those stay.
+            return Optional.of(() -> accept(input, table.rows()));
+        }
         if (input >= ledgers.inputCount()) {
             return Optional.empty();
         }
@@ -323,7 +335,7 @@ public final class ScopeCoverageEvaluator implements Stateful {
         ledgers.save(out);
         out.writeString(looksBackBy);
         var saved = new StateWriter();
-        CompositeState.of(trackers).save(saved);
+        lookbacksAndTables().save(saved);
         out.writeBytes(saved.toBytes());
     }
 
@@ -338,7 +350,7 @@ public final class ScopeCoverageEvaluator implements Stateful {
         boolean alike = in.readString().equals(looksBackBy);
         var saved = new StateReader(in.readBytes(), in.version());
         if (alike) {
-            CompositeState.of(trackers).restore(saved);
+            lookbacksAndTables().restore(saved);
         } else {
             ledgers.each().forEach(EvidenceLedger::voidRowsSoFar);
         }
@@ -347,8 +359,18 @@ public final class ScopeCoverageEvaluator implements Stateful {
     @Override
     public long footprint() {
         return ledgers.footprint()
-                + CompositeState.of(trackers).footprint()
+                + lookbacksAndTables().footprint()
                 + sliding.stream().mapToLong(SlidingCoverageByGroup::footprint).sum();
+    }
+
+    private int firstTable() {
+        return ledgers.inputCount() + trackers.size();
+    }
+
+    private Stateful lookbacksAndTables() {
+        return CompositeState.of(
+                Stream.<Stateful>concat(trackers.stream(), tables.stream().map(TablePeriodBoundsFinder.TableRows::rows))
+                        .toList());
     }
 
     /** Result rows, whose groups are looked up for all at once. As a {@link LabelledResultRowValues}, it is the one that was last asked about. */

@@ -1,5 +1,6 @@
 package weir.completeness.evaluation;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,11 +30,20 @@ public final class ScopeTimeMappingEvaluator {
     /** The look-backs of a result that speaks of periods, where its own cannot be told from the others. */
     private final List<ScopeTimeRangeMapping> readBackBy;
 
+    private final List<TablePeriodBoundsFinder> tablePeriods = new ArrayList<>();
     private long lastTime = EventTime.END;
     private Span lastSpan = NOTHING;
 
-    public ScopeTimeMappingEvaluator(
-            LabelScope.StreamScope part, List<LabelLookbackTracker> trackers, OperatorContext context) {
+    /** One for a scope that reads neither lookbacks nor tables. */
+    public ScopeTimeMappingEvaluator(LabelScope.StreamScope part, OperatorContext context) {
+        this(part, List.of(), List.of(), context);
+    }
+
+    ScopeTimeMappingEvaluator(
+            LabelScope.StreamScope part,
+            List<LabelLookbackTracker> trackers,
+            List<TablePeriodBoundsFinder.TableRows> tables,
+            OperatorContext context) {
         this.part = part;
         this.trackers = trackers;
         for (ScopeTimeRangeMapping rule : part.rules()) {
@@ -50,6 +60,12 @@ public final class ScopeTimeMappingEvaluator {
                 .flatMap(rule -> rule.periods().stream())
                 .map(each -> new TimePeriodBoundsFinder(each, context))
                 .toList();
+        for (TimePeriodBoundsFinder times : periods) {
+            times.tablePeriods().stream()
+                    .filter(named -> named.input() < tables.size())
+                    .forEach(named -> tablePeriods.add(
+                            new TablePeriodBoundsFinder(named, times, tables.get(named.input()), context)));
+        }
         boolean ofPeriods = part.rules().stream()
                 .flatMap(rule -> rule.periods().stream())
                 .flatMap(each -> each.each().stream())
@@ -93,9 +109,41 @@ public final class ScopeTimeMappingEvaluator {
         return between(Math.max(span.start(), part.from()), Math.min(span.end(), part.to()));
     }
 
-    /** The span of a result of the whole input: that of its own periods and all that their rows read, or else that of all the rows. */
+    /** The span of a result of the whole input, with the periods that tables name for it. */
     Span wholeSpan(Optional<Span> rows, LabelledResultRowValues row) {
-        Span span = allRows(rows);
+        Span all = allRows(rows);
+        Span span = spanOfPeriods(all, row);
+        if (tablePeriods.isEmpty()) {
+            return span;
+        }
+        boolean isOneStretch = part.rules().get(0).kind() == ScopeTimeRangeMapping.SpanChange.WHOLE
+                && periods.stream()
+                        .anyMatch(each -> each.pinsOneStretch()
+                                && each.own(all, row::valuesOf).isPresent());
+        List<TablePeriodBoundsFinder.Bounds> named =
+                tablePeriods.stream().map(table -> table.boundsOf(all, row)).toList();
+        for (int index = 0; index < named.size() && !isOneStretch; index++) {
+            Span wide = named.get(index).widen(span);
+            span = TimePeriodBoundsFinder.isEmpty(wide)
+                    ? span
+                    : follow(
+                            withWindowsInFull(wide),
+                            part.rules().stream()
+                                    .filter(ScopeTimeRangeMapping::looksBack)
+                                    .toList(),
+                            row);
+        }
+        for (TablePeriodBoundsFinder.Bounds bounds : named) {
+            span = between(
+                    Math.max(span.start(), bounds.limits().start()),
+                    Math.min(span.end(), bounds.limits().end()));
+        }
+        return TimePeriodBoundsFinder.isEmpty(span) ? NOTHING : span;
+    }
+
+    /** That of its own periods and all that their rows read, or else that of all the rows. */
+    private Span spanOfPeriods(Span all, LabelledResultRowValues row) {
+        Span span = all;
         for (int index = periods.size() - 1; index >= 0; index--) {
             Optional<Span> own = part.rules().get(0).kind() == ScopeTimeRangeMapping.SpanChange.WHOLE
                     ? periods.get(index).own(span, row::valuesOf)

@@ -7,9 +7,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
+import weir.api.data.Column;
+import weir.api.data.LongColumn;
+import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.operator.OperatorContext;
@@ -18,6 +22,7 @@ import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.window.Slicing;
 import weir.api.window.WindowLookup;
+import weir.completeness.scope.TablePeriods;
 import weir.completeness.scope.TimePeriodExpression;
 import weir.completeness.scope.TimePeriodSet;
 import weir.support.rows.BoxedRow;
@@ -27,7 +32,7 @@ final class TimePeriodBoundsFinder {
     static final Span NOTHING = new Span(0, 0);
 
     /** A value that stays the same for this long, which is over a century, is taken to stay so for good. */
-    private static final long FOR_GOOD = 1L << 42;
+    static final long FOR_GOOD = 1L << 42;
 
     /** The same for this many of its grains. */
     private static final int LONGEST_RUN = 1000;
@@ -133,9 +138,7 @@ final class TimePeriodBoundsFinder {
     private Span inFull(CompiledPeriod period, Span rows) {
         long start = isEmpty(rows) ? EventTime.END : rows.start() - beyond(period, rows.start(), -1);
         long end = isEmpty(rows) ? EventTime.BEGINNING : rows.end() + beyond(period, rows.end() - 1, 1);
-        Span range = periods.times().types().get(0) == Type.TIMESTAMP
-                ? CALENDAR
-                : new Span(-EventTime.LIMIT, EventTime.LIMIT);
+        Span range = range();
         for (Evaluator named : period.namedTimes) {
             long time = firstTrue(List.of(named), range, isEmpty(rows) ? 0 : rows.start());
             if (time > range.start() + 1 && time < range.end() && changesAt(named, time)) {
@@ -202,7 +205,7 @@ final class TimePeriodBoundsFinder {
      *
      * @param guess the likely distance of the first time at which they do not
      */
-    private long sameFor(List<Evaluator> values, long time, int direction, long guess) {
+    long sameFor(List<Evaluator> values, long time, int direction, long guess) {
         BoxedRow first = at(values, time);
         long same = guess > 1 && at(values, time + direction * (guess - 1)).equals(first) ? guess - 1 : 0;
         long other = same > 0 ? guess : Math.max(1, guess - 1);
@@ -245,32 +248,56 @@ final class TimePeriodBoundsFinder {
                 && !at(List.of(condition), time).hasNull();
     }
 
-    /** A window's bounds at a time are those of the next window to end. */
     private BoxedRow at(List<Evaluator> values, long time) {
-        if (values.isEmpty()) {
-            return BoxedRow.EMPTY;
-        }
-        BoxedRow times;
-        if (slicing == null) {
-            times = BoxedRow.ofValues(IntStream.range(0, periods.times().size())
-                    .mapToObj(column -> time)
-                    .toArray());
-        } else {
-            Span window = slicing.windowEndingAfter(time);
-            times = BoxedRow.ofValues(window.start() - slicing.shift(), window.end() - slicing.shift());
-        }
-        return BoxedRow.of(
-                Evaluator.evaluateAll(
-                        values,
-                        Batch.at(time, BoxedRow.toColumns(periods.times().types(), List.of(times)), 1)),
-                0);
+        return values.isEmpty()
+                ? BoxedRow.EMPTY
+                : BoxedRow.of(Evaluator.evaluateAll(values, Batch.at(time, columnsAt(new long[] {time}), 1)), 0);
+    }
+
+    /** The columns that the periods read. */
+    Schema columns() {
+        return periods.times();
+    }
+
+    /** Their values at some times. A window's bounds at a time are those of the next window to end. */
+    List<Column> columnsAt(long[] times) {
+        List<Type> types = periods.times().types();
+        Slicing windows = slicing;
+        return IntStream.range(0, types.size())
+                .<Column>mapToObj(column -> new LongColumn(
+                        types.get(column),
+                        windows == null
+                                ? times
+                                : LongStream.of(times)
+                                        .mapToObj(windows::windowEndingAfter)
+                                        .mapToLong(window ->
+                                                (column == 0 ? window.start() : window.end()) - windows.shift())
+                                        .toArray(),
+                        null))
+                .toList();
+    }
+
+    List<TablePeriods> tablePeriods() {
+        return periods.tables();
+    }
+
+    /** The times among which a named one is looked for. */
+    Span range() {
+        return periods.times().types().get(0) == Type.TIMESTAMP
+                ? CALENDAR
+                : new Span(-EventTime.LIMIT, EventTime.LIMIT);
+    }
+
+    /** Whether a result's {@link #own} periods are one stretch of time, which no other period can widen. */
+    boolean pinsOneStretch() {
+        return keys.stream().anyMatch(key -> key.period.pinsOneStretch());
     }
 
     static boolean isEmpty(Span span) {
         return span.start() >= span.end();
     }
 
-    private static Span hull(Span one, Span other) {
+    static Span hull(Span one, Span other) {
         return isEmpty(one)
                 ? other
                 : isEmpty(other)

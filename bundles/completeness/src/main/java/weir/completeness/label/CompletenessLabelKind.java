@@ -117,7 +117,8 @@ public final class CompletenessLabelKind implements OperatorKind {
                         .subList(
                                 0,
                                 step.inputs().size()
-                                        - scopeWithInputs.lookbacks().size()))
+                                        - scopeWithInputs.lookbacks().size()
+                                        - scopeWithInputs.tables().size()))
                 .withParameters(step.parameters()
                         .with("scope", null)
                         .with("lookbacks", null)

@@ -64,8 +64,9 @@ public final class EmptyGroupRowsKind implements OperatorKind {
                 part.rules().stream()
                         .filter(rule -> rule.kind() == ScopeTimeRangeMapping.SpanChange.WINDOWS
                                 || rule.kind() == ScopeTimeRangeMapping.SpanChange.WHOLE)
+                        .map(ScopeTimeRangeMapping::withoutTables)
                         .toList());
-        var scopeWithInputs = new LabelScopeWithInputs(own, List.of(account.withoutEvidence()), List.of());
+        var scopeWithInputs = new LabelScopeWithInputs(own, List.of(account.withoutEvidence()));
         return Plan.making(
                 KIND,
                 scopeWithInputs.parameters().with(EARLY_BY, earlyBy),
@@ -114,7 +115,7 @@ public final class EmptyGroupRowsKind implements OperatorKind {
         if (scopeWithInputs.ledgerInputs().size() == 1) {
             var signs = new EvidenceLedgerInputs(
                     account.stream(), NonEmptySliceMarkerKind.plan(account.feed(), window), null, List.of());
-            var both = new LabelScopeWithInputs(part, List.of(account, signs), List.of());
+            var both = new LabelScopeWithInputs(part, List.of(account, signs));
             return new Sharding.Instead(
                     Plan.making(KIND, both.parameters().with(EARLY_BY, 0L), both.inputs(), step.schema()));
         }

@@ -99,6 +99,15 @@ final class EventTimeColumnFinder {
                 unit, TimePeriodExpression.PeriodUse.GROUP, null, List.of(unit), namedYears(value));
     }
 
+    /** An expression of {@link #marked} parts as one of the time alone. Only a DATE is known to follow from that. */
+    Expression datesOverTime(Expression value) {
+        return value.transform(part -> !isPart(part)
+                ? part
+                : dates.containsAll(part.columns())
+                        ? dateAs(part.type())
+                        : JoinedTableTests.unknown(part.type(), List.of(time)));
+    }
+
     private static boolean isPart(Expression value) {
         return value instanceof Expression.Call call && call.function().equals(PART);
     }

@@ -12,9 +12,15 @@ import weir.api.data.Type;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 
-/** The expressions by which the steps passed so far group and test rows. Those of time alone become {@link TimePeriodExpression}s. */
-record GroupedTimeExpressions(List<Expression> groups, List<Expression> tests, Narrowing narrowing) {
-    static final GroupedTimeExpressions NONE = new GroupedTimeExpressions(List.of(), List.of(), Narrowing.ALL);
+/**
+ * The expressions by which the steps passed so far group and test rows. Those of time alone become {@link TimePeriodExpression}s.
+ *
+ * @param tables those that also read a table which has been passed. They become {@link TablePeriods}
+ */
+record GroupedTimeExpressions(
+        List<Expression> groups, List<Expression> tests, List<JoinedTableTests> tables, Narrowing narrowing) {
+    static final GroupedTimeExpressions NONE =
+            new GroupedTimeExpressions(List.of(), List.of(), List.of(), Narrowing.ALL);
 
     /** Which of a {@link ScopeRowSelector}'s pins and conditions rule out times, before any look-back is added. From most to least. */
     enum Narrowing {
@@ -26,23 +32,39 @@ record GroupedTimeExpressions(List<Expression> groups, List<Expression> tests, N
 
     GroupedTimeExpressions grouping(Collection<Expression> more) {
         return new GroupedTimeExpressions(
-                Stream.concat(groups.stream(), more.stream()).distinct().toList(), tests, narrowing);
+                Stream.concat(groups.stream(), more.stream()).distinct().toList(), tests, tables, narrowing);
     }
 
     GroupedTimeExpressions testing(Collection<Expression> more) {
         return new GroupedTimeExpressions(
-                groups, Stream.concat(tests.stream(), more.stream()).distinct().toList(), narrowing);
+                groups, Stream.concat(tests.stream(), more.stream()).distinct().toList(), tables, narrowing);
     }
 
     GroupedTimeExpressions narrowingBy(Narrowing most) {
-        return new GroupedTimeExpressions(groups, tests, most.compareTo(narrowing) > 0 ? most : narrowing);
+        return new GroupedTimeExpressions(groups, tests, tables, most.compareTo(narrowing) > 0 ? most : narrowing);
+    }
+
+    GroupedTimeExpressions joining(JoinedTableTests table) {
+        return table.isEmpty()
+                ? this
+                : new GroupedTimeExpressions(
+                        groups,
+                        tests,
+                        Stream.concat(tables.stream(), Stream.of(table)).toList(),
+                        narrowing);
+    }
+
+    GroupedTimeExpressions withTables(UnaryOperator<JoinedTableTests> change) {
+        return new GroupedTimeExpressions(
+                groups, tests, tables.stream().map(change).toList(), narrowing);
     }
 
     /** The greatest parts of them that read only some columns. */
     GroupedTimeExpressions over(Predicate<String> followed) {
         List<Expression> ofTests =
                 tests.stream().flatMap(test -> partsOver(test, followed)).toList();
-        return new GroupedTimeExpressions(List.of(), List.of(), narrowing)
+        return new GroupedTimeExpressions(List.of(), List.of(), tables, narrowing)
+                .withTables(table -> table.over(followed))
                 .grouping(
                         groups.stream().flatMap(key -> partsOver(key, followed)).toList())
                 .grouping(ofTests.stream()
@@ -61,7 +83,11 @@ record GroupedTimeExpressions(List<Expression> groups, List<Expression> tests, N
 
     GroupedTimeExpressions mapped(UnaryOperator<Expression> change) {
         return new GroupedTimeExpressions(
-                groups.stream().map(change).toList(), tests.stream().map(change).toList(), narrowing);
+                        groups.stream().map(change).toList(),
+                        tests.stream().map(change).toList(),
+                        tables,
+                        narrowing)
+                .withTables(table -> table.mapped(change));
     }
 
     /** @param isBound whether a condition is heeded already, as one end of the scope */
@@ -82,7 +108,8 @@ record GroupedTimeExpressions(List<Expression> groups, List<Expression> tests, N
                     narrowing == Narrowing.ALL ? selector.sharing(List.of()).conditions() : selector.certain();
             add(conjunctsOf(conditions), TimePeriodExpression.PeriodUse.FILTER, isNew, periods);
         }
-        GroupedTimeExpressions own = new GroupedTimeExpressions(groups, conjunctsOf(tests), narrowing).over(times::has);
+        GroupedTimeExpressions own =
+                new GroupedTimeExpressions(groups, conjunctsOf(tests), List.of(), narrowing).over(times::has);
         add(own.groups, TimePeriodExpression.PeriodUse.GROUP, isNew, periods);
         add(own.tests, TimePeriodExpression.PeriodUse.TEST, isNew, periods);
         return periods;

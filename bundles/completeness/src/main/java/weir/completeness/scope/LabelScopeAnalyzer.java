@@ -55,6 +55,7 @@ public final class LabelScopeAnalyzer {
     private final Place place;
     private final EvidenceLedgerInputIndex inputIndex;
     private final LabelLookbackPlanner lookbacks = new LabelLookbackPlanner();
+    private final TablePeriodPlanner tables = new TablePeriodPlanner();
 
     /** That version followed fewer columns down, and so found fewer histories. */
     private final boolean asVersion1;
@@ -113,7 +114,7 @@ public final class LabelScopeAnalyzer {
 
     private LabelScopeWithInputs from(Plan rows, ResultRowDependencies required) {
         LabelScope scope = down(rows, required, null);
-        return new LabelScopeWithInputs(scope, inputIndex.all(), lookbacks.all());
+        return new LabelScopeWithInputs(scope, inputIndex.all(), lookbacks.all(), tables.inputs());
     }
 
     private LabelScope down(Plan step, ResultRowDependencies required) {
@@ -197,12 +198,43 @@ public final class LabelScopeAnalyzer {
                 .mapped(expression -> expression.parts().stream().anyMatch(Expression.Marker.class::isInstance)
                         ? Stream.empty()
                         : Stream.of(expression));
-        return new LabelScope.StreamScope(
-                number,
-                leaves,
-                allowed.start(),
-                allowed.end(),
-                StreamPeriodFinder.rulesOf(required, ledgerInputs.stream(), ledgerInputs.rosterColumns(), context));
+        RosterHierarchy roster = ledgerInputs.hierarchy();
+        return StreamPeriodFinder.rulesOf(
+                        roster == null
+                                ? required
+                                : joining(
+                                        required,
+                                        JoinedTableTests.ofColumns(
+                                                roster.table(),
+                                                Set.copyOf(roster.columns().names()),
+                                                required)),
+                        ledgerInputs.stream(),
+                        ledgerInputs.rosterColumns(),
+                        tables,
+                        context)
+                .<LabelScope>map(
+                        rules -> new LabelScope.StreamScope(number, leaves, allowed.start(), allowed.end(), rules))
+                .orElseGet(() -> new LabelScope.JoinScope(List.of(
+                        new LabelScope.StreamScope(number, leaves, allowed.start(), allowed.end(), required.rules()),
+                        new LabelScope.UndeclaredScope())));
+    }
+
+    private ResultRowDependencies joining(ResultRowDependencies required, JoinedTableTests table) {
+        return asVersion1 ? required : required.using(required.uses().joining(table));
+    }
+
+    /** What is left of a demand on a join for one of its sides, with the tests that compare that side with a table. */
+    private ResultRowDependencies side(Join join, boolean isLeft, ResultRowDependencies required) {
+        Plan other = isLeft ? join.right() : join.left();
+        JoinedTableTests tests = isTable(other)
+                ? JoinedTableTests.ofJoin(join, !isLeft, required)
+                : JoinedTableTests.ofColumns(null, TablePeriodPlanner.tableColumnsOf(other, context), required);
+        return joining(required, tests)
+                .over(isLeft ? join.left() : join.right())
+                .choosing(
+                        isLeft
+                                ? JoinScopeRules.left(join, required.selector())
+                                : JoinScopeRules.right(join, required.selector()));
     }
 
     /** A table's rows take the stream's first time, which depends on all that came before. */
@@ -221,10 +253,17 @@ public final class LabelScopeAnalyzer {
     private LabelScope window(WindowStep window, ResultRowDependencies above) {
         boolean continuous = window.shape() == WindowStep.Shape.CONTINUOUS;
         boolean timed = window.shape() == WindowStep.Shape.TIMED;
-        ResultRowDependencies required = (continuous ? above : above.flowing())
+        ResultRowDependencies withPeriods = (continuous ? above : above.flowing())
                 .narrowingBy(timed ? ALL : NOTHING)
                 .withPeriods(
-                        new Schema(window.bounds().fields().stream().limit(2).toList()), timed ? window.window() : null)
+                        new Schema(window.bounds().fields().stream().limit(2).toList()),
+                        timed ? window.window() : null,
+                        tables)
+                .orElse(null);
+        if (withPeriods == null) {
+            return new LabelScope.UndeclaredScope();
+        }
+        ResultRowDependencies required = withPeriods
                 .narrowingBy(NOTHING)
                 .inGroups(false)
                 .over(window.input())
@@ -261,7 +300,8 @@ public final class LabelScopeAnalyzer {
             Stream.concat(measure.arguments().stream(), Stream.ofNullable(measure.filter()))
                     .forEach(argument -> all.add(new Assignment(measure.name(), argument)));
         }
-        ResultRowDependencies required = above.using(above.uses().over(column -> !counts.contains(column)))
+        ResultRowDependencies required = above.using(
+                        above.uses().over(column -> !counts.contains(column)).withTables(JoinedTableTests::widening))
                 .through(aggregate.input(), followed, all)
                 .groupedBy(aggregate.keys().stream().map(Assignment::expression).toList());
         mayBeAbsent |= aggregate.includeEmpty() != null;
@@ -350,14 +390,8 @@ public final class LabelScopeAnalyzer {
         ScopeTimeRangeMapping right = JoinScopeRules.lookBack(
                 interval.right(), interval.left(), join.type().keepsLeft());
         return each(Stream.of(
-                down(
-                        join.left(),
-                        required.over(join.left()).then(left).choosing(JoinScopeRules.left(join, required.selector()))),
-                down(
-                        join.right(),
-                        required.over(join.right())
-                                .then(right)
-                                .choosing(JoinScopeRules.right(join, required.selector())))));
+                down(join.left(), side(join, true, required).then(left)),
+                down(join.right(), side(join, false, required).then(right))));
     }
 
     private LabelScope join(Join join, ResultRowDependencies above) {
@@ -372,10 +406,7 @@ public final class LabelScopeAnalyzer {
         boolean windowIsShown = !mayBeAbsent && above.rules().isEmpty();
         mayBeAbsent |= join.type() != JoinType.INNER;
         LabelScope rows = each(Stream.of(
-                down(join.left(), required.over(join.left()).choosing(JoinScopeRules.left(join, required.selector()))),
-                down(
-                        join.right(),
-                        required.over(join.right()).choosing(JoinScopeRules.right(join, required.selector())))));
+                down(join.left(), side(join, true, required)), down(join.right(), side(join, false, required))));
         if (!join.keepsTable() || extent == RowGrouping.WHOLE) {
             return rows;
         }

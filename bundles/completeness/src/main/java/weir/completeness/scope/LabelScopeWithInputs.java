@@ -9,9 +9,18 @@ import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.completeness.ledger.EvidenceLedgerInputs;
 
-/** A scope, with the accounts and lookbacks that it refers to. A step holds it in its parameters and its last inputs. */
+/** A scope, with the accounts, lookbacks and tables of {@link TablePeriods} that it refers to. A step holds it in its parameters and its last inputs. */
 public record LabelScopeWithInputs(
-        LabelScope scope, List<EvidenceLedgerInputs> ledgerInputs, List<LabelLookbackInput> lookbacks) {
+        LabelScope scope,
+        List<EvidenceLedgerInputs> ledgerInputs,
+        List<LabelLookbackInput> lookbacks,
+        List<Plan> tables) {
+
+    /** One that reads nothing but its accounts. */
+    public LabelScopeWithInputs(LabelScope scope, List<EvidenceLedgerInputs> ledgerInputs) {
+        this(scope, ledgerInputs, List.of(), List.of());
+    }
+
     /** @param firstInput the first of the step's inputs that is the basis's */
     public static LabelScopeWithInputs of(Plan step, int firstInput) {
         Parameters parameters = step.parameters();
@@ -26,7 +35,7 @@ public record LabelScopeWithInputs(
                 .list("lookbacks", Parameters.class)
                 .forEach(each -> lookbacks.add(LabelLookbackInput.of(each, inputs.remove())));
         return new LabelScopeWithInputs(
-                LabelScope.of(parameters.get("scope", Parameters.class)), ledgerInputs, lookbacks);
+                LabelScope.of(parameters.get("scope", Parameters.class)), ledgerInputs, lookbacks, List.copyOf(inputs));
     }
 
     public Parameters parameters() {
@@ -44,7 +53,7 @@ public record LabelScopeWithInputs(
 
     /** A text that is the same for two bases that look back alike, and empty for one that does not. It is part of stored state. */
     public String looksBackBy() {
-        return Stream.concat(
+        return Stream.of(
                         scope.parts()
                                 .flatMap(part -> part.rules().stream())
                                 .filter(ScopeTimeRangeMapping::looksBack)
@@ -52,20 +61,27 @@ public record LabelScopeWithInputs(
                         lookbacks.stream()
                                 .map(lookback -> lookback.distance() + " " + lookback.standing() + " "
                                         + lookback.pinned().size() + " "
-                                        + lookback.rows().schema().types()))
+                                        + lookback.rows().schema().types()),
+                        tables.stream().map(table -> "table " + table.schema().fields()))
+                .flatMap(texts -> texts)
                 .collect(Collectors.joining(", "));
     }
 
     /** The same, with the same state, but that its scope also has a part of which nothing is known. */
     public LabelScopeWithInputs withUnknown() {
         return new LabelScopeWithInputs(
-                new LabelScope.JoinScope(List.of(scope, new LabelScope.UndeclaredScope())), ledgerInputs, lookbacks);
+                new LabelScope.JoinScope(List.of(scope, new LabelScope.UndeclaredScope())),
+                ledgerInputs,
+                lookbacks,
+                tables);
     }
 
     public List<Plan> inputs() {
-        return Stream.concat(
+        return Stream.of(
                         ledgerInputs.stream().flatMap(account -> account.inputs().stream()),
-                        lookbacks.stream().map(LabelLookbackInput::rows))
+                        lookbacks.stream().map(LabelLookbackInput::rows),
+                        tables.stream())
+                .flatMap(plans -> plans)
                 .toList();
     }
 }

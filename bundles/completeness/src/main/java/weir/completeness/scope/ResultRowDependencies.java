@@ -2,6 +2,7 @@ package weir.completeness.scope;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -102,15 +103,22 @@ record ResultRowDependencies(
         return rules.stream().anyMatch(rule -> rule.kind() == ScopeTimeRangeMapping.SpanChange.WHOLE);
     }
 
-    /** With the periods over a window's bounds, if it is of the whole input. A window's scope is no more than the window. */
-    ResultRowDependencies withPeriods(Schema bounds, @Nullable WindowCall window) {
+    /**
+     * With the periods over a window's bounds, if it is of the whole input. A window's scope is no more than the window. Empty if they
+     * cannot be found.
+     */
+    Optional<ResultRowDependencies> withPeriods(Schema bounds, @Nullable WindowCall window, TablePeriodPlanner tables) {
         return isOfWholeInput()
-                ? with(new TimePeriodSet(bounds, window, uses.periods(bounds, selector, condition -> false)))
-                : this;
+                ? tables.over(
+                                bounds,
+                                uses.withTables(JoinedTableTests::widening).tables())
+                        .map(named -> with(new TimePeriodSet(
+                                bounds, window, uses.periods(bounds, selector, condition -> false), named)))
+                : Optional.of(this);
     }
 
     ResultRowDependencies with(TimePeriodSet periods) {
-        return periods.each().isEmpty()
+        return periods.isEmpty()
                 ? this
                 : ruledBy(rules.stream()
                         .map(rule -> rule.kind() == ScopeTimeRangeMapping.SpanChange.WHOLE ? rule.with(periods) : rule)

@@ -57,6 +57,18 @@ public record ScopeTimeRangeMapping(
                 Stream.concat(periods.stream(), Stream.of(more)).toList());
     }
 
+    /** For a step that does not read the tables of its scope. */
+    public ScopeTimeRangeMapping withoutTables() {
+        return new ScopeTimeRangeMapping(
+                kind,
+                amount,
+                window,
+                periods.stream()
+                        .map(set -> new TimePeriodSet(set.times(), set.window(), set.each(), List.of()))
+                        .filter(set -> !set.isEmpty())
+                        .toList());
+    }
+
     Parameters parameters() {
         Parameters parameters = Parameters.NONE
                 .with("kind", kind.name())

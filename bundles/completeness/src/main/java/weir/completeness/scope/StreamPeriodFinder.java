@@ -2,6 +2,7 @@ package weir.completeness.scope;
 
 import java.util.HashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import weir.api.algebra.Scan;
@@ -13,12 +14,16 @@ import weir.api.plan.Expression;
 final class StreamPeriodFinder {
     private StreamPeriodFinder() {}
 
-    /** The rules of a demand on the stream, with those periods. */
-    static List<ScopeTimeRangeMapping> rulesOf(
-            ResultRowDependencies requiredRows, Scan stream, Schema rosterColumns, PlanContext context) {
+    /** The rules of a demand on the stream, with those periods. Empty if they cannot be found. */
+    static Optional<List<ScopeTimeRangeMapping>> rulesOf(
+            ResultRowDependencies requiredRows,
+            Scan stream,
+            Schema rosterColumns,
+            TablePeriodPlanner tables,
+            PlanContext context) {
         String name = stream.timeColumn();
         if (name == null || !requiredRows.isOfWholeInput()) {
-            return requiredRows.rules();
+            return Optional.of(requiredRows.rules());
         }
         Expression.Reference time = Expression.Reference.to(stream.schema().field(name));
         UnaryOperator<Expression> inlined = inlining(stream);
@@ -37,12 +42,23 @@ final class StreamPeriodFinder {
                         requiredRows.selector().mapped(value -> Stream.of(overTime.apply(value))),
                         condition -> certain.contains(condition)
                                 && ConstantTimeBoundFinder.isBound(condition, stream, context));
-        return requiredRows
-                .with(new TimePeriodSet(
-                        times,
-                        null,
-                        periods.stream().map(parts::overTime).distinct().toList()))
-                .rules();
+        boolean narrows = requiredRows.rules().size() == 1
+                && requiredRows.uses().narrowing() == GroupedTimeExpressions.Narrowing.ALL;
+        List<JoinedTableTests> ofTables = requiredRows.uses().tables().stream()
+                .map(tests -> tests.mapped(overTime))
+                .map(tests -> {
+                    JoinedTableTests ofTime = tests.mapped(parts::datesOverTime);
+                    return narrows && ofTime.equals(tests) ? ofTime : ofTime.widening();
+                })
+                .toList();
+        return tables.over(times, ofTables)
+                .map(named -> requiredRows
+                        .with(new TimePeriodSet(
+                                times,
+                                null,
+                                periods.stream().map(parts::overTime).distinct().toList(),
+                                named))
+                        .rules());
     }
 
     /** Puts each computed column's formula in its place. */

@@ -144,13 +144,39 @@ final class TimeFunctionTraits {
         if (!(value instanceof Expression.Call call) || excludes(call)) {
             return Stream.empty();
         }
-        Optional<Expression> time = soleTime(call).filter(each -> rises(each) || isSortableText(each));
+        Optional<Expression> time = soleTime(call).filter(TimeFunctionTraits::neverRecurs);
         return COMPARISONS.contains(call.name()) && time.isPresent()
                 ? edges(call, time.get())
                 : call.arguments().stream().flatMap(TimeFunctionTraits::namedTimes);
     }
 
-    private static boolean excludes(Expression.Call call) {
+    /** Whether a condition stays the same from each of its {@link #namedTimes} to the next. */
+    static boolean changesOnlyAtNamedTimes(Expression value) {
+        if (value.columns().isEmpty()) {
+            return true;
+        }
+        return value instanceof Expression.Call call
+                && !excludes(call)
+                && ((COMPARISONS.contains(call.name())
+                                && soleTime(call)
+                                        .filter(time -> rises(time)
+                                                && (!call.name().equals("in")
+                                                        || time.equals(
+                                                                call.arguments().get(0))))
+                                        .isPresent())
+                        || call.arguments().stream().allMatch(TimeFunctionTraits::changesOnlyAtNamedTimes));
+    }
+
+    /** Whether it never comes back to an earlier value. */
+    static boolean neverRecurs(Expression value) {
+        return rises(value) || isSortableText(value);
+    }
+
+    /** Whether it is a condition that only rules out some values. */
+    static boolean excludes(Expression value) {
+        if (!(value instanceof Expression.Call call)) {
+            return false;
+        }
         return call.name().equals("<>")
                 || (call.name().equals("not")
                         && call.arguments().get(0) instanceof Expression.Call inner

@@ -45,6 +45,11 @@ public record TimePeriodExpression(
         return pinned != null || use == PeriodUse.FILTER;
     }
 
+    /** Whether a result has one stretch of time by it, as by {@code DATE(ts)} and not by {@code HOUR(ts)}. */
+    public boolean pinsOneStretch() {
+        return pinned != null && use == PeriodUse.GROUP && TimeFunctionTraits.neverRecurs(value);
+    }
+
     Parameters parameters() {
         return Parameters.NONE
                 .with("value", value)

@@ -14,7 +14,12 @@ import weir.api.plan.Parameters;
  * @param times the columns that they read: a stream's event time, or a window's start and end
  * @param window the window of those, if its edges depend on time alone
  */
-public record TimePeriodSet(Schema times, @Nullable WindowCall window, List<TimePeriodExpression> each) {
+public record TimePeriodSet(
+        Schema times, @Nullable WindowCall window, List<TimePeriodExpression> each, List<TablePeriods> tables) {
+    boolean isEmpty() {
+        return each.isEmpty() && tables.isEmpty();
+    }
+
     Parameters parameters() {
         return Parameters.NONE
                 .with(
@@ -24,7 +29,12 @@ public record TimePeriodSet(Schema times, @Nullable WindowCall window, List<Time
                 .with("arguments", window == null ? null : window.arguments())
                 .with(
                         "each",
-                        each.stream().map(TimePeriodExpression::parameters).toList());
+                        each.stream().map(TimePeriodExpression::parameters).toList())
+                .with(
+                        "tables",
+                        tables.isEmpty()
+                                ? null
+                                : tables.stream().map(TablePeriods::parameters).toList());
     }
 
     static TimePeriodSet of(Parameters stored) {
@@ -37,6 +47,9 @@ public record TimePeriodSet(Schema times, @Nullable WindowCall window, List<Time
                         : null,
                 stored.list("each", Parameters.class).stream()
                         .map(TimePeriodExpression::of)
+                        .toList(),
+                stored.list("tables", Parameters.class).stream()
+                        .map(TablePeriods::of)
                         .toList());
     }
 }

@@ -104,7 +104,7 @@ record WatchedQueries(
     }
 
     Plan plan(String kind, Schema schema) {
-        var scopeWithInputs = new LabelScopeWithInputs(new LabelScope.UnionScope(shapes), ledgerInputs, List.of());
+        var scopeWithInputs = new LabelScopeWithInputs(new LabelScope.UnionScope(shapes), ledgerInputs);
         var constants = new ArrayList<Object>();
         queries.forEach(query -> constants.addAll(query.constants));
         Parameters parameters = scopeWithInputs

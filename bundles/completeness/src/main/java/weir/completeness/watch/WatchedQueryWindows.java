@@ -60,7 +60,7 @@ final class WatchedQueryWindows implements Stateful {
     WatchedQueryWindows(LabelScope shape, List<EvidenceLedger> allLedgers, OperatorContext context) {
         parts = shape.parts().toList();
         evaluators = parts.stream()
-                .map(part -> new ScopeTimeMappingEvaluator(part, List.of(), context))
+                .map(part -> new ScopeTimeMappingEvaluator(part, context))
                 .toList();
         ledgers = parts.stream()
                 .map(part -> allLedgers.get(part.account()))

@@ -19,6 +19,7 @@ declare namespace Weir {
     name: string;
     named: boolean;
     live: boolean;
+    view: boolean;
     state: string;
     reason: string;
     inputs: string[];
@@ -43,6 +44,7 @@ declare namespace Weir {
     columns: Column[];
     label: number | null;
     revises: boolean;
+    key: number[] | null;
     steps: Step[];
   };
   type Rows = { skipped: number; times: Value[]; rows: Value[][] };

@@ -95,6 +95,34 @@ paths:
             application/json:
               schema: { type: object, properties: { queries: { type: array, items: { type: string } } } }
         "4XX": { $ref: "#/components/responses/Refused" }
+  /api/select:
+    parameters:
+      - { $ref: "#/components/parameters/Language" }
+      - name: format
+        in: query
+        description: "With none, `Accept: text/csv` chooses CSV too."
+        schema: { enum: [json, jsonl, csv], default: json }
+    post:
+      summary: Runs one select that ends, as from a materialized view, and answers with its rows. It changes nothing.
+      requestBody: { $ref: "#/components/requestBodies/Script" }
+      responses:
+        "200":
+          description: >-
+            The rows, spelt as a sink of that format would. A select that fails gets status 409, or once rows have
+            been sent, a broken connection.
+          content:
+            application/json: { schema: { type: array, items: { type: object } } }
+            application/jsonl: {}
+            text/csv: {}
+        "4XX": { $ref: "#/components/responses/Refused" }
+  /api/views:
+    get:
+      summary: The materialized views of live streams. Each is also a query of the same name, whose rows are its changes.
+      responses:
+        "200":
+          description: Oldest first.
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/View" } } } }
+        "4XX": { $ref: "#/components/responses/Refused" }
   /api/queries/{name}:
     parameters: [{ $ref: "#/components/parameters/Name" }]
     get:
@@ -105,7 +133,7 @@ paths:
           content: { application/json: { schema: { $ref: "#/components/schemas/Detail" } } }
         "4XX": { $ref: "#/components/responses/Refused" }
     delete:
-      summary: Stops a query, and forgets it.
+      summary: Stops a query, and forgets it. A materialized view goes only with DROP VIEW.
       responses:
         "204": { description: Done. }
         "4XX": { $ref: "#/components/responses/Refused" }
@@ -213,6 +241,20 @@ components:
   schemas:
     Texts: { type: array, items: { type: string } }
     Bound: { type: [integer, "null"] }
+    State: { enum: [planned, running, paused, suspended, ended, stopped, failed] }
+    Columns:
+      type: array
+      items:
+        type: object
+        properties: { name: { type: string }, type: { enum: [boolean, bigint, double, string, timestamp] } }
+    View:
+      type: object
+      properties:
+        name: { type: string }
+        state: { $ref: "#/components/schemas/State" }
+        reason: { type: string }
+        columns: { $ref: "#/components/schemas/Columns" }
+        key: { $ref: "#/components/schemas/Texts" }
     Problems:
       type: array
       items:
@@ -232,7 +274,7 @@ components:
             type: object
             properties:
               name: { type: string }
-              kind: { enum: [stream, table, view, sink] }
+              kind: { enum: [stream, table, view, materialized view, sink] }
               transport: { type: string }
               declared: { $ref: "#/components/schemas/Texts" }
         inputs:
@@ -262,7 +304,8 @@ components:
         name: { type: string }
         named: { type: boolean }
         live: { type: boolean }
-        state: { enum: [planned, running, paused, suspended, ended, stopped, failed] }
+        view: { type: boolean, description: Whether it keeps the materialized view of its name. }
+        state: { $ref: "#/components/schemas/State" }
         reason: { type: string }
         inputs: { $ref: "#/components/schemas/Texts" }
         sink: { type: [string, "null"] }
@@ -284,13 +327,13 @@ components:
       properties:
         id: { type: string, description: It differs for a query that has replaced another. }
         summary: { $ref: "#/components/schemas/Query" }
-        columns:
-          type: array
-          items:
-            type: object
-            properties: { name: { type: string }, type: { enum: [boolean, bigint, double, string, timestamp] } }
+        columns: { $ref: "#/components/schemas/Columns" }
         label: { type: [integer, "null"], description: The place of the column of COMPLETENESS(). }
         revises: { type: boolean, description: Whether the first column says insert or retract. }
+        key:
+          type: [array, "null"]
+          description: The places of the columns in which a row agrees with the one that it replaces, if that is known.
+          items: { type: integer }
         steps:
           type: array
           description: From the result down. A step's inputs follow it, one deeper, unless it is repeated.

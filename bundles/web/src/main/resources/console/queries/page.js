@@ -6,6 +6,8 @@ import { Editor } from "./editor.js";
 import { Plan } from "./plan.js";
 import { Results } from "./results.js";
 
+const VIEW_ROWS = 1000;
+
 /** @type {Record<string, string>} */
 const STATE_SIGNS = { planned: "…", running: "▶", paused: "‖", suspended: "⚠", ended: "✓", stopped: "■", failed: "✕" };
 
@@ -109,7 +111,7 @@ export class QueriesPage {
    * @param {Weir.Relation[]} catalog
    */
   listOf(queries, catalog) {
-    const entries = queries.map(({ name, state, rows }) =>
+    const entryOf = (/** @type {Weir.Query} */ { name, state, rows, view }) =>
       h(
         "button",
         {
@@ -119,9 +121,10 @@ export class QueriesPage {
         },
         h("b", {}, name),
         stateChip(state),
-        h("small", {}, several(rows, "row")),
-      ),
-    );
+        h("small", {}, several(rows, view ? "change" : "row")),
+      );
+    const entries = queries.filter((query) => !query.view).map(entryOf);
+    const views = queries.filter((query) => query.view).map(entryOf);
     const relations = catalog.map(({ name, kind, transport }) =>
       h("p", {}, h("code", {}, name), h("small", {}, [kind, transport].filter(Boolean).join(", "))),
     );
@@ -129,14 +132,37 @@ export class QueriesPage {
       h("h2", {}, "Queries"),
       ...entries,
       entries.length === 0 && h("p", { class: "hint" }, "None"),
+      views.length > 0 && h("h2", {}, "Materialized views"),
+      ...views,
       h("h2", {}, "Catalog"),
       ...relations,
       relations.length === 0 && h("p", { class: "hint" }, "Empty"),
     ];
   }
 
+  /** @param {string} name */
+  viewActions(name) {
+    const { editor, controls } = this;
+    if (!editor || !controls) return [];
+    const quoted = `"${name.replaceAll('"', '""')}"`;
+    const select = () => {
+      editor.area.value = `SELECT * FROM ${quoted} LIMIT ${VIEW_ROWS}`;
+      return editor.run();
+    };
+    const drop = async () => {
+      if (!confirm(`Drop ${name}, with all its rows?`)) return;
+      const { problems = [] } = await controls.run(`DROP VIEW ${quoted}`);
+      editor.mark(problems.map((problem) => ({ ...problem, file: "", line: 0, column: 0 })));
+      askForRefresh();
+    };
+    return [
+      h("button", { "data-key": "select", onclick: select }, "Select"),
+      h("button", { "data-key": "drop", onclick: drop }, "Drop"),
+    ];
+  }
+
   /** @param {Weir.Query} query */
-  headOf({ name, state, reason, live, load, stateBytes, backlogBytes, sink }) {
+  headOf({ name, state, reason, live, load, stateBytes, backlogBytes, sink, view }) {
     const button = (/** @type {"pause" | "resume" | "drop"} */ action, /** @type {string} */ title) => {
       const onclick = async () => {
         if (action !== "drop" || !live || this.trials.includes(name) || confirm(`Drop ${name}, with its open windows?`))
@@ -156,7 +182,7 @@ export class QueriesPage {
     const actions = [
       state === "running" && button("pause", "Pause"),
       state === "paused" && button("resume", "Resume"),
-      button("drop", "Drop"),
+      ...(view ? this.viewActions(name) : [button("drop", "Drop")]),
     ];
     return [
       h("div", { class: "tools bar" }, ...title, ...actions, live && h("div", { class: "figures" }, ...figures)),

@@ -85,7 +85,9 @@ export class Results {
   }
 
   nothing() {
-    const { state, live } = this.query.summary;
+    const { state, live, view } = this.query.summary;
+    if (view && this.results.missed > 0)
+      return emptyNote("No changes since the server started", "The view has kept its rows. Select reads them.");
     if (this.results.missed > 0) return emptyNote("No rows since the server started");
     return live && state === "running"
       ? emptyNote("No rows yet", "A window gives its rows when the watermark reaches its end.")
@@ -127,13 +129,17 @@ export class Results {
     const headings = columns.map(({ name, type }) =>
       type === "double" || type === "bigint" ? `>${name}` : ` ${name}`,
     );
+    const marks = rows.some((row) => row.revised);
     const element = table(
-      headings,
-      rows.map((row) => row.values.map(cellOf)),
+      marks ? [...headings, " "] : headings,
+      rows.map((row) => [...row.values.map(cellOf), ...(marks ? [revisionOf(row)] : [])]),
     );
-    for (const [index, { values }] of rows.entries()) {
-      element.tBodies[0].rows[index].className =
-        `${String(values[places.label] ?? "").toLowerCase()} ${Number(values[places.score] ?? 1) < 1 ? "flawed" : ""}`;
+    for (const [index, { values, revised }] of rows.entries()) {
+      element.tBodies[0].rows[index].className = [
+        String(values[places.label] ?? "").toLowerCase(),
+        Number(values[places.score] ?? 1) < 1 ? "flawed" : "",
+        revised ? "revised" : "",
+      ].join(" ");
     }
     return element;
   }
@@ -148,10 +154,15 @@ export class Results {
     return [
       count > 0 &&
         `${count > this.room ? `${counted(this.room)} of ` : ""}${several(count, "row")}${this.query.summary.live ? ", newest first" : ""}. `,
-      missed > 0 && `${several(missed, "earlier row")} not kept here; a sink gets them all. `,
+      missed > 0 && `${several(missed, "earlier row")} not kept here; ${this.query.summary.view ? "Select reads all that stand" : "a sink gets them all"}. `,
       count > this.room && h("button", { "data-key": "more", onclick }, "Show more"),
     ];
   }
+}
+
+/** @param {import("./rows.js").Result} result */
+function revisionOf({ revised, formerLabel }) {
+  return revised && h("span", { class: "chip revision" }, formerLabel ? `↻ revised, was ${formerLabel}` : "↻ revised");
 }
 
 /** @param {number} score */

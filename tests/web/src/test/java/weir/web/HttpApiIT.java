@@ -47,7 +47,7 @@ class HttpApiIT {
 
     @Test
     void everyRouteButHealthIsRefusedWithNoTokenAndWithAWrongOne() {
-        assertThat(description.routes()).hasSize(18);
+        assertThat(description.routes()).hasSize(20);
         for (OpenApiDescription.DescribedRoute route : description.routes()) {
             for (String header : List.of(
                     "",

@@ -40,9 +40,9 @@ public interface Query {
 
     /**
      * If it revises, the places of the columns that say what a row is about: its group, and its window or time. A row that replaces another
-     * agrees with it in these.
+     * agrees with it in these. It is empty where nothing tells which row replaces which.
      */
-    List<Integer> key();
+    Optional<List<Integer>> key();
 
     /** Whether it keeps the materialized view of its name up to date. */
     boolean keepsView();
@@ -53,7 +53,7 @@ public interface Query {
     /** The sink that it inserts into. */
     Optional<String> sink();
 
-    /** The names of the streams and tables that it reads. */
+    /** The names of the streams, tables and materialized views that it reads. */
     List<String> inputs();
 
     /** The symbolic names of the bundles whose plug-ins it needs. */

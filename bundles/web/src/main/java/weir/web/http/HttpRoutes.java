@@ -74,6 +74,11 @@ public final class HttpRoutes {
                 get("api/plugins", (exchange, none) -> HttpApiResponses.plugins(engine)),
                 new HttpRoute("POST", "api/check", (exchange, none) -> check(exchange)),
                 new HttpRoute("POST", "api/scripts", (exchange, none) -> run(exchange)),
+                new HttpRoute(
+                        "POST",
+                        "api/select",
+                        (exchange, none) -> SelectAnswer.serve(exchange, session, script(exchange))),
+                get("api/views", (exchange, none) -> HttpApiResponses.views(session)),
                 get("api/queries/*", (exchange, name) -> detail(query(name))),
                 new HttpRoute("GET", "api/queries/*/rows", (exchange, name) -> rows(exchange, query(name))),
                 get("api/queries/*/dropped", (exchange, name) -> HttpApiResponses.dropped(query(name))),
@@ -144,7 +149,7 @@ public final class HttpRoutes {
     }
 
     private HttpApiResponses.QueryDetailView detail(Query query) {
-        return HttpApiResponses.detail(query, monitor.results(query));
+        return HttpApiResponses.detail(query, monitor);
     }
 
     private void rows(WebExchange exchange, Query query) throws IOException {

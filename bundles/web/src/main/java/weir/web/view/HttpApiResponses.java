@@ -16,6 +16,7 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.time.Timestamps;
 import weir.web.watch.RecentQueryResults;
+import weir.web.watch.SessionMonitor;
 
 /** The smaller answers. */
 public final class HttpApiResponses {
@@ -31,7 +32,12 @@ public final class HttpApiResponses {
             List<ColumnView> columns,
             @Nullable Integer label,
             boolean revises,
+            @Nullable List<Integer> key,
             List<StepView> steps) {}
+
+    /** @param key the columns by which its rows are looked up */
+    public record MaterializedViewSummary(
+            String name, Query.State state, String reason, List<ColumnView> columns, List<String> key) {}
 
     public record ColumnView(String name, Type type) {}
 
@@ -83,13 +89,14 @@ public final class HttpApiResponses {
 
     private HttpApiResponses() {}
 
-    public static QueryDetailView detail(Query query, RecentQueryResults results) {
+    public static QueryDetailView detail(Query query, SessionMonitor monitor) {
         return new QueryDetailView(
-                results.id(),
+                monitor.results(query).id(),
                 SessionOverview.QuerySummaryView.of(query),
                 columnViews(query),
-                labelOf(query),
+                labelOf(query, monitor.session()),
                 query.revises(),
+                query.key().orElse(null),
                 query.steps().stream().map(StepView::of).toList());
     }
 
@@ -100,14 +107,40 @@ public final class HttpApiResponses {
     }
 
     /** A column of data may well hold the same words. */
-    private static @Nullable Integer labelOf(Query query) {
+    private static @Nullable Integer labelOf(Query query, Session session) {
         List<Query.Origin> origins = query.origins();
         return IntStream.range(0, origins.size())
-                .filter(column -> origins.get(column).step().equals("label")
-                        && origins.get(column).column().matches("\\W?completeness.*"))
+                .filter(column -> isLabel(origins.get(column)) || isLabelOfView(origins.get(column), query, session))
                 .boxed()
                 .findFirst()
                 .orElse(null);
+    }
+
+    private static boolean isLabel(Query.Origin origin) {
+        return origin.step().equals("label") && origin.column().matches("\\W?completeness.*");
+    }
+
+    private static boolean isLabelOfView(Query.Origin origin, Query reader, Session session) {
+        return origin.step().equals("view_scan")
+                && session.queries().stream()
+                        .filter(view -> view.keepsView() && reader.inputs().contains(view.name()))
+                        .anyMatch(view -> view.schema().has(origin.column())
+                                && isLabel(
+                                        view.origins().get(view.schema().names().lastIndexOf(origin.column()))));
+    }
+
+    public static List<MaterializedViewSummary> views(Session session) {
+        return session.queries().stream()
+                .filter(Query::keepsView)
+                .map(view -> new MaterializedViewSummary(
+                        view.name(),
+                        view.status().state(),
+                        view.status().reason(),
+                        columnViews(view).subList(1, view.schema().size()),
+                        view.key().orElse(List.of()).stream()
+                                .map(view.schema().names()::get)
+                                .toList()))
+                .toList();
     }
 
     public static RowsView rows(RecentQueryResults.ResultPage page, ZoneId zone) {

@@ -31,7 +31,7 @@ public record RunReport(
                 new HashMap<>(),
                 new HashMap<>());
         for (Query query : session.queries()) {
-            report.queries.put(query.name(), HttpApiResponses.detail(query, monitor.results(query)));
+            report.queries.put(query.name(), HttpApiResponses.detail(query, monitor));
             report.rows.put(
                     query.name(), HttpApiResponses.rows(monitor.results(query).from(0), session.zone()));
         }

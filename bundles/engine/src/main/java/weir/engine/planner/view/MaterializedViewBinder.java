@@ -69,7 +69,7 @@ public final class MaterializedViewBinder {
         }
         Schema columns = ViewLayout.withoutOp(changes.schema());
         requireDistinctNames(columns, view.name());
-        return BoundRelation.of(new ViewScan(view.name().text(), columns, List.of()).plan());
+        return BoundRelation.of(new ViewScan(view.name().text(), columns, List.of(), null).plan());
     }
 
     /** A finite select has a net result even where it could not emit changes. */

@@ -35,7 +35,8 @@ public final class PushConditionsIntoViews implements Rewrite {
             return plan;
         }
         return plan.transform(step -> step.is(ViewScan.KIND)
-                ? new ViewScan(ViewScan.of(step).view(), step.schema(), conditionsOn(step, steps)).plan()
+                ? new ViewScan(ViewScan.of(step).view(), step.schema(), conditionsOn(step, steps), limitOn(step, steps))
+                        .plan()
                 : step);
     }
 
@@ -55,6 +56,23 @@ public final class PushConditionsIntoViews implements Rewrite {
             }
         }
         return conditions;
+    }
+
+    /** That of a LIMIT which takes its rows as they come. */
+    private static @Nullable Long limitOn(Plan scan, List<Plan> steps) {
+        Plan step = onlyReaderOf(scan, steps);
+        while (step != null && step.is(Project.KIND)) {
+            step = onlyReaderOf(step, steps);
+        }
+        Rank rank = step != null && step.is(Rank.KIND) ? Rank.of(step) : null;
+        return rank == null
+                        || rank.limit() == null
+                        || !rank.orderBy().isEmpty()
+                        || !rank.partitionBy().isEmpty()
+                        || (rank.number() != null && rank.number().numbering() != Rank.Numbering.ROW_NUMBER)
+                        || rank.limit() > Long.MAX_VALUE - rank.offset()
+                ? null
+                : rank.offset() + rank.limit();
     }
 
     private static @Nullable Plan onlyReaderOf(Plan step, List<Plan> steps) {

@@ -14,6 +14,7 @@ import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.ResultKey;
 import weir.engine.planner.view.ViewLayout;
+import weir.engine.planner.view.ViewScan;
 
 /** The part of a query that its plan alone answers. */
 public abstract class PlanBackedQuery implements Query {
@@ -52,15 +53,16 @@ public abstract class PlanBackedQuery implements Query {
     }
 
     @Override
-    public final List<Integer> key() {
+    public final Optional<List<Integer>> key() {
         if (!revises()) {
-            return List.of();
+            return Optional.empty();
         }
         ResultKey key =
                 ResultKey.of(planned().plan(), new PluginBinderContext(planned().environment()));
-        return Stream.concat(key.group().stream(), key.times().stream())
+        List<Integer> places = Stream.concat(key.group().stream(), key.times().stream())
                 .map(place -> place + 1)
                 .toList();
+        return places.isEmpty() && !key.unique() ? Optional.empty() : Optional.of(places);
     }
 
     @Override
@@ -80,7 +82,11 @@ public abstract class PlanBackedQuery implements Query {
 
     @Override
     public final List<String> inputs() {
-        return planned().scans().stream().map(Scan::name).distinct().toList();
+        return Stream.concat(
+                        planned().scans().stream().map(Scan::name),
+                        ViewScan.namesIn(planned().plan()).stream())
+                .distinct()
+                .toList();
     }
 
     @Override

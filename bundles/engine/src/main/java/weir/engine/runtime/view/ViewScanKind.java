@@ -47,7 +47,7 @@ final class ViewScanKind implements OperatorKind {
     /** The thread is interrupted once nobody wants the rows. */
     private static void read(ViewStore store, ViewScan scan, Output out) {
         try {
-            store.read(scan.conditions(), rows -> {
+            store.read(scan, rows -> {
                 if (Thread.currentThread().isInterrupted()) {
                     throw new CancellationException();
                 }
@@ -83,6 +83,8 @@ final class ViewScanKind implements OperatorKind {
     @Override
     public String explain(Plan step) {
         ViewScan scan = ViewScan.of(step);
-        return scan.view() + (scan.conditions().isEmpty() ? "" : " looking up " + Expression.allOf(scan.conditions()));
+        return scan.view()
+                + (scan.conditions().isEmpty() ? "" : " looking up " + Expression.allOf(scan.conditions()))
+                + (scan.limit() == null ? "" : ", the first " + scan.limit());
     }
 }

@@ -1,15 +1,17 @@
 package weir.engine.runtime.view;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
-import weir.api.plan.Expression;
 import weir.api.state.KeyedState;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
@@ -17,6 +19,7 @@ import weir.api.state.Stateful;
 import weir.engine.planner.plan.ResultKey;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.view.ViewLayout;
+import weir.engine.planner.view.ViewScan;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.state.KeyedStateReader;
 import weir.engine.runtime.state.KeyedStateSnapshot;
@@ -101,34 +104,40 @@ final class ViewStore implements Stateful {
             Type type = layout.columns().types().get(layout.key().times().get(0));
             var expired = new KeyedStateReader.Range(
                     List.of(Column.repeat(type, from, 1)), List.of(Column.repeat(type, next - 1, 1)));
-            drain(
-                    byTime,
-                    new KeyedStateReader(byTime.state(), RowIndex.NAMESPACE, List.of(expired)),
-                    rows -> indexes.forEach(index -> index.remove(rows)));
+            readWhile(byTime, new KeyedStateReader(byTime.state(), RowIndex.NAMESPACE, List.of(expired)), rows -> {
+                indexes.forEach(index -> index.remove(rows));
+                return true;
+            });
         }
     }
 
-    /** Gives the rows of one moment that meet the conditions of a {@link ViewScan}, and perhaps others. */
-    void read(List<Expression> conditions, Consumer<Batch> taker) throws InterruptedException {
+    /** Gives the rows of one moment that a scan wants, and perhaps others. */
+    void read(ViewScan scan, Consumer<Batch> taker) throws InterruptedException {
         RowIndex index;
         KeyedStateReader reader;
         long from;
         turn.acquire();
         try {
-            var lookup = new ViewLookup(layout, conditions, keptFrom, longestWindow);
+            var lookup = new ViewLookup(layout, scan.conditions(), keptFrom, longestWindow);
             index = lookup.isByKey() ? byKey : byTime;
             reader = new KeyedStateReader(index.state(), RowIndex.NAMESPACE, lookup.ranges());
             from = keptFrom;
         } finally {
             turn.release();
         }
-        drain(index, reader, rows -> taker.accept(notBefore(from, rows)));
+        var wanted = new AtomicLong(Objects.requireNonNullElse(scan.limit(), Long.MAX_VALUE));
+        readWhile(index, reader, rows -> {
+            Batch kept = notBefore(from, rows);
+            taker.accept(kept);
+            return wanted.addAndGet(-kept.size()) > 0;
+        });
     }
 
-    private static void drain(RowIndex index, KeyedStateReader reader, Consumer<Batch> taker) {
+    private static void readWhile(RowIndex index, KeyedStateReader reader, Predicate<Batch> wantsMore) {
         try (reader) {
-            for (KeyedState.Page page = reader.next(PAGE_ROWS); page != null; page = reader.next(PAGE_ROWS)) {
-                taker.accept(index.rowsOf(page, 0));
+            KeyedState.Page page = reader.next(PAGE_ROWS);
+            while (page != null && wantsMore.test(index.rowsOf(page, 0))) {
+                page = reader.next(PAGE_ROWS);
             }
         }
     }

@@ -1,0 +1,79 @@
+package weir.web.http;
+
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.util.Map;
+import weir.api.engine.Job;
+import weir.api.engine.Query;
+import weir.api.engine.Session;
+import weir.api.syntax.Script;
+
+/** Runs one finite select, and writes its rows as the answer to a request. It leaves no trace in the session. */
+final class SelectAnswer {
+    private static final Map<String, String> TYPES =
+            Map.of("json", "application/json", "jsonl", "application/jsonl", "csv", "text/csv");
+
+    private SelectAnswer() {}
+
+    static void serve(WebExchange exchange, Session session, Script select) throws IOException {
+        String format = formatOf(exchange);
+        try (Job job = session.lookOn(select, warning -> {})) {
+            if (job.queries().size() != 1 || job.queries().get(0).isLive()) {
+                throw new HttpError(
+                        HttpServletResponse.SC_BAD_REQUEST,
+                        "this route takes one select that ends, as from a materialized view; post anything else to"
+                                + " /api/scripts");
+            }
+            Query query = job.queries().get(0);
+            exchange.response().setContentType(TYPES.get(format) + "; charset=utf-8");
+            query.print(
+                    format, Map.of(), new UnflushedStream(exchange.response().getOutputStream()));
+            job.start();
+            job.await();
+            requireEnded(query.status(), exchange.response());
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("the server is stopping");
+        }
+    }
+
+    private static String formatOf(WebExchange exchange) {
+        boolean wantsCsv =
+                String.valueOf(exchange.request().getHeader("Accept")).startsWith("text/csv");
+        String format = exchange.parameter("format", wantsCsv ? "csv" : "json");
+        if (!TYPES.containsKey(format)) {
+            throw new HttpError(HttpServletResponse.SC_BAD_REQUEST, "format must be json, jsonl or csv");
+        }
+        return format;
+    }
+
+    /** Once rows have been sent, only a broken connection can tell that they are not all. */
+    private static void requireEnded(Query.Status status, HttpServletResponse response) throws IOException {
+        if (status.state() != Query.State.ENDED) {
+            String reason = status.reason().isEmpty() ? "the select was stopped" : status.reason();
+            if (response.isCommitted()) {
+                throw new IOException(reason);
+            }
+            response.resetBuffer();
+            throw new HttpError(HttpServletResponse.SC_CONFLICT, reason);
+        }
+    }
+
+    /** A flush would send the status before it is known. */
+    private static final class UnflushedStream extends FilterOutputStream {
+        UnflushedStream(OutputStream out) {
+            super(out);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            out.write(bytes, offset, length);
+        }
+
+        @Override
+        public void flush() {}
+    }
+}

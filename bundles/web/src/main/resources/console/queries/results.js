@@ -154,7 +154,8 @@ export class Results {
     return [
       count > 0 &&
         `${count > this.room ? `${counted(this.room)} of ` : ""}${several(count, "row")}${this.query.summary.live ? ", newest first" : ""}. `,
-      missed > 0 && `${several(missed, "earlier row")} not kept here; ${this.query.summary.view ? "Select reads all that stand" : "a sink gets them all"}. `,
+      missed > 0 &&
+        `${several(missed, "earlier row")} not kept here; ${this.query.summary.view ? "Select reads all that stand" : "a sink gets them all"}. `,
       count > this.room && h("button", { "data-key": "more", onclick }, "Show more"),
     ];
   }

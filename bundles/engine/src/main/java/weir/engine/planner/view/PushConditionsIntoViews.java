@@ -8,6 +8,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Project;
+import weir.api.algebra.Rank;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
 import weir.api.plan.Expression;

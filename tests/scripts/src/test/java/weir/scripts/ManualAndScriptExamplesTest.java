@@ -22,6 +22,7 @@ class ManualAndScriptExamplesTest {
             "terms",
             "stats",
             "watch",
+            "view_scan",
             "exchange",
             "serial",
             "collate",

@@ -12,8 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
+import weir.api.problem.RunException;
 import weir.kit.Tail;
 import weir.kit.Workbench;
 import weir.scripts.StockWorkbench;
@@ -96,6 +98,33 @@ final class SessionInDataFolder implements AutoCloseable {
             return Files.readString(folder.resolve(name)).replace("\r\n", "\n");
         } catch (IOException absent) {
             return "";
+        }
+    }
+
+    /** The rows of a select that ends, each as its values with spaces between. */
+    List<String> select(String script) {
+        try (Job job = session.lookOn(StockWorkbench.script(script, folder), warnings::add)) {
+            Tail tail = Tail.start(job);
+            job.await();
+            RunException failure = tail.query().status().failure();
+            if (failure != null) {
+                throw failure;
+            }
+            return tail.rest();
+        } catch (InterruptedException interrupted) {
+            throw new AssertionError(interrupted);
+        }
+    }
+
+    /** Waits until a select gives some rows, in any order. */
+    void awaitRows(String select, List<String> rows) throws InterruptedException {
+        List<String> sorted = rows.stream().sorted().toList();
+        try {
+            Tail.await(
+                    select + " was as expected",
+                    () -> select(select).stream().sorted().toList().equals(sorted));
+        } catch (AssertionError timedOut) {
+            assertThat(select(select)).as("%s, after %s", select, warnings).containsExactlyInAnyOrderElementsOf(rows);
         }
     }
 

@@ -219,6 +219,32 @@ class HttpApiIT {
     }
 
     @Test
+    void aMaterializedViewIsListedAndReadAsJsonOrCsv() throws Exception {
+        server.write("kwh.csv", "ts,meter,kwh\n0,a,1\n1,b,2\n2,a,3\n10,a,4\n");
+        server.run("""
+                CREATE STREAM kwh (ts BIGINT, meter STRING, kwh BIGINT) ORDER BY ts SLACK 0 WITH (path = 'kwh.csv', follow = true);
+                CREATE MATERIALIZED VIEW sums AS SELECT window_start, meter, SUM(kwh) AS kwh FROM kwh [TUMBLE 10] GROUP BY meter;""");
+        server.await("/api/queries/sums", query -> query.at("/summary/rows").asInt() >= 2);
+        String select = "SELECT * FROM sums WHERE meter = 'a'";
+
+        assertThat(server.get("/api/views").at("/0/key")).hasToString("[\"meter\",\"window_start\"]");
+        assertThat(ServerUnderTest.json(server.ask("POST", "/api/select", select)))
+                .hasToString("[{\"window_start\":0,\"meter\":\"a\",\"kwh\":4}]");
+        assertThat(server.ask("POST", "/api/select", select, "Accept", "text/csv")
+                        .body()
+                        .lines())
+                .containsExactly("window_start,meter,kwh", "0,a,4");
+        assertThat(server.ask("POST", "/api/select", "SELECT * FROM kwh").statusCode())
+                .isEqualTo(400);
+        assertThat(server.ask("POST", "/api/select", "SELECT CAST(meter AS BIGINT) FROM sums")
+                        .statusCode())
+                .isEqualTo(409);
+        assertThat(server.ask("POST", "/api/select", "DROP VIEW sums; SELECT 1").statusCode())
+                .isEqualTo(200);
+        assertThat(server.get("/api/views")).hasSize(1);
+    }
+
+    @Test
     void prometheusGetsTheCounts() {
         assertThat(server.ask("GET", "/metrics", "").body())
                 .contains(

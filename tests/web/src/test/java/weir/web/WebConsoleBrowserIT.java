@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -87,6 +88,45 @@ class WebConsoleBrowserIT {
             browser.await("tbody tr", "window tumble weir.windows");
         }
         browser.await(".alarm", "The server does not answer");
+    }
+
+    @Test
+    void aLabelThatLateRowsRaiseIsShownOnceInItsPlaceAndMarked() throws Exception {
+        try (var server = new ServerUnderTest(folder)) {
+            server.write("cars.csv", "car\na\nb\n");
+            server.write(
+                    "speeds.csv",
+                    "ts,car,speed\n" + minute(0, "a", "b") + minute(1, "a") + minute(2, "a", "b") + minute(3, "a", "b")
+                            + minute(4, "a", "b"));
+            server.run(
+                    """
+                    CREATE TABLE cars (car STRING) WITH (path = 'cars.csv');
+                    CREATE STREAM speeds (ts TIMESTAMP, car STRING, speed DOUBLE) ORDER BY ts SLACK 0s LATE 1 HOUR WITH (path = 'speeds.csv', follow = true);
+                    CREATE HIERARCHY ON speeds (car) FROM cars;
+                    CREATE COMPLETENESS ON speeds WITH (every = '1 minute');
+                    CREATE QUERY changes AS %1$s EMIT CHANGES;
+                    CREATE MATERIALIZED VIEW counts AS %1$s;""".formatted(
+                                    "SELECT window_start, COUNT(*) AS n, COMPLETENESS() AS status FROM speeds [TUMBLE 2 MINUTES]"));
+            browser.driver.get(server.address + "#token=" + server.token);
+            browser.click("nav a", "Queries");
+            browser.await(".results tr.partial", "08:00:00Z 3 ◐ PARTIAL");
+            browser.await(".results tr.complete", "08:02:00Z 4 ● COMPLETE");
+
+            server.append("speeds.csv", minute(1, "b"));
+
+            for (String name : List.of("changes", "counts")) {
+                browser.click(".list button", name);
+                browser.await(".bar h2", name);
+                browser.await(".results tr.complete.revised", "was PARTIAL");
+                assertThat(browser.texts(".results tbody tr"))
+                        .containsExactly(
+                                "2026-03-02T08:02:00Z 4 ● COMPLETE",
+                                "2026-03-02T08:00:00Z 4 ● COMPLETE ↻ revised, was PARTIAL");
+            }
+            browser.click(".bar button", "Select");
+            browser.await(".bar", "ended");
+            browser.await(".results tr.complete", "08:00:00Z 4 ● COMPLETE");
+        }
     }
 
     /** The picture is worked out in the browser from outages, and the engine's labels from the evidence. */

@@ -19,7 +19,7 @@ import weir.api.property.TemporalForm;
 /**
  * Compares a relation with what it was at the instant, step or revision before, as multisets of the given columns.
  *
- * @param extent any but {@link RowGrouping#WHOLE}
+ * @param extent {@link RowGrouping#WHOLE} only for {@link Give#OP} over rows that never leave, which pass at once as insertions
  * @param columns what it compares and gives; for {@link Give#OP}, after a first column that says which of the two it is
  * @param steps for {@link RowGrouping#STEP}, the window that makes them, if it is a timed one
  * @param bounds for {@link RowGrouping#STEP}, the input's columns that hold a window's bounds

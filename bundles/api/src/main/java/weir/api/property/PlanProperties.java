@@ -43,6 +43,12 @@ public interface PlanProperties {
     /** Under EMIT CHANGES or WHEN COMPLETE, the most by which a window gives its rows before the watermark reaches its end. */
     OptionalLong earlyBy();
 
+    /**
+     * If some step reads its streams' losses as evidence, as a label does: how much later than a result a row can be that still has a say in
+     * it, or {@link EventTime#END} for no bound.
+     */
+    OptionalLong lookahead();
+
     /** A column's value as an expression over the rows of an input that lie behind its row, if it has one. */
     Optional<Expression> valueOf(int input, String column);
 

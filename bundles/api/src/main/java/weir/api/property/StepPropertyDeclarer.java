@@ -42,6 +42,9 @@ public interface StepPropertyDeclarer {
     /** As {@link PlanProperties#earlyBy}. */
     StepPropertyDeclarer earlyBy(long most);
 
+    /** As {@link PlanProperties#lookahead}. */
+    StepPropertyDeclarer looksAhead(long most);
+
     /** It needs only the columns that its lineage names, and does not compare whole rows, so the optimiser may leave out the others. */
     StepPropertyDeclarer ignoresOtherColumns();
 }

@@ -32,6 +32,11 @@ public interface EvidenceKind extends Plugin {
         return EventTime.END;
     }
 
+    /** How far before its own time a row can make its collectors vouch, or {@link EventTime#END} for no bound. */
+    default long reachBeforeRow(Parameters bound) {
+        return EventTime.END;
+    }
+
     /**
      * Whether its collectors go by each leaf's own rows alone, hear no statements, and never {@linkplain EvidenceOutput#vouchForSending vouch
      * for sending}. A cluster then divides the leaves among several.

@@ -18,6 +18,7 @@ import weir.api.plugin.Description;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.property.PlanPropertyLookup;
+import weir.api.property.StepPropertyDeclarer;
 import weir.api.time.TimeAmount;
 import weir.completeness.kinds.EvidenceDurationParser;
 import weir.completeness.kinds.EvidenceKindRegistry;
@@ -104,6 +105,13 @@ public final class LeafOutagesKind implements OperatorKind {
                 step.parameters().integer(LONGER_THAN.name()),
                 step.parameters().flag(HINDSIGHT.name()),
                 step.schema().types());
+    }
+
+    @Override
+    public void declare(Plan step, StepPropertyDeclarer properties) {
+        if (step.parameters().has("account")) {
+            properties.holdsRowsBack().looksAhead(accountOf(step).lookahead(kinds, false));
+        }
     }
 
     @Override

@@ -70,6 +70,14 @@ final class PeriodicReportEvidenceKind implements EvidenceKind {
     }
 
     @Override
+    public long reachBeforeRow(Parameters bound) {
+        long tolerance = bound.integer(TOLERANCE.name());
+        return bound.flag(AT_END)
+                ? EventTime.plus(bound.find(PERIOD, Long.class).orElse(EventTime.END), tolerance)
+                : 2 * tolerance;
+    }
+
+    @Override
     public EvidenceCollector collector(Parameters bound, EvidenceContext evidenceContext) {
         return new PeriodicEvidenceCollector(bound, evidenceContext);
     }

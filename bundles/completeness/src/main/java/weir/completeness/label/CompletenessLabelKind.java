@@ -104,6 +104,10 @@ public final class CompletenessLabelKind implements OperatorKind {
     /** A row that is given early is given again when its label changes. */
     @Override
     public void declare(Plan step, StepPropertyDeclarer properties) {
+        boolean estimates = functionsOf(step).contains(CompletenessLabelFunction.MISSING_ROWS);
+        LabelScopeWithInputs.of(step, 1)
+                .ledgerInputs()
+                .forEach(ledger -> properties.looksAhead(ledger.lookahead(kinds, estimates)));
         if (properties.input(0).earlyBy().isPresent()) {
             properties.retracts(true);
         }

@@ -150,11 +150,21 @@ public final class EvidenceLedger implements Stateful {
         if (evidenceStore == null) {
             evidenceStore =
                     new LeafEvidenceStore(ledgerInputs, table == null ? new Roster() : table.roster(), kinds, context);
-            lookahead = ledgerInputs.stream().finite() && ledgerInputs.stream().slack() == null
-                    ? evidenceStore.lookahead()
-                    : 0;
+            lookahead = ownLookahead(evidenceStore);
         }
         return evidenceStore;
+    }
+
+    /** The rows within a keyed stream's slack have not been given yet, so a label waits for those that it needs. */
+    private long ownLookahead(LeafEvidenceStore store) {
+        Scan stream = ledgerInputs.stream();
+        if (stream.slack() == null) {
+            return stream.finite() ? store.lookahead() : 0;
+        }
+        boolean readsRows = ledgerInputs.evidence().stream().anyMatch(evidence -> evidence.statements() == null);
+        return stream.givesLastVersions() && readsRows
+                ? Math.min(stream.slack(), ledgerInputs.lookahead(kinds, false))
+                : 0;
     }
 
     /** How far past a result's time the watermark must be for its label. Of a finite input with no SLACK, all the evidence counts. */

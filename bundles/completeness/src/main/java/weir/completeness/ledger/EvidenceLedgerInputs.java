@@ -21,7 +21,9 @@ import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.property.PlanPropertyLookup;
+import weir.completeness.evidence.EvidenceKind;
 import weir.completeness.kinds.DeclaredEvidence;
+import weir.completeness.kinds.EvidenceKindRegistry;
 import weir.completeness.roster.RosterHierarchy;
 
 /**
@@ -142,10 +144,27 @@ public record EvidenceLedgerInputs(
 
     /** Whether its feed is no more than columns of the stream, so that the rows and the watermark may reach a ledger by any way. */
     public boolean isFedDirectly(PlanPropertyLookup lookup) {
-        return feed.steps().stream()
-                .allMatch(step -> step.inputs().isEmpty()
-                        || Lineage.of(step, lookup) instanceof Project
-                        || step.is(AppendWatermarkColumnKind.KIND));
+        return stream.key().isEmpty()
+                && feed.steps().stream()
+                        .allMatch(step -> step.inputs().isEmpty()
+                                || Lineage.of(step, lookup) instanceof Project
+                                || step.is(AppendWatermarkColumnKind.KIND));
+    }
+
+    /**
+     * How much later than a time a row or a statement can be that has a say in what is vouched for then.
+     *
+     * @param estimates whether missing rows are counted too, from the beat of the rows that follow
+     */
+    public long lookahead(EvidenceKindRegistry kinds, boolean estimates) {
+        return evidence.stream()
+                .mapToLong(each -> {
+                    EvidenceKind kind = kinds.named(each.kind());
+                    return Math.max(
+                            kind.reachBeforeRow(each.bound()), estimates ? kind.reachPastLatestRow(each.bound()) : 0);
+                })
+                .max()
+                .orElse(0);
     }
 
     public Schema rosterColumns() {

@@ -43,12 +43,16 @@ public final class LeafEvidenceStore implements CompositeState {
     private final CompleteLabelHistory promised;
     private final LeafEvidence leafEvidence = new LeafEvidence();
     private final LeavesWithNewEvidence changedLeaves = new LeavesWithNewEvidence();
+    /** No evidence shows a correction that was lost. */
+    private final boolean hasCorrections;
+
     private boolean warnsOfStrangers = true;
 
     LeafEvidenceStore(
             EvidenceLedgerInputs ledgerInputs, Roster roster, EvidenceKindRegistry kinds, OperatorContext context) {
         this.ledgerInputs = ledgerInputs;
         this.roster = roster;
+        hasCorrections = !ledgerInputs.stream().key().isEmpty();
         this.context = context;
         keyColumns = ledgerInputs.feed().schema().indexesOf(roster.keys());
         keyTypes = ledgerInputs.feed().schema().select(roster.keys()).types();
@@ -253,6 +257,9 @@ public final class LeafEvidenceStore implements CompositeState {
             if (!early && !leafEvidence.sent.isEmpty()) {
                 voids.removeDoubt(leaf, service, leafEvidence.sent);
                 leafEvidence.vouched.addAll(leafEvidence.sent);
+            }
+            if (hasCorrections) {
+                voids.removeDoubt(leaf, service, leafEvidence.vouched);
             }
             voids.removeOwn(leaf, service, leafEvidence.vouched);
             if (!roster.isAlwaysInService() && roster.knownFrom(leaf) > service.start()) {

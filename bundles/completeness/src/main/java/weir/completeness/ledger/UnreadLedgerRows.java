@@ -33,8 +33,11 @@ interface UnreadLedgerRows extends Stateful {
 
     static UnreadLedgerRows of(EvidenceLedgerInputs ledgerInputs) {
         Schema schema = ledgerInputs.feed().schema();
+        if (ledgerInputs.stream().givesLastVersions() && ledgerInputs.stream().slack() != null) {
+            return new WithOwnWatermarks(schema, WithOwnWatermarks.NO_COLUMN);
+        }
         return schema.has(Scan.MARK)
-                ? new WithOwnWatermarks(schema)
+                ? new WithOwnWatermarks(schema, schema.indexOf(Scan.MARK))
                 : new InOrder(schema.types(), ledgerInputs.slack());
     }
 
@@ -143,13 +146,16 @@ interface UnreadLedgerRows extends Stateful {
 
     /** Each row carries the watermark of its own partition. */
     final class WithOwnWatermarks implements UnreadLedgerRows, CompositeState {
+        /** The rows come as the watermark passes them, so their times are their marks. */
+        static final int NO_COLUMN = -1;
+
         private final int markColumn;
         private final EventTimeQueue byMark;
         private Batch withheld = Batch.at(0, List.of(), 0);
         private int released;
 
-        WithOwnWatermarks(Schema schema) {
-            markColumn = schema.indexOf(Scan.MARK);
+        WithOwnWatermarks(Schema schema, int markColumn) {
+            this.markColumn = markColumn;
             byMark = new EventTimeQueue(schema.types());
         }
 
@@ -192,6 +198,9 @@ interface UnreadLedgerRows extends Stateful {
 
         /** The rows with their marks for times, and their times for marks. */
         private Batch exchanged(Batch rows) {
+            if (markColumn == NO_COLUMN) {
+                return rows;
+            }
             var columns = new ArrayList<>(rows.columns());
             var marks = (LongColumn) columns.set(markColumn, new LongColumn(Type.BIGINT, rows.times(), null));
             return new Batch(columns, marks.values());

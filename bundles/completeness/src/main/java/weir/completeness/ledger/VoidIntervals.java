@@ -86,7 +86,7 @@ final class VoidIntervals implements CompositeState {
         return voidTimes != null && voidTimes.repeats.overlaps(span.start(), span.end());
     }
 
-    /** Takes out of a leaf's uncounted statements the times in which a row of it may have been lost. */
+    /** Takes out of evidence that would not show a loss the times in which a row of it may have been lost. */
     void removeDoubt(int leaf, Span span, IntervalSet stated) {
         if (!ofAll.doubt.isEmpty()) {
             ofAll.doubt.within(span, stated::remove);

@@ -79,6 +79,7 @@ public final class AddLabelStepsRewrite implements Rewrite {
         Map<Plan, Set<String>> used = LabelledColumnFinder.bySteps(placed, covered, context);
         if (!PlanVersionSetting.isVersion1(context.settings())) {
             ContinuousLabelRewrite.requireFresh(placed, used, context);
+            ContinuousLabelRewrite.refuseStanding(placed, context);
         }
         var labelled = new HashMap<Plan, Plan>();
         for (Plan step : placed.steps()) {

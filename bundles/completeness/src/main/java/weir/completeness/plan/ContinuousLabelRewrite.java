@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.Join;
 import weir.api.algebra.Project;
+import weir.api.algebra.RelationChanges;
 import weir.api.algebra.RowGrouping;
 import weir.api.data.Field;
 import weir.api.data.Type;
@@ -20,6 +21,7 @@ import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
 import weir.api.property.PlanProperties;
 import weir.api.property.PlanPropertyLookup;
+import weir.api.property.TemporalForm;
 
 /** A label that a continuous relation selects is that of the instant at which its row entered. No later instant's result may show it. */
 final class ContinuousLabelRewrite {
@@ -74,6 +76,32 @@ final class ContinuousLabelRewrite {
                     "this label speaks of the instant at which its row enters the window, but the query reads it at later ones;"
                             + " ask for it in the outer select, or write SELECT ISTREAM here");
         }
+    }
+
+    /** @throws ScriptException if a label would stay in the net of EMIT CHANGES after the instant that it speaks of */
+    static void refuseStanding(Plan placed, PlanPropertyLookup lookup) {
+        for (Plan step : placed.steps()) {
+            if (Lineage.of(step, lookup) instanceof RelationChanges changes
+                    && changes.give() == RelationChanges.Give.OP
+                    && changes.extent() == RowGrouping.INSTANT) {
+                standingLabels(changes.input(), lookup).findFirst().ifPresent(label -> {
+                    throw new ScriptException(
+                            label.place(),
+                            "this label speaks of the instant at which its row appears, but under EMIT CHANGES the row stands on;"
+                                    + " use a window that steps, such as [TUMBLE 1 HOUR] or [LANDMARK RESET 1 DAY SLIDE 1 MINUTE], or write SELECT ISTREAM");
+                });
+            }
+        }
+    }
+
+    private static Stream<Expression.Marker> standingLabels(Plan rows, PlanPropertyLookup lookup) {
+        return Stream.concat(
+                LabelCallFinder.labelsIn(rows).stream()
+                        .filter(label -> lookup.properties(rows.input()).form() == TemporalForm.CHANGING_RELATION),
+                rows.inputs().stream()
+                        .filter(input -> lookup.properties(input).isRelation())
+                        .distinct()
+                        .flatMap(input -> standingLabels(input, lookup)));
     }
 
     private static boolean readsLater(Lineage lineage) {

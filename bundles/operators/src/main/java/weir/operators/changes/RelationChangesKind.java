@@ -8,6 +8,8 @@ import weir.api.algebra.AggregateCall;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Project;
 import weir.api.algebra.RelationChanges;
+import weir.api.data.Column;
+import weir.api.data.Type;
 import weir.api.operator.Lineage;
 import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
@@ -42,8 +44,16 @@ public final class RelationChangesKind implements OperatorKind {
                         new RelationToStreamComputation(changes, net),
                         1 + changes.ticks().size());
             case REVISED -> factory.revising(frame -> new RelationToStreamComputation(changes, net));
-            case WHOLE -> throw new IllegalArgumentException("a whole input has no changes");
+            case WHOLE -> insertions(changes);
         };
+    }
+
+    private static Operator.Stateless insertions(RelationChanges changes) {
+        int[] given = changes.input()
+                .schema()
+                .indexesOf(changes.columns().plus(changes.carried()).names());
+        return (input, rows, out) -> out.emit(rows.with(List.of(Column.repeat(Type.STRING, "insert", rows.size())))
+                .plus(rows.columns(given)));
     }
 
     /** An aggregate retracts a group's row only when it changes. So its changes are net in any columns that include all of its own. */

@@ -69,9 +69,9 @@ record ClusterCompatibility(PlannedQuery query, RuntimeEnvironment environment) 
                                 + ") cannot be read again on another machine; read it from Kafka, or from whole files with no follow");
     }
 
-    /** Where lateness or a repeat is judged over all of a stream in turn, it has one reader. */
+    /** Where lateness, a repeat or a correction is judged over all of a stream in turn, it has one reader. */
     boolean isDivisible(Scan scan) {
-        if (!scan.option("unique").isEmpty()) {
+        if (!scan.option("unique").isEmpty() || !scan.key().isEmpty()) {
             return false;
         }
         try {

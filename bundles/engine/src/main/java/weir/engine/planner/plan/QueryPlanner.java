@@ -19,6 +19,7 @@ import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginRegistrySnapshot;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
+import weir.engine.planner.revision.RevisionPlanner;
 
 /** Takes a bound plan through the phases of rewrites. */
 public final class QueryPlanner {
@@ -66,6 +67,11 @@ public final class QueryPlanner {
 
     /** @param place of the query, for an error that has no better one */
     public OptimisedPlan plan(Plan bound, Place place) {
+        Plan plan = new RevisionPlanner(context, each -> rewritten(each, place), place).plan(bound);
+        return new OptimisedPlan(bound, plan, List.copyOf(applied));
+    }
+
+    private Plan rewritten(Plan bound, Place place) {
         Plan plan = run(Rewrite.Phase.ANNOTATE, withColumns(bound));
         refuseMarkers(plan);
         for (int round = 0; round < MOST_ROUNDS && context.settings().flag(EngineSettings.OPTIMISER); round++) {
@@ -85,7 +91,7 @@ public final class QueryPlanner {
                                 + " declines this query's step; install or start a bundle with one that takes it");
             }
         }
-        return new OptimisedPlan(bound, plan, List.copyOf(applied));
+        return plan;
     }
 
     private Plan run(Rewrite.Phase phase, Plan start) {

@@ -32,6 +32,7 @@ record DerivedPlanProperties(
         Set<String> eventTimes,
         boolean holdsRowsBack,
         OptionalLong earlyBy,
+        OptionalLong lookahead,
         boolean ignoresOtherColumns)
         implements PlanProperties, Lineage.Known {
 

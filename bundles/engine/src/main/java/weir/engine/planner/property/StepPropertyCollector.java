@@ -34,6 +34,7 @@ final class StepPropertyCollector implements StepPropertyDeclarer {
     private @Nullable TemporalForm form;
     private @Nullable TimeOrder order;
     private OptionalLong earlyBy;
+    private OptionalLong lookahead = OptionalLong.empty();
     private boolean holdsRowsBack;
     private boolean ignoresOtherColumns;
 
@@ -48,6 +49,7 @@ final class StepPropertyCollector implements StepPropertyDeclarer {
         earlyBy = OptionalLong.empty();
         for (PlanProperties input : inputs) {
             input.earlyBy().ifPresent(this::earlyBy);
+            input.lookahead().ifPresent(this::looksAhead);
             holdsRowsBack |= input.holdsRowsBack();
         }
     }
@@ -112,6 +114,12 @@ final class StepPropertyCollector implements StepPropertyDeclarer {
     }
 
     @Override
+    public StepPropertyDeclarer looksAhead(long most) {
+        lookahead = OptionalLong.of(Math.max(most, lookahead.orElse(most)));
+        return this;
+    }
+
+    @Override
     public StepPropertyDeclarer ignoresOtherColumns() {
         ignoresOtherColumns = true;
         return this;
@@ -140,6 +148,7 @@ final class StepPropertyCollector implements StepPropertyDeclarer {
                 Set.copyOf(eventTimes),
                 holdsRowsBack && !isTable,
                 earlyBy,
+                lookahead,
                 ignoresOtherColumns);
     }
 

@@ -78,7 +78,8 @@ public record BoundRelation(Plan plan, VisibleColumns scope, RelationTemporalFor
         if (!isFinite()) {
             throw new ScriptException(
                     place,
-                    what + " over a live stream would never give a result; add a window, such as [TUMBLE 1 MINUTE]");
+                    what
+                            + " over a live stream would never give a result; add a window, such as [TUMBLE 1 MINUTE], or end the select with EMIT CHANGES");
         }
         return RowGrouping.WHOLE;
     }

@@ -31,11 +31,14 @@ import weir.engine.planner.plugins.QueryPlanningEnvironment;
 public final class JoinBinder {
     private final QueryPlanningEnvironment environment;
     private final From.Joined syntax;
+    private final boolean updating;
 
     /** Whether the bounds that a condition puts on the times have a say in the plan. */
     private final boolean readsBounds;
 
-    public JoinBinder(QueryPlanningEnvironment environment, From.Joined syntax) {
+    /** @param updating whether an unmatched row is given at once, and retracted when a match comes */
+    public JoinBinder(QueryPlanningEnvironment environment, From.Joined syntax, boolean updating) {
+        this.updating = updating;
         this.environment = environment;
         this.syntax = syntax;
         readsBounds = !PlanVersionSetting.isVersion1(environment.settings());
@@ -67,11 +70,11 @@ public final class JoinBinder {
                 return streams;
             }
             // Only the end of the input shows that a row will never find a match.
-            if (left.isFinite() && right.isFinite()) {
+            if (left.isFinite() && right.isFinite() && !updating) {
                 return join(
                         first, second, RowGrouping.WHOLE, Join.Side.NEITHER, new RelationTemporalForm.StreamForm(0));
             }
-            (readsBounds ? environment : environment.quiet())
+            (readsBounds && !updating ? environment : environment.quiet())
                     .warnings()
                     .warn(
                             "outer joins with no bound on time",
@@ -141,6 +144,9 @@ public final class JoinBinder {
         }
         if (isUnwindowed(other) && other.form() instanceof RelationTemporalForm.SteppedForm) {
             return withTable(RelationStreamConversions.asStream(left), RelationStreamConversions.asStream(right));
+        }
+        if (updating && other.form() instanceof RelationTemporalForm.StreamForm) {
+            return withTable(RelationStreamConversions.asRowsSoFar(left), RelationStreamConversions.asRowsSoFar(right));
         }
         RowGrouping extent = other.extent("a join that keeps a table's unmatched rows", syntax.place());
         return join(left, right, extent == RowGrouping.WHOLE ? null : extent, table, other.form());

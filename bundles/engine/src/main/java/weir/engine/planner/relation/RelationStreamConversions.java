@@ -53,7 +53,7 @@ public final class RelationStreamConversions {
         if (selected.form() instanceof RelationTemporalForm.SteppedForm stepped) {
             if (stepped.revised()) {
                 throw new ScriptException(
-                        place, yield + " cannot be used with EMIT CHANGES or WHEN COMPLETE; leave one of them out");
+                        place, yield + " cannot be used with EMIT WHEN COMPLETE; leave one of them out");
             }
             return flowing(
                     selected,
@@ -89,17 +89,30 @@ public final class RelationStreamConversions {
                 : relation.with(new RelationTemporalForm.ContinuousForm(List.of(relation.plan()), List.of()));
     }
 
+    /** A stream with no window as all its rows so far. Any other relation stays as it is. */
+    public static BoundRelation asRowsSoFar(BoundRelation relation) {
+        return relation.form() instanceof RelationTemporalForm.StreamForm ? asContinuous(relation) : relation;
+    }
+
     /** The result of EMIT CHANGES: its first column says whether a row is inserted or retracted. */
     public static BoundRelation withOp(BoundRelation selected) {
+        RowGrouping extent = RowGrouping.WHOLE;
+        List<Plan> horizon = List.of();
+        if (selected.form() instanceof RelationTemporalForm.ContinuousForm continuous) {
+            extent = RowGrouping.INSTANT;
+            horizon = horizon(continuous.arrivals());
+        } else if (selected.form() instanceof RelationTemporalForm.SteppedForm stepped && stepped.revised()) {
+            extent = RowGrouping.REVISED;
+        }
         Plan plan = new RelationChanges(
                         selected.plan(),
-                        RowGrouping.REVISED,
+                        extent,
                         RelationChanges.Give.OP,
                         selected.visible(),
                         null,
                         List.of(),
                         List.of(),
-                        List.of())
+                        horizon)
                 .plan();
         var op = new VisibleColumns.VisibleColumn(
                 null, "op", plan.schema().fields().get(0), VisibleColumns.Visibility.LISTED, false);

@@ -32,8 +32,11 @@ import weir.engine.planner.plugins.QueryPlanningEnvironment;
 /** UNION, INTERSECT, EXCEPT and DISTINCT. All but UNION ALL are a grouping by every column, which counts each side's rows. */
 public final class SetOperationBinder {
     private final QueryPlanningEnvironment environment;
+    private final boolean updating;
 
-    public SetOperationBinder(QueryPlanningEnvironment environment) {
+    /** @param updating whether streams with no window are compared by their rows so far */
+    public SetOperationBinder(QueryPlanningEnvironment environment, boolean updating) {
+        this.updating = updating;
         this.environment = environment;
     }
 
@@ -80,7 +83,11 @@ public final class SetOperationBinder {
                                 && right.scope().entries().get(index).followsTime()))
                 .toList());
         var all = new BoundRelation(new Union(inputs, inputs.get(0).schema()).plan(), scope, form);
-        return counts ? compared(all, side, syntax) : syntax.all() ? all : distinct(all);
+        if (syntax.all()) {
+            return all;
+        }
+        BoundRelation together = updating ? RelationStreamConversions.asRowsSoFar(all) : all;
+        return counts ? compared(together, side, syntax) : distinct(together);
     }
 
     /** Each row once: in each window, in a finite input, or on a live stream, when it first comes. */

@@ -83,7 +83,7 @@ public final class WindowBinder {
     public static ScriptException needsTimedWindow(Place place) {
         return new ScriptException(
                 place,
-                "EMIT needs the select's own windows to be stepped by time, and alike, such as [TUMBLE 1 MINUTE]");
+                "EMIT WHEN COMPLETE needs the select's own windows to be stepped by time, and alike, such as [TUMBLE 1 MINUTE]");
     }
 
     private WindowStep.Shape shapeOf(WindowCall call, Name name) {

@@ -11,7 +11,6 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import weir.api.algebra.RelationChanges;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.problem.ScriptException;
@@ -28,6 +27,7 @@ import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.QueryDeclarations;
 import weir.engine.planner.plan.QueryPlanner;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
+import weir.engine.planner.revision.RevisionPlanner;
 import weir.engine.planner.view.ViewLayout;
 import weir.engine.planner.view.ViewReaderCheck;
 
@@ -76,8 +76,7 @@ final class QueryStatementBinder {
         }
         QueryPlanningEnvironment environment = definitions.environment();
         Plan bound = definitions.bind(query.select());
-        boolean revises = bound.input().is(RelationChanges.KIND)
-                && RelationChanges.of(bound.input()).give() == RelationChanges.Give.OP;
+        boolean revises = RevisionPlanner.revises(bound);
         ViewReaderCheck.check(bound, revises, query.select().place(), view -> queries.containsKey(Catalog.key(view)));
         QueryPlanner.OptimisedPlan optimisedPlan =
                 new QueryPlanner(environment).plan(bound, query.select().place());

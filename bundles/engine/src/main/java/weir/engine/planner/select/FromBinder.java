@@ -72,7 +72,8 @@ final class FromBinder {
                     .bind(bind(windowed.input()), windowed.partitionBy(), windowed.window(), emit);
         }
         if (from instanceof From.Joined joined) {
-            return new JoinBinder(environment, joined).bind(bind(joined.left()), bind(joined.right()));
+            return new JoinBinder(environment, joined, selects.isUpdating())
+                    .bind(bind(joined.left()), bind(joined.right()));
         }
         return applied(((From.Applied) from).operator());
     }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.AggregateCall;
 import weir.api.algebra.RowGrouping;
@@ -98,10 +99,11 @@ final class GroupByBinder {
     }
 
     /** The groups of the input's rows, once they have been filtered. */
-    BoundRelation aggregate(Plan rows, Select.Block block) {
-        BoundRelation grouped = input.form() instanceof RelationTemporalForm.SteppedForm stepped && stepped.yielded()
-                ? RelationStreamConversions.asStream(input)
-                : input;
+    BoundRelation aggregate(Plan rows, Select.Block block, UnaryOperator<BoundRelation> soFar) {
+        BoundRelation grouped = soFar.apply(
+                input.form() instanceof RelationTemporalForm.SteppedForm stepped && stepped.yielded()
+                        ? RelationStreamConversions.asStream(input)
+                        : input);
         RowGrouping extent = grouped.extent("an aggregate", block.place());
         Schema bounds = grouped.bounds();
         List<Assignment> ownKeys =

@@ -82,7 +82,7 @@ final class OverClauseBinder {
     }
 
     /** @param lift makes an expression over the select's rows into one over this input */
-    BoundRelation apply(BoundRelation input, UnaryOperator<Expression> lift) {
+    BoundRelation apply(BoundRelation input, UnaryOperator<Expression> lift, UnaryOperator<BoundRelation> soFar) {
         BoundRelation relation = input;
         // LAG goes first: it needs the rows in order of time, and a rank sorts them otherwise.
         for (OverCall call : calls.stream()
@@ -90,6 +90,7 @@ final class OverClauseBinder {
                 .toList()) {
             List<Expression> partitionBy = call.partitionBy.stream().map(lift).toList();
             List<Rank.Key> orderBy = OrderByBinder.lifted(call.orderBy, lift);
+            relation = call.function.is("lag") ? relation : soFar.apply(relation);
             relation = relation.with(
                     call.function.is("lag")
                             ? lag(

@@ -2,7 +2,9 @@ package weir.engine.planner.select;
 
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Project;
+import weir.api.algebra.WindowStep;
 import weir.api.plan.Assignment;
+import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.PlanVersionSetting;
@@ -20,17 +22,26 @@ public final class SelectBinder {
     private final RelationNameScope names;
     private final Select.Emit emit;
 
+    /** Whether a stream with no window is taken as all its rows so far, by the steps that would otherwise wait for its end. */
+    private final boolean updating;
+
     public SelectBinder(QueryPlanningEnvironment environment, RelationNameScope names) {
-        this(environment, names, Select.Emit.FINAL);
+        this(environment, names, Select.Emit.FINAL, false);
     }
 
-    private SelectBinder(QueryPlanningEnvironment environment, RelationNameScope names, Select.Emit emit) {
+    private SelectBinder(
+            QueryPlanningEnvironment environment, RelationNameScope names, Select.Emit emit, boolean updating) {
         this.environment = environment;
         this.names = names;
         this.emit = emit;
+        this.updating = updating;
     }
 
-    /** A query's own select, which alone may end in EMIT CHANGES. The plan has just the result's columns, named as typed. */
+    boolean isUpdating() {
+        return updating;
+    }
+
+    /** A query's own select, which alone gets the column {@code op} for EMIT CHANGES. The plan has just the result's columns, named as typed. */
     public Plan query(Select select) {
         BoundRelation result = emitted(select);
         return new Project(
@@ -43,7 +54,7 @@ public final class SelectBinder {
 
     /** A select that something else reads: a view, a subquery or a name of WITH. Over a continuous window it stays a relation. */
     public BoundRelation nested(Select select) {
-        BoundRelation bound = new SelectBinder(environment, names, Select.Emit.FINAL).bind(select);
+        BoundRelation bound = new SelectBinder(environment, names, Select.Emit.FINAL, updating).bind(select);
         return PlanVersionSetting.isVersion1(environment.settings())
                 ? RelationStreamConversions.apply(bound, Select.Yield.DEFAULT, select.place())
                 : bound;
@@ -59,13 +70,55 @@ public final class SelectBinder {
         if (emitted.emit() == Select.Emit.FINAL) {
             return emitted(emitted.input());
         }
-        BoundRelation result = new SelectBinder(environment, names, emitted.emit()).bind(emitted.input());
+        return emitted.emit() == Select.Emit.CHANGES
+                ? RelationStreamConversions.withOp(changing(emitted))
+                : RelationStreamConversions.whenComplete(early(emitted), emitted.place());
+    }
+
+    /** A select whose own windows give their rows before they close. */
+    private BoundRelation early(Select.Emitted emitted) {
+        BoundRelation result = new SelectBinder(environment, names, emitted.emit(), false).bind(emitted.input());
         if (!(result.form() instanceof RelationTemporalForm.SteppedForm stepped && stepped.revised())) {
             throw WindowBinder.needsTimedWindow(emitted.place());
         }
-        return emitted.emit() == Select.Emit.CHANGES
-                ? RelationStreamConversions.withOp(result)
-                : RelationStreamConversions.whenComplete(result, emitted.place());
+        return result;
+    }
+
+    /** Under EMIT CHANGES, rows come as soon as the select allows. An error that is the user's comes again in the last form that is tried. */
+    private BoundRelation changing(Select.Emitted emitted) {
+        try {
+            return early(emitted);
+        } catch (ScriptException hasOtherWindows) {
+            return updated(emitted.input());
+        }
+    }
+
+    /** A finite input may be taken whole instead, and is if its labels or its windows would mean something else at each instant. */
+    private BoundRelation updated(Select select) {
+        BoundRelation whole = null;
+        try {
+            whole = new SelectBinder(environment.quiet(), names).bind(select);
+        } catch (ScriptException mayNeedAnEnd) {
+            // If it is wrong in any case, the next binding says so.
+        }
+        try {
+            return whole != null && whole.isFinite() && !isPlain(whole.plan())
+                    ? new SelectBinder(environment, names).bind(select)
+                    : new SelectBinder(environment, names, Select.Emit.FINAL, true).bind(select);
+        } catch (ScriptException notUpdatable) {
+            if (whole == null) {
+                throw notUpdatable;
+            }
+            return whole;
+        }
+    }
+
+    private static boolean isPlain(Plan plan) {
+        return plan.steps().stream()
+                .noneMatch(step -> step.is(WindowStep.KIND)
+                        || step.parameters().expressions().stream()
+                                .flatMap(expression -> expression.parts().stream())
+                                .anyMatch(Expression.Marker.class::isInstance));
     }
 
     /** In a query's result, a row that leaves a relation must not cancel an equal one that a stream beside it gives. */
@@ -73,7 +126,8 @@ public final class SelectBinder {
         if (!(select instanceof Select.Combined both && both.all() && both.operator() == Select.SetOperator.UNION)) {
             return bind(select);
         }
-        return new SetOperationBinder(environment).combineAsResult(unionAll(both.left()), unionAll(both.right()), both);
+        return new SetOperationBinder(environment, false)
+                .combineAsResult(unionAll(both.left()), unionAll(both.right()), both);
     }
 
     /** A continuous result is left as a relation. */
@@ -85,7 +139,7 @@ public final class SelectBinder {
             return within(with).bind(with.body());
         }
         if (select instanceof Select.Combined combined) {
-            var sets = new SetOperationBinder(environment);
+            var sets = new SetOperationBinder(environment, updating);
             BoundRelation left = bind(combined.left());
             BoundRelation right = bind(combined.right());
             return PlanVersionSetting.isVersion1(environment.settings())
@@ -95,15 +149,13 @@ public final class SelectBinder {
         if (select instanceof Select.Ordered ordered) {
             return ordered.input() instanceof Select.Block block
                     ? block(block, ordered)
-                    : OrderByBinder.ofResult(environment, bind(ordered.input()), ordered);
+                    : OrderByBinder.ofResult(environment, soFar(bind(ordered.input())), ordered);
         }
         var emitted = (Select.Emitted) select;
         return switch (emitted.emit()) {
             // Below the outermost select, nobody could tell that a row came early.
             case FINAL, WHEN_COMPLETE -> bind(emitted.input());
-            case CHANGES ->
-                throw new ScriptException(
-                        emitted.place(), "only a query's outermost select can EMIT CHANGES; move the clause there");
+            case CHANGES -> updated(emitted.input());
         };
     }
 
@@ -111,10 +163,15 @@ public final class SelectBinder {
         BoundRelation input = block.from() == null
                 ? BoundRelation.of(FromBinder.oneRow())
                 : new FromBinder(environment, names, this, emit).bind(block.from());
-        return new SelectBlockBinder(environment, block, order, input).bind();
+        return new SelectBlockBinder(environment, block, order, input, this::soFar).bind();
     }
 
     private SelectBinder within(Select.With with) {
-        return new SelectBinder(environment, names.with(with.name(), nested(with.definition())), emit);
+        return new SelectBinder(environment, names.with(with.name(), nested(with.definition())), emit, updating);
+    }
+
+    /** The input of a step that takes many rows together. */
+    private BoundRelation soFar(BoundRelation relation) {
+        return updating ? RelationStreamConversions.asRowsSoFar(relation) : relation;
     }
 }

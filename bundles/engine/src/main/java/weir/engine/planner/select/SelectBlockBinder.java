@@ -37,6 +37,7 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
     private final Select.Block block;
     private final Select.@Nullable Ordered order;
     private final BoundRelation input;
+    private final UnaryOperator<BoundRelation> soFar;
     private final GroupByBinder groupByBinder;
     private final OverClauseBinder clauseBinder;
     private final TermBinder binder;
@@ -48,11 +49,14 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
 
     private boolean aliasesKnown;
 
+    /** @param soFar makes the input of a step that takes many rows together */
     SelectBlockBinder(
             QueryPlanningEnvironment environment,
             Select.Block block,
             Select.@Nullable Ordered order,
-            BoundRelation input) {
+            BoundRelation input,
+            UnaryOperator<BoundRelation> soFar) {
+        this.soFar = soFar;
         this.environment = environment;
         this.block = block;
         this.order = order;
@@ -82,19 +86,20 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
         BoundRelation relation = where.isEmpty() ? input : filtered(where.get(0));
         UnaryOperator<Expression> lift = UnaryOperator.identity();
         if (!groupByBinder.isEmpty() || having != null || block.includeEmpty() != null) {
-            relation = groupByBinder.aggregate(relation.plan(), block);
+            relation = groupByBinder.aggregate(relation.plan(), block, soFar);
             Schema bounds = relation.bounds();
             lift = expression -> groupByBinder.lift(expression, bounds, this::ungrouped);
         }
         if (having != null) {
             relation = relation.with(new Filter(relation.plan(), lift.apply(having)).plan());
         }
-        relation = clauseBinder.apply(relation, lift);
+        relation = clauseBinder.apply(relation, lift, soFar);
         if (order != null && !block.distinct()) {
-            relation = OrderByBinder.apply(relation, order, OrderByBinder.lifted(sortKeys, lift));
+            relation = OrderByBinder.apply(soFar.apply(relation), order, OrderByBinder.lifted(sortKeys, lift));
         }
         relation = project(relation, lift);
         if (block.distinct()) {
+            relation = soFar.apply(relation);
             relation = order == null
                     ? SetOperationBinder.distinct(relation)
                     : OrderByBinder.ofResult(environment, SetOperationBinder.distinct(relation), byPosition(order));

@@ -28,6 +28,7 @@ import weir.engine.runtime.context.PluginDependencyTracker;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.SourceIntake;
 import weir.engine.runtime.intake.batch.IntakeBatch;
+import weir.engine.runtime.intake.view.StreamView;
 import weir.engine.runtime.load.InputLoadGauge;
 import weir.engine.runtime.load.SheddingStepLoadContext;
 import weir.engine.runtime.load.StreamSheddingState;
@@ -42,6 +43,7 @@ import weir.support.rows.RowBuffer;
 public final class SourceNode extends GraphNode {
 
     private final Scan scan;
+    private final Scan declared;
     private final SourceIntake orderedInput;
     private final StallMonitor monitor;
     private final InputLoadGauge gauge;
@@ -52,6 +54,7 @@ public final class SourceNode extends GraphNode {
 
     private long @Nullable [] marks;
     private final SourceBatchCursor cursor = new SourceBatchCursor();
+    private final List<StreamView> views;
     private long watermark = EventTime.BEGINNING;
     private long unseen = EventTime.BEGINNING;
     private boolean caughtUp;
@@ -71,6 +74,8 @@ public final class SourceNode extends GraphNode {
         super(plan, environment);
         this.sources = sources;
         scan = Scan.of(plan);
+        declared = scan.asDeclared();
+        views = StreamView.of(scan, environment);
         this.orderedInput = orderedInput;
         this.monitor = monitor;
         if (orderedInput instanceof StreamSubscription subscription) {
@@ -118,7 +123,9 @@ public final class SourceNode extends GraphNode {
     /** How many rows of a live stream wait for it. */
     long unreadRows() {
         return subscription()
-                .map(subscription -> subscription.backlogRows() + cursor.rowsLeft())
+                .map(subscription -> subscription.backlogRows()
+                        + cursor.rowsLeft()
+                        + views.stream().mapToLong(StreamView::heldRows).sum())
                 .orElse(0L);
     }
 
@@ -214,6 +221,7 @@ public final class SourceNode extends GraphNode {
         cursor.save(out);
         out.writeLong(unseen);
         out.writeLong(gauge.next());
+        views.forEach(view -> view.save(out));
         ChecksummedSections.writeOptional(out, kept == null ? null : ChecksummedSections.bytesOf(kept::save));
         try {
             snapshot.onDurable(orderedInput.save(out));
@@ -241,6 +249,7 @@ public final class SourceNode extends GraphNode {
         cursor.restore(in);
         unseen = in.readLong();
         gauge.moveTo(in.readLong());
+        views.forEach(view -> view.restore(in));
         byte[] rows = ChecksummedSections.readOptional(in);
         if (rows != null) {
             replaceKeptRows(ChecksummedSections.reader(rows).readBatch());
@@ -281,7 +290,10 @@ public final class SourceNode extends GraphNode {
         try {
             if (cursor.isDrained()) {
                 IntakeBatch next = orderedInput.next();
-                unseen = Math.max(unseen, next.unseen(scan));
+                unseen = Math.max(unseen, next.unseen(declared));
+                for (StreamView view : views) {
+                    next = view.apply(next);
+                }
                 cursor.moveTo(next);
             }
             return hasNews();
@@ -471,7 +483,8 @@ public final class SourceNode extends GraphNode {
 
     @Override
     long footprint() {
-        return orderedInput.footprint();
+        return orderedInput.footprint()
+                + views.stream().mapToLong(StreamView::footprint).sum();
     }
 
     @Override

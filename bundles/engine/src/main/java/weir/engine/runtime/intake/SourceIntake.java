@@ -14,8 +14,9 @@ import weir.engine.runtime.intake.reader.SourceReader;
 
 /** The rows and losses of one stream or table, in the order in which the graph takes them. One thread at a time reads it. */
 public interface SourceIntake extends Closeable {
-    /** One with a source of its own. */
-    static SourceIntake of(Scan scan, RuntimeEnvironment readers) {
+    /** One with a source of its own. It reads the stream as that was declared, whichever view of it is given. */
+    static SourceIntake of(Scan view, RuntimeEnvironment readers) {
+        Scan scan = view.asDeclared();
         RuntimeEnvironment environment = readers.over(TimeZoneOverride.of(scan, readers));
         var reader = new SourceReader(scan, environment);
         boolean sorted = scan.timeColumn() != null && scan.slack() == null;

@@ -52,7 +52,7 @@ public final class OpenedSourceConnection implements Closeable {
     /** Null while it takes in records. After that, whether its source still holds any. */
     private @Nullable Boolean holdsRest;
 
-    private record SourceParts(Source source, ComputedColumnEvaluator computed, HeartbeatCondition heartbeat) {}
+    private record SourceParts(Source source, ComputedColumnEvaluator computed, RowConditions conditions) {}
 
     public OpenedSourceConnection(Scan scan, RuntimeEnvironment environment) {
         this.scan = scan;
@@ -97,7 +97,7 @@ public final class OpenedSourceConnection implements Closeable {
             return records;
         }
         Records computed = made.computed.addTo(records);
-        return (scan.finite() ? computed : made.heartbeat.flagFailing(computed)).in(records.partition());
+        return made.conditions.flagFailing(computed).in(records.partition());
     }
 
     /** As {@link BufferingSource#lastReceived}. */
@@ -127,7 +127,7 @@ public final class OpenedSourceConnection implements Closeable {
     /** The rows that only move the watermark, in order. */
     public int[] heartbeats(Batch rows) {
         SourceParts made = parts;
-        return made == null ? new int[0] : made.heartbeat.in(rows);
+        return made == null ? new int[0] : made.conditions.heartbeatsIn(rows);
     }
 
     public int partitions() {
@@ -263,7 +263,7 @@ public final class OpenedSourceConnection implements Closeable {
         SourceParts made = binding.make(environment -> new SourceParts(
                         RuntimeConnectorEndpoint.sourceOf(scan, environment),
                         new ComputedColumnEvaluator(definition, environment),
-                        new HeartbeatCondition(definition, environment)))
+                        new RowConditions(scan, definition, environment)))
                 .orElse(null);
         parts = made;
         if (made != null) {

@@ -74,14 +74,14 @@ final class SharedLiveStreamIntake {
 
     private SharedLiveStreamIntake(String id, Scan scan, RuntimeEnvironment environment, StreamLog.Progress progress) {
         this.id = id;
-        this.scan = scan;
+        this.scan = scan.asDeclared();
         this.environment = environment;
         environment
                 .dataFolder()
                 .ifPresent(dataFolder -> dataFolder.attachments().use(id));
         orderedInput = SourceIntake.of(scan, environment.withJournal(id));
         load = new StreamSheddingState(orderedInput.reading()::countShed);
-        log = new StreamLog(scan, environment.newLog(BacklogEntry.CODEC), progress);
+        log = new StreamLog(this.scan, environment.newLog(BacklogEntry.CODEC), progress);
         over = progress.watermark() == EventTime.END;
     }
 

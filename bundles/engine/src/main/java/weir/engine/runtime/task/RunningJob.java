@@ -169,7 +169,7 @@ public final class RunningJob implements Job {
     public List<Job.Intake> intakes() {
         var seen = new HashSet<Scan>();
         return sourceNodes()
-                .filter(sourceNode -> seen.add(sourceNode.scan()))
+                .filter(sourceNode -> seen.add(sourceNode.scan().asDeclared()))
                 .map(SourceNode::report)
                 .map(intake -> queries.get(0).environment().secrets().hide(intake))
                 .toList();

@@ -118,7 +118,7 @@ public final class RecordValidator {
 
     private RejectionReason onFlaws(Deque<Records.Flaw> flaws, int row, boolean timed) {
         var details = new StringJoiner("; ");
-        boolean keepable = timed && onError.equals("null");
+        boolean keepable = timed && scan.keepsSpoiltRows();
         while (!flaws.isEmpty() && flaws.element().row() == row) {
             Records.Flaw flaw = flaws.remove();
             details.add(flaw.detail());

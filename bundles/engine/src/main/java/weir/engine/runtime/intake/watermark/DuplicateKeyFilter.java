@@ -2,17 +2,23 @@ package weir.engine.runtime.intake.watermark;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.plugin.Options;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
+import weir.engine.planner.endpoint.IntakeOptions;
+import weir.engine.planner.endpoint.SourceDefinition;
 import weir.support.keys.KeyIndex;
 
 /** Remembers the times at which each key was accepted, for as long as a row could still repeat it. */
-final class DuplicateKeyFilter {
+public final class DuplicateKeyFilter {
     private static final int NONE = -1;
     private static final int LEAST_SWEPT = 4096;
 
@@ -38,12 +44,24 @@ final class DuplicateKeyFilter {
         keys = new KeyIndex(types);
     }
 
-    String columns() {
-        return String.join(", ", names);
+    /** That of a stream's option {@code unique}, or null if it has none. */
+    public static @Nullable DuplicateKeyFilter of(Scan scan) {
+        Options options = SourceDefinition.of(scan).options();
+        long within = options.has(IntakeOptions.UNIQUE_WITHIN)
+                ? options.duration(IntakeOptions.UNIQUE_WITHIN).length()
+                : Objects.requireNonNullElse(scan.slack(), 0L);
+        return options.has(IntakeOptions.UNIQUE)
+                ? new DuplicateKeyFilter(scan.schema(), IntakeOptions.uniqueColumns(options, scan.schema()), within)
+                : null;
+    }
+
+    /** Why it has taken a row out. */
+    public String reason() {
+        return "it repeats an earlier row's " + String.join(", ", names);
     }
 
     /** Each row's key, for {@link #admit}. A key with a NULL in it is like no other. */
-    int[] keysOf(Batch rows, long watermark) {
+    public int[] keysOf(Batch rows, long watermark) {
         if (entries + keys.size() > sweepAt) {
             forgetBefore(EventTime.plus(watermark, -within));
         }
@@ -61,7 +79,7 @@ final class DuplicateKeyFilter {
     }
 
     /** Remembers a row, unless it is a repeat. */
-    boolean admit(int key, long time, long watermark) {
+    public boolean admit(int key, long time, long watermark) {
         if (key == NONE) {
             return true;
         }
@@ -79,18 +97,18 @@ final class DuplicateKeyFilter {
         return true;
     }
 
-    long footprint() {
+    public long footprint() {
         return keys.footprint() + (long) times.length * (Long.BYTES + Integer.BYTES);
     }
 
-    void save(StateWriter out) {
+    public void save(StateWriter out) {
         out.writeColumns(keys.keys());
         out.writeInts(Arrays.copyOf(newest, keys.size()));
         out.writeInts(Arrays.copyOf(earlier, entries));
         out.writeLongs(Arrays.copyOf(times, entries));
     }
 
-    void restore(StateReader in) {
+    public void restore(StateReader in) {
         List<Column> known = in.readColumns();
         newest = in.readInts();
         keys.add(known, newest.length);

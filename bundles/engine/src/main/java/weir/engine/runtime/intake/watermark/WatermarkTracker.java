@@ -13,12 +13,10 @@ import weir.api.data.Batch;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
 import weir.api.operator.Loss;
-import weir.api.plugin.Options;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
-import weir.engine.planner.endpoint.IntakeOptions;
 import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.intake.batch.IntakeBatchCodec;
 import weir.engine.runtime.intake.batch.RejectedRow;
@@ -51,6 +49,7 @@ public final class WatermarkTracker {
     private final Scan scan;
     private final SourceReader reader;
     private final long slack;
+    private final long lateBeyondSlack;
     private final @Nullable DuplicateKeyFilter filter;
     private final List<PartitionWatermark> partitions =
             new ArrayList<>(List.of(new PartitionWatermark(EventTime.BEGINNING)));
@@ -60,13 +59,8 @@ public final class WatermarkTracker {
         this.scan = scan;
         this.reader = reader;
         slack = Objects.requireNonNullElse(scan.slack(), 0L);
-        Options options = reader.options();
-        long within = options.has(IntakeOptions.UNIQUE_WITHIN)
-                ? options.duration(IntakeOptions.UNIQUE_WITHIN).length()
-                : slack;
-        filter = options.has(IntakeOptions.UNIQUE)
-                ? new DuplicateKeyFilter(scan.schema(), IntakeOptions.uniqueColumns(options, scan.schema()), within)
-                : null;
+        lateBeyondSlack = scan.lateBeyondSlack();
+        filter = DuplicateKeyFilter.of(scan);
     }
 
     public boolean dropsRepeats() {
@@ -252,15 +246,12 @@ public final class WatermarkTracker {
             RejectedRow dropped = time < partition.watermark
                     ? validatedRecords.reject(row, Loss.Reason.LATE, lateness(time, partition.watermark))
                     : filter != null && !filter.admit(keys[row], time, Math.min(partition.watermark, others))
-                            ? validatedRecords.reject(
-                                    row, Loss.Reason.DUPLICATE, "it repeats an earlier row's " + filter.columns())
+                            ? validatedRecords.reject(row, Loss.Reason.DUPLICATE, filter.reason())
                             : null;
             while (!rejectedRows.isEmpty() && rejectedRows.element().before() == row) {
                 RejectedRow rejectedRow = rejectedRows.remove();
-                // A late row was not kept with a NULL after all.
-                if (dropped == null
-                        || dropped.reason() != Loss.Reason.LATE
-                        || rejectedRow.reason() != Loss.Reason.NULLED) {
+                // A row that is too late was not kept with a NULL after all.
+                if (!isTooLate(time, partition.watermark) || rejectedRow.reason() != Loss.Reason.NULLED) {
                     lose(partition, rejectedRow, count);
                 }
             }
@@ -335,8 +326,16 @@ public final class WatermarkTracker {
         return taken;
     }
 
+    private boolean isTooLate(long time, long watermark) {
+        return time < EventTime.plus(watermark, -lateBeyondSlack);
+    }
+
     private String lateness(long time, long watermark) {
-        return "its time " + reader.shown(time) + " is before the watermark " + reader.shown(watermark)
-                + "; a longer SLACK would keep it";
+        String cure = lateBeyondSlack == 0
+                ? "; a longer SLACK would keep it"
+                : isTooLate(time, watermark)
+                        ? ", and past LATE too, so it revised nothing; a longer LATE would keep it"
+                        : ", but within LATE, so it still revised the results of EMIT CHANGES and materialized views";
+        return "its time " + reader.shown(time) + " is before the watermark " + reader.shown(watermark) + cure;
     }
 }

@@ -107,9 +107,7 @@ paths:
       requestBody: { $ref: "#/components/requestBodies/Script" }
       responses:
         "200":
-          description: >-
-            The rows, spelt as a sink of that format would. A select that fails gets status 409, or once rows have
-            been sent, a broken connection.
+          description: All the rows, spelt as a sink of that format would. A select that fails gets status 409.
           content:
             application/json: { schema: { type: array, items: { type: object } } }
             application/jsonl: {}

@@ -236,12 +236,21 @@ class HttpApiIT {
                 .containsExactly("window_start,meter,kwh", "0,a,4");
         assertThat(server.ask("POST", "/api/select", "SELECT * FROM kwh").statusCode())
                 .isEqualTo(400);
-        assertThat(server.ask("POST", "/api/select", "SELECT CAST(meter AS BIGINT) FROM sums")
-                        .statusCode())
-                .isEqualTo(409);
         assertThat(server.ask("POST", "/api/select", "DROP VIEW sums; SELECT 1").statusCode())
                 .isEqualTo(200);
         assertThat(server.get("/api/views")).hasSize(1);
+    }
+
+    @Test
+    void aLongAnswerIsWholeOrElseAnError() {
+        String select = """
+                CREATE STREAM long (ts TIMESTAMP, seq BIGINT) ORDER BY ts SLACK 0s WITH (transport = 'generator', devices = 1, every = '1 second', length = '60000 seconds');
+                SELECT ts, CAST(CASE WHEN seq < %d THEN '1' ELSE 'x' END AS BIGINT) AS one FROM long""";
+
+        assertThat(ServerUnderTest.json(server.ask("POST", "/api/select", select.formatted(99_000))))
+                .hasSize(60_000);
+        assertThat(server.ask("POST", "/api/select", select.formatted(59_000)).statusCode())
+                .isEqualTo(409);
     }
 
     @Test

@@ -66,7 +66,7 @@ record ConsoleJobRunner(SharedShellSession sharedSession, PrintStream out, Print
                 .forEach(err::println);
         QueryEndWaiter.refuseFailures(all);
         live.forEach(query -> err.println(query.name() + " is running; "
-                + (query.keepsView() ? "SELECT * FROM " : "weir:tail ") + query.name() + " shows its rows"));
+                + (query.keepsView() ? "a select from " : "weir:tail ") + query.name() + " shows its rows"));
     }
 
     /**

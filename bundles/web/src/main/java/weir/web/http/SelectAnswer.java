@@ -1,10 +1,8 @@
 package weir.web.http;
 
 import jakarta.servlet.http.HttpServletResponse;
-import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.io.OutputStream;
 import java.util.Map;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
@@ -20,7 +18,8 @@ final class SelectAnswer {
 
     static void serve(WebExchange exchange, Session session, Script select) throws IOException {
         String format = formatOf(exchange);
-        try (Job job = session.lookOn(select, warning -> {})) {
+        try (var body = new SpooledBody();
+                Job job = session.lookOn(select, warning -> {})) {
             if (job.queries().size() != 1 || job.queries().get(0).isLive()) {
                 throw new HttpError(
                         HttpServletResponse.SC_BAD_REQUEST,
@@ -28,12 +27,17 @@ final class SelectAnswer {
                                 + " /api/scripts");
             }
             Query query = job.queries().get(0);
-            exchange.response().setContentType(TYPES.get(format) + "; charset=utf-8");
-            query.print(
-                    format, Map.of(), new UnflushedStream(exchange.response().getOutputStream()));
+            query.print(format, Map.of(), body);
             job.start();
             job.await();
-            requireEnded(query.status(), exchange.response());
+            Query.Status status = query.status();
+            if (status.state() != Query.State.ENDED) {
+                throw new HttpError(
+                        HttpServletResponse.SC_CONFLICT,
+                        status.reason().isEmpty() ? "the select was stopped" : status.reason());
+            }
+            exchange.response().setContentType(TYPES.get(format) + "; charset=utf-8");
+            body.sendAs(exchange.response());
         } catch (InterruptedException stopping) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("the server is stopping");
@@ -48,32 +52,5 @@ final class SelectAnswer {
             throw new HttpError(HttpServletResponse.SC_BAD_REQUEST, "format must be json, jsonl or csv");
         }
         return format;
-    }
-
-    /** Once rows have been sent, only a broken connection can tell that they are not all. */
-    private static void requireEnded(Query.Status status, HttpServletResponse response) throws IOException {
-        if (status.state() != Query.State.ENDED) {
-            String reason = status.reason().isEmpty() ? "the select was stopped" : status.reason();
-            if (response.isCommitted()) {
-                throw new IOException(reason);
-            }
-            response.resetBuffer();
-            throw new HttpError(HttpServletResponse.SC_CONFLICT, reason);
-        }
-    }
-
-    /** A flush would send the status before it is known. */
-    private static final class UnflushedStream extends FilterOutputStream {
-        UnflushedStream(OutputStream out) {
-            super(out);
-        }
-
-        @Override
-        public void write(byte[] bytes, int offset, int length) throws IOException {
-            out.write(bytes, offset, length);
-        }
-
-        @Override
-        public void flush() {}
     }
 }

@@ -1,10 +1,12 @@
 package weir.engine.planner.script;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import weir.api.data.Schema;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
@@ -19,11 +21,15 @@ import weir.engine.planner.catalog.RelationResolver;
 import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.endpoint.SinkDefinition;
+import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginRegistrySnapshot;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
+import weir.engine.planner.relation.BoundRelation;
+import weir.engine.planner.select.RelationNameScope;
 import weir.engine.planner.select.SelectBinder;
+import weir.engine.planner.view.MaterializedViewBinder;
 import weir.engine.planner.view.ViewScan;
 
 /** Carries out one script's statements on settings, streams, tables, views and sinks, and binds names as they then stand. */
@@ -66,8 +72,22 @@ final class CatalogStatementBinder {
         return environment;
     }
 
-    Plan bind(Select select) {
-        return new SelectBinder(environment, resolver).query(select);
+    /** @param running gives the query of a name. A view that one keeps has its columns, and so need not be bound again for each look-up */
+    Plan bind(Select select, Function<Name, Optional<PlannedQuery>> running) {
+        var names = new RelationNameScope() {
+            @Override
+            public BoundRelation relation(Name name) {
+                return running.apply(name)
+                        .flatMap(MaterializedViewBinder::rowsKeptBy)
+                        .orElseGet(() -> resolver.relation(name));
+            }
+
+            @Override
+            public Collection<String> known() {
+                return resolver.known();
+            }
+        };
+        return new SelectBinder(environment, names).query(select);
     }
 
     SinkDefinition sink(Name name) {

@@ -75,7 +75,10 @@ final class QueryStatementBinder {
             drop(name);
         }
         QueryPlanningEnvironment environment = definitions.environment();
-        Plan bound = definitions.bind(query.select());
+        Plan bound = definitions.bind(
+                query.select(),
+                relation -> Optional.ofNullable(running.get(Catalog.key(relation.text())))
+                        .map(QueryReplanner.ReplannedQuery::query));
         boolean revises = RevisionPlanner.revises(bound);
         ViewReaderCheck.check(bound, revises, query.select().place(), view -> queries.containsKey(Catalog.key(view)));
         QueryPlanner.OptimisedPlan optimisedPlan =

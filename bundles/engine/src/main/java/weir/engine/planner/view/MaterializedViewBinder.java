@@ -14,6 +14,7 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Select;
 import weir.api.syntax.Statement;
 import weir.engine.planner.interval.DurationUnitCheck;
+import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.RelationStreamConversions;
@@ -69,7 +70,16 @@ public final class MaterializedViewBinder {
         }
         Schema columns = ViewLayout.withoutOp(changes.schema());
         requireDistinctNames(columns, view.name());
-        return BoundRelation.of(new ViewScan(view.name().text(), columns, List.of(), null).plan());
+        return rowsOf(view.name().text(), columns);
+    }
+
+    /** Empty unless the query keeps a view. */
+    public static Optional<BoundRelation> rowsKeptBy(PlannedQuery query) {
+        return ViewLayout.of(query.plan()).map(layout -> rowsOf(query.name(), layout.columns()));
+    }
+
+    private static BoundRelation rowsOf(String view, Schema columns) {
+        return BoundRelation.of(new ViewScan(view, columns, List.of(), null).plan());
     }
 
     /** A finite select has a net result even where it could not emit changes. */

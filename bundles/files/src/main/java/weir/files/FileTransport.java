@@ -13,6 +13,9 @@ import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.time.TimeAmount;
+import weir.files.parts.FolderSink;
+import weir.files.parts.HivePartitioning;
+import weir.files.parts.RollLimits;
 import weir.files.path.FilesBeingRead;
 import weir.files.path.PathOptionParser;
 import weir.files.read.DecodersByFileExtension;
@@ -39,16 +42,23 @@ public final class FileTransport implements Transport {
     public Description describe() {
         return Description.of(
                 "file",
-                "Reads or follows files or standard input, and writes a file",
+                "Reads or follows files or standard input, and writes a file or a folder of them",
                 PathOptionParser.PATH,
                 FOLLOW,
-                LINGER);
+                LINGER,
+                HivePartitioning.PARTITION_BY,
+                RollLimits.ROLL);
     }
 
     @Override
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
         Options options = endpoint.options();
         PathOptionParser location = PathOptionParser.of(endpoint);
+        refuse(
+                options,
+                HivePartitioning.PARTITION_BY,
+                "is for a sink; a stream or a table reads a folder with no option");
+        refuse(options, RollLimits.ROLL, "is for a sink; a stream or a table reads a folder with no option");
         var decoders = new DecodersByFileExtension(endpoint, location, columns);
         if (!options.flag(FOLLOW)) {
             refuse(options, LINGER, "goes with follow = true");
@@ -72,7 +82,10 @@ public final class FileTransport implements Transport {
         }
         refuse(endpoint.options(), FOLLOW, "is for a stream, not a sink");
         refuse(endpoint.options(), LINGER, "is for a stream, not a sink");
-        return new FileSink(endpoint, location, schema, reading);
+        return endpoint.options().has(HivePartitioning.PARTITION_BY)
+                        || endpoint.options().has(RollLimits.ROLL)
+                ? new FolderSink(endpoint, location, schema, reading)
+                : new FileSink(endpoint, location, schema, reading);
     }
 
     private static void refuse(Options options, Parameter parameter, String reason) {

@@ -2,7 +2,6 @@ package weir.files.write;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -10,11 +9,9 @@ import java.nio.file.Path;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
-import weir.api.data.Column;
 import weir.api.data.Schema;
 import weir.api.io.Encoder;
 import weir.api.io.Endpoint;
-import weir.api.io.Format;
 import weir.api.io.Sink;
 import weir.api.problem.RunException;
 import weir.files.path.FileOffset;
@@ -25,8 +22,7 @@ import weir.files.path.PathOptionParser;
 public final class FileSink implements Sink {
     private final Endpoint endpoint;
     private final PathOptionParser location;
-    private final Schema schema;
-    private final Format format;
+    private final FileEncoders encoders;
     private final FilesBeingRead reading;
     private @Nullable UncommittedOutputFile pendingFile;
     private Encoder encoder;
@@ -35,9 +31,12 @@ public final class FileSink implements Sink {
         this.reading = reading;
         this.endpoint = endpoint;
         this.location = location;
-        this.schema = schema;
-        format = endpoint.format(PathOptionParser.contentName(location.text()));
-        encoder = format.encoder(endpoint, schema, OutputStream.nullOutputStream());
+        encoders = new FileEncoders(
+                endpoint,
+                endpoint.format(PathOptionParser.contentName(location.text())),
+                schema,
+                PathOptionParser.isGzipped(location.text()));
+        encoder = encoders.atStart(OutputStream.nullOutputStream());
     }
 
     @Override
@@ -155,7 +154,7 @@ public final class FileSink implements Sink {
             if (open != null && open.isCommitted()) {
                 encoder.flush();
                 boolean isEmpty = open.rollBack() == 0;
-                (isEmpty ? format.encoder(endpoint, schema, open) : encoder).finish();
+                (isEmpty ? encoders.atStart(open) : encoder).finish();
                 open.commit(open.prepare());
             }
         } catch (IOException cause) {
@@ -188,25 +187,20 @@ public final class FileSink implements Sink {
             target = UncommittedOutputFile.InitialTarget.ONWARD;
             UncommittedOutputFile.createIfAbsent(path());
         }
-        encoder = format.encoder(endpoint, schema, newPendingFile(target, 0));
+        encoder = encoders.atStart(newPendingFile(target, 0));
     }
 
-    /** The new encoder is first given a row that goes nowhere, so that it too is past its start. */
     private void goOnAt(long offset) throws IOException {
         if (offset == 0) {
             begin();
             return;
         }
-        var onward = new SwitchableOutput(OutputStream.nullOutputStream());
-        encoder = format.encoder(endpoint, schema, onward);
-        encoder.write(nulls(1));
-        encoder.flush();
-        onward.turnTo(newPendingFile(UncommittedOutputFile.InitialTarget.ONWARD, offset));
+        encoder = encoders.afterRows(newPendingFile(UncommittedOutputFile.InitialTarget.ONWARD, offset));
     }
 
     private UncommittedOutputFile newPendingFile(UncommittedOutputFile.InitialTarget target, long offset)
             throws IOException {
-        var made = new UncommittedOutputFile(path(), PathOptionParser.isGzipped(location.text()), target);
+        var made = new UncommittedOutputFile(path(), encoders.gzipped(), target);
         pendingFile = made;
         if (endpoint.isLiveSink()) {
             lock(made);
@@ -234,11 +228,7 @@ public final class FileSink implements Sink {
     }
 
     private SinkFileAppendCheck found() throws IOException {
-        return new SinkFileAppendCheck(
-                path(),
-                PathOptionParser.isGzipped(location.text()),
-                out -> format.encoder(endpoint, schema, out),
-                nulls(1));
+        return new SinkFileAppendCheck(path(), encoders);
     }
 
     private Path path() {
@@ -250,31 +240,7 @@ public final class FileSink implements Sink {
         return Integer.toHexString(String.valueOf(path().getFileName()).hashCode());
     }
 
-    private Batch nulls(int rows) {
-        return Batch.at(
-                0,
-                schema.types().stream()
-                        .map(type -> Column.repeat(type, null, rows))
-                        .toList(),
-                rows);
-    }
-
     private RunException failure(IOException cause) {
         return PathOptionParser.failure(location.text(), "written", cause);
-    }
-
-    private static final class SwitchableOutput extends FilterOutputStream {
-        SwitchableOutput(OutputStream first) {
-            super(first);
-        }
-
-        void turnTo(OutputStream next) {
-            out = next;
-        }
-
-        @Override
-        public void write(byte[] bytes, int offset, int length) throws IOException {
-            out.write(bytes, offset, length);
-        }
     }
 }

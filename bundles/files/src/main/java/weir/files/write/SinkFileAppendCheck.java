@@ -5,16 +5,13 @@ import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.OptionalLong;
-import java.util.function.Function;
 import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipException;
 import weir.api.data.Batch;
 import weir.api.io.Encoder;
@@ -25,6 +22,7 @@ final class SinkFileAppendCheck {
     private static final int BUFFER = 64 << 10;
 
     private final Path path;
+    private final FileEncoders encoders;
     private final boolean gzipped;
     private final Encoder encoder;
     private final byte[] header;
@@ -32,16 +30,16 @@ final class SinkFileAppendCheck {
     private final byte[] ending;
     private final int lastOfRow;
 
-    /** @param row any one row of the sink's columns */
-    SinkFileAppendCheck(Path path, boolean gzipped, Function<OutputStream, Encoder> encoders, Batch row)
-            throws IOException {
+    SinkFileAppendCheck(Path path, FileEncoders encoders) throws IOException {
         this.path = path;
-        this.gzipped = gzipped;
+        this.encoders = encoders;
+        gzipped = encoders.gzipped();
+        Batch row = encoders.anyRow();
         var sample = new ByteArrayOutputStream();
-        encoders.apply(sample).finish();
+        encoders.atStart(sample).finish();
         empty = sample.toByteArray();
         sample.reset();
-        encoder = encoders.apply(sample);
+        encoder = encoders.atStart(sample);
         encoder.write(row.slice(0, 0));
         encoder.flush();
         header = sample.toByteArray();
@@ -55,7 +53,7 @@ final class SinkFileAppendCheck {
 
     /** Whether it has no more after an offset than a sink writes when it is closed. */
     boolean endsAt(long offset) throws IOException {
-        byte[] closing = stored(offset == 0 ? empty : ending);
+        byte[] closing = encoders.stored(offset == 0 ? empty : ending);
         long rest = Files.size(path) - offset;
         return rest == 0 || (rest == closing.length && endsWith(closing));
     }
@@ -71,8 +69,8 @@ final class SinkFileAppendCheck {
             }
             int last = lastByte();
             long size = Files.size(path);
-            if (ending.length > 0 && endsWith(stored(ending))) {
-                return OptionalLong.of(size - stored(ending).length);
+            if (ending.length > 0 && endsWith(encoders.stored(ending))) {
+                return OptionalLong.of(size - encoders.stored(ending).length);
             }
             return last == lastOfRow ? OptionalLong.of(size) : OptionalLong.empty();
         } catch (EOFException | ZipException cut) {
@@ -127,17 +125,5 @@ final class SinkFileAppendCheck {
             file.readFully(last);
             return Arrays.equals(last, bytes);
         }
-    }
-
-    /** What closes an archive is a member of its own. */
-    private byte[] stored(byte[] bytes) throws IOException {
-        if (!gzipped || bytes.length == 0) {
-            return bytes;
-        }
-        var packed = new ByteArrayOutputStream();
-        try (var out = new GZIPOutputStream(packed)) {
-            out.write(bytes);
-        }
-        return packed.toByteArray();
     }
 }

@@ -7,8 +7,6 @@ import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -112,7 +110,7 @@ final class UncommittedOutputFile extends OutputStream {
     void commit(FileOffset prepared) throws IOException {
         if (file != null && !isCommitted() && !isInPlace()) {
             Files.move(hidden, target, StandardCopyOption.ATOMIC_MOVE);
-            syncName(target);
+            OutputFiles.syncName(target);
         }
         committed = Math.max(committed, prepared.offset());
     }
@@ -147,7 +145,7 @@ final class UncommittedOutputFile extends OutputStream {
         if (!Files.exists(path)) {
             createFolderOf(path);
             new FileOutputStream(path.toFile(), true).close();
-            syncName(path);
+            OutputFiles.syncName(path);
         }
     }
 
@@ -166,17 +164,8 @@ final class UncommittedOutputFile extends OutputStream {
         }
     }
 
-    /** The locked byte lies beyond any content, since on Windows a lock keeps readers out. */
     private static void lock(RandomAccessFile file) throws IOException {
-        boolean isFree;
-        try {
-            isFree = file.getChannel().tryLock(Long.MAX_VALUE - 1, 1, false) != null;
-        } catch (OverlappingFileLockException inThisProcess) {
-            isFree = false;
-        } catch (IOException hasNoLocks) {
-            isFree = true;
-        }
-        if (!isFree) {
+        if (!OutputFiles.tryLock(file)) {
             throw new IOException("a live query is writing to it; stop that one, or use another file");
         }
     }
@@ -187,14 +176,6 @@ final class UncommittedOutputFile extends OutputStream {
         file.seek(offset - last.length);
         file.readFully(last);
         return Arrays.hashCode(last);
-    }
-
-    private static void syncName(Path target) {
-        try (var folder = FileChannel.open(requireNonNull(target.getParent()))) {
-            folder.force(true);
-        } catch (IOException unsupported) {
-            // Windows cannot open a folder, and keeps its names in a log of its own.
-        }
     }
 
     boolean isCommitted() {

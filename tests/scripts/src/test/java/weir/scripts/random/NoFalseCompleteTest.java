@@ -71,6 +71,21 @@ class NoFalseCompleteTest {
         trial(LabelledQueryShape.PERIODS, 205924, new StringBuilder(), null);
     }
 
+    @Test
+    void noCompleteRowDiffersFromTheTrueOneWhereATableNamesThePeriods() {
+        run(80, (seed, report) -> {
+            var choices = new SeededChoices(seed);
+            tryQuestion(
+                    LabelledQueryShape.PERIODS,
+                    TimePartQueryGenerator.ofShifts(choices, folder),
+                    choices,
+                    seed,
+                    report,
+                    null);
+        });
+        assertThat(complete.get(LabelledQueryShape.PERIODS)).as("COMPLETE rows").isGreaterThan(10);
+    }
+
     @ParameterizedTest
     @EnumSource
     void aBrokenRuleOfScopeIsCaught(DeliberatelyBrokenScopeRule rule) {
@@ -112,7 +127,16 @@ class NoFalseCompleteTest {
             return;
         }
         var choices = new SeededChoices(seed);
-        RandomLabelledQuery question = shape.question(choices, folder);
+        tryQuestion(shape, shape.question(choices, folder), choices, seed, report, rule);
+    }
+
+    private void tryQuestion(
+            LabelledQueryShape shape,
+            RandomLabelledQuery question,
+            SeededChoices choices,
+            long seed,
+            StringBuilder report,
+            DeliberatelyBrokenScopeRule rule) {
         String labelled = question.declarations() + question.sql().apply(STATUS);
         GeneratedFleet first = GeneratedFleet.random("a", choices);
         List<GeneratedFleet> fleets = shape == LabelledQueryShape.PERIODS

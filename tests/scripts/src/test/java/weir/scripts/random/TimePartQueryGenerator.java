@@ -2,6 +2,10 @@ package weir.scripts.random;
 
 import static weir.scripts.random.LookbackQueryGenerator.filling;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.function.UnaryOperator;
 import weir.api.time.Span;
 
@@ -65,6 +69,45 @@ final class TimePartQueryGenerator {
                 .replace("?", onDays));
         return new RandomLabelledQuery(
                 "", text, ofOwnPeriod ? span -> GeneratedFleet.ALL_TIME : TimePartQueryGenerator::wholeDays, false);
+    }
+
+    /** One whose periods are the rows of a table. Its labels speak of all time. */
+    static RandomLabelledQuery ofShifts(SeededChoices choices, Path folder) {
+        var table = new StringBuilder("shift,lo,hi\n");
+        for (int row = 0; row < 6; row++) {
+            int from = choices.from(-15, 70);
+            table.append("s" + choices.from(0, 5) + "," + from + "," + (from + choices.from(1, 15)) + "\n");
+        }
+        try {
+            Files.writeString(folder.resolve("shifts.csv"), table);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+        String within = choices.of(
+                        "# >= lo AND # < hi",
+                        "# BETWEEN lo AND hi",
+                        "lo < # AND # - lo <= 7",
+                        "NOT (# < lo OR # > hi)",
+                        "FLOOR(# / 10.0) = FLOOR(lo / 10.0)",
+                        "# IN (lo, hi)",
+                        "(# >= lo AND # < hi AND v > 2 OR # = hi)")
+                .replace("#", "CAST(ts AS BIGINT)");
+        String rows = choices.of("a", "a", "(SELECT ts, k, LAG(v) OVER (PARTITION BY k) AS v FROM a)");
+        String pairs = "(SELECT shift, k, SUM(v) AS v FROM @ JOIN shifts ON ? GROUP BY shift, k) AS p";
+        String sql = choices.of(
+                "SELECT shift, SUM(v) AS x% FROM @ JOIN shifts ON ? GROUP BY shift",
+                "SELECT shift, k, SUM(v) AS x% FROM shifts, @ WHERE ? GROUP BY shift, k",
+                "SELECT shift, COUNT(k) AS x% FROM shifts LEFT JOIN @ ON ? GROUP BY shift",
+                "SELECT shift, k, SUM(v) AS x% FROM @ FULL JOIN shifts ON ? WHERE shift <> 's0' GROUP BY shift, k",
+                "SELECT k, SUM(v) AS x% FROM @ JOIN shifts ON ? WHERE shift = 's1' GROUP BY k",
+                "SELECT shift, k, SUM(v) FILTER (WHERE ?) AS x% FROM @, shifts GROUP BY shift, k",
+                "SELECT shift, SUM(v) AS x% FROM @ JOIN shifts ON ? GROUP BY shift ORDER BY x, shift LIMIT 1",
+                "SELECT shift, MAX(v) AS x% FROM " + pairs + " GROUP BY shift");
+        return new RandomLabelledQuery(
+                "CREATE TABLE shifts (shift STRING, lo BIGINT, hi BIGINT) WITH (path = 'shifts.csv');\n",
+                filling(sql.replace("@", rows + " AS r").replace("?", within)),
+                span -> GeneratedFleet.ALL_TIME,
+                false);
     }
 
     private static Span wholeDays(Span rows) {

@@ -90,6 +90,20 @@ class MaterializedViewTest {
     }
 
     @Test
+    void aLaterColumnOfTheGroupIsLookedUpToo() throws Exception {
+        weir.start(READINGS + SUMS.replace("SUM(kwh)", "kwh").replace("BY meter", "BY meter, kwh"));
+        for (long kwh = 0; kwh < 100; kwh++) {
+            push(1, "a", kwh);
+            push(1, "b", kwh);
+        }
+        weir.session.inlet("readings").advance(10);
+        weir.awaitRows(ALL + " WHERE kwh = 7", List.of("0 a 7", "0 b 7"));
+
+        assertThat(rowsRead("kwh = 7")).isEqualTo(2);
+        assertThat(rowsRead("kwh = 7 AND meter = 'a'")).isEqualTo(1);
+    }
+
+    @Test
     void noReaderComesBetweenARetractionAndItsInsertion() throws Exception {
         weir.start(READINGS.replace("SLACK 0", "SLACK 100") + SUMS);
         weir.session.inlet("readings").pushRow(109L, "clock", 0L);

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,7 +34,12 @@ class RandomMaterializedViewTest {
             "SELECT window_start, window_end AS t, meter AS m, COUNT(*) AS n FROM known [RANGE 20 SLIDE 5] GROUP BY meter",
             "SELECT kwh AS n, meter AS m, window_end AS t, COUNT(*) FROM known [TUMBLE 10] GROUP BY meter, kwh",
             "SELECT window_start AS t, 'a' AS m, MAX(kwh) AS n FROM known [TUMBLE 10] GROUP BY meter",
-            "SELECT window_start AS t, meter AS m, SUM(kwh) AS n FROM known [TUMBLE 10] GROUP BY meter ORDER BY n, m LIMIT 2");
+            "SELECT window_start AS t, meter AS m, SUM(kwh) AS n FROM known [TUMBLE 10] GROUP BY meter ORDER BY n, m LIMIT 2",
+            "SELECT meter AS m, ts AS t, kwh AS n FROM known",
+            "SELECT meter AS m, MAX(ts) AS t, SUM(kwh) AS n FROM known GROUP BY meter",
+            "SELECT MIN(meter) AS m, MAX(ts) AS t, COUNT(*) AS n FROM known",
+            "SELECT meter AS m, ts AS t, kwh AS n FROM known [PARTITION BY meter ROWS 2]",
+            "SELECT meter AS m, window_start AS t, COUNT(*) AS n FROM known [PARTITION BY meter SESSION 6] GROUP BY meter");
 
     private static final List<String> METERS = List.of("a", "ab", "b");
 
@@ -44,12 +49,12 @@ class RandomMaterializedViewTest {
     @Test
     void aViewHoldsTheNetOfItsSelectAndEveryLookUpAgreesWithAScan() {
         SeededTrials.run(SELECTS.size(), (seed, report) -> {
-            var random = new Random(seed * 7919);
+            var random = new SplittableRandom(seed);
             String select = SELECTS.get((int) (seed % SELECTS.size()));
             Path folder = Files.createDirectories(root.resolve("trial" + seed).resolve("data"));
             List<String> lines = readings(random);
-            String key = "";
-            String slack = "4";
+            String key = Boolean.getBoolean("K") && random.nextBoolean() ? ", PRIMARY KEY (meter, ts)" : "";
+            String slack = (seed % 10 < 5 || Boolean.getBoolean("K")) && random.nextBoolean() ? "4 LATE 25" : "4";
             String view = "CREATE MATERIALIZED VIEW v AS " + select + ";";
             report.append(key + " SLACK " + slack + ": " + select + "\n" + lines);
             Files.writeString(folder.resolve("meters.csv"), "meter\n" + String.join("\n", METERS) + "\n");
@@ -76,7 +81,7 @@ class RandomMaterializedViewTest {
     }
 
     /** Some come within the slack, some after it, and some never. The last closes every window. */
-    private static List<String> readings(Random random) {
+    private static List<String> readings(SplittableRandom random) {
         var byArrival = new TreeMap<Double, String>();
         for (int time = 0; time < 60; time += 5) {
             for (String meter : METERS) {
@@ -91,7 +96,7 @@ class RandomMaterializedViewTest {
                 .toList();
     }
 
-    private static void feed(SessionInDataFolder weir, List<String> lines, Random random)
+    private static void feed(SessionInDataFolder weir, List<String> lines, SplittableRandom random)
             throws IOException, InterruptedException {
         int cut = 1 + random.nextInt(lines.size() - 1);
         append(weir, lines.subList(0, cut));
@@ -111,7 +116,7 @@ class RandomMaterializedViewTest {
         Files.writeString(weir.folder.resolve("readings.csv"), String.join("", lines), StandardOpenOption.APPEND);
     }
 
-    private static String condition(Random random) {
+    private static String condition(SplittableRandom random) {
         String comparison = List.of("=", "<", "<=", ">", ">=").get(random.nextInt(5));
         String meter = "'" + METERS.get(random.nextInt(METERS.size())) + "'";
         int time = 5 * random.nextInt(13);

@@ -136,7 +136,7 @@ public final class RevisionPlanner {
     }
 
     /** Changes each stream's scan, but for those under DROPPED, which shows the rows past the slack whatever became of them. */
-    private static Plan mapStreams(Plan plan, UnaryOperator<Scan> change) {
+    public static Plan mapStreams(Plan plan, UnaryOperator<Scan> change) {
         var changed = new HashMap<Plan, Plan>();
         for (Plan step : plan.steps()) {
             changed.put(

@@ -19,6 +19,7 @@ import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.RelationStreamConversions;
 import weir.engine.planner.relation.RelationTemporalForm;
+import weir.engine.planner.revision.RevisionPlanner;
 import weir.engine.planner.select.RelationNameScope;
 import weir.engine.planner.select.SelectBinder;
 
@@ -52,12 +53,7 @@ public final class MaterializedViewBinder {
     /** @param options the view's, with their variables filled in */
     public BoundRelation bind(Statement.CreateMaterializedView view, Options options) {
         options.check(List.of(ViewLayout.KEEP));
-        Plan changes;
-        try {
-            changes = selects.query(queryOf(view).select());
-        } catch (ScriptException unfit) {
-            return finite(view).orElseThrow(() -> unfit);
-        }
+        Plan changes = selects.query(queryOf(view).select());
         List<Scan> scans = Scan.under(changes);
         if (options.has(ViewLayout.KEEP)) {
             DurationUnitCheck.requireSameClock(
@@ -66,7 +62,7 @@ public final class MaterializedViewBinder {
                     options.placeOf(ViewLayout.KEEP));
         }
         if (scans.stream().allMatch(Scan::finite)) {
-            return net(selects.nested(withoutEmit(view.select())));
+            return net(finite(view));
         }
         Schema columns = ViewLayout.withoutOp(changes.schema());
         requireDistinctNames(columns, view.name());
@@ -82,14 +78,12 @@ public final class MaterializedViewBinder {
         return BoundRelation.of(new ViewScan(view, columns, List.of(), null).plan());
     }
 
-    /** A finite select has a net result even where it could not emit changes. */
-    private Optional<BoundRelation> finite(Statement.CreateMaterializedView view) {
+    /** A select that can take its inputs whole does, since nobody sees its changes. */
+    private BoundRelation finite(Statement.CreateMaterializedView view) {
         try {
-            return Optional.of(selects.nested(withoutEmit(view.select())))
-                    .filter(BoundRelation::isFinite)
-                    .map(this::net);
-        } catch (ScriptException wrong) {
-            return Optional.empty();
+            return selects.nested(withoutEmit(view.select()));
+        } catch (ScriptException hasResultOnlyAsChanges) {
+            return selects.nested(queryOf(view).select());
         }
     }
 
@@ -114,9 +108,7 @@ public final class MaterializedViewBinder {
     }
 
     private static Plan withLateRows(Plan plan) {
-        return plan.transform(step -> step.is(Scan.KIND) && Scan.of(step).lateBeyondSlack() > 0
-                ? Scan.of(step).withLateRows().plan()
-                : step);
+        return RevisionPlanner.mapStreams(plan, Scan::withLateRows);
     }
 
     private static Select withoutEmit(Select select) {

@@ -13,6 +13,7 @@ import weir.engine.planner.plan.ColumnOrigins;
 import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.ResultKey;
+import weir.engine.planner.revision.RevisionStep;
 import weir.engine.planner.view.ViewLayout;
 import weir.engine.planner.view.ViewScan;
 
@@ -44,7 +45,8 @@ public abstract class PlanBackedQuery implements Query {
     @Override
     public final List<Query.Origin> origins() {
         return ColumnOrigins.of(
-                planned().plan(), new PluginBinderContext(planned().environment()));
+                RevisionStep.unwrap(planned().plan()),
+                new PluginBinderContext(planned().environment()));
     }
 
     @Override
@@ -57,8 +59,9 @@ public abstract class PlanBackedQuery implements Query {
         if (!revises()) {
             return Optional.empty();
         }
-        ResultKey key =
-                ResultKey.of(planned().plan(), new PluginBinderContext(planned().environment()));
+        ResultKey key = ResultKey.of(
+                RevisionStep.unwrap(planned().plan()),
+                new PluginBinderContext(planned().environment()));
         List<Integer> places = Stream.concat(key.group().stream(), key.times().stream())
                 .map(place -> place + 1)
                 .toList();

@@ -16,6 +16,7 @@ final class ViewLookup {
     private static final int MOST_RANGES = 10_000;
 
     private final ViewLayout layout;
+    private final List<Integer> leading;
     private final List<Expression> conditions;
     private List<List<Column>> prefixes = List.of(List.of());
     private int keysGiven;
@@ -23,16 +24,18 @@ final class ViewLookup {
     private long latest = Long.MAX_VALUE;
 
     /**
+     * @param leading the columns of the group that come before the time in the index
      * @param conditions as {@link ViewScan} has them
      * @param keptFrom the least time of a row that is kept
      * @param longestWindow the most by which a row's second time lies after its first
      */
-    ViewLookup(ViewLayout layout, List<Expression> conditions, long keptFrom, long longestWindow) {
+    ViewLookup(
+            ViewLayout layout, List<Integer> leading, List<Expression> conditions, long keptFrom, long longestWindow) {
         this.layout = layout;
+        this.leading = leading;
         this.conditions = conditions;
         earliest = keptFrom;
-        List<Integer> group = layout.key().group();
-        while (keysGiven < group.size() && narrowByKey(group.get(keysGiven))) {
+        while (keysGiven < leading.size() && narrowByKey(leading.get(keysGiven))) {
             keysGiven++;
         }
         List<Integer> times = layout.key().times();
@@ -41,14 +44,20 @@ final class ViewLookup {
         }
     }
 
-    /** Whether the ranges are of the index that begins with the group, and not of the one that begins with the time. */
-    boolean isByKey() {
-        return keysGiven > 0 || layout.key().times().isEmpty();
+    List<Integer> leading() {
+        return leading;
+    }
+
+    /** Higher for an index that is likely to give fewer rows. A GROUP BY mostly goes from coarse to fine, so a later column counts for more. */
+    int selectivity() {
+        if (keysGiven == 0) {
+            return leading.isEmpty() ? 0 : -1;
+        }
+        return 2 * (1 + layout.key().group().indexOf(leading.get(keysGiven - 1))) + (keysGiven > 1 ? 1 : 0);
     }
 
     List<KeyedStateReader.Range> ranges() {
-        boolean timeIsNext = !layout.key().times().isEmpty()
-                && (keysGiven == 0 || keysGiven == layout.key().group().size());
+        boolean timeIsNext = !layout.key().times().isEmpty() && keysGiven == leading.size();
         return prefixes.stream()
                 .map(prefix -> new KeyedStateReader.Range(
                         timeIsNext ? plus(prefix, timeType(), earliest) : prefix,

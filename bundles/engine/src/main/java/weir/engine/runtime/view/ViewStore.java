@@ -1,6 +1,11 @@
 package weir.engine.runtime.view;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
@@ -26,21 +31,22 @@ import weir.engine.runtime.state.KeyedStateSnapshot;
 import weir.engine.runtime.state.StateBackend;
 
 /**
- * The rows of a materialized view, in the order of their group and in that of their time. One thread at a time changes them, and any may
+ * The rows of a materialized view, in the order of their group, of its further columns and of their time. One thread at a time changes them, and any may
  * read them as they are between two changes.
  */
 final class ViewStore implements Stateful {
     /** As the backend's max_state, of which it keeps a small share in the heap. A reader copies what it wants of that. */
     private static final long MOST_STATE_BYTES = 128 << 20;
 
+    /** Each index is a copy of the rows, so only so many of a group's first columns get one. */
+    private static final int MOST_INDEXED_COLUMNS = 4;
+
     private static final int PAGE_ROWS = 2048;
 
     private final ViewLayout layout;
     private final StateBackend backend;
-    private final RowIndex byKey;
-    private final RowIndex byTime;
-    /** Each once: a view with no group or no time has one for both. */
-    private final List<RowIndex> indexes;
+    /** By the columns of the group that come before the time in each. */
+    private final Map<List<Integer>, RowIndex> indexes = new LinkedHashMap<>();
     /** It is taken during a change, and while a reader finds its moment. */
     private final Semaphore turn = new Semaphore(1, true);
 
@@ -53,18 +59,26 @@ final class ViewStore implements Stateful {
                 environment.stateFiles().orElse(null),
                 Math.min(MOST_STATE_BYTES, EngineSettings.maxState(environment.settings(), true))));
         ResultKey key = layout.key();
-        byKey = index("key", key.group(), key.times());
-        byTime = key.group().isEmpty() || key.times().isEmpty() ? byKey : index("time", key.times(), key.group());
-        indexes = Stream.of(byKey, byTime).distinct().toList();
+        addIndex(key.group());
+        key.group().stream().limit(MOST_INDEXED_COLUMNS).skip(1).forEach(column -> addIndex(List.of(column)));
+        if (!key.group().isEmpty() && !key.times().isEmpty()) {
+            addIndex(List.of());
+        }
         longestWindow = key.windowLength();
     }
 
-    private RowIndex index(String name, List<Integer> first, List<Integer> then) {
-        return new RowIndex(
-                keyTypes -> backend.keyedState(name, keyTypes),
-                layout.columns().types(),
-                Stream.concat(first.stream(), then.stream()).toList(),
-                layout.key().unique());
+    private void addIndex(List<Integer> leading) {
+        ResultKey key = layout.key();
+        indexes.put(
+                leading,
+                new RowIndex(
+                        keyTypes -> backend.keyedState(Integer.toString(indexes.size()), keyTypes),
+                        layout.columns().types(),
+                        Stream.of(leading, key.times(), key.group())
+                                .flatMap(List::stream)
+                                .distinct()
+                                .toList(),
+                        key.unique()));
     }
 
     ViewLayout layout() {
@@ -92,7 +106,7 @@ final class ViewStore implements Stateful {
                     .mapToLong(row -> ends.get(row) - starts.get(row))
                     .reduce(longestWindow, Math::max);
         }
-        indexes.forEach(index -> index.apply(kept));
+        indexes.values().forEach(index -> index.apply(kept));
     }
 
     /** Drops the rows whose time or window lies wholly before a time. Readers need not wait, since they pass over those at once. */
@@ -102,10 +116,11 @@ final class ViewStore implements Stateful {
         if (next > from) {
             keptFrom = next;
             Type type = layout.columns().types().get(layout.key().times().get(0));
+            RowIndex byTime = requireNonNull(indexes.get(List.<Integer>of()));
             var expired = new KeyedStateReader.Range(
                     List.of(Column.repeat(type, from, 1)), List.of(Column.repeat(type, next - 1, 1)));
             readWhile(byTime, new KeyedStateReader(byTime.state(), RowIndex.NAMESPACE, List.of(expired)), rows -> {
-                indexes.forEach(index -> index.remove(rows));
+                indexes.values().forEach(index -> index.remove(rows));
                 return true;
             });
         }
@@ -118,8 +133,11 @@ final class ViewStore implements Stateful {
         long from;
         turn.acquire();
         try {
-            var lookup = new ViewLookup(layout, scan.conditions(), keptFrom, longestWindow);
-            index = lookup.isByKey() ? byKey : byTime;
+            ViewLookup lookup = indexes.keySet().stream()
+                    .map(leading -> new ViewLookup(layout, leading, scan.conditions(), keptFrom, longestWindow))
+                    .max(Comparator.comparingInt(ViewLookup::selectivity))
+                    .orElseThrow();
+            index = requireNonNull(indexes.get(lookup.leading()));
             reader = new KeyedStateReader(index.state(), RowIndex.NAMESPACE, lookup.ranges());
             from = keptFrom;
         } finally {

@@ -36,6 +36,7 @@ import weir.engine.runtime.graph.SavedQueryGraphState;
 import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.intake.batch.IntakeBatchCodec;
 import weir.engine.runtime.migration.V1ClusterTaskStateReader;
+import weir.engine.runtime.query.FailureKeepingNodeOwner;
 import weir.engine.runtime.store.ChecksummedSections;
 
 /** What readers and shards have in common: the graph of the steps that run in one task, and the exchanges that its rows leave by. */
@@ -46,7 +47,7 @@ abstract class ClusterGraphTask implements ClusterTask {
     final SerializedJobPlan plan;
 
     final OperatorGraph graph = new OperatorGraph(node -> checkStateSize());
-    final ClusterTaskNodeOwner status;
+    final FailureKeepingNodeOwner status;
     final RuntimeEnvironment environment;
     final List<Plan> exchanges;
     final MessageChannel channel;
@@ -70,7 +71,7 @@ abstract class ClusterGraphTask implements ClusterTask {
         environment = base.over(base.with(plan.settings())).at(assignment);
         exchanges = layout.exchanges();
         steps = layout.stepsAt(here);
-        status = new ClusterTaskNodeOwner(plan.query(), steps);
+        status = new FailureKeepingNodeOwner(plan.query(), steps);
         nodes = graph.add(steps, step -> exchanges.contains(step) || isTable(step), environment, status);
         for (int number = 0; number < exchanges.size(); number++) {
             ExchangeStep exchange = ExchangeStep.of(exchanges.get(number));

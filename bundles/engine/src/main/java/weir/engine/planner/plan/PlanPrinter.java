@@ -15,6 +15,7 @@ import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginRegistrySnapshot;
+import weir.engine.planner.revision.RevisionStep;
 
 /** The plans of a job as a tree for each query, from the result down to the sources. A step that is shared is shown once. */
 public final class PlanPrinter {
@@ -35,7 +36,7 @@ public final class PlanPrinter {
     /** @param remarks gives more to say of a step, or the empty text */
     public static String of(List<PlannedQuery> queries, Function<Plan, String> remarks) {
         var printer = new PlanPrinter(remarks);
-        queries.forEach(query -> printer.countReaders(StepSharingKey.of(query.plan(), query.environment())));
+        queries.forEach(query -> printer.countReaders(StepSharingKey.of(shown(query), query.environment())));
         queries.forEach(printer::add);
         return printer.text.toString();
     }
@@ -45,7 +46,7 @@ public final class PlanPrinter {
         var steps = new ArrayList<Query.Step>();
         var listed = new HashSet<Plan>();
         PluginRegistrySnapshot plugins = query.environment().plugins();
-        var waiting = new ArrayDeque<>(List.of(Map.entry(query.plan(), 0)));
+        var waiting = new ArrayDeque<>(List.of(Map.entry(shown(query), 0)));
         while (!waiting.isEmpty()) {
             int depth = waiting.element().getValue();
             Plan plan = waiting.pop().getKey();
@@ -64,6 +65,14 @@ public final class PlanPrinter {
         return steps;
     }
 
+    /** A revision step is shown over the steps that it runs. */
+    private static Plan shown(PlannedQuery query) {
+        return query.plan()
+                .transform(step -> step.is(RevisionStep.KIND)
+                        ? step.withInputs(List.of(RevisionStep.of(step).overInputs()))
+                        : step);
+    }
+
     private void countReaders(StepSharingKey step) {
         if (readers.merge(step, 1, Integer::sum) == 1) {
             step.inputs().forEach(this::countReaders);
@@ -73,7 +82,7 @@ public final class PlanPrinter {
     private void add(PlannedQuery query) {
         text.append(text.isEmpty() ? "" : "\n").append("query ").append(query.name());
         text.append(query.sink() == null ? "" : ", into " + query.sink().name()).append('\n');
-        add(StepSharingKey.of(query.plan(), query.environment()), new PluginBinderContext(query.environment()), "", "");
+        add(StepSharingKey.of(shown(query), query.environment()), new PluginBinderContext(query.environment()), "", "");
         if (!query.rewrites().isEmpty()) {
             text.append("rewrites: ")
                     .append(String.join(", ", query.rewrites()))
@@ -135,7 +144,11 @@ public final class PlanPrinter {
                         ? "sorted by " + scan.timeColumn()
                         : "by " + scan.timeColumn() + " with a slack of " + scan.slack()
                                 + (scan.hasLogicalTime() ? "" : " ms");
-        return "stream " + scan.name() + ", " + order;
+        String versions = scan.key().isEmpty()
+                ? ""
+                : ", " + (scan.givesLastVersions() ? "the last version" : "all versions") + " of each "
+                        + String.join(", ", scan.key());
+        return "stream " + scan.name() + ", " + order + (scan.takesLateRows() ? " for its late rows" : "") + versions;
     }
 
     /** The operator's bundle, and that of the transport or the window that it runs. */

@@ -46,7 +46,12 @@ public record RevisionStep(List<Plan> inputs, Plan nested) {
 
     /** A query's plan with the nested one in the place of its revision step, if it has one. */
     public static Plan unwrap(Plan plan) {
-        return plan.transform(step -> step.is(KIND) ? of(step).nested : step);
+        return plan.transform(step -> step.is(KIND) ? of(step).overInputs() : step);
+    }
+
+    /** The nested plan, reading the inputs themselves. */
+    public Plan overInputs() {
+        return nested.transform(step -> step.is(Scan.KIND) ? inputs.get(inputOf(Scan.of(step))) : step);
     }
 
     /** A scan of the nested plan that stands for an input. It opens nothing, so it keeps no option that may be secret. */

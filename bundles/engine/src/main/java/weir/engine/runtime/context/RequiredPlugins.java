@@ -11,6 +11,7 @@ import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.plan.StepWindowFinder;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginReference;
+import weir.engine.planner.revision.RevisionStep;
 
 /** The plug-ins that a plan names. */
 public final class RequiredPlugins {
@@ -31,6 +32,11 @@ public final class RequiredPlugins {
                         references.add(new PluginReference(ExtensionPoint.FUNCTION, call.name()));
                     }
                 });
+        if (step.is(RevisionStep.KIND)) {
+            RevisionStep.of(step).nested().steps().stream()
+                    .filter(nested -> !nested.is(Scan.KIND))
+                    .forEach(nested -> references.addAll(ofStep(nested)));
+        }
         StepWindowFinder.of(step)
                 .ifPresent(window -> references.add(new PluginReference(ExtensionPoint.WINDOW, window.name())));
         if (step.is(SheddingSteps.CHOOSE)) {

@@ -3,6 +3,9 @@ package weir.engine.runtime.context;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import weir.api.plugin.Options;
+import weir.api.plugin.Parameter;
+import weir.api.problem.Place;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.runtime.log.Log;
@@ -18,21 +21,24 @@ public class RuntimeEnvironment extends QueryPlanningEnvironment {
     private final SessionQueryResources resources;
     private final @Nullable String journal;
     private final @Nullable ClusterTaskAssignment assignment;
+    private final boolean savedWhole;
 
     public RuntimeEnvironment(QueryPlanningEnvironment planned, SessionQueryResources resources) {
-        this(planned, resources, null, null);
+        this(planned, resources, null, null, false);
     }
 
     protected RuntimeEnvironment(RuntimeEnvironment other) {
-        this(other, other.resources, other.journal, other.assignment);
+        this(other, other.resources, other.journal, other.assignment, other.savedWhole);
     }
 
     private RuntimeEnvironment(
             QueryPlanningEnvironment planned,
             SessionQueryResources resources,
             @Nullable String journal,
-            @Nullable ClusterTaskAssignment assignment) {
+            @Nullable ClusterTaskAssignment assignment,
+            boolean savedWhole) {
         super(planned);
+        this.savedWhole = savedWhole;
         this.resources = resources;
         this.journal = journal;
         this.assignment = assignment;
@@ -40,17 +46,25 @@ public class RuntimeEnvironment extends QueryPlanningEnvironment {
 
     /** The same resources under other plug-ins, settings or warnings. */
     public final RuntimeEnvironment over(QueryPlanningEnvironment planned) {
-        return new RuntimeEnvironment(planned, resources, journal, assignment);
+        return new RuntimeEnvironment(planned, resources, journal, assignment, savedWhole);
     }
 
     /** The same for a live stream, whose journal would be the attachment of this name. */
     public final RuntimeEnvironment withJournal(String attachment) {
-        return new RuntimeEnvironment(this, resources, attachment, assignment);
+        return new RuntimeEnvironment(this, resources, attachment, assignment, savedWhole);
     }
 
     /** The same for a task on a cluster. */
     public final RuntimeEnvironment at(ClusterTaskAssignment place) {
-        return new RuntimeEnvironment(this, resources, journal, place);
+        return new RuntimeEnvironment(this, resources, journal, place, true);
+    }
+
+    /** The same for a nested graph, whose state is saved whole, and whose batches have one size whatever is set. */
+    public final RuntimeEnvironment nested() {
+        Parameter size = EngineSettings.BATCH_SIZE;
+        Options.Entry usual =
+                new Options.Entry(size.name(), Place.NOWHERE, Long.toString(Options.NONE.integer(size)), Place.NOWHERE);
+        return new RuntimeEnvironment(with(settings().with(usual)), resources, journal, assignment, true);
     }
 
     public final Optional<ClusterTaskAssignment> assignment() {
@@ -74,9 +88,9 @@ public class RuntimeEnvironment extends QueryPlanningEnvironment {
         return looksOn() ? Optional.empty() : Optional.ofNullable(resources.dataFolder());
     }
 
-    /** Where state that does not fit in the heap is kept. A task on a cluster has no such place, since it is saved whole. */
+    /** Where state that does not fit in the heap is kept. A task on a cluster and a nested graph have no such place, since they are saved whole. */
     public final Optional<StateFiles> stateFiles() {
-        return assignment != null
+        return savedWhole
                 ? Optional.empty()
                 : Optional.of(dataFolder()
                         .map(SessionDataFolder::stateFiles)

@@ -116,6 +116,10 @@ final class OperatorNode extends GraphNode {
         return momentHandling() == MomentHandling.READ;
     }
 
+    HostNode host() {
+        return new OperatorNodeHost(this, monitor);
+    }
+
     RowMomentOperatorDriver replay() {
         return replay;
     }

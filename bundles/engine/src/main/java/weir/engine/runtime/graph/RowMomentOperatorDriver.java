@@ -43,6 +43,10 @@ final class RowMomentOperatorDriver implements Moments {
                 .toList();
     }
 
+    HostNode host() {
+        return node.host();
+    }
+
     void begin(int moments) {
         size = moments;
         node.setLossMoment(0);

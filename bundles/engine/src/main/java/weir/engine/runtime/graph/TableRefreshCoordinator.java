@@ -76,7 +76,7 @@ public final class TableRefreshCoordinator {
     private void refresh(SourceNode table, Batch fresh) {
         if (table.isActive() && !SharedSources.haveSameRows(table.keptRows(), fresh)) {
             try {
-                prepare(table, fresh).forEach(Runnable::run);
+                prepare(table, fresh, underWay()).forEach(Runnable::run);
                 table.replaceKeptRows(fresh);
                 table.environment()
                         .warnings()
@@ -91,10 +91,14 @@ public final class TableRefreshCoordinator {
         }
     }
 
-    private List<Runnable> prepare(SourceNode table, Batch fresh) {
-        Map<String, Span> underWay = graph.sourceNodes().stream()
+    private Map<String, Span> underWay() {
+        return graph.sourceNodes().stream()
                 .collect(Collectors.toMap(
                         sourceNode -> sourceNode.scan().name(), SourceNode::underWay, (one, other) -> one));
+    }
+
+    /** What gives each step that reads a table its new rows. */
+    static List<Runnable> prepare(SourceNode table, Batch fresh, Map<String, Span> underWay) {
         var reckoned = new HashMap<GraphNode, Batch>(Map.of(table, fresh));
         var changes = new ArrayList<Runnable>();
         for (OperatorNode step : table.downstream()) {
@@ -117,7 +121,7 @@ public final class TableRefreshCoordinator {
                 : Scan.of(node.plan()).table();
     }
 
-    private Batch rowsOf(GraphNode node, Map<GraphNode, Batch> reckoned) {
+    private static Batch rowsOf(GraphNode node, Map<GraphNode, Batch> reckoned) {
         Batch known = reckoned.get(node);
         if (known == null) {
             known = node instanceof OperatorNode step ? reckon(step, reckoned) : ((SourceNode) node).keptRows();
@@ -126,7 +130,7 @@ public final class TableRefreshCoordinator {
         return known;
     }
 
-    private Batch reckon(OperatorNode step, Map<GraphNode, Batch> reckoned) {
+    private static Batch reckon(OperatorNode step, Map<GraphNode, Batch> reckoned) {
         var result = new RowBuffer(step.plan().schema().types());
         Output out = collecting(result);
         Operator operator = step.environment()

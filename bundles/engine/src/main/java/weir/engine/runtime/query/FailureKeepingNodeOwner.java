@@ -1,27 +1,26 @@
-package weir.engine.cluster.task;
+package weir.engine.runtime.query;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
-import weir.engine.runtime.query.GraphNodeOwner;
 
-/** What the nodes of a task work for. It keeps their first failure, to be thrown, since a cluster restarts or ends the job as a whole. */
-final class ClusterTaskNodeOwner implements GraphNodeOwner {
+/** What the nodes of a task on a cluster, or of a nested graph, work for. It keeps their first failure, for whoever runs them to throw. */
+public final class FailureKeepingNodeOwner implements GraphNodeOwner {
     private final String query;
     private final List<Plan> steps;
     private final boolean live;
     private @Nullable RunException failure;
 
-    /** @param steps the task's, each after its inputs */
-    ClusterTaskNodeOwner(String query, List<Plan> steps) {
+    /** @param steps each after its inputs */
+    public FailureKeepingNodeOwner(String query, List<Plan> steps) {
         this.query = query;
         this.steps = steps;
         live = steps.stream().flatMap(step -> Scan.under(step).stream()).anyMatch(scan -> !scan.finite());
     }
 
-    void throwIfFailed() {
+    public void throwIfFailed() {
         if (failure != null) {
             throw failure;
         }
@@ -52,7 +51,7 @@ final class ClusterTaskNodeOwner implements GraphNodeOwner {
         return live;
     }
 
-    /** The warnings count them, and reach the submitter. */
+    /** The warnings count them, and they travel on as losses. */
     @Override
     public void countFailedRow(String why, String row) {}
 

@@ -1,0 +1,179 @@
+package weir.engine.runtime.revision;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
+import weir.api.data.Batch;
+import weir.api.data.BooleanColumn;
+import weir.api.function.Evaluator;
+import weir.api.state.KeyedState;
+import weir.api.state.StateReader;
+import weir.api.state.StateWriter;
+import weir.api.state.Stateful;
+import weir.api.time.EventTime;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
+import weir.engine.runtime.graph.HostNode;
+import weir.engine.runtime.graph.NestedGraph;
+import weir.engine.runtime.intake.batch.IntakeBatch;
+import weir.engine.runtime.intake.batch.IntakeBatchCodec;
+import weir.engine.runtime.intake.view.LastVersions;
+import weir.support.rows.RowBuffer;
+
+/** One stream of a revision step: its rows back to the oldest snapshot, and those that the running plan has yet to get. */
+final class RevisedStream implements Stateful {
+    private final int input;
+    private final long beyondSlack;
+    private final long slack;
+    private final int[] key;
+    private final @Nullable Evaluator deleted;
+    private final RecentKeys recent;
+    private final TimeSlices slices;
+    private final RowsByTime kept;
+    private final List<IntakeBatch> unfed = new ArrayList<>();
+
+    /** As it would be with no LATE. */
+    private long watermark = EventTime.BEGINNING;
+
+    private long count;
+    private boolean knowsRecent = true;
+
+    /**
+     * The rows of one run of moments.
+     *
+     * @param marks the stream's watermark after each
+     * @param revising whether each is late, replaces a row or deletes one, so that the running plan cannot take it
+     */
+    record Arrival(Batch rows, long[] marks, boolean[] revising) {}
+
+    RevisedStream(int input, Scan scan, TimeSlices slices, KeyedState state, QueryPlanningEnvironment environment) {
+        this.input = input;
+        this.slices = slices;
+        beyondSlack = scan.takesLateRows() ? scan.lateBeyondSlack() : 0;
+        slack = Objects.requireNonNullElse(scan.asDeclared().slack(), 0L);
+        key = scan.schema().indexesOf(scan.givesLastVersions() ? List.of() : scan.key());
+        deleted = key.length == 0 ? null : LastVersions.deletedOf(scan, environment);
+        recent = new RecentKeys(key, slices);
+        kept = new RowsByTime(state, scan.schema().types());
+    }
+
+    int input() {
+        return input;
+    }
+
+    long slack() {
+        return slack;
+    }
+
+    long watermark() {
+        return watermark;
+    }
+
+    /** No row before this time can come or change. A stream that revises nothing sets no bound. */
+    long horizon() {
+        return beyondSlack == 0 && key.length == 0 ? EventTime.END : EventTime.plus(watermark, -beyondSlack);
+    }
+
+    /** How many rows it has had. */
+    long count() {
+        return count;
+    }
+
+    RowsByTime kept() {
+        return kept;
+    }
+
+    /** Its watermark after a moment of the present run. */
+    long watermarkAfter(HostNode host, int moment) {
+        return Math.max(watermark, EventTime.plus(host.inputWatermark(input, moment), beyondSlack));
+    }
+
+    Arrival examine(Batch rows, HostNode host) {
+        var marks = new long[rows.size()];
+        var revising = new boolean[rows.size()];
+        for (int row = 0; row < marks.length; row++) {
+            revising[row] = rows.times()[row] < (row == 0 ? watermark : marks[row - 1]);
+            marks[row] = watermarkAfter(host, rows.moment(row));
+        }
+        if (key.length > 0 && !rows.isEmpty()) {
+            recallRecent();
+            recent.add(rows, revising);
+            recent.forgetBefore(marks[marks.length - 1]);
+            for (int row : deleted == null ? new int[0] : ((BooleanColumn) deleted.evaluate(rows)).trueRows()) {
+                revising[row] = true;
+            }
+        }
+        return new Arrival(rows, marks, revising);
+    }
+
+    private void recallRecent() {
+        for (long slice : knowsRecent ? Set.<Long>of() : kept.slices().tailSet(slices.numberOf(watermark))) {
+            Batch rows = kept.read(slice).rows();
+            recent.add(rows, new boolean[rows.size()]);
+        }
+        knowsRecent = true;
+    }
+
+    /** @param firstSlice that of the oldest snapshot. An earlier row is filed there, since the snapshot does not have it */
+    void keep(Batch rows, long firstSlice) {
+        kept.add(rows, time -> Math.max(firstSlice, slices.numberOf(time)));
+        count += rows.size();
+    }
+
+    /** Has the running plan get a batch when it is next fed. */
+    void queue(IntakeBatch batch) {
+        unfed.add(batch);
+    }
+
+    void reach(long mark) {
+        watermark = Math.max(watermark, mark);
+    }
+
+    void feed(NestedGraph running) {
+        unfed.forEach(batch -> running.offer(input, batch));
+        running.offer(input, IntakeBatch.nothing(watermark));
+        unfed.clear();
+    }
+
+    void forgetUnfed() {
+        unfed.clear();
+    }
+
+    /** The rows of a slice as they now stand, in order of time, and its losses. */
+    RowsByTime.Contents standing(long slice) {
+        RowsByTime.Contents all = kept.read(slice);
+        Batch rows = key.length == 0 ? all.rows() : LastVersions.rowsOf(all.rows(), key, deleted);
+        return new RowsByTime.Contents(RowBuffer.byTime(rows), all.losses());
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        out.writeLong(watermark);
+        out.writeLong(count);
+        IntakeBatchCodec.writeAll(out, unfed);
+        kept.save(out);
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        watermark = in.readLong();
+        count = in.readLong();
+        unfed.addAll(IntakeBatchCodec.readAll(in));
+        kept.restore(in);
+        knowsRecent = false;
+    }
+
+    @Override
+    public long footprint() {
+        return kept.footprint()
+                + recent.footprint()
+                + unfed.stream().mapToLong(IntakeBatch::footprint).sum();
+    }
+
+    @Override
+    public void spill() {
+        kept.spill();
+    }
+}

@@ -32,6 +32,7 @@ import weir.engine.runtime.context.RunningSessionView;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.context.SessionQueryResources;
 import weir.engine.runtime.context.WarningLimiter;
+import weir.engine.runtime.history.KeptHistories;
 import weir.engine.runtime.store.SessionDataFolder;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.task.RunningJob;
@@ -66,7 +67,11 @@ public final class LocalSession implements Session, RunningSessionView {
         this.fixedSettings = fixedSettings;
         observers = new SessionObservers(warnings, secrets);
         this.onClose = onClose;
-        var resources = new SessionQueryResources(dataFolder, engine.heap(), this);
+        var resources = new SessionQueryResources(
+                dataFolder,
+                engine.heap(),
+                this,
+                dataFolder == null ? null : new KeptHistories(dataFolder.attachments()));
         jobs = new ActiveJobs(shared, engine.supervisor(), resources);
         admission =
                 new SessionScriptInstaller(defaults, registry, jobs, shared, observers, this::environment, resources);

@@ -33,6 +33,7 @@ import weir.engine.planner.stored.StoredCatalog;
 import weir.engine.runtime.checkpoint.SessionQueriesAndCatalog;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.graph.TaskThreadQueries;
+import weir.engine.runtime.query.FinishingQuery;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.task.BoundedThreadWaiter;
 import weir.engine.runtime.task.RunningJob;
@@ -90,6 +91,13 @@ final class QueryRegistry {
                     new StoredCatalog.StoredPlan(entry.query.planned(), entry.definition),
                     entry.job.taskThreadOf(entry.query).orElse(null),
                     listed));
+            for (FinishingQuery earlier : listed ? entry.query.finishing() : List.<FinishingQuery>of()) {
+                items.add(new SessionQueriesAndCatalog.QueryWithThread(
+                        earlier.query(),
+                        new StoredCatalog.StoredPlan(earlier.query().planned(), earlier.definition()),
+                        entry.job.taskThreadOf(earlier.query()).orElse(null),
+                        false));
+            }
         }
     }
 

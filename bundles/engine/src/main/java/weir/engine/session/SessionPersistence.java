@@ -56,6 +56,7 @@ final class SessionPersistence {
     }
 
     void release() {
+        checkpointer.close();
         dataFolder.close();
     }
 

@@ -41,7 +41,7 @@ final class SinkRedirections {
 
     private final QueryRegistry registry;
     private final BoundScript rest;
-    private final List<RunningQuery> replaced;
+    private final List<QueryRegistry.RegisteredQuery> replaced;
     private final Map<QueryRegistry.RegisteredQuery, ReplannedQuery> repointed = new LinkedHashMap<>();
     private final Map<QueryRegistry.RegisteredQuery, PlannedQuery> successors = new LinkedHashMap<>();
 
@@ -70,9 +70,8 @@ final class SinkRedirections {
         }
         rest = bound.without(staying::contains);
         replaced = registry.entries().stream()
-                .map(QueryRegistry.RegisteredQuery::query)
-                .filter(query ->
-                        query.isLive() && rest.droppedQueries().stream().anyMatch(query.name()::equalsIgnoreCase))
+                .filter(entry -> entry.query().isLive()
+                        && rest.droppedQueries().stream().anyMatch(entry.query().name()::equalsIgnoreCase))
                 .toList();
         for (QueryRegistry.RegisteredQuery entry : writing) {
             if (rest.droppedQueries().stream().anyMatch(entry.query().name()::equalsIgnoreCase)) {
@@ -113,6 +112,7 @@ final class SinkRedirections {
                 .filter(query -> query.name().equals(next.name()))
                 .forEach(query -> started.put(entry, query)));
         started.forEach((entry, query) -> query.succeed(entry.query()));
+        fresh.makeWayAtStreams();
         long deadline = System.nanoTime() + CATCHING_UP.toNanos();
         while (System.nanoTime() - deadline < 0
                 && successors.keySet().stream()
@@ -121,15 +121,23 @@ final class SinkRedirections {
             LockSupport.parkNanos(LOOK_NANOS);
         }
         started.forEach((entry, query) -> {
-            fresh.takeOver(query, entry.job(), entry.query());
+            fresh.takeOver(query, entry.job(), entry.query(), requireNonNull(entry.definition()), true);
             entry.query().droppedRows().passTo(query.droppedRows());
         });
-        for (RunningQuery earlier : replaced) {
+        for (QueryRegistry.RegisteredQuery entry : replaced) {
+            RunningQuery earlier = entry.query();
             fresh.running().stream()
                     .filter(query -> query.name().equalsIgnoreCase(earlier.name()))
                     .forEach(query -> {
                         earlier.droppedRows().passTo(query.droppedRows());
-                        earlier.view().ifPresent(rows -> query.view().ifPresent(next -> next.succeed(rows)));
+                        boolean keepsRows = earlier.view()
+                                .filter(rows -> query.view()
+                                        .filter(next -> next.succeed(rows))
+                                        .isPresent())
+                                .isPresent();
+                        if (entry.definition() != null && !started.containsKey(entry)) {
+                            fresh.takeOver(query, entry.job(), earlier, entry.definition(), keepsRows);
+                        }
                     });
         }
     }

@@ -18,6 +18,8 @@ import weir.engine.cluster.layout.ClusterPlacedPlan;
 import weir.engine.planner.endpoint.IntakeOptions;
 import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.endpoint.SourceDefinition;
+import weir.engine.planner.history.HistoryScan;
+import weir.engine.planner.history.QueryStart;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.view.ViewLayout;
 import weir.engine.runtime.context.FailureMessages;
@@ -38,6 +40,14 @@ record ClusterCompatibility(PlannedQuery query, RuntimeEnvironment environment) 
                     Place.NOWHERE,
                     query.name() + " cannot run on a cluster: it is a materialized view of a live stream, whose rows a"
                             + " server keeps; write its select with EMIT CHANGES to a sink with a key");
+        }
+        if (QueryStart.of(query.plan()).isPresent()
+                || query.scans().stream()
+                        .anyMatch(scan -> HistoryScan.timesOf(scan).isPresent())) {
+            throw new ScriptException(
+                    Place.NOWHERE,
+                    query.name()
+                            + " cannot run on a cluster: start and HISTORY read what a server keeps; have Kafka's own start read back instead");
         }
         List<Problem> problems = Stream.concat(
                         query.scans().stream().flatMap(scan -> objectionTo(scan).stream()),

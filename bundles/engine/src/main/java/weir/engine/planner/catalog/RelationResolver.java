@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -26,6 +27,7 @@ import weir.api.syntax.Statement;
 import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.expression.TimeZoneOverride;
 import weir.engine.planner.expression.VisibleColumns;
+import weir.engine.planner.history.HistoryScan;
 import weir.engine.planner.plan.QueryDeclarations;
 import weir.engine.planner.plan.RelationOperandFactory;
 import weir.engine.planner.plugins.ExtensionPoint;
@@ -50,6 +52,7 @@ public final class RelationResolver implements RelationNameScope {
     /** Binds what declarations read, which no query's own shedder touches. */
     private RelationResolver plain = this;
 
+    private boolean readsHistory;
     private UnaryOperator<Plan> onEachStream = UnaryOperator.identity();
 
     /** A relation, the keys of all that it is built on, and the length of the longest chain of those. */
@@ -97,6 +100,20 @@ public final class RelationResolver implements RelationNameScope {
             user.depth = Math.max(user.depth, found.depth + 1);
         }
         return found.relation;
+    }
+
+    /** Declarations and views are bound anew, so that evidence is read from histories too. */
+    @Override
+    public BoundRelation history(Name name) {
+        if (Scan.under(relation(name).plan()).stream().allMatch(Scan::finite)) {
+            throw new ScriptException(
+                    name.place(),
+                    "only live streams have a history, and '" + name.text() + "' reads none; name it without HISTORY");
+        }
+        HistoryScan.requireDataFolder("HISTORY(" + name.text() + ")", name.place(), environment);
+        var kept = new RelationResolver(catalog, reader, environment, broken);
+        kept.readsHistory = true;
+        return kept.relation(name);
     }
 
     /** One for a query, whose streams get its own shedder. */
@@ -175,7 +192,8 @@ public final class RelationResolver implements RelationNameScope {
         QueryPlanningEnvironment own = catalog.environmentOf(definition.written(), reader, environment);
         var scans = new CreateStreamOrTableBinder(own, definition.written().folder());
         if (statement instanceof Statement.CreateStream stream) {
-            return withZone(scans.stream(stream), own);
+            BoundRelation live = withZone(scans.stream(stream), own);
+            return readsHistory ? historyOf(live) : live;
         }
         if (statement instanceof Statement.CreateTable table) {
             return withZone(scans.table(table), own);
@@ -189,6 +207,13 @@ public final class RelationResolver implements RelationNameScope {
         }
         throw new ScriptException(
                 name.place(), "'" + name.text() + "' is a sink, which cannot be read; write to it with INSERT INTO");
+    }
+
+    private static BoundRelation historyOf(BoundRelation stream) {
+        Plan kept = HistoryScan.of(stream.plan());
+        return stream.with(kept)
+                .with(new RelationTemporalForm.StreamForm(
+                        Objects.requireNonNullElse(Scan.of(kept).slack(), 0L)));
     }
 
     private BoundRelation withZone(BoundRelation scan, QueryPlanningEnvironment own) {
@@ -210,6 +235,7 @@ public final class RelationResolver implements RelationNameScope {
         BoundRelation relation = undeclared;
         // Shedding comes last, since it reads the columns that the others add.
         for (StatementWithOrigin<Statement.Declare> written : definition.declarations().stream()
+                .filter(written -> !readsHistory || !isShedding(written))
                 .sorted(Comparator.comparing(RelationResolver::isShedding))
                 .toList()) {
             Statement.Declare declare = written.statement();

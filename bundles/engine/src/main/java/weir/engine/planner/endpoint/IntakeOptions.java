@@ -1,6 +1,7 @@
 package weir.engine.planner.endpoint;
 
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Field;
@@ -34,9 +35,17 @@ public final class IntakeOptions {
     public static final Parameter REFRESH = Parameter.optional(
             "refresh", Parameter.Kind.DURATION, "how often the table is read again while live queries run");
 
+    public static final Parameter KEEP = Parameter.optional(
+            "keep", Parameter.Kind.TEXT, "how long a data folder keeps the rows of a live stream, or 'none'");
+
+    /** As {@link #keepOf}. */
+    public static final long KEEP_NOTHING = -1;
+
+    public static final long KEEP_OPEN_WINDOWS = 0;
+
     static final List<Parameter> OF_TABLES = List.of(ON_TABLE_ERROR, REFRESH, DELETED);
     static final List<Parameter> OF_STREAMS =
-            List.of(ON_ERROR, MAX_AHEAD, UNIQUE, UNIQUE_WITHIN, IDLE, HEARTBEAT, DELETED);
+            List.of(ON_ERROR, MAX_AHEAD, UNIQUE, UNIQUE_WITHIN, IDLE, HEARTBEAT, DELETED, KEEP);
 
     private IntakeOptions() {}
 
@@ -57,6 +66,9 @@ public final class IntakeOptions {
             if (options.has(byClock)) {
                 DurationUnitCheck.requireSameClock(options.duration(byClock), false, options.placeOf(byClock));
             }
+        }
+        if (keepOf(options) > 0) {
+            DurationUnitCheck.requireSameClock(options.duration(KEEP), logicalTime, options.placeOf(KEEP));
         }
         if (options.has(IDLE) && finite) {
             throw new ScriptException(
@@ -96,5 +108,25 @@ public final class IntakeOptions {
             throw options.wrong(REFRESH, "a length of time, such as '1 minute'");
         }
         return OptionalLong.of(period.length());
+    }
+
+    /** How far behind its watermark a stream is kept, or {@link #KEEP_NOTHING} or {@link #KEEP_OPEN_WINDOWS}. */
+    public static long keepOf(Options options) {
+        if (!options.has(KEEP)) {
+            return KEEP_OPEN_WINDOWS;
+        }
+        return options.text(KEEP).equalsIgnoreCase("none")
+                ? KEEP_NOTHING
+                : TimeAmount.parse(options.text(KEEP))
+                        .filter(length -> length.amount() > 0)
+                        .orElseThrow(() -> options.wrong(KEEP, "a duration, such as '30 days', or 'none'"))
+                        .length();
+    }
+
+    /** A stream's other options, which are its transport's and its format's. */
+    public static Map<String, String> ofTransport(Options options) {
+        Map<String, String> others = options.toMap();
+        OF_STREAMS.forEach(own -> others.remove(own.name()));
+        return others;
     }
 }

@@ -46,6 +46,8 @@ public final class EngineSettings {
             Parameter.Kind.SIZE,
             "1 GB",
             "how much of a live stream may wait for a query that is slow, paused or suspended");
+    public static final Parameter MAX_HISTORY = Parameter.withDefault(
+            "max_history", Parameter.Kind.SIZE, "10 GB", "the disk that the kept histories of all streams may take");
     public static final Parameter MAX_STALL = Parameter.withDefault(
             "max_stall",
             Parameter.Kind.DURATION,
@@ -80,6 +82,7 @@ public final class EngineSettings {
             PlanVersionSetting.SETTING,
             MAX_STATE,
             MAX_BACKLOG,
+            MAX_HISTORY,
             MAX_STALL,
             TURNS,
             SCHEDULER,

@@ -23,6 +23,8 @@ import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.endpoint.SinkDefinition;
 import weir.engine.planner.expression.PluginBinderContext;
+import weir.engine.planner.history.HistoryTimeBounds;
+import weir.engine.planner.history.QueryStart;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plan.QueryDeclarations;
 import weir.engine.planner.plan.QueryPlanner;
@@ -75,10 +77,10 @@ final class QueryStatementBinder {
             drop(name);
         }
         QueryPlanningEnvironment environment = definitions.environment();
-        Plan bound = definitions.bind(
+        Plan bound = HistoryTimeBounds.pushDown(definitions.bind(
                 query.select(),
                 relation -> Optional.ofNullable(running.get(Catalog.key(relation.text())))
-                        .map(QueryReplanner.ReplannedQuery::query));
+                        .map(QueryReplanner.ReplannedQuery::query)), environment);
         boolean revises = RevisionPlanner.revises(bound);
         ViewReaderCheck.check(bound, revises, query.select().place(), view -> queries.containsKey(Catalog.key(view)));
         QueryPlanner.OptimisedPlan optimisedPlan =
@@ -92,7 +94,10 @@ final class QueryStatementBinder {
                         name,
                         given != null,
                         bound,
-                        optimisedPlan.plan(),
+                        QueryStart.on(
+                                optimisedPlan.plan(),
+                                OptionVariableSubstitution.fill(query.options(), environment),
+                                environment),
                         optimisedPlan.rewrites(),
                         revises,
                         sink,

@@ -24,6 +24,7 @@ import weir.api.syntax.PlanVersionSetting;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 import weir.engine.planner.expression.PluginBinderContext;
+import weir.engine.planner.history.HistoryScan;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginRegistrySnapshot;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
@@ -81,6 +82,9 @@ final class FromBinder {
     private BoundRelation applied(Invocation invocation) {
         PluginRegistrySnapshot plugins = environment.plugins();
         Name name = invocation.name();
+        if (name.is(HistoryScan.NAME)) {
+            return history(invocation);
+        }
         List<OperatorKind> callable = plugins.all(ExtensionPoint.OPERATOR).stream()
                 .filter(kind -> !kind.describe().parameters().isEmpty())
                 .toList();
@@ -108,6 +112,15 @@ final class FromBinder {
                                         plugins.names(ExtensionPoint.WINDOW).stream(),
                                         plugins.names(ExtensionPoint.SHEDDER).stream()))
                         .toList());
+    }
+
+    private BoundRelation history(Invocation invocation) {
+        if (invocation.arguments().size() != 1
+                || !(relationIn(invocation.arguments().get(0).value()) instanceof From.Named stream)) {
+            throw new ScriptException(
+                    invocation.name().place(), "HISTORY takes the name of one live stream, as in HISTORY(readings)");
+        }
+        return called(names.history(stream.name()), stream.name());
     }
 
     /** An operator sees the rows that enter a continuous relation, and its result is a relation too. */

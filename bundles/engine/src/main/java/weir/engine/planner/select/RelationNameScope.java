@@ -11,6 +11,9 @@ public interface RelationNameScope {
     /** @throws ScriptException if there is none of that name */
     BoundRelation relation(Name name);
 
+    /** The same relation over what is kept of its live streams. */
+    BoundRelation history(Name name);
+
     /** The names that {@link #relation} knows. */
     Collection<String> known();
 
@@ -27,6 +30,15 @@ public interface RelationNameScope {
                     throw ScriptException.unknown(name.place(), "stream, table or view", name.text(), known());
                 }
                 return outer.relation(name);
+            }
+
+            @Override
+            public BoundRelation history(Name name) {
+                if (name.is(added.text())) {
+                    throw new ScriptException(
+                            name.place(), "a WITH query has no history; read HISTORY of its stream inside it");
+                }
+                return outer.history(name);
             }
 
             @Override

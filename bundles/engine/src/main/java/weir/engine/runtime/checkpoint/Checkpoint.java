@@ -17,6 +17,7 @@ public record Checkpoint(Catalog catalog, List<CheckpointedQuery> queries, Check
     Set<String> attachments() {
         var names = new HashSet<String>();
         streams.publishers().forEach(publisher -> names.add(publisher.id()));
+        streams.histories().forEach(history -> names.addAll(history.attachments()));
         for (CheckpointedQuery query : queries) {
             names.addAll(query.outputs().attachments());
             query.nodes().files().forEach(names::add);

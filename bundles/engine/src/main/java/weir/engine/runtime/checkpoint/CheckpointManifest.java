@@ -5,6 +5,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import weir.api.engine.Query;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
@@ -14,6 +15,7 @@ import weir.engine.runtime.compatibility.StepId;
 import weir.engine.runtime.graph.SavedGraphNode;
 import weir.engine.runtime.graph.SavedOperatorState;
 import weir.engine.runtime.graph.SavedQueryGraphState;
+import weir.engine.runtime.history.SavedHistory;
 import weir.engine.runtime.query.CheckpointedPendingResults;
 import weir.engine.runtime.state.KeyedStateSnapshot;
 import weir.engine.runtime.store.CheckpointFiles;
@@ -33,6 +35,7 @@ final class CheckpointManifest {
         var writer = new ManifestWriter();
         writer.out.writeList(checkpoint.streams().publishers(), writer::write);
         writer.write(checkpoint.streams().closedCounts());
+        writer.out.writeList(checkpoint.streams().closedHistories(), writer::write);
         checkpoint.queries().forEach(writer::write);
 
         var sections = new ArrayList<>(List.of(catalog, writer.out.toBytes()));
@@ -42,7 +45,8 @@ final class CheckpointManifest {
 
     static Checkpoint read(CheckpointFiles.StoredCheckpoint file, StoredCatalog stored) {
         var reader = new ManifestReader(file);
-        var streams = new CheckpointedLiveStreams(reader.in.readList(reader::readPublisher), reader.readState());
+        var streams = new CheckpointedLiveStreams(
+                reader.in.readList(reader::readPublisher), reader.readState(), reader.in.readList(reader::readHistory));
         return new Checkpoint(
                 stored.catalog(),
                 stored.queries().stream().map(reader::readQuery).toList(),
@@ -61,6 +65,14 @@ final class CheckpointManifest {
             out.writeLong(publisher.batches());
             write(publisher.state());
             write(publisher.counts());
+            out.writeList(Stream.ofNullable(publisher.history()).toList(), this::write);
+        }
+
+        void write(SavedHistory history) {
+            out.writeString(history.name());
+            out.writeBoolean(history.ofTable());
+            write(history.state());
+            out.writeList(history.attachments(), out::writeString);
         }
 
         void write(CheckpointedQuery query) {
@@ -72,6 +84,7 @@ final class CheckpointManifest {
             out.writeString(query.reason());
             write(query.outputs().state());
             write(query.outputs().dropped());
+            write(query.outputs().version());
             out.writeList(query.outputs().attachments(), out::writeString);
             out.writeLong(query.taskThread());
             out.writeList(query.nodes().nodes().entrySet(), step -> {
@@ -130,7 +143,16 @@ final class CheckpointManifest {
 
         CheckpointedStreamIntake readPublisher() {
             return new CheckpointedStreamIntake(
-                    in.readString(), in.readString(), in.readLong(), readState(), readState());
+                    in.readString(),
+                    in.readString(),
+                    in.readLong(),
+                    readState(),
+                    readState(),
+                    in.readList(this::readHistory).stream().findFirst().orElse(null));
+        }
+
+        SavedHistory readHistory() {
+            return new SavedHistory(in.readString(), in.readBoolean(), readState(), in.readList(in::readString));
         }
 
         CheckpointedQuery readQuery(StoredCatalog.StoredPlan plan) {
@@ -156,7 +178,8 @@ final class CheckpointManifest {
         private CheckpointedPendingResults readOutputs() {
             ImmutableStateBytes state = readState();
             ImmutableStateBytes dropped = readState();
-            return new CheckpointedPendingResults(state, in.readList(in::readString), dropped);
+            ImmutableStateBytes version = readState();
+            return new CheckpointedPendingResults(state, in.readList(in::readString), dropped, version);
         }
 
         private SavedGraphNode readNode() {

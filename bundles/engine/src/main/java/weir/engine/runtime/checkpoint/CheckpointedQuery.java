@@ -23,6 +23,11 @@ public record CheckpointedQuery(
         CheckpointedPendingResults outputs,
         long taskThread,
         SavedQueryGraphState nodes) {
+    /** Whether it has been replaced, and finishes its windows on its successor's thread. */
+    boolean isFinishing() {
+        return !listed && !state.isFinal();
+    }
+
     Stream<CheckpointedStreamSubscription> subscriptions() {
         return nodes.nodes().values().stream()
                 .flatMap(node -> Stream.ofNullable(node.subscription()))

@@ -1,5 +1,7 @@
 package weir.engine.runtime.checkpoint;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -17,6 +19,7 @@ import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.stored.StoredCatalog;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.history.KeptHistories;
 import weir.engine.runtime.store.CheckpointFiles;
 import weir.engine.runtime.store.CheckpointNotReadyException;
 import weir.engine.runtime.store.CheckpointRequests;
@@ -48,6 +51,8 @@ public final class Checkpointer {
     private final RuntimeEnvironment environment;
     private final Function<CheckpointFiles.StoredCheckpoint, Checkpoint> read;
     private final SessionSnapshotTaker snapshots;
+    private final KeptHistories histories;
+    private final HistoryRetention retention;
     private final Thread thread = new Thread(this::run, "weir-checkpoints");
     private @Nullable StoredCatalog catalog;
     private byte[] catalogBytes = {};
@@ -71,6 +76,8 @@ public final class Checkpointer {
         this.shared = shared;
         warnings = environment.warnings();
         this.environment = environment;
+        histories = requireNonNull(environment.resources().histories());
+        retention = new HistoryRetention(histories, dataFolder.folder(), contents, environment);
         follow(List.of(defaults));
         read = file -> {
             var stored = StoredCatalog.read(
@@ -79,7 +86,7 @@ public final class Checkpointer {
                     ? migration.apply(file, stored)
                     : CheckpointManifest.read(file, stored);
         };
-        snapshots = new SessionSnapshotTaker(shared, contents, this::lastWritten);
+        snapshots = new SessionSnapshotTaker(shared, histories, contents, this::lastWritten);
         thread.setDaemon(true);
     }
 
@@ -107,6 +114,7 @@ public final class Checkpointer {
                 return Optional.empty();
             }
             follow(last.storedCatalog().settingsInForce());
+            histories.restore(last.streams().histories());
             List<CheckpointedStreamSubscription> saved = last.queries().stream()
                     .flatMap(CheckpointedQuery::subscriptions)
                     .toList();
@@ -130,6 +138,11 @@ public final class Checkpointer {
     public void stop() throws InterruptedException {
         dataFolder.requests().close();
         thread.join();
+    }
+
+    /** Closes the files of the histories. */
+    public void close() {
+        histories.close();
     }
 
     /** Warns, and gives false, if it cannot. */
@@ -206,7 +219,9 @@ public final class Checkpointer {
     private void write(boolean mayBeSkipped) throws IOException, InterruptedException {
         long start = System.nanoTime();
         try (var snapshot = new ConsistentStreamSnapshot()) {
+            retention.apply();
             Checkpoint checkpoint = snapshots.take(snapshot);
+            retention.follow(checkpoint.storedCatalog().settingsInForce());
             follow(checkpoint.storedCatalog().settingsInForce());
             List<byte[]> sections = CheckpointManifest.write(checkpoint, bytesOf(checkpoint.storedCatalog()));
             List<Integer> sums =

@@ -13,8 +13,10 @@ import weir.api.problem.RunException;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.catalog.SubmittedScript;
+import weir.engine.planner.stored.StoredCatalog;
 import weir.engine.runtime.context.SessionQueryResources;
 import weir.engine.runtime.graph.SavedQueryGraphState;
+import weir.engine.runtime.query.FinishingQuery;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.subscription.SubscriptionRestorer;
@@ -39,8 +41,15 @@ final class JobRestorer {
     /** @param summarise is run at the end of each job */
     RestoredSession run(SubscriptionRestorer subscriptions, Runnable summarise) {
         var byScript = new LinkedHashMap<SubmittedScript, Map<RunningQuery, CheckpointedQuery>>();
-        checkpoint.storedCatalog().scripts().forEach(each -> byScript.put(each, new LinkedHashMap<>()));
-        for (CheckpointedQuery saved : checkpoint.queries()) {
+        List<CheckpointedQuery> own = checkpoint.queries().stream()
+                .filter(saved -> !saved.isFinishing())
+                .toList();
+        new StoredCatalog(
+                        checkpoint.catalog(),
+                        own.stream().map(CheckpointedQuery::storedPlan).toList())
+                .scripts()
+                .forEach(each -> byScript.put(each, new LinkedHashMap<>()));
+        for (CheckpointedQuery saved : own) {
             RunningQuery query = queryOf(saved);
             if (saved.listed()) {
                 SubmittedScript from = saved.storedPlan().queryDefinition().submittedScript();
@@ -76,14 +85,24 @@ final class JobRestorer {
         return query;
     }
 
-    private static Collection<Map<RunningQuery, SavedQueryGraphState>> taskThreadsOf(
+    private Collection<Map<RunningQuery, SavedQueryGraphState>> taskThreadsOf(
             Map<RunningQuery, CheckpointedQuery> queries) {
         var taskThreads = new LinkedHashMap<Long, Map<RunningQuery, SavedQueryGraphState>>();
         queries.forEach((query, saved) -> {
             if (!saved.nodes().isEmpty()) {
-                taskThreads
-                        .computeIfAbsent(saved.taskThread(), first -> new LinkedHashMap<>())
-                        .put(query, saved.nodes());
+                Map<RunningQuery, SavedQueryGraphState> group =
+                        taskThreads.computeIfAbsent(saved.taskThread(), first -> new LinkedHashMap<>());
+                group.put(query, saved.nodes());
+                for (CheckpointedQuery earlier : checkpoint.queries()) {
+                    if (earlier.isFinishing() && earlier.taskThread() == saved.taskThread()) {
+                        StoredCatalog.StoredPlan plan = earlier.storedPlan();
+                        RunningQuery finishing = FinishingQuery.of(
+                                        plan.query(), plan.queryDefinition(), query, earlier.id())
+                                .query();
+                        finishing.restore(earlier.outputs());
+                        group.put(finishing, earlier.nodes());
+                    }
+                }
             }
         });
         return taskThreads.values();

@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.api.engine.Query;
 import weir.engine.runtime.graph.SavedQueryGraphState;
+import weir.engine.runtime.history.KeptHistories;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.store.CheckpointNotReadyException;
 import weir.engine.runtime.subscription.CheckpointedLiveStreams;
@@ -29,6 +30,7 @@ final class SessionSnapshotTaker {
     private static final Duration PATIENCE = Duration.ofSeconds(1);
 
     private final SharedSources shared;
+    private final KeptHistories histories;
     private final Supplier<SessionQueriesAndCatalog> contents;
     private final Supplier<Optional<Checkpoint>> lastWritten;
 
@@ -44,9 +46,11 @@ final class SessionSnapshotTaker {
 
     SessionSnapshotTaker(
             SharedSources shared,
+            KeptHistories histories,
             Supplier<SessionQueriesAndCatalog> contents,
             Supplier<Optional<Checkpoint>> lastWritten) {
         this.shared = shared;
+        this.histories = histories;
         this.contents = contents;
         this.lastWritten = lastWritten;
     }
@@ -65,7 +69,7 @@ final class SessionSnapshotTaker {
                 then.isPresent() && putBack(then.get(), requireNonNull(taskThreads.get(taskThread)), saved, publishers)
                         ? then
                         : Optional.empty());
-        CheckpointedLiveStreams streams = consistentSnapshot.saveOtherStreams(shared, publishers);
+        CheckpointedLiveStreams streams = consistentSnapshot.saveOtherStreams(shared, publishers, histories);
         List<CheckpointedQuery> queries = before.items().stream()
                 .map(item -> saved.computeIfAbsent(
                         item.query(), unsaved -> asItStands(item, 0, SavedQueryGraphState.NONE, consistentSnapshot)))
@@ -194,7 +198,7 @@ final class SessionSnapshotTaker {
         Query.Status status = query.status();
         Query.State state = status.state().isFinal()
                 ? status.state()
-                : !item.listed() || !query.isWanted()
+                : !(item.listed() || query.isFinishing()) || !query.isWanted()
                         ? Query.State.STOPPED
                         : query.isPaused() ? Query.State.PAUSED : Query.State.RUNNING;
         return new CheckpointedQuery(

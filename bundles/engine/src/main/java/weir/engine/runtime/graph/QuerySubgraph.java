@@ -23,7 +23,6 @@ import weir.engine.planner.plan.QueryDeclarations;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.runtime.compatibility.StepId;
 import weir.engine.runtime.context.PluginDependencyTracker;
-import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.load.QueryLoadMonitor;
 import weir.engine.runtime.query.FailedQueryInput;
 import weir.engine.runtime.query.QueryStatistics;
@@ -104,9 +103,14 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHo
         heap.add(this);
     }
 
-    /** Lets the query act on what was asked of it. */
-    void settle() {
+    /**
+     * Lets the query act on what was asked of it.
+     *
+     * @param replaying whether a stream of its thread has yet to get to its barrier
+     */
+    void settle(boolean replaying) {
         watermark = last().watermark();
+        query.settleVersion(watermark, replaying);
         failIfEvicted();
         if (query.isGivenUp()) {
             countDiscarded();
@@ -119,29 +123,41 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHo
         }
     }
 
-    /**
-     * Has a query that shares no node read no more, and counts what it holds.
-     *
-     * @return its places in the live streams that its successor reads too. It leaves the others
-     */
-    List<StreamSubscription> retire(PlannedQuery successor) {
-        var passed = new ArrayList<StreamSubscription>();
-        RuntimeEnvironment environment = query.environment().over(successor.environment());
-        for (SourceNode sourceNode : sourceNodes) {
-            if (sourceNode.isActive()
-                    && sourceNode
-                            .subscription()
-                            .filter(subscription ->
-                                    successor.scans().stream().anyMatch(scan -> subscription.serves(scan, environment)))
-                            .isPresent()) {
-                passed.add(sourceNode.passTo(environment));
-            }
+    List<SourceNode> liveStreams() {
+        return sourceNodes.stream()
+                .filter(source -> source.isActive() && source.subscription().isPresent())
+                .toList();
+    }
+
+    QueryPosition position() {
+        return new QueryPosition(
+                last().watermark(),
+                liveStreams().stream()
+                        .flatMap(source -> source.subscriptionEnd().stream())
+                        .toList(),
+                sourceNodes.stream().anyMatch(source -> source.replay().isPresent()));
+    }
+
+    /** Gives the backlogs of a query that shares no node to those of a successor's streams that have the same connections. */
+    void passBacklog(List<SourceNode> successors) {
+        var waiting = new ArrayList<>(successors);
+        for (SourceNode own : liveStreams()) {
+            waiting.stream()
+                    .filter(other -> other.subscription()
+                            .orElseThrow()
+                            .sharesConnectionWith(own.subscription().orElseThrow()))
+                    .findFirst()
+                    .ifPresent(other -> {
+                        waiting.remove(other);
+                        own.passTo(other);
+                    });
         }
+    }
+
+    /** Counts what a query that shares no node holds, and has it read no more. */
+    void retire() {
         countDiscarded();
-        sourceNodes.stream()
-                .filter(sourceNode -> sourceNode.subscription().isPresent())
-                .forEach(SourceNode::detach);
-        return passed;
+        liveStreams().forEach(SourceNode::detach);
     }
 
     private void countDiscarded() {
@@ -167,6 +183,7 @@ final class QuerySubgraph implements QueryStatistics, Output, HeapBudget.StateHo
     void noteLeftovers() {
         if (!counted && query.isLive() && query.status().state() == Query.State.FAILED) {
             counted = true;
+            sourceNodes.forEach(sourceNode -> sourceNode.subscription().ifPresent(StreamSubscription::keepHistory));
             query.keep(new FailedQueryInput(
                     heldRows(),
                     sourceNodes.stream()

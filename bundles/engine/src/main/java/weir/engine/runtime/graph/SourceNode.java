@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.algebra.SheddingSteps;
@@ -23,6 +24,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
+import weir.engine.planner.history.HistoryScan;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.PluginDependencyTracker;
 import weir.engine.runtime.context.RuntimeEnvironment;
@@ -32,9 +34,11 @@ import weir.engine.runtime.intake.view.StreamView;
 import weir.engine.runtime.load.InputLoadGauge;
 import weir.engine.runtime.load.SheddingStepLoadContext;
 import weir.engine.runtime.load.StreamSheddingState;
+import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.ImmutableStateBytes;
 import weir.engine.runtime.subscription.ConsistentStreamSnapshot;
+import weir.engine.runtime.subscription.HistoryReplay;
 import weir.engine.runtime.subscription.StreamSubscription;
 import weir.engine.runtime.subscription.SubscriptionEndPosition;
 import weir.support.rows.RowBuffer;
@@ -134,12 +138,15 @@ public final class SourceNode extends GraphNode {
         return subscription().map(subscription -> subscription.subscriptionEnd(cursor.rowsLeft()));
     }
 
-    /** Gives up its live stream, with the rows that it has not read. */
-    StreamSubscription passTo(RuntimeEnvironment successor) {
-        StreamSubscription subscription = subscription().orElseThrow();
-        subscription.passTo(successor, cursor.rest(), watermark);
-        detached = true;
-        return subscription;
+    /** Gives the rows that it has not read to another node on the same connection, and reads no more. */
+    void passTo(SourceNode successor) {
+        successor.subscription().orElseThrow().takeBacklogOf(subscription().orElseThrow(), cursor.rest(), watermark);
+        detach();
+    }
+
+    /** The part of its stream's history that it has yet to read. */
+    public Optional<HistoryReplay> replay() {
+        return subscription().filter(open -> isActive()).flatMap(StreamSubscription::replay);
     }
 
     /** Leaves its live stream at once, whatever its query does next. */
@@ -265,11 +272,22 @@ public final class SourceNode extends GraphNode {
     void open(Runnable wake) {
         try {
             if (watermark != EventTime.END && !detached) {
+                if (replay().isPresent() || HistoryScan.timesOf(scan).isPresent()) {
+                    orderedInput.readOnly(columnsRead());
+                }
                 orderedInput.open(wake);
             }
         } catch (IOException | RuntimeException | Error failure) {
             fail(failure);
         }
+    }
+
+    private Set<String> columnsRead() {
+        return queries().stream()
+                .flatMap(query -> query instanceof RunningQuery running
+                        ? running.reach().columnsRead(scan.name()).stream()
+                        : scan.schema().names().stream())
+                .collect(Collectors.toSet());
     }
 
     /** Gives all of a table at once, so that no checkpoint finds a running query with half of one. */

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -17,9 +18,14 @@ import weir.api.operator.Output;
 import weir.api.operator.Refresh;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
+import weir.engine.planner.endpoint.IntakeOptions;
+import weir.engine.planner.endpoint.SourceDefinition;
+import weir.engine.planner.expression.TimeZoneOverride;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeOperatorContext;
+import weir.engine.runtime.history.KeptHistories;
+import weir.engine.runtime.history.TableVersions;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.support.rows.RowBuffer;
 
@@ -32,6 +38,10 @@ public final class TableRefreshCoordinator {
     private final List<SourceNode> tables;
 
     private final Deque<PendingRefresh> waiting = new ArrayDeque<>();
+    private final @Nullable KeptHistories histories;
+    private final Map<SourceNode, TableVersions> versions = new LinkedHashMap<>();
+    private final boolean readsTablesAnew;
+    private @Nullable TableVersionReplay replay;
 
     /** @param due whether each stream has given what it had when the rows were read */
     private record PendingRefresh(SourceNode table, Batch rows, List<BooleanSupplier> due) {}
@@ -43,10 +53,27 @@ public final class TableRefreshCoordinator {
                 .filter(sourceNode -> sourceNode.scan().table())
                 .toList();
         tables.forEach(SourceNode::keepRows);
+        readsTablesAnew = !areTablesRead();
+        histories = tables.get(0).environment().looksOn()
+                ? null
+                : tables.get(0).environment().resources().histories();
+        for (SourceNode table : tables) {
+            if (histories != null
+                    && IntakeOptions.refreshOf(SourceDefinition.of(table.scan()).options())
+                            .isPresent()) {
+                versions.put(
+                        table,
+                        histories.versionsOf(
+                                table.scan(),
+                                TimeZoneOverride.of(table.scan(), table.environment())
+                                        .zone()));
+            }
+        }
     }
 
     /** Has a table's new rows wait their turn behind the backlog, so that a query which is behind changes over at the same row as any other. Any thread may call it. */
     public synchronized void offer(SourceNode table, Batch fresh) {
+        keepVersion(table, fresh);
         if (waiting.size() >= MOST_WAITING && waiting.getLast().table.equals(table)) {
             waiting.removeLast();
         }
@@ -58,30 +85,54 @@ public final class TableRefreshCoordinator {
 
     /** Makes the changes whose turn has come. */
     public void refresh() {
-        for (PendingRefresh change = takeDue(); change != null; change = takeDue()) {
-            refresh(change.table, change.rows);
+        if (replay != null) {
+            replay.proceed();
+        } else if (areTablesRead() && !graph.isSuspended()) {
+            versions.keySet().stream()
+                    .filter(table -> readsTablesAnew)
+                    .forEach(table -> keepVersion(table, table.keptRows()));
+            replay = new TableVersionReplay(graph.sourceNodes(), versions, (table, rows) -> {
+                var unused = refresh(table, rows);
+            });
         }
+        for (PendingRefresh change = takeDue(); change != null; change = takeDue()) {
+            SourceNode table = change.table;
+            if (refresh(table, change.rows)) {
+                table.environment()
+                        .warnings()
+                        .tell(table.scan().name() + " has new rows, " + change.rows.size() + " in all, for "
+                                + table.queryNames());
+            }
+        }
+    }
+
+    private void keepVersion(SourceNode table, Batch rows) {
+        TableVersions kept = versions.get(table);
+        if (histories != null && kept != null) {
+            histories.addVersion(kept, rows);
+        }
+    }
+
+    private boolean areTablesRead() {
+        return tables.stream()
+                .noneMatch(sourceNode -> sourceNode.isActive() && sourceNode.watermark() != EventTime.END);
     }
 
     private synchronized @Nullable PendingRefresh takeDue() {
         boolean due = !waiting.isEmpty()
                 && !graph.isSuspended()
-                && tables.stream()
-                        .noneMatch(sourceNode -> sourceNode.isActive() && sourceNode.watermark() != EventTime.END)
+                && areTablesRead()
                 && waiting.element().due.stream().allMatch(BooleanSupplier::getAsBoolean);
         return due ? waiting.remove() : null;
     }
 
-    /** Gives a table's new rows to all the steps that read it, or to none. */
-    private void refresh(SourceNode table, Batch fresh) {
-        if (table.isActive() && !SharedSources.haveSameRows(table.keptRows(), fresh)) {
+    /** Gives a table's new rows to all the steps that read it, or to none, and tells which. */
+    private boolean refresh(SourceNode table, Batch fresh) {
+        if (table.isActive() && !TableVersions.haveSameRows(table.keptRows(), fresh)) {
             try {
                 prepare(table, fresh, underWay()).forEach(Runnable::run);
                 table.replaceKeptRows(fresh);
-                table.environment()
-                        .warnings()
-                        .tell(table.scan().name() + " has new rows, " + fresh.size() + " in all, for "
-                                + table.queryNames());
+                return true;
             } catch (RuntimeException | LinkageError refusal) {
                 SharedSources.warnOfOldRows(
                         table.scan(),
@@ -89,6 +140,7 @@ public final class TableRefreshCoordinator {
                         table.environment().warnings());
             }
         }
+        return false;
     }
 
     private Map<String, Span> underWay() {

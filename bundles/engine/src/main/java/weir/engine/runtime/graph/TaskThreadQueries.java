@@ -1,11 +1,15 @@
 package weir.engine.runtime.graph;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -26,8 +30,8 @@ import weir.engine.runtime.query.GraphNodeOwner;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.subscription.CheckpointedStreamSubscription;
 import weir.engine.runtime.subscription.ConsistentStreamSnapshot;
+import weir.engine.runtime.subscription.HistoryReplay;
 import weir.engine.runtime.subscription.SharedSources;
-import weir.engine.runtime.subscription.StreamSubscription;
 import weir.engine.runtime.subscription.SubscriptionRestorer;
 
 /** The queries of one thread, on one graph in which they share equal steps. That thread uses it, but for what is marked. */
@@ -40,13 +44,11 @@ public final class TaskThreadQueries {
 
     private boolean begun;
 
-    /**
-     * It takes its place at each live stream, and opens nothing.
-     *
-     * @param inherited the places that a query which it replaces had
-     */
-    public TaskThreadQueries(List<RunningQuery> queries, SharedSources shared, List<StreamSubscription> inherited) {
+    /** Whether a replay may have yet to get to its barrier. */
+    private boolean replaying = true;
 
+    /** It takes its place at each live stream, and opens nothing. */
+    public TaskThreadQueries(List<RunningQuery> queries, SharedSources shared) {
         for (RunningQuery query : queries) {
             try {
                 PlannedQuery planned = query.planned();
@@ -56,7 +58,7 @@ public final class TaskThreadQueries {
                         nodesFor(
                                 query,
                                 planned,
-                                scan -> inputOf(Scan.of(scan), query.environment(), shared, inherited),
+                                scan -> inputOf(Scan.of(scan), query.environment(), shared),
                                 fresh -> {}));
             } catch (RuntimeException | LinkageError failure) {
                 query.fail(FailureMessages.explain(failure, "starting " + query.name()));
@@ -183,10 +185,17 @@ public final class TaskThreadQueries {
 
     /** Lets each query act on what was asked of it, and retires what no query reads any more. */
     public void settle() {
+        if (replaying
+                && sourceNodes().stream()
+                        .flatMap(source -> source.replay().stream())
+                        .noneMatch(HistoryReplay::isBeforeBarrier)) {
+            replaying = false;
+            sourceNodes().forEach(source -> source.replay().ifPresent(HistoryReplay::passBarrier));
+        }
         boolean changed = false;
         for (var each = subgraphs.values().iterator(); each.hasNext(); ) {
             QuerySubgraph subgraph = each.next();
-            subgraph.settle();
+            subgraph.settle(replaying);
             if (!subgraph.query.isRunning()) {
                 subgraph.noteLeftovers();
                 subgraph.disconnect();
@@ -202,15 +211,69 @@ public final class TaskThreadQueries {
         }
     }
 
-    /** As {@link QuerySubgraph#retire}. With any other query here, it does nothing. */
-    public List<StreamSubscription> retire(RunningQuery query, PlannedQuery successor) {
-        QuerySubgraph subgraph = subgraphs.get(query);
-        if (subgraph == null || subgraphs.size() > 1) {
-            return List.of();
+    public List<SourceNode> liveStreams() {
+        return sourceNodes().stream()
+                .filter(source -> source.isActive() && source.subscription().isPresent())
+                .toList();
+    }
+
+    public List<SourceNode> liveStreamsOf(RunningQuery query) {
+        return Optional.ofNullable(subgraphs.get(query))
+                .map(QuerySubgraph::liveStreams)
+                .orElse(List.of());
+    }
+
+    /** Empty if the query is over. */
+    public Optional<QueryPosition> positionOf(RunningQuery query) {
+        return Optional.ofNullable(subgraphs.get(query)).map(QuerySubgraph::position);
+    }
+
+    /** As {@link QuerySubgraph#passBacklog}. With any other query here, it does nothing. */
+    public void passBacklog(RunningQuery query, TaskThreadQueries successor) {
+        if (subgraphs.keySet().equals(Set.of(query))) {
+            requireNonNull(subgraphs.get(query)).passBacklog(successor.liveStreams());
         }
-        // One that was restored may not have made its operators yet, which know what they hold.
-        graph.operatorNodes().forEach(OperatorNode::swapPlugins);
-        return subgraph.retire(successor);
+    }
+
+    /** As {@link QuerySubgraph#retire}. With any other query here, it does nothing. */
+    public void retire(List<RunningQuery> queries) {
+        if (queries.containsAll(subgraphs.keySet())) {
+            // One that was restored may not have made its operators yet, which know what they hold.
+            graph.operatorNodes().forEach(OperatorNode::swapPlugins);
+            subgraphs.values().forEach(QuerySubgraph::retire);
+        }
+    }
+
+    /** Whether all that a query has yet to read is live. */
+    public boolean canCopy(RunningQuery query) {
+        QuerySubgraph subgraph = subgraphs.get(query);
+        return subgraph != null
+                && subgraph.nodes.stream()
+                        .allMatch(node -> !(node instanceof SourceNode source)
+                                || (source.scan().table()
+                                        ? source.watermark() == EventTime.END
+                                        : source.subscription().isPresent()));
+    }
+
+    /** Adds a query that goes on from where one with the same plan stands in another graph, which stays as it is. */
+    public void addCopy(RunningQuery copy, TaskThreadQueries other, RunningQuery original, SharedSources shared) {
+        QuerySubgraph from = requireNonNull(other.subgraphs.get(original));
+        List<GraphNode> own =
+                nodesFor(copy, copy.planned(), scan -> inputOf(Scan.of(scan), copy.environment(), shared), fresh -> {});
+        try (var unsaved = new ConsistentStreamSnapshot()) {
+            for (int index = 0; index < own.size(); index++) {
+                GraphNode node = from.nodes.get(index);
+                own.get(index).restore(node.save(unsaved));
+                if (own.get(index) instanceof SourceNode source && node instanceof SourceNode earlier) {
+                    source.subscription()
+                            .ifPresent(live ->
+                                    live.continueFrom(earlier.subscription().orElseThrow()));
+                }
+            }
+        }
+        connect(copy, copy.planned(), own);
+        // Their state may lie in files that go with the original's steps.
+        own.stream().filter(OperatorNode.class::isInstance).forEach(GraphNode::swapPlugins);
     }
 
     public void retireUnread() {
@@ -288,14 +351,8 @@ public final class TaskThreadQueries {
         return SourceIntake.of(table, environment);
     }
 
-    private static SourceIntake inputOf(
-            Scan scan, RuntimeEnvironment environment, SharedSources shared, List<StreamSubscription> inherited) {
-        return scan.finite()
-                ? SourceIntake.of(scan, environment)
-                : inherited.stream()
-                        .filter(subscription -> subscription.serves(scan, environment))
-                        .findFirst()
-                        .orElseGet(() -> shared.subscription(scan, environment));
+    private static SourceIntake inputOf(Scan scan, RuntimeEnvironment environment, SharedSources shared) {
+        return scan.finite() ? SourceIntake.of(scan, environment) : shared.subscription(scan, environment);
     }
 
     private List<GraphNode> nodesFor(

@@ -191,6 +191,11 @@ final class ArrivalOrderSourceIntake implements SourceIntake {
     }
 
     @Override
+    public void startAt(long watermark) {
+        tracker.raise(0, watermark);
+    }
+
+    @Override
     public boolean isDry() {
         return dry;
     }

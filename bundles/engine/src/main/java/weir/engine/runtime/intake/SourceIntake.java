@@ -3,10 +3,13 @@ package weir.engine.runtime.intake;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.OptionalDouble;
+import java.util.Set;
 import weir.api.algebra.Scan;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.api.time.Span;
 import weir.engine.planner.expression.TimeZoneOverride;
+import weir.engine.planner.history.HistoryScan;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.intake.batch.UndeliveredInputRows;
@@ -19,6 +22,10 @@ public interface SourceIntake extends Closeable {
         Scan scan = view.asDeclared();
         RuntimeEnvironment environment = readers.over(TimeZoneOverride.of(scan, readers));
         var reader = new SourceReader(scan, environment);
+        Span kept = HistoryScan.timesOf(scan).orElse(null);
+        if (kept != null) {
+            return new HistoryIntake(scan, kept, reader, environment);
+        }
         boolean sorted = scan.timeColumn() != null && scan.slack() == null;
         return sorted
                 ? new SortingSourceIntake(scan, reader, environment)
@@ -52,6 +59,12 @@ public interface SourceIntake extends Closeable {
 
     /** Writes all that another needs to go on in its place. It gives what is to be run once that is durable. */
     Runnable save(StateWriter out) throws IOException;
+
+    /** Has a live stream go on from an earlier connection's watermark. It is called before it is opened. */
+    default void startAt(long watermark) {}
+
+    /** Says which columns its readers use. Kept rows that lack one of those are void. It is called before it is opened. */
+    default void readOnly(Set<String> columns) {}
 
     /** It is called before it is opened. */
     void restore(StateReader in);

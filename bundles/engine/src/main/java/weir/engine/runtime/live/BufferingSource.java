@@ -19,4 +19,8 @@ public interface BufferingSource {
      * @param refusal gives the reason, or else the empty text
      */
     void refuseWhile(Supplier<String> refusal);
+
+    default boolean hasJournal() {
+        return false;
+    }
 }

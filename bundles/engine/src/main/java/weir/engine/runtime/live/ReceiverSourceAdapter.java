@@ -178,6 +178,11 @@ public final class ReceiverSourceAdapter implements Source, BufferingSource {
         receiver.confine(portion);
     }
 
+    @Override
+    public boolean hasJournal() {
+        return journal != null;
+    }
+
     private boolean hasPosition() {
         return journal != null || receiver.recovery() == Receiver.Recovery.BOOKMARK;
     }

@@ -74,7 +74,7 @@ final class V1BacklogMigration {
         var out = new StateWriter();
         List<String> segments = log.save(out, backlog.ranges());
         ImmutableStateBytes state =
-                CheckpointedStreamSubscription.stateOf(backlog, watermark, streamRows, streamWatermark);
+                CheckpointedStreamSubscription.stateOf(backlog, watermark, streamRows, streamWatermark, null);
         backlog.clear();
         return new CheckpointedStreamSubscription(
                 publisher, batches, state, new ImmutableStateBytes(out.toBytes()), both(files, segments));
@@ -106,7 +106,10 @@ final class V1BacklogMigration {
         converted.writeBytes(out.toBytes());
         converted.write(state.array(), state.array().length - rest, rest);
         return new CheckpointedPendingResults(
-                new ImmutableStateBytes(converted.toByteArray()), both(files, segments), ImmutableStateBytes.NONE);
+                new ImmutableStateBytes(converted.toByteArray()),
+                both(files, segments),
+                ImmutableStateBytes.NONE,
+                ImmutableStateBytes.NONE);
     }
 
     /** One that spills nothing by itself. */

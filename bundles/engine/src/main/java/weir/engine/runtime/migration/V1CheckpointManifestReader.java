@@ -53,7 +53,8 @@ public final class V1CheckpointManifestReader {
     public static Checkpoint read(
             CheckpointFiles.StoredCheckpoint file, StoredCatalog stored, CheckpointAttachedFiles attachments) {
         var reader = new V1CheckpointManifestReader(file, attachments);
-        var streams = new CheckpointedLiveStreams(reader.in.readList(reader::readPublisher), ImmutableStateBytes.NONE);
+        var streams = new CheckpointedLiveStreams(
+                reader.in.readList(reader::readPublisher), ImmutableStateBytes.NONE, List.of());
         List<CheckpointedQuery> queries =
                 stored.queries().stream().map(reader::readQuery).toList();
         V1JournalMigration.convert(attachments);
@@ -63,7 +64,7 @@ public final class V1CheckpointManifestReader {
 
     private CheckpointedStreamIntake readPublisher() {
         return new CheckpointedStreamIntake(
-                in.readString(), in.readString(), in.readLong(), readSection(), ImmutableStateBytes.NONE);
+                in.readString(), in.readString(), in.readLong(), readSection(), ImmutableStateBytes.NONE, null);
     }
 
     private CheckpointedQuery readQuery(StoredCatalog.StoredPlan stored) {

@@ -92,7 +92,8 @@ public final class BufferedSinkOutput implements SinkOutput {
         add(columns, rows);
     }
 
-    private synchronized void add(SinkColumns given, Batch rows) {
+    /** Adds results that may have other columns than its query's, as an earlier version's do. */
+    public synchronized void add(SinkColumns given, Batch rows) {
         BufferedSinkOutput next = successor;
         if (next != null) {
             next.add(given, rows);

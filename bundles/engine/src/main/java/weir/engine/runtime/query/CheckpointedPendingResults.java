@@ -8,6 +8,10 @@ import weir.engine.runtime.store.ImmutableStateBytes;
  *
  * @param attachments what it has spilt while paused
  * @param dropped the rows that it has set aside
+ * @param version its {@link QueryVersion}, or empty for one that gives all its results
  */
 public record CheckpointedPendingResults(
-        ImmutableStateBytes state, List<String> attachments, ImmutableStateBytes dropped) {}
+        ImmutableStateBytes state,
+        List<String> attachments,
+        ImmutableStateBytes dropped,
+        ImmutableStateBytes version) {}

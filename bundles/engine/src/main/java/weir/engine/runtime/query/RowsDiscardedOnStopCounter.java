@@ -2,6 +2,7 @@ package weir.engine.runtime.query;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import weir.api.engine.Query;
@@ -17,6 +18,7 @@ public final class RowsDiscardedOnStopCounter {
     private final DroppedRowRecorder dropped;
     private final Warnings warnings;
     private final AtomicReference<@Nullable FailedQueryInput> leftovers = new AtomicReference<>();
+    private volatile boolean forgone;
 
     RowsDiscardedOnStopCounter(Query query, DroppedRowRecorder dropped, Warnings warnings) {
         this.query = query;
@@ -26,7 +28,7 @@ public final class RowsDiscardedOnStopCounter {
 
     /** @param where in which of the query's parts the rows were */
     public void count(long rows, String where) {
-        if (rows > 0) {
+        if (rows > 0 && !forgone) {
             String why = String.format(
                     Locale.ROOT,
                     "%s was edited or stopped with %,d %s in %s, which will be in no result",
@@ -44,7 +46,7 @@ public final class RowsDiscardedOnStopCounter {
     /** Counts, once, what the query left if it has failed. A successor gets what comes after the start of its own subscriptions. */
     public void countLeftovers(List<StreamSubscription> ofSuccessor) {
         FailedQueryInput left = leftovers.getAndSet(null);
-        if (left != null) {
+        if (left != null && !forgone) {
             count(left.held(), "its open windows");
             count(
                     left.streams().stream()
@@ -58,6 +60,16 @@ public final class RowsDiscardedOnStopCounter {
                 dropped.add(Loss.Reason.MISSED, missed, "the query had failed while its input went on", "");
             }
         }
+    }
+
+    /** Counts nothing from now on, since a successor has all those rows too. */
+    public void forgo() {
+        forgone = true;
+    }
+
+    /** What the query left, if it has failed. */
+    public Optional<FailedQueryInput> leftovers() {
+        return Optional.ofNullable(leftovers.get());
     }
 
     void keep(FailedQueryInput left) {

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -22,6 +23,7 @@ import weir.api.problem.RunException;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.engine.planner.endpoint.SinkDefinition;
+import weir.engine.planner.history.QueryReach;
 import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.EngineSettings;
@@ -29,6 +31,7 @@ import weir.engine.planner.secret.SessionSecretRedactor;
 import weir.engine.runtime.context.PluginDependencyTracker;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.context.SessionQueryResources;
+import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.output.BufferedSinkOutput;
 import weir.engine.runtime.output.ByteStreamQueryOutput;
 import weir.engine.runtime.output.DroppedRowRecorder;
@@ -36,6 +39,7 @@ import weir.engine.runtime.output.ListenerOutput;
 import weir.engine.runtime.output.QueryOutput;
 import weir.engine.runtime.output.QueryOutputs;
 import weir.engine.runtime.output.QuerySinkAndDataFolder;
+import weir.engine.runtime.sink.SinkColumns;
 import weir.engine.runtime.store.ImmutableStateBytes;
 import weir.engine.runtime.view.MaterializedView;
 
@@ -51,6 +55,15 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
     private final DroppedRowRecorder dropped = new DroppedRowRecorder();
     private final RowsDiscardedOnStopCounter discarded;
     private final @Nullable MaterializedView view;
+    private final boolean live;
+    private final SinkColumns columns;
+    private final QueryVersion version;
+
+    /** The version that this one finishes its windows for, if it does. */
+    private final @Nullable RunningQuery successor;
+
+    private final List<FinishingQuery> finishing = new CopyOnWriteArrayList<>();
+    private volatile @Nullable QueryReach reach;
     private volatile Runnable onAsked = () -> {};
     private volatile PlannedQuery planned;
     private volatile QueryStatistics statistics = QueryStatistics.NONE;
@@ -63,6 +76,11 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
 
     /** @param id tells it from all others in checkpoints */
     public RunningQuery(PlannedQuery planned, SessionQueryResources resources, long id) {
+        this(planned, resources, id, null);
+    }
+
+    RunningQuery(PlannedQuery planned, SessionQueryResources resources, long id, @Nullable RunningQuery successor) {
+        this.successor = successor;
         this.planned = planned;
         this.id = id;
         environment = new RuntimeEnvironment(planned.environment(), resources);
@@ -71,13 +89,41 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
         lifecycle = new QueryLifecycle(outputs, environment.secrets());
         discarded = new RowsDiscardedOnStopCounter(this, dropped, environment.warnings());
         destination = new QuerySinkAndDataFolder(planned, environment, dropped);
-        view = MaterializedView.of(planned, environment).orElse(null);
+        live = planned.isLive();
+        columns = SinkColumns.of(planned);
+        version = new QueryVersion(planned, environment);
+        view = successor != null
+                ? null
+                : MaterializedView.of(planned, environment).orElse(null);
         view().ifPresent(outputs::add);
     }
 
     @Override
     public Optional<MaterializedView> view() {
         return Optional.ofNullable(view);
+    }
+
+    public QueryVersion version() {
+        return version;
+    }
+
+    /** The earlier versions that still finish their windows. */
+    public List<FinishingQuery> finishing() {
+        return finishing;
+    }
+
+    public boolean isFinishing() {
+        return successor != null;
+    }
+
+    /** @throws weir.engine.planner.plugins.MissingPluginException if one of its windows is not on offer */
+    public QueryReach reach() {
+        QueryReach known = reach;
+        if (known == null || !known.isOf(planned)) {
+            known = new QueryReach(planned);
+            reach = known;
+        }
+        return known;
     }
 
     /** @param wake wakes whoever must act on a stop, a pause or a resumption */
@@ -198,6 +244,7 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
     @Override
     public void stop() {
         stopAsked = true;
+        finishing.forEach(earlier -> earlier.query().stop());
         destination.sinkOutput().ifPresent(sink -> sink.connection().giveUp());
         finish(state -> state == State.PLANNED, Status.of(State.STOPPED));
         discardIf(State.STOPPED);
@@ -211,6 +258,7 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
     public void drop() {
         stop();
         discardIf(State.FAILED);
+        var unused = over.thenRun(version::close);
         view().ifPresent(rows -> rows.discardAfter(over));
     }
 
@@ -255,7 +303,7 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
 
     /** Whether its sink is being retried. */
     public boolean awaitsSink() {
-        return destination.awaitsSink();
+        return successor != null ? successor.awaitsSink() : destination.awaitsSink();
     }
 
     /** Why its results or its state cannot be stored, or else the empty text. */
@@ -298,8 +346,12 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
         onDurable.accept(destination.save(out, droppedOut, attachments::add));
         view().ifPresent(rows -> attachments.addAll(rows.save(out)));
         destination.deferred().ifPresent(sink -> onDurable.accept(onAsked));
+        ImmutableStateBytes given = ImmutableStateBytes.of(own -> attachments.addAll(version.save(own)));
         return new CheckpointedPendingResults(
-                new ImmutableStateBytes(out.toBytes()), attachments, new ImmutableStateBytes(droppedOut.toBytes()));
+                new ImmutableStateBytes(out.toBytes()),
+                attachments,
+                new ImmutableStateBytes(droppedOut.toBytes()),
+                given);
     }
 
     /** What a query that begins anew goes on from. Any thread may ask. */
@@ -314,6 +366,7 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
         StateReader in = saved.state().reader();
         outputs.restore(in);
         dropped.restore(saved.dropped().reader());
+        version.restore(saved.version().reader());
         destination.deferred().ifPresent(sink -> sink.restore(in));
         view().ifPresent(rows -> rows.restore(in));
     }
@@ -365,7 +418,7 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
     }
 
     public boolean isPaused() {
-        return pauseAsked;
+        return successor != null ? successor.isPaused() : pauseAsked;
     }
 
     /** Whether anybody still wants its rows. */
@@ -376,6 +429,7 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
 
     /** False if it was stopped before it could start. */
     public boolean begin() {
+        finishing.forEach(earlier -> earlier.query().begin());
         return lifecycle.begin(destination);
     }
 
@@ -390,7 +444,41 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
 
     /** Takes the rows of the plan's last step. */
     public void take(Batch rows) {
-        if (!isWanted()) {
+        Batch own = !isWanted() ? IntakeBatch.NO_ROWS : live ? version.pass(rows) : rows;
+        if (!own.isEmpty()) {
+            give(columns, own);
+        }
+    }
+
+    /**
+     * Lets its version take over or end.
+     *
+     * @param replaying whether a stream of its thread has yet to get to its barrier
+     */
+    public void settleVersion(long watermark, boolean replaying) {
+        boolean mustWait = replaying;
+        for (FinishingQuery earlier : finishing) {
+            if (!earlier.query().isWanted()) {
+                finishing.remove(earlier);
+            } else {
+                mustWait |= version.isOfRelation() || earlier.query().version.isOfRelation();
+            }
+        }
+        boolean isDone = live && isWanted() && version.settle(watermark, mustWait, this::give);
+        if (successor != null && (isDone || !successor.isWanted())) {
+            successor.version.succeed(version, watermark);
+            stop();
+        }
+    }
+
+    /** Passes on results, its own or an earlier version's. Only a sink can take those that have other columns. */
+    public void give(SinkColumns given, Batch rows) {
+        if (successor != null) {
+            successor.give(given, rows);
+            return;
+        }
+        if (!given.equals(columns)) {
+            destination.deferred().ifPresent(sink -> sink.add(given, rows));
             return;
         }
         // A pause must not part a view's retraction from its insertion. It holds back the input instead.
@@ -480,6 +568,9 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
         if (lifecycle.change(from, last)) {
             if (last.state() == State.STOPPED && destination.wouldLoseBacklog()) {
                 drainHeldResults();
+            }
+            if (last.state() != State.FAILED) {
+                version.close();
             }
             statistics = statistics.remains();
             outputs.close(last, environment.warnings());

@@ -17,13 +17,13 @@ public record SinkColumns(Schema schema, boolean revises) {
         return new SinkColumns(query.plan().schema(), query.revises());
     }
 
-    static SinkColumns read(StateReader in) {
+    public static SinkColumns read(StateReader in) {
         return new SinkColumns(
                 new Schema(in.readList(() -> new Field(in.readString(), Type.valueOf(in.readString())))),
                 in.readBoolean());
     }
 
-    void write(StateWriter out) {
+    public void write(StateWriter out) {
         out.writeList(schema.fields(), field -> {
             out.writeString(field.name());
             out.writeString(field.type().name());

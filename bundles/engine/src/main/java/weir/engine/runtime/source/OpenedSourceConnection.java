@@ -46,6 +46,7 @@ public final class OpenedSourceConnection implements Closeable {
     private final AtomicReference<byte @Nullable []> unacknowledged = new AtomicReference<>();
     private boolean restored;
     private boolean rereads;
+    private volatile boolean journalled;
 
     private volatile String obstacle = "";
 
@@ -128,6 +129,11 @@ public final class OpenedSourceConnection implements Closeable {
     public int[] heartbeats(Batch rows) {
         SourceParts made = parts;
         return made == null ? new int[0] : made.conditions.heartbeatsIn(rows);
+    }
+
+    /** Whether its position is one in a journal, and so means nothing to another connection. */
+    public boolean hasJournal() {
+        return journalled;
     }
 
     public int partitions() {
@@ -237,6 +243,11 @@ public final class OpenedSourceConnection implements Closeable {
         restored = true;
     }
 
+    /** Has it open its source at an earlier connection's position. */
+    public void startAt(byte[] reached) {
+        position = reached;
+    }
+
     public void saveAppendix(StateWriter out) {
         readAhead.saveTimes(out);
     }
@@ -270,6 +281,7 @@ public final class OpenedSourceConnection implements Closeable {
             made.source.whenReady(onNews);
             if (made.source instanceof BufferingSource queue) {
                 queue.refuseWhile(this::refusal);
+                journalled = queue.hasJournal();
             }
             made.source.open(position);
             if (durable && made.source.position() == null) {

@@ -69,4 +69,8 @@ public final class CheckpointAttachedFiles {
     public Path pathOf(String name) {
         return folder.resolve(name);
     }
+
+    public void requestCheckpoint() {
+        requests.raise(CheckpointRequests.Urgency.NOW);
+    }
 }

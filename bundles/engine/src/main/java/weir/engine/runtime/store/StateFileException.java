@@ -9,7 +9,7 @@ public final class StateFileException extends RunException {
 
     private final IOException failure;
 
-    StateFileException(String message, IOException failure) {
+    public StateFileException(String message, IOException failure) {
         super(message, failure);
         this.failure = failure;
     }

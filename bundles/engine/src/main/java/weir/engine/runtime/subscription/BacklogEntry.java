@@ -1,6 +1,5 @@
 package weir.engine.runtime.subscription;
 
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import weir.api.operator.Loss;
 import weir.api.state.StateReader;
@@ -63,7 +62,6 @@ public record BacklogEntry(IntakeBatch batch, long watermarkBefore, long firstRo
 
     /** Tells a reader that it has missed the rows of some times, and then moves its watermark. */
     static BacklogEntry missing(Span span, long watermark, String why, long firstRow) {
-        var loss = new Loss(Loss.Reason.MISSED, 0, why, "", span.start(), span.end(), span, false, Map.of());
-        return of(IntakeBatch.nothing(watermark).with(loss), firstRow);
+        return of(IntakeBatch.nothing(watermark).with(IntakeBatch.lossOf(Loss.Reason.MISSED, span, why)), firstRow);
     }
 }

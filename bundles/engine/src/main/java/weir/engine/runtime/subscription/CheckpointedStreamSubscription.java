@@ -1,6 +1,8 @@
 package weir.engine.runtime.subscription;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.store.ImmutableStateBytes;
 
 /**
@@ -18,15 +20,21 @@ public record CheckpointedStreamSubscription(
     /**
      * @param watermark the last that its reader was given
      * @param streamRows how many rows the stream had when the backlog stopped following its log
+     * @param replay its place in the stream's history, if it has yet to get to its backlog
      * @param streamWatermark the stream's at that moment
      */
     public static ImmutableStateBytes stateOf(
-            SubscriptionBacklog backlog, long watermark, long streamRows, long streamWatermark) {
+            SubscriptionBacklog backlog,
+            long watermark,
+            long streamRows,
+            long streamWatermark,
+            byte @Nullable [] replay) {
         return ImmutableStateBytes.of(out -> {
             out.writeLong(watermark);
             out.writeLong(streamRows);
             out.writeLong(streamWatermark);
             backlog.save(out);
+            ChecksummedSections.writeOptional(out, replay);
         });
     }
 }

@@ -9,8 +9,11 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.state.StateWriter;
+import weir.engine.runtime.history.KeptHistories;
+import weir.engine.runtime.history.SavedHistory;
 import weir.engine.runtime.log.Log;
 import weir.engine.runtime.store.CheckpointNotReadyException;
 import weir.engine.runtime.store.ImmutableStateBytes;
@@ -26,6 +29,7 @@ public final class ConsistentStreamSnapshot implements AutoCloseable {
     private static final class Pending {
         final StreamSubscription subscription;
         final long watermark;
+        final byte @Nullable [] replay;
         final SubscriptionBacklog backlog;
 
         boolean ended;
@@ -37,6 +41,7 @@ public final class ConsistentStreamSnapshot implements AutoCloseable {
             this.subscription = subscription;
             subscription.publisher().load().pin();
             watermark = subscription.logReader().watermark();
+            replay = subscription.saveReplay();
             backlog = subscription.logReader().beginSnapshot();
         }
 
@@ -95,7 +100,7 @@ public final class ConsistentStreamSnapshot implements AutoCloseable {
         StreamLog.Progress progress = requireNonNull(reached.get());
         for (Pending reader : readers) {
             ImmutableStateBytes state = CheckpointedStreamSubscription.stateOf(
-                    reader.backlog, reader.watermark, progress.rows(), progress.watermark());
+                    reader.backlog, reader.watermark, progress.rows(), progress.watermark(), reader.replay);
             reader.saved = new CheckpointedStreamSubscription(saved.id(), progress.batches(), state, entries, segments);
             reader.backlog.clear();
         }
@@ -103,11 +108,12 @@ public final class ConsistentStreamSnapshot implements AutoCloseable {
     }
 
     /**
-     * Adds the publishers that no saved query reads, as while their last is being replaced, and the counts of those that are closed.
+     * Adds the publishers that no saved query reads, as while their last is being replaced, and the counts and histories of those that are closed.
      *
      * @throws CheckpointNotReadyException if a stream is being closed
      */
-    public CheckpointedLiveStreams saveOtherStreams(SharedSources sources, List<CheckpointedStreamIntake> saved)
+    public CheckpointedLiveStreams saveOtherStreams(
+            SharedSources sources, List<CheckpointedStreamIntake> saved, KeptHistories histories)
             throws InterruptedException {
         SessionStreamRowCounts.UnsavedCounts rest = sources.counts()
                 .beside(saved.stream().map(CheckpointedStreamIntake::id).collect(Collectors.toSet()));
@@ -115,7 +121,9 @@ public final class ConsistentStreamSnapshot implements AutoCloseable {
         for (SharedLiveStreamIntake publisher : rest.open()) {
             all.add(publisher.save(this::onDurable, () -> {}));
         }
-        return new CheckpointedLiveStreams(all, rest.closed());
+        List<SavedHistory> connected =
+                all.stream().flatMap(each -> Stream.ofNullable(each.history())).toList();
+        return new CheckpointedLiveStreams(all, rest.closed(), histories.saveBeside(connected));
     }
 
     public void acknowledge() {

@@ -5,6 +5,7 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.history.SavedHistory;
 import weir.engine.runtime.intake.SourceIntake;
 import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.live.ReceiverJournalEntry;
@@ -23,6 +25,7 @@ import weir.engine.runtime.source.OpenedSourceConnection;
 import weir.engine.runtime.store.CheckpointNotReadyException;
 import weir.engine.runtime.store.ImmutableStateBytes;
 import weir.engine.runtime.store.SessionDataFolder;
+import weir.engine.runtime.store.StateFileException;
 
 /**
  * The one intake of a live stream. It has no thread: a subscription that has run out reads for all. So the stream goes at the pace of its
@@ -61,6 +64,7 @@ final class SharedLiveStreamIntake {
     private volatile long lastLook;
     private volatile boolean over;
     private volatile boolean closed;
+    private volatile boolean keepsHistory;
     private volatile @Nullable Throwable failure;
 
     /** @param unseen the end of the times that went to an earlier intake, and will not come again */
@@ -69,10 +73,12 @@ final class SharedLiveStreamIntake {
                 environment.dataFolder().isPresent() ? UUID.randomUUID().toString() : "",
                 scan,
                 environment,
-                new StreamLog.Progress(0, 0, EventTime.BEGINNING, unseen));
+                new StreamLog.Progress(0, 0, EventTime.BEGINNING, unseen),
+                true);
     }
 
-    private SharedLiveStreamIntake(String id, Scan scan, RuntimeEnvironment environment, StreamLog.Progress progress) {
+    private SharedLiveStreamIntake(
+            String id, Scan scan, RuntimeEnvironment environment, StreamLog.Progress reached, boolean isNew) {
         this.id = id;
         this.scan = scan.asDeclared();
         this.environment = environment;
@@ -81,7 +87,15 @@ final class SharedLiveStreamIntake {
                 .ifPresent(dataFolder -> dataFolder.attachments().use(id));
         orderedInput = SourceIntake.of(scan, environment.withJournal(id));
         load = new StreamSheddingState(orderedInput.reading()::countShed);
-        log = new StreamLog(this.scan, environment.newLog(BacklogEntry.CODEC), progress);
+        StreamHistoryWriter kept = StreamHistoryWriter.connect(this.scan, environment, reached);
+        StreamLog.Progress progress = kept == null || !isNew
+                ? reached
+                : new StreamLog.Progress(
+                        0, 0, kept.history().watermark(), kept.history().unseen());
+        if (kept != null && isNew) {
+            kept.resume(orderedInput);
+        }
+        log = new StreamLog(this.scan, environment.newLog(BacklogEntry.CODEC), progress, kept);
         over = progress.watermark() == EventTime.END;
     }
 
@@ -90,7 +104,7 @@ final class SharedLiveStreamIntake {
         long watermark = in.readLong();
         long unseen = in.readLong();
         var progress = new StreamLog.Progress(saved.batches(), in.readLong(), watermark, unseen);
-        var publisher = new SharedLiveStreamIntake(saved.id(), scan, environment, progress);
+        var publisher = new SharedLiveStreamIntake(saved.id(), scan, environment, progress, false);
         long shed = publisher.load.restore(in);
         publisher.orderedInput.restore(in);
         publisher.orderedInput.reading().recountShed(shed);
@@ -118,6 +132,10 @@ final class SharedLiveStreamIntake {
             if (closed) {
                 throw new CheckpointNotReadyException(scan.name() + " to close");
             }
+            SavedHistory history = log.history()
+                    .filter(StreamHistoryWriter::isConnected)
+                    .map(kept -> kept.history().save())
+                    .orElse(null);
             var out = new StateWriter();
             StreamLog.Progress progress = log.progress();
             out.writeLong(progress.watermark());
@@ -133,7 +151,10 @@ final class SharedLiveStreamIntake {
                     scan.name(),
                     progress.batches(),
                     new ImmutableStateBytes(out.toBytes()),
-                    LiveStreamIntakeCounts.of(orderedInput).toBytes());
+                    LiveStreamIntakeCounts.of(orderedInput).toBytes(),
+                    history);
+        } catch (StateFileException unwritten) {
+            throw unwritten;
         } catch (IOException | RunException unreadable) {
             fail(unreadable);
             throw new CheckpointNotReadyException("the source of " + scan.name());
@@ -247,6 +268,7 @@ final class SharedLiveStreamIntake {
                 if (!opened) {
                     orderedInput.open(this::wakeOne);
                     opened = true;
+                    log.setRereadable(source().position() != null && !source().hasJournal());
                 }
             });
         }
@@ -330,7 +352,15 @@ final class SharedLiveStreamIntake {
         try {
             if (lock.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
                 try (orderedInput) {
-                    discardUnread();
+                    if (!isLeftToCheckpoint()) {
+                        if (keepsHistory
+                                || log.history()
+                                        .filter(kept -> kept.history().isKeptByOption())
+                                        .isPresent()) {
+                            leaveHistory();
+                        }
+                        discardUnread();
+                    }
                 } finally {
                     lock.unlock();
                 }
@@ -338,6 +368,7 @@ final class SharedLiveStreamIntake {
         } catch (InterruptedException again) {
             interrupted = true;
         } finally {
+            log.history().ifPresent(StreamHistoryWriter::abandon);
             environment
                     .dataFolder()
                     .ifPresent(dataFolder -> dataFolder.attachments().release(id));
@@ -347,10 +378,65 @@ final class SharedLiveStreamIntake {
         }
     }
 
-    private void discardUnread() throws IOException {
-        if (environment.dataFolder().filter(SessionDataFolder::isClosing).isPresent()) {
+    private boolean isLeftToCheckpoint() {
+        return environment.dataFolder().filter(SessionDataFolder::isClosing).isPresent();
+    }
+
+    void keepHistory() {
+        keepsHistory = true;
+    }
+
+    /** Takes in no more, so that a connection under another definition can go on in its place. Its readers still get all that it has. */
+    void handOver() throws IOException, InterruptedException {
+        if (log.history().filter(StreamHistoryWriter::isConnected).isPresent()) {
+            open();
+            onSource(source -> leaveHistory());
+            subscribers.wakeAll();
+        }
+        log.setOutdated();
+    }
+
+    /** Reads all that its source has taken in, a journal's backlog too, and notes where that ends. Its caller has the lock. */
+    private void leaveHistory() throws IOException {
+        StreamHistoryWriter kept =
+                log.history().filter(StreamHistoryWriter::isConnected).orElse(null);
+        if (kept == null) {
             return;
         }
+        try {
+            // A source with a journal connects only once that has been read.
+            long lastRow = System.nanoTime();
+            while (opened
+                    && source().hasJournal()
+                    && !source().trouble().isEmpty()
+                    && System.nanoTime() - lastRow < TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS)) {
+                if (readMore()) {
+                    lastRow = System.nanoTime();
+                } else {
+                    LockSupport.parkNanos(QUIET_NANOS);
+                }
+            }
+            source().stopReceiving();
+            while (opened && readMore()) {
+                // Each round publishes a batch.
+            }
+        } catch (RunException ofSource) {
+            // It comes after all that the source had taken in.
+        } finally {
+            kept.disconnect(source().hasJournal() ? null : source().position());
+        }
+    }
+
+    /** False if the source had nothing at hand. */
+    private boolean readMore() throws IOException {
+        if (log.progress().watermark() == EventTime.END) {
+            return false;
+        }
+        log.publish(orderedInput.next(), orderedInput.isDry(), source().lastArrival());
+        return !orderedInput.isDry();
+    }
+
+    private void discardUnread() throws IOException {
         try {
             source().hangUp();
         } catch (RunException ofSource) {

@@ -10,7 +10,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.engine.Job;
@@ -19,11 +18,11 @@ import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
 import weir.api.time.EventTime;
 import weir.engine.planner.expression.TimeZoneOverride;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.load.StreamSheddingState;
 import weir.engine.runtime.source.OpenedSourceConnection;
-import weir.support.rows.BoxedRow;
 
 /** The live streams and the refreshed tables of one session. Each lasts as long as any query reads it. */
 public final class SharedSources {
@@ -45,6 +44,9 @@ public final class SharedSources {
 
     public synchronized StreamSubscription subscription(Scan scan, RuntimeEnvironment environment) {
         var key = SourceKey.of(scan, environment);
+        Optional.ofNullable(publishers.get(key))
+                .filter(known -> known.isOver() && !environment.looksOn())
+                .ifPresent(ended -> handOver(ended, environment.warnings()));
         SharedLiveStreamIntake publisher = environment.looksOn()
                 ? Optional.ofNullable(publishers.get(key))
                         .filter(known -> !known.isOver())
@@ -68,6 +70,26 @@ public final class SharedSources {
         publishers.merge(key, publisher, (known, given) -> known.isOver() ? given : known);
         counts.opened(publisher);
         return new StreamSubscription(publisher, environment, closing -> release(key, closing, environment.warnings()));
+    }
+
+    /** Has the connection of a stream under any other definition take in no more, and leave its history to the next. Its readers are leaving. */
+    public void makeWayFor(Scan stream, QueryPlanningEnvironment environment) {
+        var key = new SourceKey(TimeZoneOverride.stated(stream, environment));
+        publishers.forEach((other, publisher) -> {
+            if (!other.equals(key) && other.scan.name().equalsIgnoreCase(stream.name())) {
+                handOver(publisher, environment.warnings());
+            }
+        });
+    }
+
+    private static void handOver(SharedLiveStreamIntake publisher, Warnings warnings) {
+        try {
+            publisher.handOver();
+        } catch (IOException | RuntimeException failure) {
+            FailureMessages.warnOfUnclosed(publisher.scan().name(), failure, warnings);
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** Has every source take in no more, before the last checkpoint. */
@@ -168,20 +190,9 @@ public final class SharedSources {
                 .findFirst();
     }
 
-    /** In whatever order. */
-    @SuppressWarnings("ReferenceEquality")
-    public static boolean haveSameRows(Batch one, Batch other) {
-        return one == other || (one.size() == other.size() && counted(one).equals(counted(other)));
-    }
-
     public static void warnOfOldRows(Scan table, RunException cause, Warnings warnings) {
         warnings.warn(
                 "refreshes of " + table.name(),
                 table.name() + " keeps its old rows, since its refresh failed: " + cause.getMessage());
-    }
-
-    private static Map<BoxedRow, Long> counted(Batch rows) {
-        return BoxedRow.allOf(rows.columns(), rows.size()).stream()
-                .collect(Collectors.groupingBy(row -> row, Collectors.counting()));
     }
 }

@@ -1,7 +1,9 @@
 package weir.engine.runtime.subscription;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.log.Log;
@@ -14,7 +16,10 @@ final class StreamLog {
     private final Scan scan;
     private final Log<BacklogEntry> entries;
     private final List<StreamLogReader> readers = new CopyOnWriteArrayList<>();
+    private final @Nullable StreamHistoryWriter history;
     private volatile Progress progress;
+    private volatile boolean rereadable;
+    private volatile boolean outdated;
 
     /**
      * How far the stream has got.
@@ -24,7 +29,8 @@ final class StreamLog {
      */
     record Progress(long batches, long rows, long watermark, long unseen) {}
 
-    StreamLog(Scan scan, Log<BacklogEntry> entries, Progress progress) {
+    StreamLog(Scan scan, Log<BacklogEntry> entries, Progress progress, @Nullable StreamHistoryWriter history) {
+        this.history = history;
         this.scan = scan;
         this.entries = entries;
         this.progress = progress;
@@ -36,6 +42,28 @@ final class StreamLog {
 
     Progress progress() {
         return progress;
+    }
+
+    Optional<StreamHistoryWriter> history() {
+        return Optional.ofNullable(history);
+    }
+
+    /** Whether a new connection that is not told of this one's position would get its rows again. */
+    boolean isRereadable() {
+        return rereadable;
+    }
+
+    void setRereadable(boolean known) {
+        rereadable = known;
+    }
+
+    /** Whether its connection is making way for another. */
+    boolean isOutdated() {
+        return outdated;
+    }
+
+    void setOutdated() {
+        outdated = true;
     }
 
     Scan scan() {
@@ -69,7 +97,13 @@ final class StreamLog {
                 }
                 entries.append(entry);
             }
+            if (history != null) {
+                history.append(batch, before.watermark, after.unseen);
+            }
             progress = after;
+        }
+        if (history != null) {
+            history.history().log().writeSoon();
         }
     }
 

@@ -10,6 +10,7 @@ import weir.api.algebra.Scan;
 import weir.api.state.StateReader;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
+import weir.engine.runtime.history.HistoryPosition;
 import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.log.LostLogEntriesException;
 
@@ -40,6 +41,15 @@ final class StreamLogReader {
     private long watermark = EventTime.BEGINNING;
     private boolean onlyTheClock;
 
+    private Start start;
+
+    /**
+     * How far the stream had got when it started or was restored.
+     *
+     * @param history the end of the stream's history then, unless it has none or the reader was restored
+     */
+    record Start(StreamLog.Progress progress, @Nullable HistoryPosition history) {}
+
     /** It is called under the lock, on the thread of any reader of the stream. */
     interface Owner {
         /** Whether the next entry is to be missed. */
@@ -54,6 +64,7 @@ final class StreamLogReader {
         this.stream = stream;
         this.owner = owner;
         lock = stream.entries();
+        start = new Start(stream.progress(), null);
         backlog = new SubscriptionBacklog(stream.entries());
     }
 
@@ -62,6 +73,9 @@ final class StreamLogReader {
         synchronized (lock) {
             StreamLog.Progress now = stream.progress();
             firstRow = now.rows();
+            start = new Start(
+                    now,
+                    stream.history().map(writer -> writer.history().log().end()).orElse(null));
             if (now.unseen() != EventTime.BEGINNING) {
                 backlog.add(lateStart(now.watermark(), firstRow));
             }
@@ -69,10 +83,33 @@ final class StreamLogReader {
         }
     }
 
-    /** Goes on from a checkpoint. The stream may have gone on without it, after its query failed. */
-    void restore(CheckpointedStreamSubscription saved) {
+    Start start() {
+        return start;
+    }
+
+    /** Takes back the loss of the times before its start, since a replay tells what is missing. It has given nothing yet. */
+    void forgoLateStart() {
         synchronized (lock) {
-            StateReader in = saved.state().reader();
+            if (start.progress.unseen() != EventTime.BEGINNING) {
+                backlog.removeFirstOwn();
+            }
+        }
+    }
+
+    /** Goes on from where another reader of the stream stands. It has given nothing yet. */
+    void continueFrom(StreamLogReader other) {
+        synchronized (lock) {
+            backlog.clear();
+            backlog.addAll(other.backlog);
+            watermark = other.watermark;
+            taken = other.taken;
+            emptyAt = null;
+        }
+    }
+
+    /** Goes on from a checkpoint. The stream may have gone on without it, after its query failed. */
+    void restore(CheckpointedStreamSubscription saved, StateReader in) {
+        synchronized (lock) {
             watermark = in.readLong();
             long rowsThen = in.readLong();
             long watermarkThen = in.readLong();

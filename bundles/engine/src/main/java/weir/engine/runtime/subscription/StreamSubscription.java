@@ -1,21 +1,27 @@
 package weir.engine.runtime.subscription;
 
+import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.engine.planner.expression.TimeZoneOverride;
+import weir.api.time.EventTime;
+import weir.api.time.Span;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.history.HistoryPosition;
 import weir.engine.runtime.intake.SourceIntake;
 import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.intake.reader.SourceReader;
 import weir.engine.runtime.load.InputLoadGauge;
+import weir.engine.runtime.store.ChecksummedSections;
 import weir.engine.runtime.subscription.SharedLiveStreamIntake.PollResult;
 
 /** One task thread's input from a live stream. It takes from the stream's log, has the source read when it has run out, and sets the limit of its backlog. */
@@ -29,13 +35,15 @@ public final class StreamSubscription implements SourceIntake, InputLoadGauge.Ba
     private final Consumer<StreamSubscription> onClose;
     private final InputLoadGauge gauge;
     private final AtomicBoolean closed = new AtomicBoolean();
-    private volatile RuntimeEnvironment environment;
-    private volatile long mostBytes;
+    private final RuntimeEnvironment environment;
+    private final long mostBytes;
     private volatile String obstacle = "";
     private volatile BooleanSupplier standsStill = () -> false;
     private volatile String readerNames = "a query";
     private volatile Runnable wake = () -> {};
     private volatile boolean dry;
+    private volatile @Nullable HistoryReplay replay;
+    private Set<String> columnsRead = Set.of();
 
     /** Whether another was reading the source at the last look, so that more may be on its way. */
     private boolean sourceWasBusy;
@@ -62,26 +70,78 @@ public final class StreamSubscription implements SourceIntake, InputLoadGauge.Ba
     }
 
     void resume(CheckpointedStreamSubscription saved) {
-        reader.restore(saved);
+        StateReader in = saved.state().reader();
+        reader.restore(saved, in);
+        restoreReplay(in.isAtEnd() ? null : ChecksummedSections.readOptional(in));
         gauge.join(this);
     }
 
     /**
-     * Gets ready for another reader, which goes on where the last has stopped. The times that the stream has had so far are void for it.
+     * Takes the backlog of a query that its own replaces. The times that the stream has had so far are void for it.
      *
-     * @param unread what is left of the last batch
-     * @param reached the last reader's watermark
+     * @param unread what is left of the other's last batch
+     * @param reached the other's watermark
      */
-    public void passTo(RuntimeEnvironment successor, IntakeBatch unread, long reached) {
-        environment = successor;
-        mostBytes = maxBacklog();
-        dry = false;
-        reader.restartWith(unread, gauge.next(), reached);
+    public void takeBacklogOf(StreamSubscription other, IntakeBatch unread, long reached) {
+        continueFrom(other);
+        reader.restartWith(unread, other.gauge.next(), reached);
     }
 
-    /** Whether a query with these settings would read the same connection. */
-    public boolean serves(Scan stream, RuntimeEnvironment other) {
-        return TimeZoneOverride.stated(stream, other).equals(TimeZoneOverride.stated(scan(), environment));
+    /** Goes on from where another subscription of the same connection stands, which stays as it is. It has given nothing yet. */
+    public void continueFrom(StreamSubscription other) {
+        reader.continueFrom(other.reader);
+        restoreReplay(other.saveReplay());
+    }
+
+    /** Where it has started, and what is kept from before that. */
+    public SubscriptionStart startPosition() {
+        return new SubscriptionStart(publisher.log(), reader.start());
+    }
+
+    /**
+     * Has it first give the history from a time on, if any is kept. It has given nothing yet.
+     *
+     * @param barrier as in {@link HistoryReplay}
+     */
+    public void replayFrom(long time, long barrier) {
+        HistoryPosition end = reader.start().history();
+        if (end != null && startPosition().hasHistory()) {
+            StreamHistoryWriter kept = publisher.log().history().orElseThrow();
+            replay = new HistoryReplay(
+                    kept.history().log().read(kept.layout(), new Span(time, EventTime.END), end), barrier);
+            reader.forgoLateStart();
+        }
+    }
+
+    /** Empty once it has got to its backlog. */
+    public Optional<HistoryReplay> replay() {
+        return Optional.ofNullable(replay);
+    }
+
+    byte @Nullable [] saveReplay() {
+        return replay().map(open -> ChecksummedSections.bytesOf(open::save)).orElse(null);
+    }
+
+    private void restoreReplay(byte @Nullable [] saved) {
+        StreamHistoryWriter kept = publisher.log().history().orElse(null);
+        if (saved != null && kept != null) {
+            replay = HistoryReplay.restore(
+                    ChecksummedSections.reader(saved), kept.history().log(), kept.layout());
+        }
+    }
+
+    /** Has the stream's history outlast its connection, for a successor of a query that has failed. */
+    public void keepHistory() {
+        publisher.keepHistory();
+    }
+
+    @Override
+    public void readOnly(Set<String> columns) {
+        columnsRead = columns;
+    }
+
+    public boolean sharesConnectionWith(StreamSubscription other) {
+        return publisher.equals(other.publisher);
     }
 
     public Scan scan() {
@@ -121,7 +181,8 @@ public final class StreamSubscription implements SourceIntake, InputLoadGauge.Ba
      * @param drained whether the reader is through with the last batch
      */
     public BooleanSupplier catchingUp(BooleanSupplier drained) {
-        return reader.catchingUp(drained);
+        BooleanSupplier hasHadBacklog = reader.catchingUp(drained);
+        return () -> replay == null && hasHadBacklog.getAsBoolean();
     }
 
     public long backlogBytes() {
@@ -134,7 +195,10 @@ public final class StreamSubscription implements SourceIntake, InputLoadGauge.Ba
 
     /** @param inHand how many rows its reader has taken and not read */
     public SubscriptionEndPosition subscriptionEnd(long inHand) {
-        return reader.end(inHand);
+        SubscriptionEndPosition end = reader.end(inHand);
+        return replay().map(open ->
+                        end.inHistoryAt(open.barrier() != HistoryReplay.NO_STOP ? open.barrier() : open.row() - inHand))
+                .orElse(end);
     }
 
     StreamLogReader logReader() {
@@ -166,6 +230,7 @@ public final class StreamSubscription implements SourceIntake, InputLoadGauge.Ba
     @Override
     public void open(Runnable onNews) {
         wake = onNews;
+        replay().ifPresent(open -> open.cursor().readFor(columnsRead, environment.warnings()::tell));
         connect();
     }
 
@@ -175,6 +240,15 @@ public final class StreamSubscription implements SourceIntake, InputLoadGauge.Ba
 
     @Override
     public IntakeBatch next() {
+        HistoryReplay open = replay;
+        if (open != null) {
+            IntakeBatch kept = open.next();
+            if (!open.isOver()) {
+                return replayed(kept == null ? IntakeBatch.nothing(open.cursor().watermark()) : kept, open);
+            }
+            open.cursor().close();
+            replay = null;
+        }
         Throwable failure = publisher.failure();
         PollResult result = !isEmpty() ? PollResult.MORE : looksOn() ? PollResult.DRY : publisher.readFor(this);
         sourceWasBusy = result == PollResult.BUSY;
@@ -198,6 +272,13 @@ public final class StreamSubscription implements SourceIntake, InputLoadGauge.Ba
         return entry.batch();
     }
 
+    /** Kept rows have numbers below 0, which no shedder of the stream drops. */
+    private IntakeBatch replayed(IntakeBatch batch, HistoryReplay open) {
+        dry = open.isStopped();
+        gauge.took(batch.rows().size(), -batch.rows().size(), System.nanoTime());
+        return batch;
+    }
+
     boolean isEmpty() {
         return reader.isEmpty();
     }
@@ -214,7 +295,7 @@ public final class StreamSubscription implements SourceIntake, InputLoadGauge.Ba
 
     @Override
     public boolean isCaughtUp() {
-        return dry && !sourceWasBusy && (!looksOn() || publisher.isQuiet());
+        return dry && replay == null && !sourceWasBusy && (!looksOn() || publisher.isQuiet());
     }
 
     @Override
@@ -275,6 +356,7 @@ public final class StreamSubscription implements SourceIntake, InputLoadGauge.Ba
     public void close() {
         if (closed.compareAndSet(false, true)) {
             gauge.leave();
+            replay().ifPresent(open -> open.cursor().close());
             onClose.accept(this);
             reader.close();
         }

@@ -204,15 +204,25 @@ public final class SubscriptionBacklog {
     /** Another with the same entries, which follows the log whether this one does or not. */
     SubscriptionBacklog copy() {
         var copy = new SubscriptionBacklog(log);
-        for (Part part : earlier) {
-            copy.addLast(
+        copy.addAll(this);
+        return copy;
+    }
+
+    /** Takes on the entries of another, and follows the log. It must be empty. */
+    void addAll(SubscriptionBacklog other) {
+        for (Part part : other.earlier) {
+            addLast(
                     part instanceof Range range
                             ? new Range(log.read(range.cursor.position(), range.cursor.limit()))
                             : part);
         }
-        LogCursor<BacklogEntry> cursor = following;
-        copy.following = log.readFrom(cursor == null ? log.end() : cursor.position());
-        return copy;
+        LogCursor<BacklogEntry> cursor = other.following;
+        following = log.readFrom(cursor == null ? log.end() : cursor.position());
+    }
+
+    /** Gives up its next entry, which is one of its own. */
+    void removeFirstOwn() {
+        count(-earlier.remove().bytes());
     }
 
     /** The ranges of the log that {@link #save} refers to. */

@@ -11,6 +11,7 @@ import weir.api.problem.RunException;
 import weir.api.time.EventTime;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.history.TableVersions;
 import weir.engine.runtime.intake.SourceIntake;
 import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.support.rows.RowBuffer;
@@ -67,13 +68,13 @@ final class TableRefresher {
         Batch before = known;
         Batch rows = read();
         for (int looks = 1;
-                looks < MOST_LOOKS && (before == null || !SharedSources.haveSameRows(before, rows));
+                looks < MOST_LOOKS && (before == null || !TableVersions.haveSameRows(before, rows));
                 looks++) {
             Thread.sleep(SETTLING_MILLIS);
             before = rows;
             rows = read();
         }
-        return known != null && SharedSources.haveSameRows(known, rows) ? known : rows;
+        return known != null && TableVersions.haveSameRows(known, rows) ? known : rows;
     }
 
     private Batch read() throws IOException {

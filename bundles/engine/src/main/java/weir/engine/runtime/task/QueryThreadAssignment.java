@@ -3,6 +3,7 @@ package weir.engine.runtime.task;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import weir.api.algebra.Scan;
 import weir.engine.planner.plan.PlannedQuery;
@@ -26,8 +27,10 @@ final class QueryThreadAssignment {
                 .values();
     }
 
-    static boolean isAlone(RunningQuery query) {
-        return keyOf(query.planned()).equals(query.name());
+    /** Whether a query that takes over from another gets a thread of its own: if it has one anyway, or has windows to rebuild. */
+    static boolean mayBeAlone(RunningQuery query) {
+        Object key = keyOf(query.planned());
+        return key.equals(query.name()) || (key instanceof Set && query.reach().looksBack());
     }
 
     private static Object keyOf(PlannedQuery query) {

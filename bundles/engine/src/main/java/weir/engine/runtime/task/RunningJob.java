@@ -10,17 +10,20 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.io.Inlet;
+import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.plan.PlanPrinter;
+import weir.engine.planner.plugins.MissingPluginException;
 import weir.engine.runtime.graph.SavedQueryGraphState;
 import weir.engine.runtime.graph.SourceNode;
 import weir.engine.runtime.graph.TaskThreadQueries;
+import weir.engine.runtime.query.FinishingQuery;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.subscription.SharedSources;
-import weir.engine.runtime.subscription.StreamSubscription;
 import weir.engine.runtime.subscription.SubscriptionRestorer;
 
 /** A script's queries, and the task threads that run them. */
@@ -68,22 +71,44 @@ public final class RunningJob implements Job {
         add(List.copyOf(saved.keySet()), new TaskThreadQueries(saved, subscriptions));
     }
 
-    /**
-     * Has one of its queries read on where a query of another job stops, so that no row reaches both or neither. From now on its input
-     * waits, and checkpoints hold that.
-     */
-    public void takeOver(RunningQuery query, RunningJob other, RunningQuery earlier) {
-        if (QueryThreadAssignment.isAlone(query) && !taskThreadOf.containsKey(query)) {
-            List<StreamSubscription> places = other.taskThreadOf(earlier)
-                    .map(taskThread -> taskThread.retire(earlier, query.planned()))
-                    .orElse(List.of());
-            var graph = new TaskThreadQueries(List.of(query), shared, places);
-            add(List.of(query), graph);
-            earlier.discarded()
-                    .countLeftovers(graph.sourceNodes().stream()
-                            .flatMap(sourceNode -> sourceNode.subscription().stream())
-                            .toList());
+    /** Has the live streams that its queries read under other definitions take in no more. All their readers are being replaced. */
+    public void makeWayAtStreams() {
+        for (RunningQuery query : queries) {
+            query.planned().scans().stream()
+                    .filter(scan -> !scan.finite())
+                    .forEach(scan -> shared.makeWayFor(scan, query.environment()));
         }
+    }
+
+    /**
+     * Has one of its queries take over from a query of another job, as {@link QueryReplacement} does. From now on its input waits, and
+     * checkpoints hold that.
+     */
+    public void takeOver(
+            RunningQuery query,
+            RunningJob other,
+            RunningQuery earlier,
+            QueryDefinition definition,
+            boolean sameDestination) {
+        if (!QueryThreadAssignment.mayBeAlone(query) || taskThreadOf.containsKey(query)) {
+            return;
+        }
+        var graph = new TaskThreadQueries(List.of(query), shared);
+        Consumer<@Nullable TaskThreadQueries> replace =
+                old -> new QueryReplacement(query, graph, earlier, definition, old, shared).carryOut(sameDestination);
+        try {
+            if (other.taskThreadOf(earlier)
+                    .filter(thread -> !thread.over.isDone() && thread.whileAtRest(replace::accept))
+                    .isEmpty()) {
+                replace.accept(null);
+            }
+        } catch (MissingPluginException unknown) {
+            // Without the old version's windows, the new one can only start from here.
+        }
+        add(
+                Stream.concat(Stream.of(query), query.finishing().stream().map(FinishingQuery::query))
+                        .toList(),
+                graph);
     }
 
     public Optional<TaskThread> taskThreadOf(RunningQuery query) {
@@ -133,7 +158,11 @@ public final class RunningJob implements Job {
         QueryThreadAssignment.of(begun.stream()
                         .filter(query -> !taskThreadOf.containsKey(query))
                         .toList())
-                .forEach(group -> add(group, new TaskThreadQueries(group, shared, List.of())));
+                .forEach(group -> {
+                    var graph = new TaskThreadQueries(group, shared);
+                    FirstVersionStart.prepare(group, graph);
+                    add(group, graph);
+                });
         makeWay.run();
         begun.forEach(onStart);
         for (TaskThread taskThread : taskThreads) {

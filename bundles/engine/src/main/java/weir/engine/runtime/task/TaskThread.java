@@ -1,7 +1,6 @@
 package weir.engine.runtime.task;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -18,7 +17,6 @@ import weir.api.plugin.Options;
 import weir.api.problem.RunException;
 import weir.engine.planner.endpoint.IntakeOptions;
 import weir.engine.planner.endpoint.SourceDefinition;
-import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.PluginDependencyTracker;
@@ -94,15 +92,14 @@ public final class TaskThread {
         return checkpointLock.visit(patience, () -> visitor.accept(graph.save(snapshot)));
     }
 
-    /** As {@link TaskThreadQueries#retire}, between two batches. A thread that does not come to rest keeps its places. */
-    List<StreamSubscription> retire(RunningQuery query, PlannedQuery successor) {
-        var passed = new ArrayList<StreamSubscription>();
+    /** Has something done with its graph between two batches. False if its thread does not come to rest. */
+    boolean whileAtRest(Consumer<TaskThreadQueries> work) {
         try {
-            var unused = checkpointLock.visit(RETIRING, () -> passed.addAll(graph.retire(query, successor)));
+            return checkpointLock.visit(RETIRING, () -> work.accept(graph));
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
+            return false;
         }
-        return passed;
     }
 
     /** Whether it reads a stream that does not wait for it. */

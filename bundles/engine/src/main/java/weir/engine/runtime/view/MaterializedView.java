@@ -77,14 +77,16 @@ public final class MaterializedView implements QueryOutput {
         idle(true);
     }
 
-    /** Goes on with the rows of the version that it replaces, if the two have the same columns and keys. Its own query has not begun. */
-    public void succeed(MaterializedView earlier) {
+    /** Goes on with the rows of the version that it replaces, if the two have the same columns and keys, and tells whether it does. Its own query has not begun. */
+    public boolean succeed(MaterializedView earlier) {
         if (layout.columns().equals(earlier.layout.columns())
                 && layout.key().equals(earlier.layout.key())
                 && earlier.giveUpStore()) {
             store.close();
             store = earlier.store;
+            return true;
         }
+        return false;
     }
 
     private synchronized boolean giveUpStore() {

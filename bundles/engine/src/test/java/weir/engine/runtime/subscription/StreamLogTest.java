@@ -83,7 +83,8 @@ class StreamLogTest {
     @BeforeEach
     void open() {
         var entries = new Log<>(BacklogEntry.CODEC, new LogSegmentFolder.Numbered(folder), 400, new HeapBudget());
-        log = new StreamLog(STREAM, entries, new StreamLog.Progress(0, 0, EventTime.BEGINNING, EventTime.BEGINNING));
+        log = new StreamLog(
+                STREAM, entries, new StreamLog.Progress(0, 0, EventTime.BEGINNING, EventTime.BEGINNING), null);
     }
 
     private void row(long time) {

@@ -2,6 +2,7 @@ package weir.engine.runtime.intake.batch;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.LongStream;
 import weir.api.algebra.Scan;
@@ -109,5 +110,10 @@ public record IntakeBatch(Batch rows, long[] marks, List<PositionedLoss> losses,
 
     public static IntakeBatch nothing(long watermark) {
         return of(NO_ROWS, watermark);
+    }
+
+    /** A loss of no one row, but of any in a span. */
+    public static Loss lossOf(Loss.Reason reason, Span span, String why) {
+        return new Loss(reason, 0, why, "", span.start(), span.end(), span, false, Map.of());
     }
 }

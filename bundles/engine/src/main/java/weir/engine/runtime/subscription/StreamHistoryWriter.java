@@ -1,0 +1,104 @@
+package weir.engine.runtime.subscription;
+
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
+import weir.api.time.EventTime;
+import weir.engine.planner.expression.TimeZoneOverride;
+import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.history.KeptHistories;
+import weir.engine.runtime.history.RowLayout;
+import weir.engine.runtime.history.StreamHistory;
+import weir.engine.runtime.intake.SourceIntake;
+import weir.engine.runtime.intake.batch.IntakeBatch;
+import weir.engine.runtime.store.ImmutableStateBytes;
+
+/** One connection's hold on the history of its stream. Any thread may call it. */
+final class StreamHistoryWriter {
+    private final KeptHistories histories;
+    private final StreamHistory history;
+    private final Scan scan;
+    private final RowLayout layout;
+
+    /** How many rows the history had before the connection's first. */
+    private final long rowsBefore;
+
+    private volatile boolean connected = true;
+
+    /** @param rows how many the connection has had so far */
+    private StreamHistoryWriter(
+            KeptHistories histories, StreamHistory history, Scan scan, RowLayout layout, long rows) {
+        this.histories = histories;
+        this.history = history;
+        this.scan = scan;
+        this.layout = layout;
+        rowsBefore = history.log().end().rows() - rows;
+    }
+
+    /** Null without a data folder, and while another connection has the history. */
+    static @Nullable StreamHistoryWriter connect(
+            Scan scan, RuntimeEnvironment environment, StreamLog.Progress progress) {
+        KeptHistories histories = environment.resources().histories();
+        if (histories == null) {
+            return null;
+        }
+        RowLayout layout =
+                RowLayout.of(scan, TimeZoneOverride.of(scan, environment).zone());
+        return histories
+                .connect(scan, layout, progress.unseen(), environment.warnings())
+                .map(history -> new StreamHistoryWriter(histories, history, scan, layout, progress.rows()))
+                .orElse(null);
+    }
+
+    StreamHistory history() {
+        return history;
+    }
+
+    RowLayout layout() {
+        return layout;
+    }
+
+    long rowInHistory(long rowOfConnection) {
+        return rowsBefore + rowOfConnection;
+    }
+
+    boolean isConnected() {
+        return connected;
+    }
+
+    /** Has a new connection go on where the last one has left the history. */
+    void resume(SourceIntake intake) {
+        StreamHistory.Resumption last = history.takeResumption();
+        intake.startAt(history.watermark());
+        if (!last.position().isEmpty() && last.source().equals(KeptHistories.sourceOf(scan))) {
+            intake.reading().openSource().startAt(last.position().array());
+        } else if (history.unseen() != EventTime.BEGINNING) {
+            intake.reading().openSource().interrupt("its stream was connected anew");
+        }
+    }
+
+    void append(IntakeBatch batch, long watermarkBefore, long unseen) {
+        if (connected) {
+            history.append(batch, watermarkBefore, unseen);
+        }
+    }
+
+    /** Adds no more, and leaves the history to a later connection. */
+    void disconnect(byte @Nullable [] position) {
+        if (connected) {
+            connected = false;
+            history.disconnect(new StreamHistory.Resumption(
+                    KeptHistories.sourceOf(scan),
+                    position == null ? ImmutableStateBytes.NONE : new ImmutableStateBytes(position)));
+        }
+    }
+
+    /** Adds no more, and deletes the history unless its stream says how long it is kept. */
+    void abandon() {
+        if (connected && history.isKeptByOption()) {
+            disconnect(null);
+        } else if (connected) {
+            connected = false;
+            histories.drop(history);
+        }
+    }
+}

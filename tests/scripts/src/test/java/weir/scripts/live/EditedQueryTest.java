@@ -24,14 +24,8 @@ class EditedQueryTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "SELECT COUNT(*) FROM s [TUMBLE 10]",
-                "SELECT v FROM s [TUMBLE 10]",
-                "SELECT COUNT(*) FROM s [SESSION 10]",
-                "SELECT COUNT(*) FROM s [ROWS 5 SLIDE 5]"
-            })
-    void theRowsOfItsOpenWindowsAreCounted(String select) throws Exception {
+    @ValueSource(strings = {"SELECT COUNT(*) FROM s [SESSION 10]", "SELECT COUNT(*) FROM s [ROWS 5 SLIDE 5]"})
+    void theRowsOfWindowsThatNoTimeEndsAreCounted(String select) throws Exception {
         try (var live = new LiveSessionFixture(folder, Map.of())) {
             Tail first = live.start(LiveSessionFixture.PUSHED + SINK + EDIT + select);
             for (int time = 0; time < 3; time++) {
@@ -49,9 +43,9 @@ class EditedQueryTest {
     }
 
     @Test
-    void itsBacklogGoesToItsSuccessorWhoseLabelsKnowOfTheEdit() throws Exception {
+    void withNoHistoryItFinishesItsWindowsAndItsSuccessorTakesTheNextWholeOne() throws Exception {
         try (var live = new LiveSessionFixture(folder, Map.of())) {
-            String select = "SELECT window_start, COUNT(*) + %d, COMPLETENESS() FROM s [TUMBLE 10]";
+            String select = "SELECT window_start, COUNT(*) + %d AS n, COMPLETENESS() FROM s [TUMBLE 10]";
             Tail bystander = live.start(
                     LiveSessionFixture.PUSHED + "CREATE COMPLETENESS ON s WITH (every = '5'); SELECT ts FROM s");
             Tail first = live.start(SINK + EDIT + select.formatted(100));
@@ -66,7 +60,7 @@ class EditedQueryTest {
                 live.push(time, "a", 1);
             }
 
-            assertThat(second.next(2)).containsExactly("0 2 PARTIAL", "10 2 COMPLETE");
+            assertThat(second.next(2)).containsExactly("0 102 COMPLETE", "10 2 COMPLETE");
             assertThat(second.query().dropped().losses()).isEmpty();
         }
     }

@@ -96,13 +96,15 @@ class AcknowledgedRowsTest {
         sessionFolder.crash();
         sessionFolder.open().resume();
         sessionFolder.awaitRead(9);
-        sessionFolder.awaitFile("copy.csv", "ts\n5\n6\n20\n");
+        sessionFolder.awaitFile("copy.csv", "ts\n5\n6\n7\n8\n9\n20\n");
+        pause();
+        transport.send(21, 22, 23);
         sessionFolder.session.drop("q");
         sessionFolder.close();
         sessionFolder.open();
         assertThat(counts(stream().losses()))
                 .isEqualTo(Map.of(Loss.Reason.UNREADABLE, 1L, Loss.Reason.LATE, 2L, Loss.Reason.DISCARDED, 3L));
-        assertThat(stream().latest()).extracting(Loss::raw).contains("{\"ts\": 4}", "{\"ts\": 8}");
+        assertThat(stream().latest()).extracting(Loss::raw).contains("{\"ts\": 4}", "{\"ts\": 22}");
         assertThat(sessionFolder.warnings).anyMatch(warning -> warning.contains("s has discarded 3 rows"));
     }
 

@@ -294,7 +294,7 @@ class RecoveryTest {
         assertThat(sessionFolder.session.queries()).extracting(Query::name).containsExactly("q");
         transport.add(21, "a", 4);
         transport.add(31, "a", 8);
-        sessionFolder.awaitFile("sums.csv", HEADER + "10,1\n30,8\n");
+        sessionFolder.awaitFile("sums.csv", HEADER + "10,1\n20,4\n30,8\n");
     }
 
     @Test

@@ -21,19 +21,19 @@ import weir.kit.Workbench;
 import weir.scripts.StockWorkbench;
 
 /** A data folder with its scripts and files inside, and the session that has it. */
-final class SessionInDataFolder implements AutoCloseable {
+public final class SessionInDataFolder implements AutoCloseable {
     final List<String> warnings = new CopyOnWriteArrayList<>();
-    final Map<String, String> settings = new HashMap<>();
+    public final Map<String, String> settings = new HashMap<>();
     Workbench bench;
-    Path folder;
-    Session session;
+    public Path folder;
+    public Session session;
 
-    SessionInDataFolder(Workbench bench, Path folder) {
+    public SessionInDataFolder(Workbench bench, Path folder) {
         this.bench = bench;
         this.folder = folder;
     }
 
-    SessionInDataFolder open() {
+    public SessionInDataFolder open() {
         session = bench.engine().open(folder, settings, warnings::add);
         return this;
     }
@@ -47,12 +47,12 @@ final class SessionInDataFolder implements AutoCloseable {
     }
 
     /** A script returns once a checkpoint has it, even an empty one. */
-    void checkpoint() {
+    public void checkpoint() {
         session.prepare(StockWorkbench.script("", folder));
     }
 
     /** Goes on in a copy of the folder as it was at one moment, as after a crash. It opens no session. */
-    void crash() throws IOException {
+    public void crash() throws IOException {
         Path copy;
         do {
             copy = Files.createTempDirectory(folder.getParent(), "crashed");
@@ -142,7 +142,7 @@ final class SessionInDataFolder implements AutoCloseable {
                 () -> session.intakes().stream().anyMatch(intake -> intake.live() && intake.read() == records));
     }
 
-    void await(String query, Query.State state) throws InterruptedException {
+    public void await(String query, Query.State state) throws InterruptedException {
         Tail.await(query + " was " + state, () -> session.query(query).status().state() == state);
     }
 

@@ -389,6 +389,10 @@ final class SharedLiveStreamIntake {
     /** Takes in no more, so that a connection under another definition can go on in its place. Its readers still get all that it has. */
     void handOver() throws IOException, InterruptedException {
         if (log.history().filter(StreamHistoryWriter::isConnected).isPresent()) {
+            if (subscribers.haveNoBacklog()) {
+                // The next connection's readers can then have the rest, if these stand still.
+                log.history().ifPresent(kept -> kept.history().setWanted(true));
+            }
             open();
             onSource(source -> leaveHistory());
             subscribers.wakeAll();

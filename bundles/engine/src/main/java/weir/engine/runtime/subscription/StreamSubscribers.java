@@ -40,6 +40,10 @@ final class StreamSubscribers {
         return false;
     }
 
+    boolean haveNoBacklog() {
+        return subscriptions.stream().allMatch(subscription -> subscription.backlogRows() == 0);
+    }
+
     /** Why none of its readers can store its results, or else the empty text. */
     String obstacle() {
         List<String> obstacles = subscriptions.stream()

@@ -66,6 +66,14 @@ public final class SubscriptionStart {
                         && history().equals(earlier.log().history().map(StreamHistoryWriter::history)));
     }
 
+    /** Whether the history has all that an earlier reader had yet to read. */
+    public boolean keepsBacklogOf(SubscriptionEndPosition earlier) {
+        return continues(earlier)
+                && history()
+                        .filter(kept -> kept.log().start().rows() <= earlier.rowInHistory())
+                        .isPresent();
+    }
+
     /** Whether it begins anew with another source than an earlier reader's, whose times need have nothing to do with that one's. */
     public boolean isUnrelatedTo(SubscriptionEndPosition earlier) {
         return !continues(earlier)

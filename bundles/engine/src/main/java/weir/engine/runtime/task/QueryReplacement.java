@@ -134,8 +134,11 @@ final class QueryReplacement {
             retract(sameDestination);
             next.version().startAt(old.version().from());
             passBacklog();
-        } else if (known <= reach.windowsFrom(open) && !(mayFinish && wouldRepeatRows(open))) {
+        } else if (isPlain
+                ? backlogIsKept()
+                : known <= reach.windowsFrom(open) && !(mayFinish && wouldRepeatRows(open))) {
             rebuild(open, known, sameDestination);
+            versions.keySet().forEach(version -> version.discarded().forgo());
         } else if (mayFinish) {
             finish(open, known);
         } else if (reach.hasTimeWindows() && !reach.hasRowWindows()) {
@@ -143,14 +146,19 @@ final class QueryReplacement {
             if (old.version().isOfRelation()) {
                 retract(sameDestination);
             }
-        } else {
+        } else if (canPassBacklog()
+                && graph.liveStreams().stream()
+                        .noneMatch(stream -> startOf(stream).hasHistory())) {
             retract(sameDestination);
-            if (canPassBacklog()) {
-                passBacklog();
-            } else {
-                startAt(open);
-            }
+            passBacklog();
+        } else {
+            rebuild(open, known, sameDestination);
         }
+    }
+
+    private boolean backlogIsKept() {
+        return places.entrySet().stream()
+                .allMatch(place -> startOf(place.getKey()).keepsBacklogOf(place.getValue()));
     }
 
     /** The time from which the new version can have every row. It does not take back a result for one that lacks a column of that. */
@@ -202,7 +210,8 @@ final class QueryReplacement {
                 && next.reach().windowsFrom(oldStart) >= known;
         long from = fillsIn ? oldStart : open;
         next.version().startAt(from);
-        next.version().rebuild(old.revises() ? from : EventTime.plus(latest(), 1));
+        boolean heldNothing = !old.reach().looksBack() && !next.reach().looksBack();
+        next.version().rebuild(heldNothing ? EventTime.END : old.revises() ? from : EventTime.plus(latest(), 1));
         retract(sameDestination);
         for (SourceNode stream : graph.liveStreams()) {
             SubscriptionEndPosition end = places.get(stream);
@@ -213,7 +222,6 @@ final class QueryReplacement {
                             next.reach().replayFrom(from),
                             end != null && start.continues(end) ? end.rowInHistory() : start.barrierAtEnd());
         }
-        versions.keySet().forEach(version -> version.discarded().forgo());
     }
 
     private boolean tumblesAt(long start) {

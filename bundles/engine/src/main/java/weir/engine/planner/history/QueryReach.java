@@ -34,6 +34,7 @@ import weir.engine.planner.expression.ExpressionCompiler;
 import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.revision.RevisionStep;
 
 /**
  * How far back the rows lie that a live query's results rest on, and which of their columns it reads. One time serves for all its streams. A result
@@ -60,6 +61,7 @@ public final class QueryReach {
 
     private final Plan planned;
     private final Plan plan;
+    private final boolean revises;
     private final PluginBinderContext context;
     private final ExpressionCompiler compiler;
 
@@ -71,7 +73,8 @@ public final class QueryReach {
 
     public QueryReach(PlannedQuery query) {
         planned = query.plan();
-        plan = planned;
+        revises = query.revises();
+        plan = RevisionStep.unwrap(planned);
         context = new PluginBinderContext(query.environment());
         compiler = new ExpressionCompiler(query.environment());
         var data = new HashSet<>(Set.of(plan));
@@ -93,9 +96,9 @@ public final class QueryReach {
         return planned.equals(query.plan());
     }
 
-    /** Whether its results rest on any rows but those that come with them. */
+    /** Whether its results rest on any rows but those that come with them, or stay open once they are given. */
     public boolean looksBack() {
-        return hasTimeWindows || beyond != Beyond.NOTHING || holdsRowsBack();
+        return hasTimeWindows || beyond != Beyond.NOTHING || revises || holdsRowsBack();
     }
 
     public boolean hasTimeWindows() {
@@ -119,7 +122,7 @@ public final class QueryReach {
 
     /** Whether a query emits the changes of a relation, all of whose rows are open. */
     public static boolean changesARelation(Plan query) {
-        return query.steps().stream()
+        return RevisionStep.unwrap(query).steps().stream()
                 .filter(step -> step.is(RelationChanges.KIND))
                 .map(RelationChanges::of)
                 .anyMatch(changes ->

@@ -77,10 +77,12 @@ final class QueryStatementBinder {
             drop(name);
         }
         QueryPlanningEnvironment environment = definitions.environment();
-        Plan bound = HistoryTimeBounds.pushDown(definitions.bind(
-                query.select(),
-                relation -> Optional.ofNullable(running.get(Catalog.key(relation.text())))
-                        .map(QueryReplanner.ReplannedQuery::query)), environment);
+        Plan bound = HistoryTimeBounds.pushDown(
+                definitions.bind(
+                        query.select(),
+                        relation -> Optional.ofNullable(running.get(Catalog.key(relation.text())))
+                                .map(QueryReplanner.ReplannedQuery::query)),
+                environment);
         boolean revises = RevisionPlanner.revises(bound);
         ViewReaderCheck.check(bound, revises, query.select().place(), view -> queries.containsKey(Catalog.key(view)));
         QueryPlanner.OptimisedPlan optimisedPlan =

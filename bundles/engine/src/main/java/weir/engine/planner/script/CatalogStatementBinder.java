@@ -76,6 +76,11 @@ final class CatalogStatementBinder {
     Plan bind(Select select, Function<Name, Optional<PlannedQuery>> running) {
         var names = new RelationNameScope() {
             @Override
+            public BoundRelation history(Name name) {
+                return resolver.history(name);
+            }
+
+            @Override
             public BoundRelation relation(Name name) {
                 return running.apply(name)
                         .flatMap(MaterializedViewBinder::rowsKeptBy)

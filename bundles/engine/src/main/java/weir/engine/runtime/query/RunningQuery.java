@@ -445,9 +445,19 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
     /** Takes the rows of the plan's last step. */
     public void take(Batch rows) {
         Batch own = !isWanted() ? IntakeBatch.NO_ROWS : live ? version.pass(rows) : rows;
-        if (!own.isEmpty()) {
+        if (own.isEmpty()) {
+            return;
+        }
+        if (awaitsEarlierResults()) {
+            outputs.hold(own);
+        } else {
             give(columns, own);
         }
+    }
+
+    /** Final results keep their order. Changes do not wait, since an earlier version may go on for all of a LATE span. */
+    private boolean awaitsEarlierResults() {
+        return !finishing.isEmpty() && !columns.revises();
     }
 
     /**
@@ -482,7 +492,7 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
             return;
         }
         // A pause must not part a view's retraction from its insertion. It holds back the input instead.
-        if (view != null || (!pauseAsked && outputs.heldBytes() == 0)) {
+        if (view != null || awaitsEarlierResults() || (!pauseAsked && outputs.heldBytes() == 0)) {
             outputs.write(rows);
             return;
         }
@@ -520,7 +530,7 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
         if (!stopAsked) {
             lifecycle.announce(new Status(state, obstacle, null));
         }
-        if (state == State.RUNNING && !stopAsked && !destination.storeHoldsIntake()) {
+        if (state == State.RUNNING && !stopAsked && !destination.storeHoldsIntake() && !awaitsEarlierResults()) {
             outputs.release();
         }
         if (view != null) {

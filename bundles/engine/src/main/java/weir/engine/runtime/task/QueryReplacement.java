@@ -220,7 +220,9 @@ final class QueryReplacement {
                     .orElseThrow()
                     .replayFrom(
                             next.reach().replayFrom(from),
-                            end != null && start.continues(end) ? end.rowInHistory() : start.barrierAtEnd());
+                            end != null && start.continues(end) && !next.revises()
+                                    ? end.rowInHistory()
+                                    : start.barrierAtEnd());
         }
     }
 

@@ -1,0 +1,225 @@
+package weir.scripts.recovery;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import weir.kit.Tail;
+import weir.scripts.StockWorkbench;
+
+/** What a sink gets when a query or its stream is edited in the middle of a window. */
+class RebuiltQueryTest {
+    private static final String OUT = "CREATE SINK out WITH (path = 'out.csv');";
+    private static final String QUERY = "CREATE OR REPLACE QUERY q AS INSERT INTO out ";
+
+    private final ReplayableTransport tape = new ReplayableTransport();
+    private final AcknowledgingTransport receipts = new AcknowledgingTransport();
+    private SessionInDataFolder data;
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        data = new SessionInDataFolder(StockWorkbench.STOCK.with(tape, receipts), folder.resolve("data")).open();
+    }
+
+    @AfterEach
+    void close() {
+        data.close();
+    }
+
+    private static String stream(String order, String options) {
+        return "CREATE OR REPLACE STREAM s (ts BIGINT, k STRING, v BIGINT) ORDER BY ts %s WITH (transport = 'tape'%s);"
+                .formatted(order, options);
+    }
+
+    private void send(int... times) throws InterruptedException {
+        IntStream.of(times).forEach(time -> tape.add(time, "a", 1));
+        data.awaitRead(tape.lines.size());
+    }
+
+    private void crash() throws IOException {
+        data.checkpoint();
+        data.crash();
+        data.open().resume();
+    }
+
+    private void awaitRows(String... rows) throws InterruptedException {
+        data.awaitFile("out.csv", String.join("\n", rows) + "\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anOpenWindowIsTheNewVersionsIfItIsKeptAndElseTheOldOnes(boolean kept) throws Exception {
+        String select = "SELECT window_start, COUNT(*) + %d AS n FROM s [TUMBLE 10]";
+        data.start(stream("SLACK 0", kept ? "" : ", keep = 'none'") + OUT + QUERY + select.formatted(100));
+        send(1, 11, 12);
+        data.start(QUERY + select.formatted(200));
+        crash();
+        send(13);
+        data.start(QUERY + select.formatted(300));
+        send(21, 22, 31);
+
+        awaitRows("window_start,n", "0,101", kept ? "10,303" : "10,103", "20,302");
+        assertThat(data.session.query("q").dropped().losses()).isEmpty();
+    }
+
+    @Test
+    void shorterWindowsAccountForAllOfTheOpenOne() throws Exception {
+        data.start(stream("SLACK 0", "") + OUT + QUERY + "SELECT window_end, COUNT(*) AS n FROM s [TUMBLE 100]");
+        send(1, 101, 111, 112, 125);
+        data.start(QUERY + "SELECT window_end, COUNT(*) AS n FROM s [TUMBLE 10]");
+        send(131);
+
+        awaitRows("window_end,n", "100,1", "110,1", "120,2", "130,1");
+    }
+
+    @Test
+    void changesOfOpenWindowsAreRetractedAndFinalOnesStand() throws Exception {
+        String select = "SELECT window_start, COUNT(*) + %d AS n FROM s [TUMBLE 10] EMIT CHANGES";
+        data.start(stream("SLACK 0 LATE 15", "") + OUT + QUERY + select.formatted(100));
+        send(1, 11, 30, 16);
+        crash();
+        data.start(QUERY + select.formatted(200));
+        send(17);
+
+        awaitRows(
+                "op,window_start,n",
+                "insert,0,101",
+                "insert,10,101",
+                "retract,10,101",
+                "insert,10,102",
+                "retract,10,102",
+                "insert,10,202",
+                "retract,10,202",
+                "insert,10,203");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRelationIsReplacedAsAWholeOnceTheNewVersionHasAllItsRows(boolean kept) throws Exception {
+        String select = "SELECT k, COUNT(*) + %d AS n FROM s [RANGE 100] GROUP BY k EMIT CHANGES";
+        data.start(stream("SLACK 0", kept ? "" : ", keep = 'none'") + OUT + QUERY + select.formatted(100));
+        send(1, 2, 3);
+        data.start(QUERY + select.formatted(200));
+        crash();
+        send(50, 120, 130);
+
+        Tail.await("one row stood", () -> standing().equals(List.of("a,202")));
+    }
+
+    private List<String> standing() {
+        var rows = new ArrayList<String>();
+        data.read("out.csv")
+                .lines()
+                .skip(1)
+                .map(line -> line.split(",", 2))
+                .forEach(change -> assertThat(change[0].equals("insert") ? rows.add(change[1]) : rows.remove(change[1]))
+                        .isTrue());
+        return rows;
+    }
+
+    @Test
+    void aColumnThatAnEditAddsVoidsOnlyTheQueriesThatReadIt() throws Exception {
+        String evidence = "CREATE OR REPLACE COMPLETENESS ON s WITH (every = '5');";
+        String select = "SELECT window_start, %s AS x, COMPLETENESS() AS status FROM s [TUMBLE 10];";
+        data.start(stream("SLACK 0", "").replace(", v BIGINT", "")
+                + evidence
+                + OUT
+                + QUERY
+                + select.formatted("COUNT(*)"));
+        send(0);
+        data.start(stream("SLACK 0", "") + evidence + QUERY + select.formatted("COUNT(k)")
+                + "CREATE SINK sums WITH (path = 'sums.csv'); INSERT INTO sums " + select.formatted("SUM(v)"));
+        send(5, 10, 15, 20);
+
+        awaitRows("window_start,x,status", "0,2,COMPLETE", "10,2,COMPLETE");
+        data.awaitFile("sums.csv", "window_start,x,status\n0,1,PARTIAL\n10,2,COMPLETE\n");
+    }
+
+    @Test
+    void aResultThatLacksAColumnDoesNotReplaceOneThatHadIt() throws Exception {
+        String select = "SELECT window_start, CAST(SUM(v) AS BIGINT) AS total FROM s [TUMBLE 10] EMIT CHANGES;";
+        data.start(stream("SLACK 5", "") + OUT + QUERY + select);
+        send(1, 2, 10);
+        data.start(stream("SLACK 5", "").replace("v BIGINT", "v DOUBLE") + QUERY + select);
+        send(9, 25, 40);
+
+        awaitRows("op,window_start,total", "insert,0,2", "insert,20,1");
+    }
+
+    @Test
+    void aShorterSlackDropsTheKeptRowsThatAreNowLate() throws Exception {
+        String select = "SELECT window_start, COUNT(*) AS n FROM s [TUMBLE 100];";
+        data.start(stream("SLACK 20", "") + OUT + QUERY + select);
+        send(30, 29, 15);
+        data.start(stream("SLACK 1", "") + QUERY + select);
+        send(28, 31, 200);
+
+        awaitRows("window_start,n", "0,3");
+    }
+
+    @Test
+    void aStreamThatIsEditedWhileWeirIsDownKeepsWhatItHadAcknowledged() throws Exception {
+        String stream = "CREATE OR REPLACE STREAM s (ts BIGINT%s) ORDER BY ts SLACK 0 WITH (transport = 'receipts');";
+        String select = "SELECT window_start, COUNT(*) AS n FROM s [TUMBLE 10];";
+        data.start(stream.formatted("") + OUT + QUERY + select);
+        receipts.send(1, 2);
+        data.awaitRead(2);
+        data.session.query("q").pause();
+        receipts.send(3, 4);
+        data.crash();
+        data.open().start(stream.formatted(", v BIGINT") + QUERY + select);
+        receipts.send(5, 10);
+
+        awaitRows("window_start,n", "0,5");
+    }
+
+    @Test
+    void replayedRowsMeetTheVersionOfATableThatTheyMetAtFirst() throws Exception {
+        Path table = data.folder.resolve("t.csv");
+        Files.writeString(table, "k,owner\na,first\n");
+        String select =
+                "SELECT owner, COUNT(*) + %d AS n FROM (SELECT owner FROM s JOIN t USING (k)) [TUMBLE 10] GROUP BY owner";
+        data.start("CREATE TABLE t (k STRING, owner STRING) WITH (path = 't.csv', refresh = '10 ms');"
+                + stream("SLACK 0", "") + OUT + QUERY + select.formatted(100));
+        send(1, 2);
+        Files.move(
+                Files.writeString(data.folder.resolve("draft"), "k,owner\na,second\n"),
+                table,
+                StandardCopyOption.ATOMIC_MOVE);
+        Tail.await(
+                "the table had changed",
+                () -> data.warnings.stream().anyMatch(warning -> warning.contains("t has new rows")));
+        send(3);
+        crash();
+        data.start(QUERY + select.formatted(200));
+        send(4, 10);
+
+        awaitRows("owner,n", "first,202", "second,202");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"n", "renamed"})
+    void anEditedViewHasTheNewVersionsRowsForOpenWindows(String column) throws Exception {
+        String view =
+                "CREATE OR REPLACE MATERIALIZED VIEW v AS SELECT window_start, COUNT(*) + %d AS %s FROM s [TUMBLE 10];";
+        data.start(stream("SLACK 0 LATE 15", "") + view.formatted(100, "n"));
+        send(1, 11, 30);
+        data.start(view.formatted(200, column));
+        send(16);
+
+        List<String> expected = List.of(column.equals("n") ? "0 101" : "0 201", "10 202");
+        Tail.await(
+                "the view had " + expected, () -> data.select("SELECT * FROM v").equals(expected));
+    }
+}

@@ -132,7 +132,10 @@ final class SinkRedirections {
                         earlier.droppedRows().passTo(query.droppedRows());
                         boolean keepsRows = earlier.view()
                                 .filter(rows -> query.view()
-                                        .filter(next -> next.succeed(rows))
+                                        .filter(next -> next.succeed(
+                                                rows,
+                                                !earlier.version().isOfRelation()
+                                                        && !query.version().isOfRelation()))
                                         .isPresent())
                                 .isPresent();
                         if (entry.definition() != null && !started.containsKey(entry)) {

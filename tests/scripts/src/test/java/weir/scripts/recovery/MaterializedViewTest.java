@@ -133,6 +133,23 @@ class MaterializedViewTest {
     }
 
     @Test
+    void aCorrectionTakesThePlaceOfItsRowUntilKeepDropsIt() throws Exception {
+        weir.start("""
+                CREATE STREAM readings (ts BIGINT, meter STRING, kwh BIGINT, PRIMARY KEY (meter, ts))
+                  ORDER BY ts SLACK 0 LATE 10 WITH (transport = 'push');
+                CREATE MATERIALIZED VIEW totals WITH (keep = '20') AS SELECT * FROM readings;""");
+        push(1, "a", 5);
+        push(5, "b", 1);
+        push(1, "a", 6);
+        push(6, "b", 1);
+        weir.awaitRows(ALL + " WHERE meter = 'a'", List.of("1 a 6"));
+        assertThat(rowsRead("meter = 'a'")).isEqualTo(1);
+
+        weir.session.inlet("readings").advance(100);
+        weir.awaitRows(ALL, List.of());
+    }
+
+    @Test
     void anEditedViewKeepsItsClosedWindowsIfItsColumnsStay() throws Exception {
         weir.start(READINGS + SUMS);
         push(1, "a", 5);
@@ -149,6 +166,57 @@ class MaterializedViewTest {
         weir.close();
         weir.open().resume();
         assertThat(weir.select(ALL)).containsExactly("0 a 12", "10 a 7");
+    }
+
+    @Test
+    void anEditedViewHasItsOpenWindowsAsIfItHadAlwaysRun() throws Exception {
+        weir.start(READINGS.replace("SLACK 0", "SLACK 0 LATE 100") + SUMS);
+        push(1, "a", 5);
+        push(2, "b", 7);
+        push(11, "a", 1);
+        weir.awaitRows(ALL, List.of("0 a 5", "0 b 7"));
+
+        weir.start(SUMS.replace("GROUP BY", "WHERE meter = 'a' GROUP BY"));
+        push(3, "a", 2);
+        push(21, "a", 1);
+
+        weir.awaitRows(ALL, List.of("0 a 7", "10 a 1"));
+    }
+
+    @Test
+    void anAddedColumnIsNullWhereTheHistoryDoesNotReach() throws Exception {
+        weir.start(READINGS.replace("'push'", "'push', keep = 'none'") + SUMS);
+        push(1, "a", 5);
+        weir.session.inlet("readings").advance(10);
+        weir.awaitRows(ALL, List.of("0 a 5"));
+
+        weir.start(TOTALS.formatted("", "COUNT(*) AS n, SUM(kwh) AS kwh"));
+        push(11, "a", 7);
+        weir.session.inlet("readings").advance(20);
+        weir.awaitRows(ALL, List.of("0 a null 5", "10 a 1 7"));
+
+        weir.close();
+        weir.open().resume();
+        weir.start(TOTALS.formatted("", "COUNT(*) AS n"));
+        assertThat(weir.select(ALL + " WHERE meter = 'a'")).containsExactly("0 a null", "10 a 1");
+    }
+
+    @Test
+    void aNewViewAndAnEditedOneAreFilledFromTheHistory() throws Exception {
+        weir.start(
+                READINGS.replace("'push'", "'push', keep = '1000'") + "CREATE QUERY reader AS SELECT * FROM readings");
+        push(1, "a", 5);
+        push(2, "b", 7);
+        push(11, "a", 1);
+        weir.awaitRead(3);
+
+        weir.start(SUMS);
+        weir.awaitRows(ALL, List.of("0 a 5", "0 b 7"));
+        weir.start(TOTALS.formatted("", "COUNT(*) AS n, SUM(kwh) AS kwh")
+                .replace("GROUP BY", "WHERE meter = 'a' GROUP BY"));
+        push(21, "a", 1);
+
+        weir.awaitRows(ALL, List.of("0 a 1 5", "10 a 1 1"));
     }
 
     @Test

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import weir.scripts.StockWorkbench;
 import weir.scripts.random.SeededTrials;
 
-/** A live view, across restarts and crashes, against a finite run on the same rows and against the net of its select's changes. */
+/** A live view, across edits, restarts and crashes, against a finite run on the same rows and against the net of its select's changes. */
 class RandomMaterializedViewTest {
     private static final String DEFINITIONS = """
             CREATE TABLE meters (meter STRING) WITH (path = 'meters.csv');
@@ -27,6 +27,9 @@ class RandomMaterializedViewTest {
             CREATE COMPLETENESS ON readings WITH (every = '5');
             CREATE VIEW known AS SELECT * FROM readings WHERE meter <> 'clock';
             """;
+
+    private static final String HARMLESS_EDIT =
+            "CREATE OR REPLACE VIEW known AS SELECT * FROM readings WHERE meter <> 'clock' AND ts >= 0;";
 
     /** Each has a time t, a text m and a number n. */
     private static final List<String> SELECTS = List.of(
@@ -53,16 +56,16 @@ class RandomMaterializedViewTest {
             String select = SELECTS.get((int) (seed % SELECTS.size()));
             Path folder = Files.createDirectories(root.resolve("trial" + seed).resolve("data"));
             List<String> lines = readings(random);
-            String key = Boolean.getBoolean("K") && random.nextBoolean() ? ", PRIMARY KEY (meter, ts)" : "";
-            String slack = (seed % 10 < 5 || Boolean.getBoolean("K")) && random.nextBoolean() ? "4 LATE 25" : "4";
-            String view = "CREATE MATERIALIZED VIEW v AS " + select + ";";
+            String key = random.nextBoolean() ? ", PRIMARY KEY (meter, ts)" : "";
+            String slack = random.nextBoolean() ? "4 LATE 25" : "4";
+            String view = "CREATE OR REPLACE MATERIALIZED VIEW v AS " + select + ";";
             report.append(key + " SLACK " + slack + ": " + select + "\n" + lines);
             Files.writeString(folder.resolve("meters.csv"), "meter\n" + String.join("\n", METERS) + "\n");
             Files.writeString(folder.resolve("readings.csv"), "ts,meter,kwh\n");
 
             try (var weir = new SessionInDataFolder(StockWorkbench.STOCK, folder).open()) {
-                weir.start(DEFINITIONS.formatted(key, slack, ", follow = true") + view);
-                feed(weir, lines, random);
+                weir.start(DEFINITIONS.formatted(key, slack, ", follow = true, keep = '1000'") + view);
+                feed(weir, lines, random.nextBoolean() ? HARMLESS_EDIT + view : "", random);
                 String finite = DEFINITIONS.formatted(key, slack, "");
                 List<String> expected = rowsOf(finite + view + "SELECT * FROM v", weir.folder);
 
@@ -96,13 +99,13 @@ class RandomMaterializedViewTest {
                 .toList();
     }
 
-    private static void feed(SessionInDataFolder weir, List<String> lines, SplittableRandom random)
+    private static void feed(SessionInDataFolder weir, List<String> lines, String edit, SplittableRandom random)
             throws IOException, InterruptedException {
         int cut = 1 + random.nextInt(lines.size() - 1);
         append(weir, lines.subList(0, cut));
         weir.awaitRead(cut);
+        weir.start(edit);
         if (random.nextBoolean()) {
-            weir.checkpoint();
             weir.crash();
         } else {
             weir.close();

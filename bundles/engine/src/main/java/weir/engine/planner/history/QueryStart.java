@@ -18,7 +18,7 @@ import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** The option {@code start} of a query. It stands among the declarations in the query's plan, so that it is stored and compared with that. */
 public final class QueryStart {
-    private static final Parameter START = Parameter.optional(
+    public static final Parameter START = Parameter.optional(
             "start", Parameter.Kind.TEXT, "'earliest', or the event time of the first results that are wanted");
 
     private QueryStart() {}

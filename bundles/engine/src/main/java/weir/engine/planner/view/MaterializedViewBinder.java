@@ -13,6 +13,7 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Select;
 import weir.api.syntax.Statement;
+import weir.engine.planner.history.QueryStart;
 import weir.engine.planner.interval.DurationUnitCheck;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
@@ -38,7 +39,13 @@ public final class MaterializedViewBinder {
     public static Statement.CreateQuery queryOf(Statement.CreateMaterializedView view) {
         Select select = withoutEmit(view.select());
         return new Statement.CreateQuery(
-                view.name(), view.replace(), null, new Select.Emitted(select, Select.Emit.CHANGES, select.place()));
+                view.name(),
+                view.replace(),
+                new Options(
+                        view.options().find(QueryStart.START.name()).stream().toList(),
+                        view.options().place()),
+                null,
+                new Select.Emitted(select, Select.Emit.CHANGES, select.place()));
     }
 
     /** The error for what may be done to a query, but would take a view's rows with it. */
@@ -52,7 +59,7 @@ public final class MaterializedViewBinder {
 
     /** @param options the view's, with their variables filled in */
     public BoundRelation bind(Statement.CreateMaterializedView view, Options options) {
-        options.check(List.of(ViewLayout.KEEP));
+        options.check(List.of(ViewLayout.KEEP, QueryStart.START));
         Plan changes = selects.query(queryOf(view).select());
         List<Scan> scans = Scan.under(changes);
         if (options.has(ViewLayout.KEEP)) {

@@ -6,7 +6,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import weir.api.data.Field;
 import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
@@ -83,7 +85,28 @@ public record ViewLayout(Schema columns, ResultKey key, long keep) {
         if (keep != EventTime.END) {
             stored.put(KEEP.name(), Long.toString(keep));
         }
-        return QueryDeclarations.NONE.with(DECLARATION, Options.of(stored)).on(query);
+        QueryDeclarations others = QueryDeclarations.of(query);
+        return others.with(DECLARATION, Options.of(stored))
+                .on(others.equals(QueryDeclarations.NONE) ? query : query.input());
+    }
+
+    /** That of its first time. */
+    public Type timeType() {
+        return columns.types().get(key.times().get(0));
+    }
+
+    /** Whether each row is one group's in a window, and is told from the others by just the same columns under both layouts. */
+    public boolean hasSameKeyAs(ViewLayout other) {
+        return key.unique()
+                && other.key.unique()
+                && !key.times().isEmpty()
+                && key.windowLength() == other.key.windowLength()
+                && fieldsAt(key.group()).equals(other.fieldsAt(other.key.group()))
+                && fieldsAt(key.times()).equals(other.fieldsAt(other.key.times()));
+    }
+
+    private List<Field> fieldsAt(List<Integer> places) {
+        return places.stream().map(columns.fields()::get).toList();
     }
 
     static Schema withoutOp(Schema changes) {

@@ -62,12 +62,13 @@ final class FirstVersionStart {
         }
     }
 
-    /** Fills a materialized view that has lost its rows with all the whole results that the history can give. */
+    /** Fills a materialized view that is new, or has other columns than before, with all the whole results that the history can give. */
     static void refill(RunningQuery view, TaskThreadQueries graph) {
         List<SourceNode> streams = graph.liveStreams();
         if (QueryStart.of(view.plan()).isPresent()
                 || streams.stream().noneMatch(stream -> startOf(stream).hasHistory())) {
             prepare(List.of(view), graph);
+            QueryStart.of(view.plan()).ifPresent(view.view().orElseThrow()::refillFrom);
             return;
         }
         long known = streams.stream()
@@ -77,6 +78,7 @@ final class FirstVersionStart {
         long open =
                 streams.stream().mapToLong(FirstVersionStart::openFrom).min().orElseThrow();
         view.version().startAt(Math.min(open, view.reach().firstWhole(known)));
+        view.view().orElseThrow().refillFrom(view.version().from());
         for (SourceNode stream : streams) {
             startOf(stream).wantHistory();
             stream.subscription().orElseThrow().replayFrom(EventTime.BEGINNING, HistoryReplay.NO_STOP);

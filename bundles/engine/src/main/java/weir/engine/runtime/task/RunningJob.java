@@ -160,7 +160,11 @@ public final class RunningJob implements Job {
                         .toList())
                 .forEach(group -> {
                     var graph = new TaskThreadQueries(group, shared);
-                    FirstVersionStart.prepare(group, graph);
+                    if (group.get(0).keepsView() && QueryThreadAssignment.mayBeAlone(group.get(0))) {
+                        FirstVersionStart.refill(group.get(0), graph);
+                    } else {
+                        FirstVersionStart.prepare(group, graph);
+                    }
                     add(group, graph);
                 });
         makeWay.run();

@@ -4,14 +4,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import weir.api.algebra.RelationChanges;
 import weir.api.data.Batch;
+import weir.api.data.Schema;
 import weir.api.engine.Query;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.view.ViewLayout;
+import weir.engine.planner.view.ViewScan;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.output.QueryOutput;
 
@@ -24,6 +27,8 @@ public final class MaterializedView implements QueryOutput {
     private final ViewLayout layout;
     private final AtomicBoolean changing = new AtomicBoolean();
     private volatile ViewStore store;
+    private volatile ViewIndexes indexes;
+    private volatile long watermark = EventTime.BEGINNING;
     /** False once the rows are a successor's, or are gone. */
     private boolean ownsStore = true;
 
@@ -36,6 +41,7 @@ public final class MaterializedView implements QueryOutput {
         this.name = name;
         this.layout = layout;
         store = new ViewStore(layout, environment);
+        indexes = store.indexes(layout);
     }
 
     /** Empty unless the query keeps a view. */
@@ -54,7 +60,7 @@ public final class MaterializedView implements QueryOutput {
             store.beginChange();
             changing.set(true);
         }
-        store.apply(RelationChanges.signed(rows));
+        store.apply(indexes, RelationChanges.signed(rows));
     }
 
     @Override
@@ -67,8 +73,9 @@ public final class MaterializedView implements QueryOutput {
     @Override
     public void settle(long watermark) {
         idle(false);
+        this.watermark = watermark;
         if (layout.keep() != EventTime.END && watermark != EventTime.BEGINNING && watermark != EventTime.END) {
-            store.dropBefore(watermark - layout.keep());
+            store.dropBefore(indexes, watermark - layout.keep());
         }
     }
 
@@ -77,16 +84,30 @@ public final class MaterializedView implements QueryOutput {
         idle(true);
     }
 
-    /** Goes on with the rows of the version that it replaces, if the two have the same columns and keys, and tells whether it does. Its own query has not begun. */
-    public boolean succeed(MaterializedView earlier) {
-        if (layout.columns().equals(earlier.layout.columns())
-                && layout.key().equals(earlier.layout.key())
-                && earlier.giveUpStore()) {
-            store.close();
-            store = earlier.store;
-            return true;
+    /**
+     * Goes on with the rows of the version that it replaces, as far as their columns allow. Its own query has not begun.
+     *
+     * @param hasWindows whether the rows of both become final, so that those of closed windows may stay though the columns differ
+     * @return whether all the rows stand as they are, and the old version's changes apply to them
+     */
+    public boolean succeed(MaterializedView earlier, boolean hasWindows) {
+        boolean isAlike = layout.columns().equals(earlier.layout.columns())
+                && layout.key().equals(earlier.layout.key());
+        if (!(isAlike || (hasWindows && layout.hasSameKeyAs(earlier.layout))) || !earlier.giveUpStore()) {
+            return false;
         }
-        return false;
+        store.close();
+        store = earlier.store;
+        if (!isAlike) {
+            store.versions().add(layout.columns(), earlier.watermark);
+        }
+        indexes = store.indexes(layout);
+        return isAlike;
+    }
+
+    /** Its query will give all its results from a time on, so the rows with other columns that it has inherited stand only before that. */
+    public void refillFrom(long time) {
+        store.versions().startLatestAt(time);
     }
 
     private synchronized boolean giveUpStore() {
@@ -108,17 +129,25 @@ public final class MaterializedView implements QueryOutput {
 
     /** Gives the state files that it has named. */
     public synchronized List<String> save(StateWriter out) {
+        out.writeLong(watermark);
         out.writeBoolean(ownsStore);
         return ownsStore ? store.saveWithRows(out) : List.of();
     }
 
     public void restore(StateReader in) {
+        watermark = in.readLong();
         if (in.readBoolean()) {
             store.restore(in);
+            indexes = store.indexes(layout);
         }
     }
 
-    ViewStore store() {
-        return store;
+    Schema columns() {
+        return layout.columns();
+    }
+
+    /** As {@link ViewStore#read}. */
+    void read(ViewScan scan, Consumer<Batch> taker) throws InterruptedException {
+        store.read(indexes, scan, taker);
     }
 }

@@ -29,7 +29,7 @@ final class NetRowsKind implements OperatorKind {
     @Override
     public Operator create(Plan step, OperatorContext context) {
         return new NetRows(new RowIndex(
-                types -> context.keyedState("rows", types), step.schema().types(), List.of(), false));
+                types -> context.keyedState("rows", types), new ColumnVersions(step.schema()), List.of(), false));
     }
 
     @Override

@@ -60,8 +60,8 @@ final class ViewLookup {
         boolean timeIsNext = !layout.key().times().isEmpty() && keysGiven == leading.size();
         return prefixes.stream()
                 .map(prefix -> new KeyedStateReader.Range(
-                        timeIsNext ? plus(prefix, timeType(), earliest) : prefix,
-                        timeIsNext && latest != Long.MAX_VALUE ? plus(prefix, timeType(), latest) : prefix))
+                        timeIsNext ? plus(prefix, layout.timeType(), earliest) : prefix,
+                        timeIsNext && latest != Long.MAX_VALUE ? plus(prefix, layout.timeType(), latest) : prefix))
                 .toList();
     }
 
@@ -107,10 +107,6 @@ final class ViewLookup {
         return comparison.arguments().stream()
                 .skip(1)
                 .flatMap(constant -> Stream.ofNullable(((Expression.Literal) constant).value()));
-    }
-
-    private Type timeType() {
-        return layout.columns().types().get(layout.key().times().get(0));
     }
 
     private static List<Column> plus(List<Column> prefix, Type type, Object value) {

@@ -38,16 +38,16 @@ final class ViewScanKind implements OperatorKind {
                 if (watermark != EventTime.END) {
                     return EventTime.BEGINNING;
                 }
-                read(storeOf(scan, session), scan, out);
+                read(viewOf(scan, session), scan, out);
                 return watermark;
             }
         };
     }
 
     /** The thread is interrupted once nobody wants the rows. */
-    private static void read(ViewStore store, ViewScan scan, Output out) {
+    private static void read(MaterializedView view, ViewScan scan, Output out) {
         try {
-            store.read(scan, rows -> {
+            view.read(scan, rows -> {
                 if (Thread.currentThread().isInterrupted()) {
                     throw new CancellationException();
                 }
@@ -59,7 +59,7 @@ final class ViewScanKind implements OperatorKind {
         }
     }
 
-    private static ViewStore storeOf(ViewScan scan, RunningSessionView session) {
+    private static MaterializedView viewOf(ViewScan scan, RunningSessionView session) {
         Query query = session.queries().stream()
                 .filter(each -> each.keepsView() && each.name().equalsIgnoreCase(scan.view()))
                 .findFirst()
@@ -71,13 +71,13 @@ final class ViewScanKind implements OperatorKind {
                     + (status.state() == Query.State.FAILED ? "has failed (" + status.reason() + ")" : "was stopped")
                     + "; CREATE OR REPLACE goes on with its rows");
         }
-        ViewStore store = ((MaterializedView.Keeper) query).view().orElseThrow().store();
-        if (!store.layout().columns().equals(scan.columns())) {
+        MaterializedView view = ((MaterializedView.Keeper) query).view().orElseThrow();
+        if (!view.columns().equals(scan.columns())) {
             throw new RunException(
                     "the materialized view " + scan.view()
                             + " was created with other columns than its select has now; create it again with CREATE OR REPLACE");
         }
-        return store;
+        return view;
     }
 
     @Override

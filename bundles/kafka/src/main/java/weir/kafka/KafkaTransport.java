@@ -42,8 +42,11 @@ public final class KafkaTransport implements Transport {
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
         refuse(endpoint, Sink.KEY, "key is for sinks; a stream reads it with the column key STRING METADATA");
         boolean fromLatest = endpoint.options().text(START).equals("latest");
-        var receiver = new KafkaTopicReceiver(
-                new KafkaClientFactory(endpoint, KafkaClientRole.READER), fromLatest, endpoint.warnings());
+        if (fromLatest && endpoint.isTable()) {
+            refuse(endpoint, START, "a table needs every key, so it begins with the oldest message; leave start out");
+        }
+        var receiver =
+                new KafkaTopicReceiver(new KafkaClientFactory(endpoint, KafkaClientRole.READER), fromLatest, endpoint);
         return endpoint.receiving(MESSAGE, columns, KafkaTopicReceiver.METADATA, receiver);
     }
 

@@ -46,6 +46,9 @@ public record Scan(
     /** In {@link #source}: the condition for a row that only removes the one with its key. */
     public static final String DELETED = "deleted";
 
+    /** In {@link #source}: whether a table's source does not end. */
+    public static final String LIVE = "live";
+
     private static final String DECLARED_SLACK = "declared_slack";
     private static final String ALL_VERSIONS = "all_versions";
 
@@ -94,6 +97,16 @@ public record Scan(
     /** Whether a row with an unreadable cell is kept, with NULL there. Under a key it would replace a good one. */
     public boolean keepsSpoiltRows() {
         return option("on_error").equalsIgnoreCase("null") && key().isEmpty();
+    }
+
+    /** Whether it is a table that follows its source. It is finite all the same: it gives the rows that stand, and is then refreshed. */
+    public boolean isLiveTable() {
+        return source.flag(LIVE);
+    }
+
+    /** Whether it is a table whose rows may change under a live query. */
+    public boolean isRefreshed() {
+        return isLiveTable() || !option("refresh").isEmpty();
     }
 
     /** The columns of its PRIMARY KEY, or none. */

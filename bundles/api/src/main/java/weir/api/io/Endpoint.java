@@ -28,6 +28,11 @@ public interface Endpoint extends Surroundings {
         return false;
     }
 
+    /** Whether it is a table, for which only the last row of each key counts if its source does not end. */
+    default boolean isTable() {
+        return false;
+    }
+
     /** Whether it is the sink of a live query, which commits soon after it writes, and goes on after a {@link RefusedRowException}. */
     default boolean isLiveSink() {
         return false;

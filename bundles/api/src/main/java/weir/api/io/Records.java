@@ -29,7 +29,11 @@ public final class Records {
      * @param wholeRecord whether the record is broken as such, so that no option can keep it. All its cells are then
      *     NULL, unless they are sure to be in their right columns
      */
-    public record Flaw(int row, String detail, boolean wholeRecord) {}
+    public record Flaw(int row, String detail, boolean wholeRecord) {
+        /** The detail of a record with no cells but its metadata, which removes the row with its key from a table. */
+        public static final String REMOVAL =
+                "it is a tombstone, which needs a PRIMARY KEY of METADATA columns to remove a row";
+    }
 
     /**
      * A local time that a clock change repeats or skips. Its cell holds the reading by the offset from before the change.

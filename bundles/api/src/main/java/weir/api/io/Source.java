@@ -84,6 +84,11 @@ public interface Source extends Closeable {
         return false;
     }
 
+    /** Whether each opening with no position gives all its records from the first, so that a table may follow it. It is asked before anything is opened. */
+    default boolean givesAllAgain() {
+        return isPortable();
+    }
+
     /** Whether another machine could read it, and read it again after a failure, so that it may run on a cluster. */
     default boolean isPortable() {
         return isFinite();

@@ -17,6 +17,9 @@ public interface Mailbox {
      */
     void deliver(byte[] message, Envelope envelope) throws InterruptedException;
 
+    /** Tells a {@linkplain weir.api.io.Endpoint#isTable table} that the row is gone whose PRIMARY KEY the envelope's metadata give. */
+    void remove(Envelope envelope) throws InterruptedException;
+
     /**
      * Decodes records as their bytes come, until the stream ends, waiting for room as it must. It closes the stream.
      *

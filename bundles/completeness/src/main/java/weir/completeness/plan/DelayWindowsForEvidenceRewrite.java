@@ -99,9 +99,8 @@ public final class DelayWindowsForEvidenceRewrite implements Rewrite {
 
     /** A leaf that goes out of service within a window is proved before that ends. So is one that a refreshed roster no longer has. */
     private static boolean serviceMayEnd(RosterHierarchy hierarchy, Scan stream, PlanContext context) {
-        boolean refreshes = !stream.finite()
-                && Scan.under(hierarchy.table()).stream()
-                        .anyMatch(table -> !table.option("refresh").isEmpty());
+        boolean refreshes =
+                !stream.finite() && Scan.under(hierarchy.table()).stream().anyMatch(Scan::isRefreshed);
         return refreshes
                 || !(Lineage.of(hierarchy.table(), context) instanceof Project columns
                         && Assignment.find(columns.columns(), RosterHierarchy.UNTIL)

@@ -102,7 +102,7 @@ final class QueryConflictCheck {
         var tried = new HashSet<Scan>();
         for (PlannedQuery query : planned) {
             for (Scan scan : query.scans()) {
-                if (scan.finite() && !scan.option("path").equals("-") && tried.add(scan)) {
+                if (scan.finite() && !scan.isLiveTable() && !scan.option("path").equals("-") && tried.add(scan)) {
                     tryInput(scan, new RuntimeEnvironment(query.environment(), resources), place);
                 }
             }

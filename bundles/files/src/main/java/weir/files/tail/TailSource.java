@@ -57,6 +57,11 @@ public final class TailSource implements Source {
     }
 
     @Override
+    public boolean givesAllAgain() {
+        return true;
+    }
+
+    @Override
     public void open(byte @Nullable [] position) {
         reading.add(this, search::covers);
         try {
@@ -101,7 +106,7 @@ public final class TailSource implements Source {
 
     @Override
     public boolean isCaughtUp(int partition) {
-        return files.isCaughtUp();
+        return files.isCaughtUp() || (endpoint.isTable() && files.all().isEmpty() && trouble == null);
     }
 
     @Override

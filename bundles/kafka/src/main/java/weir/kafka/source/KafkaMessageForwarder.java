@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
+import weir.api.io.Endpoint;
 import weir.api.live.Envelope;
 import weir.api.live.Mailbox;
 import weir.api.problem.Warnings;
@@ -14,16 +15,18 @@ import weir.api.problem.Warnings;
 /** Takes messages to the mailbox with their metadata, and warns of those that will not come. */
 final class KafkaMessageForwarder {
     private final Warnings warnings;
+    private final boolean isTable;
     private boolean toldOfTombstones;
 
-    KafkaMessageForwarder(Warnings warnings) {
-        this.warnings = warnings;
+    KafkaMessageForwarder(Endpoint endpoint) {
+        warnings = endpoint.warnings();
+        isTable = endpoint.isTable();
     }
 
     void deliver(ConsumerRecord<byte[], byte[]> message, KafkaPartitionAssignment partitions, Mailbox mailbox)
             throws InterruptedException {
         String origin = message.topic() + "-" + message.partition();
-        if (message.value() == null) {
+        if (message.value() == null && !isTable) {
             if (!toldOfTombstones) {
                 toldOfTombstones = true;
                 warnings.warn(
@@ -40,9 +43,17 @@ final class KafkaMessageForwarder {
         if (message.key() != null) {
             metadata.put("key", textOf(message.key()));
         }
-        mailbox.deliver(
-                message.value(),
-                new Envelope(origin, partitions.placeOf(message.partition()), message.offset(), metadata));
+        var envelope = new Envelope(origin, partitions.placeOf(message.partition()), message.offset(), metadata);
+        if (message.value() == null) {
+            mailbox.remove(envelope);
+        } else {
+            mailbox.deliver(message.value(), envelope);
+        }
+    }
+
+    /** Compaction takes only what a later message of the key replaces, so it costs a table nothing. */
+    boolean missesCompactedMessages() {
+        return !isTable;
     }
 
     void reportLoss(TopicPartition partition, KafkaPartitionAssignment partitions, String reason, Mailbox mailbox) {

@@ -10,9 +10,9 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Type;
+import weir.api.io.Endpoint;
 import weir.api.live.Mailbox;
 import weir.api.live.Receiver;
-import weir.api.problem.Warnings;
 import weir.kafka.client.ContextClassLoaderScope;
 import weir.kafka.client.KafkaClientFactory;
 
@@ -27,10 +27,10 @@ public final class KafkaTopicReceiver implements Receiver {
     private KafkaPartitionAssignment partitions = KafkaPartitionAssignment.WHOLE;
     private volatile boolean closed;
 
-    public KafkaTopicReceiver(KafkaClientFactory clients, boolean fromLatest, Warnings warnings) {
+    public KafkaTopicReceiver(KafkaClientFactory clients, boolean fromLatest, Endpoint endpoint) {
         this.clients = clients;
         this.fromLatest = fromLatest;
-        forwarder = new KafkaMessageForwarder(warnings);
+        forwarder = new KafkaMessageForwarder(endpoint);
     }
 
     @Override

@@ -51,7 +51,7 @@ final class TopicConsumer {
         this.forwarder = forwarder;
         this.mailbox = mailbox;
         this.metadata = metadata;
-        mayBeCompacted = poller.mayBeCompacted();
+        mayBeCompacted = forwarder.missesCompactedMessages() && poller.mayBeCompacted();
         offsets = new PartitionOffsets(metadata.topicId());
     }
 

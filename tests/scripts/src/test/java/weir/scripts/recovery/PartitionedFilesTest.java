@@ -129,13 +129,13 @@ class PartitionedFilesTest {
 
     @Test
     void aChangeGoesToThePartitionOfItsRow() throws Exception {
-        Files.writeString(folder.resolve("in.csv"), "n,k\n1,a\n2,b\n3,a\n");
-        run("CREATE STREAM s (n BIGINT, k STRING) ORDER BY n SLACK 0 WITH (path = 'in.csv');"
+        Files.writeString(folder.resolve("in.csv"), "n,k\n1,a\n2,b\n11,b\n3,a\n");
+        run("CREATE STREAM s (n BIGINT, k STRING) ORDER BY n SLACK 10 WITH (path = 'in.csv');"
                 + "CREATE SINK o WITH (path = 'out', partition_by = 'k');"
-                + "INSERT INTO o SELECT k, COUNT(*) AS c FROM s [RANGE 10] GROUP BY k EMIT CHANGES");
+                + "INSERT INTO o SELECT k, COUNT(*) AS c FROM s [TUMBLE 10] GROUP BY k EMIT CHANGES");
 
         assertThat(Files.readString(folder.resolve("out/k=a/part-00000001.csv")).lines())
-                .containsExactly("op,c", "insert,1", "delete,1", "insert,2");
+                .containsExactly("op,c", "insert,1", "retract,1", "insert,2");
     }
 
     @ParameterizedTest

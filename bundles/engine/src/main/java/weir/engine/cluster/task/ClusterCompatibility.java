@@ -66,6 +66,11 @@ record ClusterCompatibility(PlannedQuery query, RuntimeEnvironment environment) 
 
     private Optional<String> objectionTo(Scan scan) {
         SourceDefinition definition = SourceDefinition.of(scan);
+        if (scan.isLiveTable()) {
+            return Optional.of(
+                    "the table " + scan.name()
+                            + " follows a source that does not end, and tables travel with the job as they are; read it from a file or a database");
+        }
         if (scan.table()) {
             return IntakeOptions.refreshOf(definition.options()).isEmpty()
                     ? Optional.empty()

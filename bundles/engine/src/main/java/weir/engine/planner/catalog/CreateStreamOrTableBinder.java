@@ -42,16 +42,52 @@ final class CreateStreamOrTableBinder {
 
     BoundRelation table(Statement.CreateTable table) {
         SourceDefinition source = source(table.name(), table.columns(), table.options());
-        if (!source.check(environment, true).isFinite()) {
+        Source made = source.check(environment, true);
+        if (!made.isFinite()) {
+            requireFollowable(table, source, made);
+        }
+        if (!table.key().isEmpty()
+                && source.options().text(IntakeOptions.ON_TABLE_ERROR).equals("null")) {
             throw new ScriptException(
-                    table.options().place(), "a table must end, and this source does not; use CREATE STREAM");
+                    source.options().placeOf(IntakeOptions.ON_TABLE_ERROR),
+                    "under a PRIMARY KEY, a row with an unreadable cell would replace a good one; leave on_error out");
         }
         var unused = IntakeOptions.refreshOf(source.options());
         Schema schema = source.schema();
-        Plan scan =
-                new Scan(table.name().text(), schema, true, true, null, null, keyed(source, table.key(), null)).plan();
+        Plan scan = new Scan(
+                        table.name().text(),
+                        schema,
+                        true,
+                        true,
+                        null,
+                        null,
+                        keyed(source, table.key(), null).with(Scan.LIVE, made.isFinite() ? null : true))
+                .plan();
         return new BoundRelation(
                 scan, inWrittenOrder(table.columns(), schema, null), new RelationTemporalForm.TableForm());
+    }
+
+    private static void requireFollowable(Statement.CreateTable table, SourceDefinition source, Source made) {
+        Options options = source.options();
+        if (!made.givesAllAgain()) {
+            throw new ScriptException(
+                    options.place(),
+                    "a table must end or be able to be read again, and this source is neither; use CREATE STREAM, or a Kafka topic or a followed file");
+        }
+        if (table.key().isEmpty()) {
+            throw new ScriptException(
+                    options.place(),
+                    "a table must end, and this source does not; use CREATE STREAM, or say which row each one replaces, as in PRIMARY KEY ("
+                            + source.schema().names().get(0) + ")");
+        }
+        for (Parameter option : List.of(IntakeOptions.REFRESH, IntakeOptions.ON_TABLE_ERROR)) {
+            if (options.has(option)) {
+                throw new ScriptException(
+                        options.placeOf(option),
+                        "this table follows its source, and sets aside a row that cannot be read; leave "
+                                + option.name() + " out");
+            }
+        }
     }
 
     BoundRelation stream(Statement.CreateStream stream) {

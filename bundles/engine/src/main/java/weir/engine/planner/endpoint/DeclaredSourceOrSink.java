@@ -46,6 +46,7 @@ public abstract class DeclaredSourceOrSink extends QueryPlanningEnvironment impl
     private final Path folder;
 
     private final Map<String, Format> formatsOfExtensions = new ConcurrentHashMap<>();
+    private boolean table;
 
     protected DeclaredSourceOrSink(QueryPlanningEnvironment environment, String name, Options options, Path folder) {
         super(environment);
@@ -74,6 +75,16 @@ public abstract class DeclaredSourceOrSink extends QueryPlanningEnvironment impl
         }
         options.check(plus(parameters, formatsOfExtensions.values()));
         return made;
+    }
+
+    /** It is said before the source is made. */
+    void setTable(boolean isTable) {
+        table = isTable;
+    }
+
+    @Override
+    public boolean isTable() {
+        return table;
     }
 
     @Override

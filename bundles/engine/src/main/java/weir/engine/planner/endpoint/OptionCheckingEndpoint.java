@@ -37,6 +37,11 @@ public final class OptionCheckingEndpoint extends DeclaredSourceOrSink {
             }
 
             @Override
+            public boolean isPortable() {
+                return receiver.recovery() == Receiver.Recovery.BOOKMARK;
+            }
+
+            @Override
             public void open(byte @Nullable [] position) {
                 throw refusal();
             }

@@ -116,6 +116,7 @@ public record SourceDefinition(
 
     /** Checks the options and makes the source, which touches nothing until it is opened. */
     public Source create(DeclaredSourceOrSink endpoint, boolean table) {
+        endpoint.setTable(table);
         return endpoint.connect(
                 table ? IntakeOptions.OF_TABLES : IntakeOptions.OF_STREAMS,
                 transport -> transport.source(endpoint, read));

@@ -16,6 +16,7 @@ import weir.api.operator.Losses;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
 import weir.api.operator.Refresh;
+import weir.api.problem.Warnings;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.engine.planner.endpoint.IntakeOptions;
@@ -58,9 +59,7 @@ public final class TableRefreshCoordinator {
                 ? null
                 : tables.get(0).environment().resources().histories();
         for (SourceNode table : tables) {
-            if (histories != null
-                    && IntakeOptions.refreshOf(SourceDefinition.of(table.scan()).options())
-                            .isPresent()) {
+            if (histories != null && table.scan().isRefreshed()) {
                 versions.put(
                         table,
                         histories.versionsOf(
@@ -98,11 +97,19 @@ public final class TableRefreshCoordinator {
         for (PendingRefresh change = takeDue(); change != null; change = takeDue()) {
             SourceNode table = change.table;
             if (refresh(table, change.rows)) {
-                table.environment()
-                        .warnings()
-                        .tell(table.scan().name() + " has new rows, " + change.rows.size() + " in all, for "
-                                + table.queryNames());
+                tellOfNewRows(table, change.rows);
             }
+        }
+    }
+
+    /** A live table may change all the time, so its news fold. */
+    private static void tellOfNewRows(SourceNode table, Batch rows) {
+        String news = table.scan().name() + " has new rows, " + rows.size() + " in all, for " + table.queryNames();
+        Warnings warnings = table.environment().warnings();
+        if (table.scan().isLiveTable()) {
+            warnings.warn("changes of " + table.scan().name(), news);
+        } else {
+            warnings.tell(news);
         }
     }
 

@@ -17,8 +17,6 @@ import weir.api.algebra.Scan;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
 import weir.api.time.EventTime;
-import weir.engine.planner.endpoint.IntakeOptions;
-import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.runtime.compatibility.StepId;
 import weir.engine.runtime.context.FailureMessages;
@@ -81,7 +79,7 @@ public final class TaskThreadQueries {
                         Supplier<CheckpointedStreamSubscription> subscription =
                                 states.nodeOf(scan, ids).subscription();
                         return subscription == null
-                                ? SourceIntake.of(Scan.of(scan), query.environment())
+                                ? subscriptions.shared().finiteIntake(Scan.of(scan), query.environment())
                                 : subscriptions.subscription(subscription.get(), Scan.of(scan), query.environment());
                     },
                     fresh -> {});
@@ -345,14 +343,14 @@ public final class TaskThreadQueries {
     }
 
     private static SourceIntake furtherTable(Scan table, RuntimeEnvironment environment) {
-        if (IntakeOptions.refreshOf(SourceDefinition.of(table).options()).isPresent()) {
+        if (table.isRefreshed()) {
             throw new RunException("it would have to begin to follow the table " + table.name());
         }
         return SourceIntake.of(table, environment);
     }
 
     private static SourceIntake inputOf(Scan scan, RuntimeEnvironment environment, SharedSources shared) {
-        return scan.finite() ? SourceIntake.of(scan, environment) : shared.subscription(scan, environment);
+        return scan.finite() ? shared.finiteIntake(scan, environment) : shared.subscription(scan, environment);
     }
 
     private List<GraphNode> nodesFor(

@@ -14,6 +14,7 @@ import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.intake.batch.UndeliveredInputRows;
 import weir.engine.runtime.intake.reader.SourceReader;
+import weir.engine.runtime.intake.table.LiveTables;
 
 /** The rows and losses of one stream or table, in the order in which the graph takes them. One thread at a time reads it. */
 public interface SourceIntake extends Closeable {
@@ -21,10 +22,16 @@ public interface SourceIntake extends Closeable {
     static SourceIntake of(Scan view, RuntimeEnvironment readers) {
         Scan scan = view.asDeclared();
         RuntimeEnvironment environment = readers.over(TimeZoneOverride.of(scan, readers));
+        if (scan.isLiveTable()) {
+            return new LiveTableIntake(new LiveTables().use(scan, readers));
+        }
         var reader = new SourceReader(scan, environment);
         Span kept = HistoryScan.timesOf(scan).orElse(null);
         if (kept != null) {
             return new HistoryIntake(scan, kept, reader, environment);
+        }
+        if (scan.table() && !scan.key().isEmpty()) {
+            return new KeyedTableIntake(scan, new ArrivalOrderSourceIntake(scan, reader, environment), environment);
         }
         boolean sorted = scan.timeColumn() != null && scan.slack() == null;
         return sorted

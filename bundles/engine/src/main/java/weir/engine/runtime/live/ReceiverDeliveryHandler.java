@@ -90,6 +90,11 @@ final class ReceiverDeliveryHandler implements Mailbox {
     }
 
     @Override
+    public void remove(Envelope envelope) throws InterruptedException {
+        add(List.of(messages.broken(1, Records.Flaw.REMOVAL, "", envelope)));
+    }
+
+    @Override
     public boolean deliver(InputStream bytes, Envelope envelope) throws IOException, InterruptedException {
         try {
             messages.decode(bytes, envelope, records -> add(List.of(records)));

@@ -20,7 +20,7 @@ import weir.engine.planner.expression.ExpressionCompiler;
 import weir.engine.planner.expression.FailingRowSearch;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
-/** The conditions that a stream's definition puts on each row: its {@code heartbeat}, its PRIMARY KEY and {@code deleted}. */
+/** The conditions that the definition of a stream or a table puts on each row: its {@code heartbeat}, its PRIMARY KEY and {@code deleted}. */
 final class RowConditions {
     private final @Nullable Evaluator heartbeat;
     private final @Nullable Evaluator deleted;
@@ -35,12 +35,11 @@ final class RowConditions {
         heartbeat = beat == null ? null : compiler.compile(beat, source.schema());
         deleted = scan.source()
                 .find(Scan.DELETED, Expression.class)
-                .filter(any -> !scan.table())
                 .map(condition -> compiler.compile(condition, source.schema()))
                 .orElse(null);
         live = !scan.finite();
         scan.key().stream()
-                .filter(name -> !scan.table() && !name.equals(scan.timeColumn()))
+                .filter(name -> !name.equals(scan.timeColumn()))
                 .forEach(name -> key.put(name, source.schema().indexOf(name)));
     }
 

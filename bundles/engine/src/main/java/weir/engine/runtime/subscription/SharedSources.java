@@ -21,6 +21,9 @@ import weir.engine.planner.expression.TimeZoneOverride;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.runtime.context.FailureMessages;
 import weir.engine.runtime.context.RuntimeEnvironment;
+import weir.engine.runtime.intake.LiveTableIntake;
+import weir.engine.runtime.intake.SourceIntake;
+import weir.engine.runtime.intake.table.LiveTables;
 import weir.engine.runtime.load.StreamSheddingState;
 import weir.engine.runtime.source.OpenedSourceConnection;
 
@@ -39,6 +42,7 @@ public final class SharedSources {
     private final Map<SourceKey, SharedLiveStreamIntake> publishers = new ConcurrentHashMap<>();
     private final Map<SourceKey, TableRefresher> refreshers = new HashMap<>();
 
+    private final LiveTables liveTables = new LiveTables();
     private final Map<Scan, Long> pushedUntil = new HashMap<>();
     private final SessionStreamRowCounts counts = new SessionStreamRowCounts();
 
@@ -62,6 +66,17 @@ public final class SharedSources {
         StreamSubscription subscription = subscription(publisher, environment);
         publisher.attach(subscription);
         return subscription;
+    }
+
+    /** That of a finite stream or a table. Only a live table is shared. */
+    public SourceIntake finiteIntake(Scan scan, RuntimeEnvironment environment) {
+        return scan.isLiveTable()
+                ? new LiveTableIntake(liveTables.use(scan, environment))
+                : SourceIntake.of(scan, environment);
+    }
+
+    public LiveTables liveTables() {
+        return liveTables;
     }
 
     /** One that has yet to be attached. */

@@ -44,6 +44,10 @@ public final class SubscriptionRestorer implements AutoCloseable {
         shared.counts().restore(streams.closedCounts());
     }
 
+    public SharedSources shared() {
+        return shared;
+    }
+
     /** Counts what is lost with the publishers that no query has asked for. */
     public void discardUnread(SessionDataFolder dataFolder, Warnings warnings) throws IOException {
         for (CheckpointedStreamIntake savedPublisher : saved.values()) {

@@ -24,6 +24,7 @@ import weir.engine.runtime.graph.SavedQueryGraphState;
 import weir.engine.runtime.graph.SourceNode;
 import weir.engine.runtime.graph.TableRefreshCoordinator;
 import weir.engine.runtime.graph.TaskThreadQueries;
+import weir.engine.runtime.intake.table.LiveTables;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.scheduling.CpuPermit;
 import weir.engine.runtime.scheduling.CpuScheduler;
@@ -194,7 +195,7 @@ public final class TaskThread {
 
     private void followTables() {
         List<SourceNode> refreshed = graph.sourceNodes().stream()
-                .filter(sourceNode -> periodOf(sourceNode).isPresent())
+                .filter(sourceNode -> sourceNode.scan().isRefreshed())
                 .toList();
         if (refreshed.isEmpty()) {
             return;
@@ -203,12 +204,21 @@ public final class TaskThread {
         scheduler.betweenBatches(tables::refresh);
         for (SourceNode table : refreshed) {
             var latest = new AtomicReference<@Nullable Batch>();
-            unfollowings.add(shared.follow(table.scan(), periodOf(table).orElseThrow(), table.environment(), rows -> {
+            Consumer<Batch> follower = rows -> {
                 if (!rows.equals(latest.getAndSet(rows))) {
                     tables.offer(table, rows);
                     scheduler.wake();
                 }
-            }));
+            };
+            if (table.scan().isLiveTable()) {
+                LiveTables.Use live = shared.liveTables().use(table.scan(), table.environment());
+                unfollowings.add(live.table().follow(follower));
+                unfollowings.add(live::close);
+                scheduler.waitUntil(live.table()::isReady);
+            } else {
+                unfollowings.add(
+                        shared.follow(table.scan(), periodOf(table).orElseThrow(), table.environment(), follower));
+            }
         }
     }
 

@@ -8,6 +8,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import weir.api.time.EventTime;
 import weir.engine.runtime.graph.SourceNode;
 import weir.engine.runtime.graph.TaskThreadQueries;
@@ -32,6 +33,7 @@ final class WatermarkOrderSourceScheduler {
     private final List<StreamSubscription> subscriptions;
     private final Semaphore news = new Semaphore(0);
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+    private final List<BooleanSupplier> awaited = new ArrayList<>();
     private Runnable chore = () -> {};
     private long lastCommit = System.nanoTime();
 
@@ -61,6 +63,11 @@ final class WatermarkOrderSourceScheduler {
         chore = work;
     }
 
+    /** Has nothing read until a condition has once held. It must be given before the run. */
+    void waitUntil(BooleanSupplier condition) {
+        awaited.add(condition);
+    }
+
     /** Has a task run between two batches. Any thread may call it. */
     void post(Runnable task) {
         tasks.add(task);
@@ -87,7 +94,8 @@ final class WatermarkOrderSourceScheduler {
             if (!graph.isAlive()) {
                 return;
             }
-            boolean held = graph.isHeld();
+            awaited.removeIf(BooleanSupplier::getAsBoolean);
+            boolean held = graph.isHeld() || !awaited.isEmpty();
             chore.run();
             waiting.clear();
             for (SourceNode sourceNode : graph.sourceNodes()) {

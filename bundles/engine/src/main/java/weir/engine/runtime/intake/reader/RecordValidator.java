@@ -142,10 +142,13 @@ public final class RecordValidator {
     }
 
     private void stopIfAsked(RejectionReason rejectionReason, Records records, int row) {
-        if (rejectionReason.reason == Loss.Reason.UNREADABLE && (scan.table() || onError.equals("fail"))) {
+        if (rejectionReason.reason == Loss.Reason.UNREADABLE
+                && (scan.table() ? scan.finite() : onError.equals("fail"))) {
             String cure = scan.table()
                     ? "a table is used whole, so mend that row"
-                            + (onError.equals("null") ? "" : ", or keep it with on_error = 'null'")
+                            + (onError.equals("null") || !scan.key().isEmpty()
+                                    ? ""
+                                    : ", or keep it with on_error = 'null'")
                     : "mend that row, or let " + scan.name() + " go on with on_error = 'drop'";
             throw new RunException(
                     records.origin() + ":" + records.position(row) + ": " + rejectionReason.detail + "; " + cure);

@@ -40,6 +40,30 @@ class KafkaSourceTest {
     }
 
     @Test
+    void aTableHasTheLastMessageOfEachKeyBeforeAnyStreamAndThenFollowsItsTopic() throws Exception {
+        rig.topic.create(2, Map.of("cleanup.policy", "compact"));
+        rig.topic.send(List.of(
+                rig.topic.message(0, "a", "{\"line\": 1}"),
+                rig.topic.message(1, "b", "{\"line\": 1}"),
+                rig.topic.message(0, "a", "{\"line\": 2}"),
+                rig.topic.message(1, "b", null)));
+        Job job = rig.prepare("""
+                CREATE TABLE fleet (k STRING METADATA FROM 'key', line BIGINT, PRIMARY KEY (k)) WITH (DIRECT);
+                CREATE STREAM s (k STRING) WITH (transport = 'push');
+                SELECT s.k, line FROM s LEFT JOIN fleet ON s.k = fleet.k""");
+        Tail tail = Tail.start(job);
+        job.inlet("s").pushRow("a");
+        job.inlet("s").pushRow("b");
+        assertThat(tail.next(2)).containsExactly("a 2", "b null");
+        assertThat(rig.warnings).isEmpty();
+
+        rig.topic.send(List.of(rig.topic.message(0, "a", null)));
+        rig.awaitWarning("fleet has new rows, 0 in all");
+        job.inlet("s").pushRow("a");
+        assertThat(tail.next()).isEqualTo("a null");
+    }
+
+    @Test
     void anUnreadableMessageIsDroppedWithItsOffset() throws Exception {
         rig.topic.create(1);
         rig.topic.send(0, "{\"n\": 1}", "{\"n\": 2}", "{\"n\": \"three\"}");

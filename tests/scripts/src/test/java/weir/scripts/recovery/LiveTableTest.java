@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import org.junit.jupiter.api.AfterEach;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import weir.api.problem.ScriptException;
+import weir.kit.Outcome;
 import weir.kit.Tail;
 import weir.scripts.StockWorkbench;
 
@@ -88,6 +90,20 @@ class LiveTableTest {
         assertThatThrownBy(() -> data.start(statement))
                 .isInstanceOf(ScriptException.class)
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void onAClusterAFiniteTableKeepsItsLastRowsAndALiveOneIsRefusedByName() throws Exception {
+        append("k,line\na,1\na,2\n");
+        Files.writeString(data.folder.resolve("s.csv"), "ts,k\n1,a\n");
+        String query = "CREATE STREAM s (ts BIGINT, k STRING) ORDER BY ts WITH (path = 's.csv');" + JOIN;
+
+        assertThat(divided(FINITE + query).rows()).containsExactly(List.of(1L, 2L));
+        assertThatThrownBy(() -> divided(FOLLOWED + query)).hasMessageContaining("the table fleet follows a source");
+    }
+
+    private Outcome divided(String script) {
+        return StockWorkbench.STOCK.runDivided(StockWorkbench.script(script, data.folder), Map.of(), 2, 1);
     }
 
     @Test

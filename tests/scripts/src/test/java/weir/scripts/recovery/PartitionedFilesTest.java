@@ -128,6 +128,20 @@ class PartitionedFilesTest {
     }
 
     @Test
+    void aClusterWritesEachRowOnceAcrossASavepoint() throws Exception {
+        List<String> rows = numbered(300);
+        Files.writeString(folder.resolve("in.csv"), "k,n\n" + String.join("\n", rows) + "\n");
+        Script script = StockWorkbench.script(
+                "CREATE STREAM s (k STRING, n BIGINT) ORDER BY n SLACK 0 WITH (path = 'in.csv'); SET batch_size = 20;"
+                        + "CREATE SINK o WITH (path = 'out', partition_by = 'k', roll = '100 B'); INSERT INTO o SELECT * FROM s",
+                folder);
+        var saved = StockWorkbench.STOCK.stopDivided(script, Map.of(), 3, 100);
+        StockWorkbench.STOCK.resumeDivided(script, Map.of(), saved, 1);
+
+        assertThat(read("k, n", folder + "/out/*/*.csv")).containsExactlyElementsOf(rows);
+    }
+
+    @Test
     void aChangeGoesToThePartitionOfItsRow() throws Exception {
         Files.writeString(folder.resolve("in.csv"), "n,k\n1,a\n2,b\n11,b\n3,a\n");
         run("CREATE STREAM s (n BIGINT, k STRING) ORDER BY n SLACK 10 WITH (path = 'in.csv');"
@@ -167,7 +181,7 @@ class PartitionedFilesTest {
     }
 
     @Test
-    void aQuietQueryFinishesItsFilesWhenTheirTimeIsUpAndSetsAsideARowWithNoFolder() throws Exception {
+    void aQuietQueryFinishesItsFilesWhenTheirTimeIsUpAndGoesOnAfterARowWithNoFolder() throws Exception {
         try (Session session = StockWorkbench.STOCK.engine().open(Map.of(), warning -> {})) {
             session.deploy(live("roll = '200 ms'", "n", folder)).start();
             session.inlet("s").pushRow("k".repeat(300), 0L);

@@ -19,8 +19,6 @@ import weir.api.operator.Refresh;
 import weir.api.problem.Warnings;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
-import weir.engine.planner.endpoint.IntakeOptions;
-import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.expression.TimeZoneOverride;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.runtime.context.FailureMessages;

@@ -150,22 +150,23 @@ class MaterializedViewTest {
     }
 
     @Test
-    void anEditedViewKeepsItsClosedWindowsIfItsColumnsStay() throws Exception {
-        weir.start(READINGS + SUMS);
+    void withNoHistoryAnEditedViewKeepsItsClosedWindowsAndFinishesItsOpenOnes() throws Exception {
+        weir.start(READINGS.replace("'push'", "'push', keep = 'none'") + SUMS);
         push(1, "a", 5);
         push(2, "a", 7);
-        weir.session.inlet("readings").advance(10);
+        push(11, "a", 40);
         weir.awaitRows(ALL, List.of("0 a 12"));
 
         weir.start(TOTALS.formatted("", "MAX(kwh) AS kwh"));
-        push(11, "a", 5);
-        push(12, "a", 7);
-        weir.session.inlet("readings").advance(20);
-        weir.awaitRows(ALL, List.of("0 a 12", "10 a 7"));
+        push(12, "a", 2);
+        push(21, "a", 5);
+        push(22, "a", 7);
+        weir.session.inlet("readings").advance(30);
+        weir.awaitRows(ALL, List.of("0 a 12", "10 a 42", "20 a 7"));
 
         weir.close();
         weir.open().resume();
-        assertThat(weir.select(ALL)).containsExactly("0 a 12", "10 a 7");
+        assertThat(weir.select(ALL)).containsExactly("0 a 12", "10 a 42", "20 a 7");
     }
 
     @Test

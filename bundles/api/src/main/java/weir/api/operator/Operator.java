@@ -56,6 +56,14 @@ public interface Operator extends Stateful {
     }
 
     /**
+     * Whether a step that {@linkplain MomentHandling#READ reads moments} may be given rows of later runs than its next, and keeps them until
+     * then. The runtime need then not hold all that a large window gives at one moment.
+     */
+    default boolean takesRowsAhead() {
+        return false;
+    }
+
+    /**
      * Gets ready for new rows of a table that is read again while the streams run. It changes nothing yet: the action is run at once if
      * every step that reads the table has got ready. With none, the step keeps the old rows, and users are told so.
      *

@@ -51,7 +51,9 @@ public final class ScopeCoverageEvaluator implements Stateful {
     /** For each ledger. */
     private final List<FailedRowIndex> failed;
 
-    private boolean hasNewFailure;
+    /** The times of the rows that have failed since the news was last taken. */
+    private @Nullable Span newFailures;
+
     private long failuresKeptFrom = EventTime.BEGINNING;
     private final List<LabelScope.StreamScope> parts;
     private final List<ScopeTimeMappingEvaluator> evaluators;
@@ -59,6 +61,9 @@ public final class ScopeCoverageEvaluator implements Stateful {
     private final List<String> scopeNames;
     /** For each part, the places of its pins among those names. */
     private final List<int[]> pinsInKey;
+
+    /** For each part, whether a leaf is in the scope of one key at most. */
+    private final List<Boolean> pinsWholeKey;
 
     /** For each of the scope's parts, its place among the distinct ones. */
     private final int[] placesOfParts;
@@ -110,6 +115,10 @@ public final class ScopeCoverageEvaluator implements Stateful {
                         .mapToInt(pin -> scopeNames.indexOf(pin.name()))
                         .toArray())
                 .toList();
+        pinsWholeKey = IntStream.range(0, parts.size())
+                .mapToObj(part -> parts.get(part).leaves().shared() == null
+                        && IntStream.of(pinsInKey.get(part)).distinct().count() == scopeNames.size())
+                .toList();
         placesOfParts = scope.parts().mapToInt(parts::indexOf).toArray();
     }
 
@@ -152,7 +161,10 @@ public final class ScopeCoverageEvaluator implements Stateful {
     public void loseResults(Losses losses) {
         for (Loss loss : losses.withReason(Loss.Reason.FAILED)) {
             FailedRowIndex.enter(failed, losses.stream(), loss);
-            hasNewFailure = true;
+            long time = loss.span().start();
+            newFailures = newFailures == null
+                    ? new Span(time, time + 1)
+                    : new Span(Math.min(time, newFailures.start()), Math.max(time + 1, newFailures.end()));
             coverages.clear();
         }
     }
@@ -276,11 +288,46 @@ public final class ScopeCoverageEvaluator implements Stateful {
                 : new ScopeLeavesAndTimeSpan.FailedRowRange(lacking, Math.max(span.end(), time + 1));
     }
 
-    /** Whether any scope may have changed since the last call, by something of which the ledgers know nothing. */
-    boolean takeNewsOfAll() {
-        boolean any = !trackers.isEmpty() || hasNewFailure;
-        hasNewFailure = false;
-        return any;
+    /** The times at which any scope may have changed since the last call, by something of which the ledgers know nothing. */
+    @Nullable
+    Span takeNewsOfAll() {
+        Span times = trackers.isEmpty() ? newFailures : new Span(EventTime.BEGINNING, EventTime.END);
+        newFailures = null;
+        return times;
+    }
+
+    /** Whether the span of a scope follows from its time alone. It then ends with that time at the latest. */
+    public boolean hasFixedSpans() {
+        return trackers.isEmpty() && !hasWholePart;
+    }
+
+    /** No scope of a result from a time on begins earlier. */
+    public long scopesFrom(long time) {
+        return hasFixedSpans()
+                ? evaluators.stream()
+                        .mapToLong(evaluator -> evaluator.horizon(time))
+                        .min()
+                        .orElse(time)
+                : EventTime.BEGINNING;
+    }
+
+    /** The values of the {@link #scopeColumns} of the scopes that may have a leaf, unless the leaf does not tell them. */
+    public Optional<List<BoxedRow>> scopesWith(int ledger, int leaf) {
+        if (scopeNames.isEmpty()) {
+            return Optional.of(List.of(BoxedRow.EMPTY));
+        }
+        var keys = new ArrayList<BoxedRow>(1);
+        for (int part = 0; part < parts.size(); part++) {
+            if (parts.get(part).account() != ledger) {
+                continue;
+            }
+            if (!pinsWholeKey.get(part)) {
+                return Optional.empty();
+            }
+            keys.add(BoxedRow.ofNulls(scopeNames.size())
+                    .with(pinsInKey.get(part), selectedLeaves(part).pinsOfLeaf(leaf)));
+        }
+        return Optional.of(keys);
     }
 
     public List<EvidenceLedger> ledgers() {
@@ -354,6 +401,11 @@ public final class ScopeCoverageEvaluator implements Stateful {
         } else {
             ledgers.each().forEach(EvidenceLedger::voidRowsSoFar);
         }
+    }
+
+    @Override
+    public void spill() {
+        ledgers.spill();
     }
 
     @Override

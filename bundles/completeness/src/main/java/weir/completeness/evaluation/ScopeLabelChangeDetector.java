@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.api.time.EventTime;
+import weir.api.time.Span;
 import weir.completeness.ledger.EvidenceLedger;
 import weir.completeness.ledger.LeafEvidence;
 import weir.completeness.ledger.LeavesWithNewEvidence;
@@ -14,7 +15,7 @@ import weir.completeness.time.IntervalSet;
 
 /**
  * Tells which scopes of open windows may have another label, after their ledgers have read on. It remembers what each leaf added to each
- * scope, so news of a leaf costs one look at that leaf for each open window, however large its group is.
+ * scope, so news of a leaf costs one look at that leaf for each open window that it concerns, however large its group is.
  *
  * @param <T> what stands for a scope
  */
@@ -29,7 +30,16 @@ public final class ScopeLabelChangeDetector<T> {
         TIMES
     }
 
-    private static final int BYTES_PER_LEAF = 64;
+    /** Hears the news that may concern scopes which are not watched. */
+    public interface NewsListener {
+        void ofLeaf(int ledger, int leaf, long start, long end);
+
+        void ofAnyLeaf(Span times);
+    }
+
+    private static final Span ALWAYS = new Span(EventTime.BEGINNING, EventTime.END);
+    private static final int BYTES_PER_LEAF = 24;
+    private static final int BYTES_PER_LEAF_WITH_AMOUNTS = 48;
     private static final int BYTES_PER_REGION = 160;
 
     /** The watch on one scope. */
@@ -73,19 +83,26 @@ public final class ScopeLabelChangeDetector<T> {
     }
 
     /** What one leaf adds to a region. Those of a leaf form a list, which a region that is no longer watched leaves when it is next met. */
-    private static final class LeafWatch<T> {
+    private static class LeafWatch<T> {
         final RegionWatch<T> watch;
         boolean hasGaps;
         boolean hasProof;
-        double vouched;
-        double unvouched;
-        double missing;
 
         @Nullable
         LeafWatch<T> next;
 
         LeafWatch(RegionWatch<T> watch) {
             this.watch = watch;
+        }
+    }
+
+    private static final class LeafWatchWithAmounts<T> extends LeafWatch<T> {
+        double vouched;
+        double unvouched;
+        double missing;
+
+        LeafWatchWithAmounts(RegionWatch<T> watch) {
+            super(watch);
         }
     }
 
@@ -105,6 +122,9 @@ public final class ScopeLabelChangeDetector<T> {
     private final Map<ScopeLeavesAndTimeSpan, RegionWatch<T>> shared = new HashMap<>();
     private boolean hasStarted;
     private long bytes;
+
+    /** No region that is watched ends later. */
+    private long watchedUntil = EventTime.BEGINNING;
 
     public ScopeLabelChangeDetector(ScopeCoverageEvaluator evaluator, Detail detail) {
         this.evaluator = evaluator;
@@ -137,14 +157,12 @@ public final class ScopeLabelChangeDetector<T> {
         }
         List<@Nullable LeafWatch<T>> first = lists.get(ledger).first;
         for (int leaf : region.leaves()) {
-            var own = new LeafWatch<>(watch);
+            LeafWatch<T> own = detail == Detail.STATUS ? new LeafWatch<>(watch) : new LeafWatchWithAmounts<>(watch);
             update(own, leaf);
-            own.next = watched(first.get(leaf));
+            own.next = onlyWatched(first.get(leaf));
             first.set(leaf, own);
-            if (own.next != null) {
-                own.next.next = watched(own.next.next);
-            }
         }
+        watchedUntil = Math.max(watchedUntil, region.span().end());
         bytes += bytesOf(region);
         return watch;
     }
@@ -162,25 +180,40 @@ public final class ScopeLabelChangeDetector<T> {
         }
     }
 
+    /** Frees at once the heap of the watches that have been stopped. */
+    public void dropStopped() {
+        lists.forEach(own -> own.first.replaceAll(ScopeLabelChangeDetector::onlyWatched));
+        watchedUntil = bytes == 0 ? EventTime.BEGINNING : watchedUntil;
+    }
+
     /**
-     * Reports the scopes whose labels may have changed since the last call, some perhaps twice.
+     * Reports the watched scopes whose labels may have changed since the last call, some perhaps twice.
      *
      * @return false if that could be any, and their regions may have changed too. Every watch has then ended
      */
-    public boolean takeNews(Consumer<T> changed) {
-        boolean known = !evaluator.takeNewsOfAll() && hasStarted;
-        for (int ledger = 0; ledger < lists.size(); ledger++) {
-            LeafLists<T> own = lists.get(ledger);
-            known &= !own.ledger.evidenceStore().changedLeaves().isAll()
-                    && own.first.size() == own.ledger.evidenceStore().leafCount();
+    public boolean takeNews(Consumer<T> changed, NewsListener listener) {
+        Span ofAll = evaluator.takeNewsOfAll();
+        boolean known = ofAll == null && hasStarted;
+        if (!known) {
+            listener.ofAnyLeaf(ofAll == null || !hasStarted ? ALWAYS : ofAll);
         }
         for (int ledger = 0; ledger < lists.size(); ledger++) {
             LeafLists<T> own = lists.get(ledger);
             LeavesWithNewEvidence news = own.ledger.evidenceStore().changedLeaves();
-            for (int leaf : news.take()) {
-                if (known) {
-                    look(own.first, leaf, changed);
+            known &= !news.isAll()
+                    && own.first.size() == own.ledger.evidenceStore().leafCount();
+            if (news.isAll()) {
+                listener.ofAnyLeaf(news.timesOfAll());
+            }
+        }
+        for (int ledger = 0; ledger < lists.size(); ledger++) {
+            LeafLists<T> own = lists.get(ledger);
+            LeavesWithNewEvidence news = own.ledger.evidenceStore().changedLeaves();
+            for (int leaf : news.takeWithTimes()) {
+                if (known && news.startOf(leaf) < watchedUntil) {
+                    look(own.first, leaf, news, changed);
                 }
+                listener.ofLeaf(ledger, leaf, news.startOf(leaf), news.endOf(leaf));
             }
         }
         if (!known) {
@@ -201,14 +234,16 @@ public final class ScopeLabelChangeDetector<T> {
         }
         shared.clear();
         bytes = 0;
+        watchedUntil = EventTime.BEGINNING;
         hasStarted = true;
     }
 
-    private void look(List<@Nullable LeafWatch<T>> first, int leaf, Consumer<T> changed) {
+    private void look(List<@Nullable LeafWatch<T>> first, int leaf, LeavesWithNewEvidence news, Consumer<T> changed) {
         LeafWatch<T> own = watched(first.get(leaf));
         first.set(leaf, own);
         for (; own != null; own = own.next) {
-            if (update(own, leaf)) {
+            Span span = own.watch.region.span();
+            if (span.start() < news.endOf(leaf) && news.startOf(leaf) < span.end() && update(own, leaf)) {
                 for (ScopeWatch<T> reader : own.watch.readers) {
                     if (reader.active) {
                         changed.accept(reader.scope);
@@ -217,6 +252,15 @@ public final class ScopeLabelChangeDetector<T> {
             }
             own.next = watched(own.next);
         }
+    }
+
+    /** A list without the regions that are no longer watched. */
+    private static <T> @Nullable LeafWatch<T> onlyWatched(@Nullable LeafWatch<T> list) {
+        LeafWatch<T> first = watched(list);
+        for (LeafWatch<T> own = first; own != null; own = own.next) {
+            own.next = watched(own.next);
+        }
+        return first;
     }
 
     /** The first in a list whose region is still watched. */
@@ -243,22 +287,23 @@ public final class ScopeLabelChangeDetector<T> {
         if (watch.region.span().start() == EventTime.BEGINNING) {
             return true;
         }
-        if (detail == Detail.STATUS) {
+        if (!(own instanceof LeafWatchWithAmounts<T> last)) {
             return hadGaps != (watch.leavesWithGaps > 0) || hadProof != (watch.leavesWithProof > 0);
         }
         double vouched = evidence.vouched().length();
         double unvouched = gaps.length();
-        boolean differs = vouched != own.vouched
-                || unvouched != own.unvouched
-                || Double.compare(evidence.missing(), own.missing) != 0;
-        own.vouched = vouched;
-        own.unvouched = unvouched;
-        own.missing = evidence.missing();
+        boolean differs = vouched != last.vouched
+                || unvouched != last.unvouched
+                || Double.compare(evidence.missing(), last.missing) != 0;
+        last.vouched = vouched;
+        last.unvouched = unvouched;
+        last.missing = evidence.missing();
         return differs || (detail == Detail.TIMES && own.hasGaps && own.hasProof);
     }
 
-    private static long bytesOf(ScopeLeavesAndTimeSpan region) {
-        return BYTES_PER_REGION + (long) BYTES_PER_LEAF * region.leaves().length;
+    private long bytesOf(ScopeLeavesAndTimeSpan region) {
+        long ofLeaf = detail == Detail.STATUS ? BYTES_PER_LEAF : BYTES_PER_LEAF_WITH_AMOUNTS;
+        return BYTES_PER_REGION + ofLeaf * region.leaves().length;
     }
 
     /** An estimate of the heap that it holds, in bytes. */

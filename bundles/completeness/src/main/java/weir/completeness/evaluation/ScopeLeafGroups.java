@@ -91,6 +91,11 @@ final class ScopeLeafGroups {
         return BoxedRow.of(groups.keys(new int[] {group}), 0);
     }
 
+    BoxedRow pinsOfLeaf(int leaf) {
+        update();
+        return pinsOf(groupOfLeaf[leaf]);
+    }
+
     int[] leavesOf(int group) {
         return group == KeyIndex.ABSENT ? NO_LEAVES : leavesOfGroup[group];
     }

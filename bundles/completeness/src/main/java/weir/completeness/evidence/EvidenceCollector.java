@@ -32,6 +32,14 @@ public interface EvidenceCollector extends Stateful {
      */
     RowReader reader(Batch rows, int[] leaves);
 
+    /**
+     * Whether it {@linkplain EvidenceContext#revised(int, long, long) reports} the times that each row changes, even for the row's own leaf. If
+     * not, every open window of the leaf is looked at again, which is slow under a long slack.
+     */
+    default boolean reportsRevisedTimes() {
+        return false;
+    }
+
     /** Takes statements. It reports the leaves that they concern to {@link EvidenceContext#revised}. */
     default void hear(Batch statements) {}
 

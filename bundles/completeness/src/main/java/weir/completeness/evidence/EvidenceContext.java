@@ -35,6 +35,9 @@ public interface EvidenceContext {
     /** Reports that what the collector says of a leaf may have changed, other than by a row of that very leaf. */
     void revised(int leaf);
 
+    /** The same, where nothing has changed of what it says of a span that does not overlap {@code [start, end)}. */
+    void revised(int leaf, long start, long end);
+
     /** Reports a row that the stream let through twice, which voids its leaf at that time. */
     void repeated(int leaf, long time);
 

@@ -19,6 +19,7 @@ import weir.completeness.evidence.EvidenceOutput;
 import weir.completeness.time.IntervalSet;
 import weir.completeness.time.LazyPerLeafState;
 import weir.completeness.time.SortedTimeEntries;
+import weir.completeness.time.SpilledLeafRows;
 import weir.support.rows.CompositeState;
 
 /** The collector of {@link PeriodicReportEvidenceKind}. It keeps each leaf's runs of rows in which no beat was missed. */
@@ -50,8 +51,14 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
     private final LazyPerLeafState<PeriodicLeafState> leaves =
             new LazyPerLeafState<>(() -> new PeriodicLeafState(new IntervalSet(), new SortedTimeEntries()));
 
+    /** The recent rows that have left the heap. */
+    private final SpilledLeafRows spilled;
+
+    private long lastWatermark = EventTime.BEGINNING;
+
     PeriodicEvidenceCollector(Parameters bound, EvidenceContext context) {
         this.context = context;
+        spilled = new SpilledLeafRows(context.context());
         tolerance = bound.integer(PeriodicReportEvidenceKind.TOLERANCE.name());
         atEnd = bound.flag(PeriodicReportEvidenceKind.AT_END);
         periods = new long[context.leafCount()];
@@ -100,7 +107,13 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
         return (from, to, watermark) -> read(rows.times(), ids, from, to, watermark);
     }
 
+    @Override
+    public boolean reportsRevisedTimes() {
+        return !inOrder;
+    }
+
     private void read(long[] times, int[] ids, int from, int to, long watermark) {
+        lastWatermark = watermark;
         for (int row = inOrder ? onTheBeat(times, ids, from, to) : from;
                 row < to;
                 row = inOrder ? onTheBeat(times, ids, row + 1, to) : row + 1) {
@@ -125,7 +138,7 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
 
     private void read(int id, long time, long watermark) {
         long period = periods[id];
-        if (inOrder ? time == latest[id] : isRepeat(leaves.at(id).recent, time, watermark)) {
+        if (inOrder ? time == latest[id] : isRepeat(id, time, watermark)) {
             context.repeated(id, time);
         }
         if (time - period + tolerance < latest[id] && time > latest[id]) {
@@ -135,8 +148,19 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
             IntervalSet runs = runsOf(id);
             runs.addBridging(time, time + 1, period + tolerance - 1);
             unbrokenSince[id] = runs.start(runs.size() - 1);
+            reportOffBeat(id, time, runs);
+        } else {
+            context.revised(id, Math.min(time, latest[id] + (atEnd ? 1 : period - tolerance)), EventTime.END);
         }
         latest[id] = Math.max(latest[id], time);
+    }
+
+    /** The beats that are missed after a run are counted from its last row, so that row has a say until the next run. */
+    private void reportOffBeat(int id, long time, IntervalSet runs) {
+        long reach = periods[id] + tolerance + 1;
+        int run = runs.firstEndingAfter(time);
+        long last = runs.end(run) > time + 1 ? time : run + 1 < runs.size() ? runs.start(run + 1) : EventTime.END;
+        context.revised(id, EventTime.plus(time, -reach), EventTime.plus(last, reach));
     }
 
     private void warnOfHaste(int id) {
@@ -153,10 +177,12 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
                                 + "mend every or tolerance");
     }
 
-    private static boolean isRepeat(SortedTimeEntries recent, long time, long watermark) {
+    private boolean isRepeat(int id, long time, long watermark) {
+        SortedTimeEntries recent = leaves.at(id).recent;
         recent.forgetBefore(watermark);
         int place = recent.add(time, 0);
-        return place > 0 && recent.time(place - 1) == time;
+        return (place > 0 && recent.time(place - 1) == time)
+                || (time <= latest[id] && spilled.countWithin(id, new Span(time, time + 1)) > 0);
     }
 
     /** A leaf's runs, with the last one brought up to its latest row. */
@@ -208,6 +234,7 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
     /** The last run stays, since missed beats are counted from it. */
     @Override
     public long forgetBefore(long time) {
+        spilled.forgetBefore(lastWatermark);
         long needed = EventTime.plus(time, -longest);
         leaves.forEach(leaf -> leaf.runs.dropFirst(Math.max(0, leaf.runs.firstEndingAfter(needed) - 1)));
         return time;
@@ -219,10 +246,19 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
     }
 
     @Override
+    public void spill() {
+        spilled.takeAll(leaves, PeriodicLeafState::recent);
+    }
+
+    @Override
     public void save(StateWriter out) {
+        if (spilled.isIncremental()) {
+            spill();
+        }
         out.writeLongs(latest);
         out.writeLongs(unbrokenSince);
         leaves.save(out);
+        spilled.save(out);
     }
 
     @Override
@@ -232,6 +268,7 @@ final class PeriodicEvidenceCollector implements EvidenceCollector {
             System.arraycopy(saved, 0, times, 0, saved.length);
         }
         leaves.restore(in);
+        spilled.restore(in);
     }
 
     @Override

@@ -3,12 +3,14 @@ package weir.completeness.kinds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.evidence.EvidenceOutput;
+import weir.completeness.time.SpilledLeafRows;
 
 /** The counted statements on one node of the roster. Each holds if the rows accepted under the node are as many as it says. */
 final class RowCountEvidenceStatements implements Stateful {
@@ -21,11 +23,15 @@ final class RowCountEvidenceStatements implements Stateful {
         int leafCount();
     }
 
+    private static final long UNCOUNTED = -1;
+
     private static final class CountedStatement {
         final Span span;
         final long stated;
-        long accepted;
+        long accepted = UNCOUNTED;
         boolean repeats;
+
+        /** Whether a repeat may have come since it last looked. */
         boolean stale = true;
 
         /** No statement up to this one ends later, and none from this one on starts earlier. */
@@ -42,7 +48,11 @@ final class RowCountEvidenceStatements implements Stateful {
 
     private final List<CountedStatement> statements = new ArrayList<>();
     private long latestEnd = EventTime.BEGINNING;
+    private long countedUntil = EventTime.BEGINNING;
     private long earliestNews = EventTime.END;
+
+    /** The times of which news has been reported since the last evidence. */
+    private @Nullable Span reported;
 
     void add(Span span, long stated) {
         for (int index = firstEndingAfter(EventTime.plus(span.start(), -1)); mayStartBy(index, span.start()); index++) {
@@ -79,14 +89,38 @@ final class RowCountEvidenceStatements implements Stateful {
         return index < statements.size() && statements.get(index).earliestStart <= time;
     }
 
-    /** Notes a row under the node, and tells whether that is the first since the last evidence that could change it. */
-    boolean noteRow(long time) {
-        if (time >= latestEnd) {
-            return false;
+    int size() {
+        return statements.size();
+    }
+
+    /** No statement that has been asked about ends later. */
+    long countedUntil() {
+        return countedUntil;
+    }
+
+    /** Notes a row under the node, and gives the times at which that may change the last evidence, unless earlier rows have told of them. */
+    @Nullable
+    Span noteRow(long time) {
+        if (time >= countedUntil) {
+            return null;
         }
-        boolean first = earliestNews == EventTime.END;
         earliestNews = Math.min(earliestNews, time);
-        return first;
+        long start = reported == null ? time : Math.min(time, reported.start());
+        long end = reported == null ? time + 1 : Math.max(time + 1, reported.end());
+        for (int index = firstEndingAfter(time); mayStartBy(index, time); index++) {
+            CountedStatement statement = statements.get(index);
+            if (statement.span.contains(time)) {
+                statement.accepted += statement.accepted == UNCOUNTED ? 0 : 1;
+                start = Math.min(start, statement.span.start());
+                end = Math.max(end, statement.span.end());
+            }
+        }
+        if (reported != null && reported.start() == start && reported.end() == end) {
+            return null;
+        }
+        // Each report costs a visit to every leaf, so the second is the last.
+        reported = new Span(reported == null ? start : EventTime.BEGINNING, reported == null ? end : EventTime.END);
+        return reported;
     }
 
     /** Vouches for what holds, and gives one leaf's share of the rows that are short; NaN if no statement reaches the span. */
@@ -100,9 +134,12 @@ final class RowCountEvidenceStatements implements Stateful {
         for (int index = firstEndingAfter(span.start()); mayStartBy(index, span.end() - 1); index++) {
             CountedStatement statement = statements.get(index);
             if (statement.span.start() < span.end() && statement.span.end() > span.start()) {
+                if (statement.accepted == UNCOUNTED) {
+                    statement.accepted = rows.countWithin(statement.span);
+                    countedUntil = Math.max(countedUntil, statement.span.end());
+                }
                 if (statement.stale) {
                     statement.stale = false;
-                    statement.accepted = rows.countWithin(statement.span);
                     statement.repeats |= rows.repeatWithin(statement.span);
                 }
                 if (statement.accepted == statement.stated && !statement.repeats) {
@@ -115,6 +152,7 @@ final class RowCountEvidenceStatements implements Stateful {
             }
         }
         earliestNews = EventTime.END;
+        reported = null;
         return shortfall;
     }
 
@@ -144,6 +182,7 @@ final class RowCountEvidenceStatements implements Stateful {
         out.writeLongs(statements.stream()
                 .flatMapToLong(each -> LongStream.of(each.span.start(), each.span.end(), each.stated))
                 .toArray());
+        out.writeLongs(statements.stream().mapToLong(each -> each.accepted).toArray());
     }
 
     @Override
@@ -151,6 +190,12 @@ final class RowCountEvidenceStatements implements Stateful {
         long[] saved = in.readLongs();
         for (int index = 0; index < saved.length; index += 3) {
             add(new Span(saved[index], saved[index + 1]), saved[index + 2]);
+        }
+        long[] counts = in.version() < SpilledLeafRows.STATE_VERSION ? new long[0] : in.readLongs();
+        for (int index = 0; index < counts.length; index++) {
+            CountedStatement statement = statements.get(index);
+            statement.accepted = counts[index];
+            countedUntil = counts[index] == UNCOUNTED ? countedUntil : Math.max(countedUntil, statement.span.end());
         }
     }
 

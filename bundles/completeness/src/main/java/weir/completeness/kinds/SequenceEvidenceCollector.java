@@ -1,6 +1,5 @@
 package weir.completeness.kinds;
 
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import weir.api.data.Batch;
@@ -10,90 +9,39 @@ import weir.api.function.Evaluator;
 import weir.api.plan.Parameters;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.evidence.EvidenceCollector;
 import weir.completeness.evidence.EvidenceContext;
 import weir.completeness.evidence.EvidenceOutput;
+import weir.completeness.kinds.SequenceLeafState.SequencePosition;
 import weir.completeness.time.IntervalSet;
 import weir.completeness.time.LazyPerLeafState;
 import weir.completeness.time.SortedTimeEntries;
-import weir.support.rows.CompositeState;
+import weir.completeness.time.SpilledLeafRows;
 
 /**
  * The collector of {@link SequenceNumberEvidenceKind}. A straggler can close a skip, so rows are paired for good only once the watermark has
- * passed them. The later ones are paired for the time being when a question needs them, and anew after a straggler.
+ * passed them. The later ones are paired for the time being when a question needs them, and anew after a straggler. Rows that leave the
+ * heap are paired as if for good, which a straggler among them undoes.
  */
-final class SequenceEvidenceCollector implements EvidenceCollector, CompositeState {
-    /** Where the pairing of one leaf's rows stands. */
-    private static final class SequencePosition {
-        long lastTime = EventTime.BEGINNING;
-        long lastNumber;
-        /** The start of the stretch that the next row extends, unless it skips. */
-        long unbrokenSince;
-
-        SequencePosition copy() {
-            var copy = new SequencePosition();
-            copy.lastTime = lastTime;
-            copy.lastNumber = lastNumber;
-            copy.unbrokenSince = unbrokenSince;
-            return copy;
-        }
-    }
-
-    private static final class SequenceLeafState implements Stateful {
-        final SequencePosition position = new SequencePosition();
-        final IntervalSet vouched = new IntervalSet();
-        /** How many numbers were skipped, at the time of each row that showed it. */
-        final SortedTimeEntries skips = new SortedTimeEntries();
-
-        final SortedTimeEntries unpaired = new SortedTimeEntries();
-
-        /** How many of the unpaired rows are paired for the time being, where that has led, and what they prove. None of it is saved. */
-        int tentativeRows;
-
-        SequencePosition tentativePosition = position;
-        final IntervalSet tentativelyVouched = new IntervalSet();
-
-        long latestTime() {
-            return unpaired.size() == 0 ? position.lastTime : unpaired.time(unpaired.size() - 1);
-        }
-
-        @Override
-        public void save(StateWriter out) {
-            out.writeLongs(new long[] {position.lastTime, position.lastNumber, position.unbrokenSince});
-            CompositeState.of(List.of(vouched, skips, unpaired)).save(out);
-        }
-
-        @Override
-        public void restore(StateReader in) {
-            long[] saved = in.readLongs();
-            position.lastTime = saved[0];
-            position.lastNumber = saved[1];
-            position.unbrokenSince = saved[2];
-            CompositeState.of(List.of(vouched, skips, unpaired)).restore(in);
-        }
-
-        @Override
-        public long footprint() {
-            return 112
-                    + vouched.footprint()
-                    + tentativelyVouched.footprint()
-                    + skips.footprint()
-                    + unpaired.footprint();
-        }
-    }
+final class SequenceEvidenceCollector implements EvidenceCollector {
+    /** A leaf that has come back with more rows than this stays in the heap, since its next straggler would be as slow. */
+    private static final int MOST_ROWS_SPILLED_AGAIN = 1 << 16;
 
     private final EvidenceContext context;
     private final Evaluator number;
     private final long modulo;
     private final long slack;
     private final LazyPerLeafState<SequenceLeafState> leaves = new LazyPerLeafState<>(SequenceLeafState::new);
+    private final SpilledLeafRows spilled;
+    private long bytesReadBack;
+    private long lastWatermark = EventTime.BEGINNING;
     private boolean warned;
 
     SequenceEvidenceCollector(Parameters bound, EvidenceContext context) {
         this.context = context;
+        spilled = new SpilledLeafRows(context.context());
         number =
                 context.context().compile(bound.expression(SequenceNumberEvidenceKind.SEQUENCE.name()), context.rows());
         modulo = bound.integer(SequenceNumberEvidenceKind.MODULO.name());
@@ -116,17 +64,22 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
     }
 
     private void read(int id, long time, long value, long watermark) {
+        lastWatermark = watermark;
         SequenceLeafState leaf = leaves.at(id);
         SortedTimeEntries unpaired = leaf.unpaired;
         while (unpaired.size() > 0 && unpaired.time(0) < watermark) {
-            long skipped = pair(leaf.position, unpaired.time(0), unpaired.number(0), leaf.vouched);
-            if (skipped > 0) {
-                leaf.skips.add(unpaired.time(0), skipped);
-            }
-            unpaired.dropFirst(1);
-            leaf.tentativeRows = Math.max(0, leaf.tentativeRows - 1);
+            pairFirst(leaf);
+            leaf.beforeSpilled = null;
+        }
+        if (leaf.beforeSpilled != null
+                && (time < unpaired.time(0) || (time == unpaired.time(0) && value < unpaired.number(0)))) {
+            readBack(id, leaf);
         }
         int place = unpaired.add(time, value);
+        if (leaf.unspilled != null) {
+            leaf.unspilled.forgetBefore(watermark);
+            leaf.unspilled.add(time, value);
+        }
         if (place < leaf.tentativeRows) {
             leaf.tentativeRows = 0;
         }
@@ -138,6 +91,10 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
         if (place + 1 < unpaired.size() && unpaired.number(place + 1) == value) {
             context.repeated(id, unpaired.time(place + 1));
         }
+        report(
+                id,
+                timeBefore == EventTime.BEGINNING ? time : Math.min(time, timeBefore),
+                place + 1 < unpaired.size() ? unpaired.time(place + 1) : time);
         if (!warned
                 && timeBefore != EventTime.BEGINNING
                 && distance(valueBefore, value) == 1
@@ -150,6 +107,83 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
                             "the SLACK of " + context.stream().name() + " is shorter than the wait for the next row of "
                                     + context.nameOf(id)
                                     + ", which alone proves the time before it; with a longer one, more labels will be COMPLETE");
+        }
+    }
+
+    @Override
+    public boolean reportsRevisedTimes() {
+        return true;
+    }
+
+    /** A row changes what is known from the one before it to the one after. Pairing passes over a repeat, and so reaches further. */
+    private void report(int id, long before, long after) {
+        if (context.hasRepeat(id, new Span(before, after + 1))) {
+            context.revised(id);
+        } else {
+            context.revised(id, before, after + 1);
+        }
+    }
+
+    private void pairFirst(SequenceLeafState leaf) {
+        SortedTimeEntries unpaired = leaf.unpaired;
+        long skipped = pair(leaf.position, unpaired.time(0), unpaired.number(0), leaf.vouched);
+        if (skipped > 0) {
+            leaf.skips.add(unpaired.time(0), skipped);
+        }
+        unpaired.dropFirst(1);
+        leaf.tentativeRows = Math.max(0, leaf.tentativeRows - 1);
+    }
+
+    private void readBack(int id, SequenceLeafState leaf) {
+        if (bytesReadBack > spilled.workingMemory() / 2) {
+            spill();
+        }
+        leaf.readBack(rows -> spilled.forEachWithin(id, new Span(leaf.spilledFrom, EventTime.END), rows::add));
+        bytesReadBack += leaf.unpaired.footprint();
+        leaves.noteGrowth(leaf.unpaired.footprint());
+    }
+
+    @Override
+    public void spill() {
+        leaves.forEachNumbered((leaf, id) -> {
+            int rows = leaf.unpaired.size();
+            if (rows >= SpilledLeafRows.LEAST_ROWS && (leaf.unspilled == null || rows <= MOST_ROWS_SPILLED_AGAIN)) {
+                spill(id, leaf);
+            }
+        });
+        spilled.flush();
+        leaves.weigh();
+        bytesReadBack = 0;
+    }
+
+    /** The last row stays, and tells a straggler from a row that is in order. */
+    private void spill(int id, SequenceLeafState leaf) {
+        SortedTimeEntries unpaired = leaf.unpaired;
+        while (unpaired.size() > 1 && unpaired.time(0) < lastWatermark) {
+            pairFirst(leaf);
+            leaf.beforeSpilled = null;
+        }
+        if (leaf.beforeSpilled == null) {
+            leaf.beforeSpilled = leaf.position.copy();
+            leaf.spilledFrom = unpaired.time(0);
+        }
+        SortedTimeEntries fresh = Objects.requireNonNullElse(leaf.unspilled, unpaired);
+        spilled.add(id, fresh, fresh.size() - 1);
+        leaf.unspilled = null;
+        while (unpaired.size() > 1) {
+            pairFirst(leaf);
+        }
+        unpaired.keepLast(1);
+    }
+
+    /** Pairs for good some spilled rows that the watermark has passed. What they prove is known already. */
+    private void pairSpilled(SortedTimeEntries rows, int id) {
+        SequenceLeafState leaf = leaves.at(id);
+        SequencePosition position = leaf.beforeSpilled;
+        var known = new IntervalSet();
+        for (int row = rows.countBefore(leaf.spilledFrom); position != null && row < rows.size(); row++) {
+            pair(position, rows.time(row), rows.number(row), known);
+            leaf.spilledFrom = rows.time(row) + 1;
         }
     }
 
@@ -236,6 +270,7 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
 
     @Override
     public long forgetBefore(long time) {
+        spilled.forgetBefore(lastWatermark, this::pairSpilled);
         leaves.forEach(leaf -> {
             leaf.vouched.forgetBefore(time);
             leaf.tentativelyVouched.forgetBefore(time);
@@ -250,7 +285,24 @@ final class SequenceEvidenceCollector implements EvidenceCollector, CompositeSta
     }
 
     @Override
-    public List<Stateful> parts() {
-        return List.of(leaves);
+    public void save(StateWriter out) {
+        if (spilled.isIncremental()) {
+            spill();
+        }
+        leaves.save(out);
+        spilled.save(out);
+        out.writeLong(lastWatermark);
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        leaves.restore(in);
+        spilled.restore(in);
+        lastWatermark = in.version() < SpilledLeafRows.STATE_VERSION ? EventTime.BEGINNING : in.readLong();
+    }
+
+    @Override
+    public long footprint() {
+        return leaves.footprint();
     }
 }

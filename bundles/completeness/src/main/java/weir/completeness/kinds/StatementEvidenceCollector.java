@@ -3,7 +3,6 @@ package weir.completeness.kinds;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
-import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -27,6 +26,7 @@ import weir.completeness.roster.RosterLeafKeyIndex;
 import weir.completeness.time.IntervalSetTable;
 import weir.completeness.time.LazyPerLeafState;
 import weir.completeness.time.SortedTimeEntries;
+import weir.completeness.time.SpilledLeafRows;
 import weir.support.keys.KeyIndex;
 import weir.support.rows.CompositeState;
 
@@ -34,10 +34,7 @@ import weir.support.rows.CompositeState;
 final class StatementEvidenceCollector implements EvidenceCollector {
     /** The statements that name the same levels, by their nodes. */
     private record StatementsAtLevels(
-            long named,
-            RosterLeafKeyIndex nodes,
-            IntervalSetTable uncounted,
-            LazyPerLeafState<RowCountEvidenceStatements> counted)
+            long named, RosterLeafKeyIndex nodes, IntervalSetTable uncounted, RowCountStatementsByNode counted)
             implements CompositeState {
         @Override
         public List<Stateful> parts() {
@@ -55,7 +52,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
 
     private StatementsAtLevels[] statementsAtLevels = {};
     private final LazyPerLeafState<SortedTimeEntries> rowTimes = new LazyPerLeafState<>(SortedTimeEntries::new);
-    private final IntConsumer revised;
+    private final SpilledLeafRows spilledRowTimes;
 
     StatementEvidenceCollector(Parameters bound, EvidenceContext context) {
         this.context = context;
@@ -64,7 +61,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
         longestAllowed = bound.find(StatementEvidenceKind.MAX_STATEMENT.name(), Long.class)
                 .orElse(null);
         matcher = new StatementRosterNodeMatcher(context);
-        revised = context::revised;
+        spilledRowTimes = new SpilledLeafRows(context.context());
     }
 
     @Override
@@ -78,12 +75,21 @@ final class StatementEvidenceCollector implements EvidenceCollector {
             rowTimes.at(leaves[row]).add(time, 0);
             for (StatementsAtLevels tier : statementsAtLevels) {
                 int node = tier.nodes.keyOf(leaves[row]);
-                RowCountEvidenceStatements counted = tier.counted.find(node);
-                if (counted != null && counted.noteRow(time)) {
-                    tier.nodes.leaves().forEach(node, revised);
+                Span news = tier.counted.noteRow(node, time);
+                if (news != null) {
+                    report(tier, node, news.start(), news.end());
                 }
             }
         }
+    }
+
+    private void report(StatementsAtLevels tier, int node, long start, long end) {
+        tier.nodes.leaves().forEach(node, leaf -> context.revised(leaf, start, end));
+    }
+
+    @Override
+    public boolean reportsRevisedTimes() {
+        return true;
     }
 
     @Override
@@ -119,7 +125,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
             } else {
                 tier.uncounted.add(nodes[row], start, end);
             }
-            tier.nodes.leaves().forEach(nodes[row], revised);
+            report(tier, nodes[row], start, end);
         }
     }
 
@@ -166,10 +172,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
         }
         RosterLeafKeyIndex nodes = matcher.index(named);
         var tier = new StatementsAtLevels(
-                named,
-                nodes,
-                new IntervalSetTable(nodes.size()),
-                new LazyPerLeafState<>(RowCountEvidenceStatements::new));
+                named, nodes, new IntervalSetTable(nodes.size()), new RowCountStatementsByNode(context.context()));
         statementsAtLevels =
                 Stream.concat(Stream.of(statementsAtLevels), Stream.of(tier)).toArray(StatementsAtLevels[]::new);
         return tier;
@@ -199,9 +202,10 @@ final class StatementEvidenceCollector implements EvidenceCollector {
                 .summaryStatistics();
         for (StatementsAtLevels tier : statementsAtLevels) {
             tier.uncounted.forgetBefore(time);
-            tier.counted.forEach(counted -> needed.accept(counted.forgetBefore(time)));
+            needed.accept(tier.counted.forgetBefore(time));
         }
         rowTimes.forEach(times -> times.forgetBefore(needed.getMin()));
+        spilledRowTimes.forgetBefore(needed.getMin());
         return counts ? needed.getMin() : time;
     }
 
@@ -222,13 +226,26 @@ final class StatementEvidenceCollector implements EvidenceCollector {
         return Optional.of("a statement in " + source);
     }
 
+    /** The statements of a table stay, since only they tell how far back rows are needed. */
+    @Override
+    public void spill() {
+        spilledRowTimes.takeAll(rowTimes, times -> times);
+        if (longestAllowed != null) {
+            CompositeState.of(List.of(statementsAtLevels)).spill();
+        }
+    }
+
     @Override
     public void save(StateWriter out) {
+        if (spilledRowTimes.isIncremental()) {
+            spill();
+        }
         out.writeLongs(Stream.of(statementsAtLevels)
                 .mapToLong(StatementsAtLevels::named)
                 .toArray());
         CompositeState.of(List.of(statementsAtLevels)).save(out);
         rowTimes.save(out);
+        spilledRowTimes.save(out);
     }
 
     @Override
@@ -237,6 +254,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
             tier(named).restore(in);
         }
         rowTimes.restore(in);
+        spilledRowTimes.restore(in);
     }
 
     @Override
@@ -258,7 +276,7 @@ final class StatementEvidenceCollector implements EvidenceCollector {
             long count = 0;
             for (int leaf : leaves.copy(node)) {
                 SortedTimeEntries times = rowTimes.find(leaf);
-                count += times == null ? 0 : times.countWithin(span);
+                count += times == null ? 0 : times.countWithin(span) + spilledRowTimes.countWithin(leaf, span);
             }
             return count;
         }

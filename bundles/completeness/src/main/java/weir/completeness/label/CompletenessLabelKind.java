@@ -93,7 +93,7 @@ public final class CompletenessLabelKind implements OperatorKind {
                         functions.get(index).addTo(columns[index], coverage);
                     }
                 })
-                : new EarlyLabelOperator(step, evaluator, functions, timing, context.moments());
+                : new EarlyLabelOperator(step, evaluator, functions, timing, context);
     }
 
     @Override

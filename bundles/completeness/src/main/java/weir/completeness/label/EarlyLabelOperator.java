@@ -6,16 +6,19 @@ import java.util.function.Consumer;
 import weir.api.data.Batch;
 import weir.api.data.Type;
 import weir.api.operator.Moments;
+import weir.api.operator.OperatorContext;
 import weir.api.operator.Output;
 import weir.api.plan.Plan;
+import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.completeness.evaluation.ScopeCoverage;
 import weir.completeness.evaluation.ScopeCoverageEvaluator;
 import weir.completeness.evaluation.ScopeLabelChangeDetector;
+import weir.completeness.evaluation.ScopeLeavesAndTimeSpan;
 import weir.completeness.label.CompletenessLabelKind.LabelTiming;
-import weir.completeness.label.OpenWindowResultRows.EqualRows;
-import weir.completeness.label.OpenWindowResultRows.RowsOfScope;
+import weir.completeness.label.WindowResultRows.EqualRows;
+import weir.completeness.label.WindowResultRows.RowsOfScope;
 import weir.support.rows.BoxedRow;
 import weir.support.rows.MomentQueue;
 
@@ -31,6 +34,7 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
     private final DeferredEvidenceRows evidence;
     private final OpenWindowResultRows open;
     private final ScopeLabelChangeDetector<RowsOfScope> watcher;
+    private final LabelledRowSpiller spiller;
     private final LabelledRowBuffer results;
     private final Consumer<RowsOfScope> onNews = this::markStale;
 
@@ -47,17 +51,18 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
             ScopeCoverageEvaluator evaluator,
             List<CompletenessLabelFunction> functions,
             LabelTiming timing,
-            Moments moments) {
+            OperatorContext context) {
         super(evaluator, 1);
         this.functions = functions;
         this.timing = timing;
-        this.moments = moments;
+        moments = context.moments();
         List<Type> inputTypes = step.input().schema().types();
         arrived = new MomentQueue(inputTypes);
         evidence = new DeferredEvidenceRows(
                 evaluator, step.inputs().subList(1, step.inputs().size()));
-        open = new OpenWindowResultRows(step, evaluator.scopeColumns());
+        open = new OpenWindowResultRows(step, evaluator, context);
         watcher = new ScopeLabelChangeDetector<>(evaluator, detailOf(timing.revises() ? functions : List.of()));
+        spiller = new LabelledRowSpiller(open, evaluator, watcher, onNews);
         results = new LabelledRowBuffer(inputTypes, step.own().types());
     }
 
@@ -111,11 +116,15 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
     }
 
     private boolean canSkip() {
-        return watcher.isIdle() && stale.isEmpty() && moments.watermarkAfter(moment) <= open.firstTime();
+        return watcher.isIdle()
+                && !open.hasSpilled()
+                && stale.isEmpty()
+                && moments.watermarkAfter(moment) <= open.firstTime();
     }
 
     private void change(EqualRows entry, boolean retraction) {
         entry.copies += retraction ? -1 : 1;
+        entry.scope.isStored = false;
         hasReplaced |= entry.given > entry.copies && !timing.revises();
         markStale(entry);
     }
@@ -148,17 +157,26 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
         long next = Math.min(open.firstTime(), watermark);
         if (next != EventTime.END) {
             evaluator.readFor(next);
-            if (timing != LabelTiming.AT_CLOSE && !watcher.takeNews(onNews)) {
-                open.scopes().forEach(scope -> {
-                    scope.watch = null;
-                    markStale(scope);
-                });
+            if (timing != LabelTiming.AT_CLOSE) {
+                takeNews(out);
             }
         }
         if (!stale.isEmpty()) {
-            settleStale(out);
+            settleStale(EventTime.END, out);
+            spiller.spillIfTooManyCameBack();
         }
         return next;
+    }
+
+    private void takeNews(Output out) {
+        if (!watcher.takeNews(onNews, spiller)) {
+            open.inHeap()
+                    .forEach(window -> window.scopes().forEach(scope -> {
+                        scope.watch = null;
+                        markStale(scope);
+                    }));
+            spiller.reviseWindowByWindow(this::revisedLabels, time -> settleStale(time, out));
+        }
     }
 
     /** A repeat or a stranger can change a row that has been given for good. The one that replaces it counts as given. */
@@ -199,12 +217,17 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
         }
     }
 
-    private void settleStale(Output out) {
+    /** Settles the rows of the windows up to and including that of a time. */
+    private void settleStale(long lastTime, Output out) {
         stale.sort(EqualRows.IN_ORDER);
-        for (int index = 0; index < stale.size(); index++) {
+        int count = stale.size();
+        while (count > 0 && stale.get(count - 1).time() > lastTime) {
+            count--;
+        }
+        for (int index = 0; index < count; index++) {
             EqualRows entry = stale.get(index);
             if (entry.scope.labels == null && timing.revises() && entry.copies > 0) {
-                revise(entry.scope);
+                entry.scope.labels = revisedLabels(watchOf(entry.scope).regions());
             } else if (entry.scope.labels == null
                     && timing == LabelTiming.WHEN_COMPLETE
                     && entry.given < entry.copies) {
@@ -212,7 +235,7 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
             }
             give(entry, out);
         }
-        for (int index = 0; index < stale.size(); index++) {
+        for (int index = 0; index < count; index++) {
             EqualRows entry = stale.get(index);
             entry.stale = false;
             // A proof is not watched once its rows are out, so it holds for this moment alone.
@@ -221,12 +244,12 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
                 forget(entry.time());
             }
         }
-        stale.clear();
+        stale.subList(0, count).clear();
     }
 
-    private void revise(RowsOfScope scope) {
-        ScopeCoverage coverage = evaluator.coverageOf(watchOf(scope).regions());
-        scope.labels = CompletenessLabelFunction.valuesOf(functions, coverage, timing == LabelTiming.REVISED_WARILY);
+    private BoxedRow revisedLabels(List<ScopeLeavesAndTimeSpan> regions) {
+        return CompletenessLabelFunction.valuesOf(
+                functions, evaluator.coverageOf(regions), timing == LabelTiming.REVISED_WARILY);
     }
 
     private void prove(RowsOfScope scope) {
@@ -266,8 +289,30 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
         }
         for (; labels != null && entry.given < entry.copies; entry.given++) {
             entry.labels = labels;
+            entry.scope.isStored = false;
             results.add(entry, false, moment, out);
         }
+    }
+
+    @Override
+    public void spill() {
+        evaluator.spill();
+        if (maySpillRows()) {
+            spiller.spill();
+        }
+    }
+
+    @Override
+    public void save(StateWriter out) {
+        if (maySpillRows()) {
+            open.prepareIncrementalSave();
+        }
+        super.save(out);
+    }
+
+    /** Only rows that have been given with their labels may leave, and only if news of other times cannot change them. */
+    private boolean maySpillRows() {
+        return timing.revises() && evaluator.hasFixedSpans() && moments.watermark() != EventTime.BEGINNING;
     }
 
     @Override

@@ -26,7 +26,7 @@ final class LabelledRowBuffer {
     }
 
     /** Adds one copy, with the labels that it now has. */
-    void add(OpenWindowResultRows.EqualRows entry, boolean retraction, int moment, Output out) {
+    void add(WindowResultRows.EqualRows entry, boolean retraction, int moment, Output out) {
         if (retraction) {
             retracted.add(labels.size());
         }

@@ -2,140 +2,59 @@ package weir.completeness.label;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Type;
+import weir.api.operator.OperatorContext;
 import weir.api.plan.Plan;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
-import weir.completeness.evaluation.ScopeLabelChangeDetector;
+import weir.completeness.evaluation.ScopeCoverageEvaluator;
+import weir.completeness.label.WindowResultRows.EqualRows;
+import weir.completeness.label.WindowResultRows.RowsOfScope;
 import weir.support.rows.BoxedRow;
-import weir.support.slots.RowSlotHashIndex;
-import weir.support.slots.SlotAllocator;
 import weir.support.slots.SlottedRowStore;
 
-/** The rows that stand in windows which have not closed, found by their values and by their scopes. */
+/** The rows that stand in windows which have not closed. Once they have been given they may leave the heap, and come back scope by scope. */
 final class OpenWindowResultRows implements Stateful {
-    private static final int BYTES_PER_ENTRY = 72;
-    private static final int BYTES_PER_SCOPE = 240;
-
-    /** Equal rows of one window. */
-    static final class EqualRows {
-        static final Comparator<EqualRows> IN_ORDER = (one, other) ->
-                one.time() == other.time() ? Long.compare(one.age, other.age) : Long.compare(one.time(), other.time());
-
-        final RowsOfScope scope;
-        final int slot;
-        private final long age;
-        private int placeInScope;
-
-        long copies;
-        /** How many of them have been given out. */
-        long given;
-
-        BoxedRow labels;
-
-        /** Whether it waits to be looked at. */
-        boolean stale;
-
-        private EqualRows(RowsOfScope scope, int slot, long age, BoxedRow labels) {
-            this.scope = scope;
-            this.slot = slot;
-            this.age = age;
-            this.labels = labels;
-        }
-
-        long time() {
-            return scope.window.time;
-        }
-
-        SlottedRowStore store() {
-            return scope.window.rows;
-        }
-    }
-
-    /** The rows of one window that have the same scope, and so the same labels. It lasts until the window closes. */
-    static final class RowsOfScope {
-        private final WindowRows window;
-
-        /** The values of the columns that the scope depends on. */
-        final BoxedRow key;
-
-        final List<EqualRows> entries = new ArrayList<>(2);
-
-        ScopeLabelChangeDetector.@Nullable ScopeWatch<RowsOfScope> watch;
-
-        /** Null unless they are up to date. */
-        @Nullable
-        BoxedRow labels;
-
-        private RowsOfScope(WindowRows window, BoxedRow key) {
-            this.window = window;
-            this.key = key;
-        }
-
-        long time() {
-            return window.time;
-        }
-    }
-
-    private static final class WindowRows {
-        final long time;
-        final SlottedRowStore rows;
-        final RowSlotHashIndex index;
-        final SlotAllocator slots = new SlotAllocator();
-        final List<EqualRows> bySlot = new ArrayList<>();
-        final Map<BoxedRow, RowsOfScope> scopes = new HashMap<>();
-
-        WindowRows(long time, List<Type> types) {
-            this.time = time;
-            rows = new SlottedRowStore(types);
-            index = new RowSlotHashIndex(rows);
-        }
-
-        List<EqualRows> inOrder() {
-            var entries = new ArrayList<EqualRows>(slots.used());
-            for (EqualRows entry : bySlot) {
-                if (entry.placeInScope >= 0) {
-                    entries.add(entry);
-                }
-            }
-            entries.sort(EqualRows.IN_ORDER);
-            return entries;
-        }
-
-        long footprint() {
-            return rows.footprint()
-                    + index.footprint()
-                    + (long) BYTES_PER_ENTRY * bySlot.size()
-                    + (long) BYTES_PER_SCOPE * scopes.size();
-        }
-    }
-
     private final List<Type> rowTypes;
     private final List<Type> labelTypes;
     private final BoxedRow noLabels;
     private final int[] scopeColumns;
-    private final NavigableMap<Long, WindowRows> byTime = new TreeMap<>();
-    private @Nullable WindowRows recent;
+    private final ScopeCoverageEvaluator evaluator;
+    private final SpilledResultRows store;
+
+    /** Every open window. */
+    private final NavigableMap<Long, WindowResultRows> byTime = new TreeMap<>();
+
+    /** Those that have been written to keyed state. */
+    private final NavigableMap<Long, SpilledResultRows.Window> stored = new TreeMap<>();
+
+    /** No later window has rows outside the heap. */
+    private long lastSpilled = EventTime.BEGINNING;
+
+    private @Nullable WindowResultRows recent;
     private long firstTime = EventTime.END;
     private long ages;
 
-    /** @param scopeColumns those that a row's scope depends on */
-    OpenWindowResultRows(Plan step, int[] scopeColumns) {
-        this.scopeColumns = scopeColumns;
+    OpenWindowResultRows(Plan step, ScopeCoverageEvaluator evaluator, OperatorContext context) {
+        this.evaluator = evaluator;
+        scopeColumns = evaluator.scopeColumns();
         rowTypes = step.input().schema().types();
         labelTypes = step.own().types();
         noLabels = BoxedRow.ofNulls(labelTypes.size());
+        store = new SpilledResultRows(
+                rowTypes, IntStream.of(scopeColumns).mapToObj(rowTypes::get).toList(), labelTypes, context);
     }
 
     /** Finds the entries for the rows of one batch. */
@@ -150,31 +69,20 @@ final class OpenWindowResultRows implements Stateful {
 
         /** One that is new has no copies. */
         EqualRows at(int row) {
-            WindowRows window = windowAt(rows.time(row));
-            int slot = window.index.oldest(rows, row);
-            if (slot != SlottedRowStore.NONE) {
-                return window.bySlot.get(slot);
+            WindowResultRows window = windowAt(rows.time(row));
+            EqualRows entry = window.find(rows, row);
+            if (entry != null) {
+                return entry;
             }
-            slot = window.slots.allocate();
-            window.rows.set(slot, rows, row);
-            window.index.add(slot);
-            RowsOfScope scope =
-                    window.scopes.computeIfAbsent(BoxedRow.of(keys, row), key -> new RowsOfScope(window, key));
-            var entry = new EqualRows(scope, slot, ages++, noLabels);
-            entry.placeInScope = scope.entries.size();
-            scope.entries.add(entry);
-            if (slot == window.bySlot.size()) {
-                window.bySlot.add(entry);
-            } else {
-                window.bySlot.set(slot, entry);
-            }
-            return entry;
+            BoxedRow key = BoxedRow.of(keys, row);
+            entry = readBack(window.time, key) == null ? null : window.find(rows, row);
+            return entry != null ? entry : window.add(window.scope(key), rows, row, ages++, noLabels);
         }
     }
 
-    private WindowRows windowAt(long time) {
+    private WindowResultRows windowAt(long time) {
         if (recent == null || recent.time != time) {
-            recent = byTime.computeIfAbsent(time, unused -> new WindowRows(time, rowTypes));
+            recent = byTime.computeIfAbsent(time, unused -> new WindowResultRows(time, rowTypes));
             firstTime = Math.min(firstTime, time);
         }
         return recent;
@@ -182,24 +90,26 @@ final class OpenWindowResultRows implements Stateful {
 
     /** @return whether its window still has a row */
     boolean remove(EqualRows entry) {
-        WindowRows window = entry.scope.window;
-        List<EqualRows> entries = entry.scope.entries;
-        EqualRows moved = entries.remove(entries.size() - 1);
-        if (entry.placeInScope < entries.size()) {
-            moved.placeInScope = entry.placeInScope;
-            entries.set(moved.placeInScope, moved);
-        }
-        entry.placeInScope = -1;
-        window.slots.free(window.index.removeOldest(window.rows, entry.slot));
-        return window.slots.used() > 0;
+        WindowResultRows window = entry.scope.window;
+        window.remove(entry);
+        return window.size() > 0 || isSpilled(window.time);
     }
 
-    /** Forgets a window, and gives its scopes. */
+    private boolean isSpilled(long time) {
+        SpilledResultRows.Window window = stored.get(time);
+        return window != null && window.absent > 0;
+    }
+
+    /** Forgets a window, and gives its scopes in the heap. */
     Collection<RowsOfScope> close(long time) {
-        WindowRows window = byTime.remove(time);
+        SpilledResultRows.Window spilled = stored.remove(time);
+        if (spilled != null) {
+            store.state.clear(spilled.namespace);
+        }
+        WindowResultRows window = byTime.remove(time);
         recent = null;
         firstTime = byTime.isEmpty() ? EventTime.END : byTime.firstKey();
-        return window == null ? List.of() : window.scopes.values();
+        return window == null ? List.of() : window.scopes();
     }
 
     /** The time of the first window, or {@link EventTime#END}. */
@@ -207,22 +117,108 @@ final class OpenWindowResultRows implements Stateful {
         return firstTime;
     }
 
-    /** The rows of an open window, from the oldest. */
+    /** All the rows of an open window, from the oldest. */
     List<EqualRows> of(long time) {
+        readBackWhere(time, (key, labels) -> true, scope -> {});
         return windowAt(time).inOrder();
     }
 
-    List<RowsOfScope> scopes() {
-        var all = new ArrayList<RowsOfScope>();
-        byTime.values().forEach(window -> all.addAll(window.scopes.values()));
-        return all;
+    /** The rows in the heap, window by window. */
+    List<WindowResultRows> inHeap() {
+        return byTime.values().stream()
+                .filter(window -> !window.scopes().isEmpty())
+                .toList();
+    }
+
+    /** Whether any row may be outside the heap. */
+    boolean hasSpilled() {
+        return firstTime <= lastSpilled;
+    }
+
+    /** The times of the windows with rows outside the heap whose scopes may reach into {@code [start, end)}, in order. */
+    List<Long> spilledWithin(long start, long end) {
+        if (start > lastSpilled) {
+            return List.of();
+        }
+        var times = new ArrayList<Long>();
+        for (Map.Entry<Long, SpilledResultRows.Window> window :
+                stored.tailMap(start).entrySet()) {
+            if (window.getValue().scopesFrom >= end) {
+                break;
+            }
+            if (window.getValue().absent > 0) {
+                times.add(window.getKey());
+            }
+        }
+        return times;
+    }
+
+    /** As {@link SpilledResultRows#read}. */
+    @Nullable
+    RowsOfScope readBack(long time, BoxedRow key) {
+        SpilledResultRows.Window window = time > lastSpilled ? null : stored.get(time);
+        return window == null ? null : store.read(window, key, windowAt(time));
+    }
+
+    /** As {@link SpilledResultRows#readWhere}. */
+    void readBackWhere(long time, BiPredicate<BoxedRow, BoxedRow> test, Consumer<RowsOfScope> taker) {
+        SpilledResultRows.Window window = stored.get(time);
+        if (window != null) {
+            store.readWhere(window, test, windowAt(time), taker);
+        }
+    }
+
+    /** Moves a window's rows out of the heap, if it is open, and gives the scopes that they had there. All must have been given. */
+    Collection<RowsOfScope> spill(long time) {
+        WindowResultRows rows = byTime.get(time);
+        if (rows == null) {
+            return List.of();
+        }
+        write(rows).absent += rows.size();
+        byTime.put(time, new WindowResultRows(time, rowTypes));
+        recent = null;
+        lastSpilled = Math.max(lastSpilled, time);
+        return rows.scopes();
+    }
+
+    private SpilledResultRows.Window write(WindowResultRows rows) {
+        SpilledResultRows.Window window = stored.computeIfAbsent(
+                rows.time,
+                time -> new SpilledResultRows.Window(store.state.newNamespace(), evaluator.scopesFrom(time)));
+        store.write(window, rows);
+        return window;
+    }
+
+    /** If the save that is under way is incremental, has it write only the scopes that have changed. All rows must have been given. */
+    void prepareIncrementalSave() {
+        if (store.state.isIncremental()) {
+            inHeap().forEach(this::write);
+        }
+    }
+
+    /** As {@link weir.api.state.KeyedState#workingMemory}. */
+    long workingMemory() {
+        return store.state.workingMemory();
     }
 
     @Override
     public void save(StateWriter out) {
-        List<EqualRows> entries = byTime.values().stream()
-                .flatMap(window -> window.inOrder().stream())
-                .toList();
+        var entries = new ArrayList<EqualRows>();
+        var spilled = new ArrayList<long[]>();
+        for (WindowResultRows rows : byTime.values()) {
+            if (stored.containsKey(rows.time)) {
+                SpilledResultRows.Window window = write(rows);
+                spilled.add(new long[] {rows.time, window.namespace, window.absent + rows.size()});
+            } else {
+                entries.addAll(rows.inOrder());
+            }
+        }
+        save(entries, out);
+        out.writeList(spilled, out::writeLongs);
+        out.writeLong(ages);
+    }
+
+    private void save(List<EqualRows> entries, StateWriter out) {
         var rows = new SlottedRowStore(rowTypes);
         var slots = new int[entries.size()];
         for (int row = 0; row < slots.length; row++) {
@@ -238,6 +234,21 @@ final class OpenWindowResultRows implements Stateful {
 
     @Override
     public void restore(StateReader in) {
+        restoreEntries(in);
+        if (in.version() < ScopeCoverageEvaluator.STATE_VERSION) {
+            return;
+        }
+        for (long[] saved : in.readList(in::readLongs)) {
+            long time = windowAt(saved[0]).time;
+            var window = new SpilledResultRows.Window(saved[1], evaluator.scopesFrom(time));
+            window.absent = saved[2];
+            stored.put(time, window);
+            lastSpilled = time;
+        }
+        ages = in.readLong();
+    }
+
+    private void restoreEntries(StateReader in) {
         var times = new long[in.readInt()];
         List<Column> columns = in.readColumns();
         List<BoxedRow> labels = BoxedRow.read(in);
@@ -257,6 +268,6 @@ final class OpenWindowResultRows implements Stateful {
 
     @Override
     public long footprint() {
-        return byTime.values().stream().mapToLong(WindowRows::footprint).sum();
+        return byTime.values().stream().mapToLong(WindowResultRows::footprint).sum();
     }
 }

@@ -49,7 +49,7 @@ abstract class ScopeEvaluatingOperator implements Operator, CompositeState {
     }
 
     @Override
-    public final void save(StateWriter out) {
+    public void save(StateWriter out) {
         CompositeState.super.save(out);
         evaluator.failures().save(out);
     }

@@ -15,6 +15,7 @@ import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.RunException;
+import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.evidence.EvidenceCollector;
 import weir.completeness.evidence.EvidenceCollector.RowReader;
@@ -173,9 +174,19 @@ final class EvidenceCollectorFeed implements EvidenceContext {
         changedLeaves.add(leaf);
     }
 
+    /** Other evidence may find that a row makes a later one a repeat, which voids the statements that count that one. */
+    @Override
+    public void revised(int leaf, long start, long end) {
+        changedLeaves.add(
+                leaf,
+                start,
+                evidence.statements() != null && ledgerInputs.evidence().size() > 1 ? EventTime.END : end);
+    }
+
     @Override
     public void repeated(int leaf, long time) {
         voids.addRepeat(leaf, time);
+        changedLeaves.add(leaf);
     }
 
     @Override

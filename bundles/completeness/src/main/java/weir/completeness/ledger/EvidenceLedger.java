@@ -295,6 +295,13 @@ public final class EvidenceLedger implements Stateful {
     }
 
     @Override
+    public void spill() {
+        if (evidenceStore != null) {
+            evidenceStore.spill();
+        }
+    }
+
+    @Override
     public long footprint() {
         return waiting().footprint() + (evidenceStore == null ? 0 : evidenceStore.footprint());
     }

@@ -18,11 +18,13 @@ import weir.api.operator.OperatorContext;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
+import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.api.time.Timestamps;
 import weir.completeness.evidence.EvidenceCollector.RowReader;
 import weir.completeness.kinds.EvidenceKindRegistry;
 import weir.completeness.roster.Roster;
+import weir.completeness.time.SpilledLeafRows;
 import weir.support.rows.BoxedRow;
 import weir.support.rows.CompositeState;
 
@@ -122,10 +124,14 @@ public final class LeafEvidenceStore implements CompositeState {
                         leaves,
                         this::evidenceReader);
         long[] times = rows.times();
+        boolean reportsTimes = Stream.of(collectorInputs).allMatch(input -> input.collector.reportsRevisedTimes());
         return (from, to, watermark) -> {
             for (int row = from; row < to; row++) {
                 if (allCount || (leaves[row] != Roster.STRANGER && !isShed.test(row))) {
-                    changedLeaves.add(leaves[row]);
+                    changedLeaves.add(
+                            leaves[row],
+                            reportsTimes ? times[row] : EventTime.BEGINNING,
+                            reportsTimes ? times[row] + 1 : EventTime.END);
                     checkPromise(leaves[row], times[row]);
                 } else {
                     noteNonEvidence(rows, row, leaves[row], isShed.test(row));
@@ -171,7 +177,7 @@ public final class LeafEvidenceStore implements CompositeState {
                         context.warnings());
             }
         }
-        changedLeaves.add(leaf);
+        changedLeaves.add(leaf, time, time + 1);
         if (isShed) {
             voids.addDrop(leaf, time);
             checkPromise(leaf, time);
@@ -192,7 +198,7 @@ public final class LeafEvidenceStore implements CompositeState {
         earlier.voids.makeRoom(earlier.roster.size(), roster.size() - earlier.roster.size());
         var state = new StateWriter();
         earlier.save(state);
-        restore(new StateReader(state.toBytes(), 1));
+        restore(new StateReader(state.toBytes(), SpilledLeafRows.STATE_VERSION));
     }
 
     void lose(UnreadLedgerInput.PendingLoss loss) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,31 @@ public final class LazyPerLeafState<T extends Stateful> implements Stateful {
         }
     }
 
+    public void forEachNumbered(ObjIntConsumer<T> action) {
+        for (int number = 0; number < states.size(); number++) {
+            T state = states.get(number);
+            if (state != null) {
+                action.accept(state, number);
+            }
+        }
+    }
+
+    public void remove(int number) {
+        states.set(number, null);
+    }
+
+    /** Counts what one state has gained at a stroke. */
+    public void noteGrowth(long more) {
+        bytes += more;
+    }
+
+    /** Brings its footprint up to date. */
+    public void weigh() {
+        usesSinceWeighing = 0;
+        bytes = 0;
+        forEach(state -> bytes += state.footprint());
+    }
+
     @Override
     public void save(StateWriter out) {
         int[] numbers = IntStream.range(0, states.size())
@@ -74,9 +100,7 @@ public final class LazyPerLeafState<T extends Stateful> implements Stateful {
     @Override
     public long footprint() {
         if (usesSinceWeighing > 16L * states.size()) {
-            usesSinceWeighing = 0;
-            bytes = 0;
-            forEach(state -> bytes += state.footprint());
+            weigh();
         }
         return bytes;
     }

@@ -97,6 +97,17 @@ public final class SortedTimeEntries implements Stateful {
         }
     }
 
+    /** Drops all but the last so many, and frees their room. */
+    public void keepLast(int entries) {
+        pairs = entries == 0 ? NONE : Arrays.copyOfRange(pairs, 2 * (end - entries), 2 * end);
+        first = 0;
+        end = entries;
+    }
+
+    public void forgetFrom(long time) {
+        end = first + countBefore(time);
+    }
+
     public void forgetBefore(long time) {
         int old = 0;
         while (old < size() && time(old) < time) {

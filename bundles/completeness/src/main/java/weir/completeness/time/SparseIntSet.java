@@ -10,7 +10,8 @@ public final class SparseIntSet {
     private int[] numbers = new int[8];
     private int size;
 
-    public void add(int number) {
+    /** Tells whether it is new. */
+    public boolean add(int number) {
         int word = number >> 6;
         if (word >= bits.length) {
             bits = Arrays.copyOf(bits, 2 * word + 1);
@@ -21,7 +22,9 @@ public final class SparseIntSet {
                 numbers = Arrays.copyOf(numbers, 2 * size);
             }
             numbers[size++] = number;
+            return true;
         }
+        return false;
     }
 
     /** Empties it, and gives what it had, in order. */

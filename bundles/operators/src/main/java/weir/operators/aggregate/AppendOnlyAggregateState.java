@@ -45,6 +45,10 @@ final class AppendOnlyAggregateState implements IncrementalAggregateState {
         }
     }
 
+    GroupAccumulators accumulators() {
+        return accumulators;
+    }
+
     /** Adds what accumulators with one group have saved. */
     void restoreGroup(int group, StateReader in) {
         GroupAccumulators alone = accumulators.empty();

@@ -76,8 +76,9 @@ final class CompiledAggregate {
         List<Expression> keyValues =
                 aggregate.keys().stream().map(Assignment::expression).toList();
         keyTypes = keyValues.stream().map(Expression::type).toList();
-        boolean gathers = aggregate.extent() == RowGrouping.STEP || aggregate.extent() == RowGrouping.WHOLE;
-        state = gathers && !keyTypes.isEmpty() ? context.keyedState("groups", keyTypes) : null;
+        state = aggregate.extent() != RowGrouping.INSTANT && !keyTypes.isEmpty()
+                ? context.keyedState("groups", keyTypes)
+                : null;
         boundTypes = aggregate.bounds().types();
         measureTypes = aggregate.measures().stream().map(AggregateCall::type).toList();
         inputTypes = input.types();
@@ -140,6 +141,12 @@ final class CompiledAggregate {
     /** As {@link OperatorContext#setAsideFailing}, for rows that start with the bounds and the keys of groups. */
     int[] setAsideFailing(Batch groups, Consumer<Batch> computation) {
         return context.setAsideFailing(groups, groupColumns, computation);
+    }
+
+    /** Whether no group of a window is opened at an earlier moment than that at which the window is given. */
+    boolean opensNoGroupFirst() {
+        return aggregate.openings() == null
+                || (timeColumn >= 0 && !context.properties(aggregate.input()).holdsRowsBack());
     }
 
     /** Where the groups of its windows spill, if it has keys. */

@@ -5,6 +5,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import weir.api.algebra.RowGrouping;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.DoubleColumn;
@@ -48,6 +50,12 @@ final class ContinuousAggregateComputation implements IncrementalComputation {
 
     private long instants;
 
+    /** Whether all its groups have rows whose result is still to be given. */
+    private boolean isPreloaded;
+
+    /** The groups that have left the heap. Where the heap has one too, that counts. */
+    private @Nullable SpilledAggregateGroups spilled;
+
     /** @param retracts whether the input may retract rows */
     ContinuousAggregateComputation(CompiledAggregate aggregate, WindowBounds window, boolean retracts) {
         this.aggregate = aggregate;
@@ -67,8 +75,10 @@ final class ContinuousAggregateComputation implements IncrementalComputation {
                 && IntStream.range(0, rows.size()).anyMatch(rows::isRetraction)) {
             throw new IllegalStateException("a row was retracted by a step that was given no retraction");
         }
+        int[] preloaded = isPreloaded ? IntStream.range(0, index.size()).toArray() : NO_RESULTS;
         int[] groups = groupsOf(ROWS, rows);
-        EmittedGroupResults.Updates updates = count(changes, groups);
+        EmittedGroupResults.Updates updates = count(changes, groups, preloaded);
+        isPreloaded = false;
         int[] ends = updates.ends();
         var results = new AggregateResultColumns(aggregate.measureTypes, ends.length);
         var changed = new IncrementalAggregateState.GroupChanges(rows, groups, index.size(), updates.groups(), ends);
@@ -76,12 +86,102 @@ final class ContinuousAggregateComputation implements IncrementalComputation {
         setAsideFailing(results, updates, changes);
         out.emit(given.replace(updates, results.columns(), changes, this::boundsAndKeys));
         if (index.size() - standing > Math.max(ENDED_GROUPS_KEPT, standing)) {
-            forgetEnded();
+            retain(IntStream.range(0, index.size())
+                    .filter(group -> sizes[group] != 0)
+                    .toArray());
         }
     }
 
+    @Override
+    public boolean preloads() {
+        return !retracts && aggregate.opensNoGroupFirst();
+    }
+
+    @Override
+    public void preload(Batch rows) {
+        int[] groups = groupsOf(ROWS, rows);
+        for (int group : groups) {
+            resize(group, sizes[group] + 1);
+        }
+        addWithoutResults(rows, groups);
+        isPreloaded = true;
+    }
+
+    private void addWithoutResults(Batch rows, int[] groups) {
+        var changes = new IncrementalAggregateState.GroupChanges(rows, groups, index.size(), NO_RESULTS, NO_RESULTS);
+        measures.forEach(some -> some.apply(changes, new AggregateResultColumns(aggregate.measureTypes, 0)));
+    }
+
     private int[] groupsOf(int input, Batch rows) {
-        return rows.isEmpty() ? NO_RESULTS : open(aggregate.keysOf(input, rows), rows.size());
+        if (rows.isEmpty()) {
+            return NO_RESULTS;
+        }
+        List<Column> keys = aggregate.keysOf(input, rows);
+        if (spilled != null) {
+            readBack(spilled, keys, rows.size());
+        }
+        return open(keys, rows.size());
+    }
+
+    private void readBack(SpilledAggregateGroups from, List<Column> keys, int rows) {
+        int[] known = index.find(keys, rows);
+        int[] unknown = IntStream.range(0, rows)
+                .filter(row -> known[row] == KeyIndex.ABSENT)
+                .toArray();
+        if (unknown.length == 0) {
+            return;
+        }
+        var wanted = new KeyIndex(aggregate.keyTypes);
+        wanted.add(keys.stream().map(key -> key.take(unknown)).toList(), unknown.length);
+        SpilledAggregateGroups.Encoded found = from.get(wanted.keys());
+        int[] groups = open(found.keys(), found.size());
+        found.mergeInto(plainAccumulators(), groups);
+        for (int place = 0; place < groups.length; place++) {
+            StateReader rest = found.measures().get(place);
+            resize(groups[place], rest.readLong());
+            given.read(groups[place], rest);
+        }
+    }
+
+    /** Other measures cannot hand over a single group. */
+    @Override
+    public boolean spillsByKey() {
+        return aggregate.aggregate.extent() == RowGrouping.REVISED
+                && !aggregate.keyTypes.isEmpty()
+                && !retracts
+                && measures.stream().allMatch(AppendOnlyAggregateState.class::isInstance);
+    }
+
+    private GroupAccumulators plainAccumulators() {
+        GroupAccumulators all = measures.isEmpty()
+                ? aggregate.newAccumulators()
+                : ((AppendOnlyAggregateState) measures.get(0)).accumulators();
+        all.reserve(index.size());
+        return all;
+    }
+
+    @Override
+    public void spill() {
+        if (!spillsByKey() || index.size() == 0) {
+            return;
+        }
+        if (spilled == null) {
+            spilled = new SpilledAggregateGroups(aggregate, aggregate.state().newNamespace());
+        }
+        int[] all = IntStream.range(0, index.size()).toArray();
+        var unused = spilled.put(index, plainAccumulators(), all, Long.MAX_VALUE, (out, group) -> {
+            out.writeLong(sizes[group]);
+            given.write(group, out);
+        });
+        standing = 0;
+        retain(NO_RESULTS);
+    }
+
+    @Override
+    public void discard() {
+        if (spilled != null) {
+            spilled.clear();
+        }
     }
 
     /** A group that has ended may be remembered or not, so where groups end, a key of -0 is always given as 0. */
@@ -104,18 +204,19 @@ final class ContinuousAggregateComputation implements IncrementalComputation {
     }
 
     /** Counts the rows of each group, and finds the groups that each instant changes. */
-    private EmittedGroupResults.Updates count(ChangesByInstant changes, int[] groups) {
+    private EmittedGroupResults.Updates count(ChangesByInstant changes, int[] groups, int[] preloaded) {
         Batch rows = changes.rows(ROWS);
         boolean opens = changes.inputOrder().length > CompiledAggregate.OPENINGS;
         int[] opened =
                 opens ? groupsOf(CompiledAggregate.OPENINGS, changes.rows(CompiledAggregate.OPENINGS)) : NO_RESULTS;
         long lasting = aggregate.alwaysHasRow() ? OPENED : 0;
-        var changed = new int[groups.length + opened.length];
+        var changed = new int[groups.length + opened.length + preloaded.length];
         var instantOf = new int[changed.length];
         var ends = new int[changed.length];
         var stands = new boolean[changed.length];
         if (changed.length > 1) {
-            keyOrder.prepare(groups, opened);
+            keyOrder.prepare(
+                    groups, isPreloaded ? IntStream.range(0, index.size()).toArray() : opened);
         }
         int count = 0;
         int row = 0;
@@ -123,6 +224,9 @@ final class ContinuousAggregateComputation implements IncrementalComputation {
         for (int instant = 0; instant < changes.size(); instant++) {
             int first = count;
             instants++;
+            for (int place = 0; instant == 0 && place < preloaded.length; place++) {
+                count = note(preloaded[place], changed, count);
+            }
             for (int end = changes.end(ROWS, instant); row < end; row++) {
                 count = note(groups[row], changed, count);
                 resize(groups[row], (sizes[groups[row]] | lasting) + (rows.isRetraction(row) ? -1 : 1));
@@ -176,10 +280,8 @@ final class ContinuousAggregateComputation implements IncrementalComputation {
         return columns;
     }
 
-    private void forgetEnded() {
-        int[] kept = IntStream.range(0, index.size())
-                .filter(group -> sizes[group] != 0)
-                .toArray();
+    /** Forgets all the other groups. */
+    private void retain(int[] kept) {
         List<Column> keys = index.keys(kept);
         index = new KeyIndex(aggregate.keyTypes);
         index.add(keys, kept.length);
@@ -198,6 +300,8 @@ final class ContinuousAggregateComputation implements IncrementalComputation {
         out.writeLongs(Arrays.copyOf(sizes, index.size()));
         given.save(out);
         measures.forEach(some -> some.save(out));
+        out.writeBoolean(isPreloaded);
+        out.writeLong(spilled == null ? SpillConstants.NO_NAMESPACE : spilled.namespace());
     }
 
     @Override
@@ -219,6 +323,9 @@ final class ContinuousAggregateComputation implements IncrementalComputation {
         }
         given.restore(in);
         measures.forEach(some -> some.restore(in));
+        isPreloaded = in.readBoolean();
+        long namespace = in.readLong();
+        spilled = namespace == SpillConstants.NO_NAMESPACE ? null : new SpilledAggregateGroups(aggregate, namespace);
     }
 
     /** The first version saved each group by itself: its key, its rows or else its accumulators, and what it last gave. */
@@ -232,9 +339,7 @@ final class ContinuousAggregateComputation implements IncrementalComputation {
             var unusedTaken = in.readBooleans();
             var groups = new int[rows.size()];
             Arrays.fill(groups, group);
-            var changes =
-                    new IncrementalAggregateState.GroupChanges(rows, groups, index.size(), NO_RESULTS, NO_RESULTS);
-            measures.forEach(some -> some.apply(changes, new AggregateResultColumns(aggregate.measureTypes, 0)));
+            addWithoutResults(rows, groups);
             size = rows.size();
         } else {
             measures.forEach(all -> ((AppendOnlyAggregateState) all).restoreGroup(group, in));

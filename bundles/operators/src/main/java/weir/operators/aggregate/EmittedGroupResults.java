@@ -151,6 +151,21 @@ final class EmittedGroupResults implements Stateful {
         }
     }
 
+    void write(int group, StateWriter out) {
+        out.writeBoolean(places[group] != NO_ROW);
+        if (places[group] != NO_ROW) {
+            measures.write(group, out);
+        }
+    }
+
+    /** Reads what {@link #write} wrote, for a group that has no row. */
+    void read(int group, StateReader in) {
+        if (in.readBoolean()) {
+            measures.read(group, in);
+            places[group] = STORED;
+        }
+    }
+
     private static int[] fit(int[] values, int count) {
         return count == values.length ? values : Arrays.copyOf(values, count);
     }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
@@ -49,6 +50,16 @@ record SpilledAggregateGroups(CompiledAggregate aggregate, long namespace) {
      * @return those that it left out, since they take more bytes of heap than the limit
      */
     int[] put(KeyIndex index, GroupAccumulators accumulators, int[] groups, long limit) {
+        return put(index, accumulators, groups, limit, (out, group) -> {});
+    }
+
+    /** @param more writes what is to follow a group's measures */
+    int[] put(
+            KeyIndex index,
+            GroupAccumulators accumulators,
+            int[] groups,
+            long limit,
+            ObjIntConsumer<StateWriter> more) {
         int[] order = RowSorter.byColumns(index.keys(groups), groups.length);
         IntStream.Builder large = IntStream.builder();
         GroupAccumulators alone = aggregate.newAccumulators();
@@ -67,7 +78,9 @@ record SpilledAggregateGroups(CompiledAggregate aggregate, long namespace) {
                     alone = alone.empty();
                     alone.reserve(1);
                 } else {
-                    values.add(encode(keys, row, alone));
+                    StateWriter out = encode(keys, row, alone);
+                    more.accept(out, some[row]);
+                    values.add(out.toBytes());
                 }
                 alone.clear(0);
             }
@@ -98,7 +111,7 @@ record SpilledAggregateGroups(CompiledAggregate aggregate, long namespace) {
         aggregate.state().clear(namespace);
     }
 
-    private static byte[] encode(List<Column> keys, int row, GroupAccumulators alone) {
+    private static StateWriter encode(List<Column> keys, int row, GroupAccumulators alone) {
         var out = new StateWriter();
         for (Column key : keys) {
             if (key instanceof DoubleColumn doubles) {
@@ -106,7 +119,7 @@ record SpilledAggregateGroups(CompiledAggregate aggregate, long namespace) {
             }
         }
         alone.save(out);
-        return out.toBytes();
+        return out;
     }
 
     Encoded decode(List<Column> keys, List<byte[]> values) {

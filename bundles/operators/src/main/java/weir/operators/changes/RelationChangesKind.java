@@ -43,7 +43,7 @@ public final class RelationChangesKind implements OperatorKind {
                 factory.byInstant(
                         new RelationToStreamComputation(changes, net),
                         1 + changes.ticks().size());
-            case REVISED -> factory.revising(frame -> new RelationToStreamComputation(changes, net));
+            case REVISED -> factory.revising(context, frame -> new RelationToStreamComputation(changes, net));
             case WHOLE -> insertions(changes);
         };
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.BatchBuilder;
@@ -29,42 +30,105 @@ final class ContinuousRank implements IncrementalComputation {
     private static final int RESULTS_PER_BATCH = 4096;
     private static final int BYTES_PER_PARTITION = 80;
     private static final int HEAP_BYTES_PER_ROW = 24;
+    private static final int LEAST_PRUNED_ROWS = 4096;
 
     private final CompiledRank rank;
-    private final RankCandidateRows rows;
+    private final boolean retracts;
+    private RankCandidateRows rows;
     private final RecyclingKeyIndex keys;
     private @Nullable RankedPartition[] partitions = {};
     private long arrivals;
+    private long nextPruningAt = LEAST_PRUNED_ROWS;
+
+    /** Whether it has rows of which no result has been given. */
+    private boolean isPreloaded;
 
     /** A partition whose result may have changed, and the slot of a row that has its key. */
     private record ChangedPartition(RankedPartition partition, int slot) {}
 
     private final List<ChangedPartition> changed = new ArrayList<>();
 
-    ContinuousRank(CompiledRank rank) {
+    /** @param retracts whether the input may retract rows */
+    ContinuousRank(CompiledRank rank, boolean retracts) {
         this.rank = rank;
+        this.retracts = retracts;
         rows = new RankCandidateRows(rank);
         keys = new RecyclingKeyIndex(rank.partitionTypes);
     }
 
     @Override
     public void apply(ChangesByInstant changes, Output out) {
-        if (changes.rows(0).isEmpty()) {
-            return;
-        }
-        var arriving = new ArrivingRankRows(changes.rows(0));
+        ArrivingRankRows arriving = changes.rows(0).isEmpty() ? null : new ArrivingRankRows(changes.rows(0));
         var results = new RankResults(changes, out);
         for (int instant = 0; instant < changes.size(); instant++) {
-            arriving.takeUpTo(changes.end(0, instant));
-            if (!changed.isEmpty()) {
+            if (arriving != null) {
+                arriving.takeUpTo(changes.end(0, instant));
+            }
+            if (isPreloaded) {
+                giveAll(instant, results);
+            } else if (!changed.isEmpty()) {
                 settle(instant, results);
             }
         }
         results.flush();
+        prune();
         rows.freeRetracted();
         if (keys.isDueToForget()) {
             spill();
         }
+    }
+
+    @Override
+    public boolean preloads() {
+        return !retracts;
+    }
+
+    @Override
+    public void preload(Batch more) {
+        addWithoutResults(more);
+        prune();
+        isPreloaded = true;
+    }
+
+    private void addWithoutResults(Batch more) {
+        if (!more.isEmpty()) {
+            new ArrivingRankRows(more).takeUpTo(more.size());
+        }
+        rerankChanged();
+    }
+
+    private void rerankChanged() {
+        changed.forEach(each -> each.partition.rerank());
+        changed.clear();
+    }
+
+    private void giveAll(int instant, RankResults results) {
+        isPreloaded = false;
+        rerankChanged();
+        leadingRows()
+                .sorted((one, other) -> rank.partitionOrder.compare(rows.store, one[0], rows.store, other[0]))
+                .forEach(leading -> results.add(leading, instant, false));
+    }
+
+    /** The slots of those of each partition that has any. */
+    private Stream<int[]> leadingRows() {
+        return Arrays.stream(partitions)
+                .flatMap(Stream::ofNullable)
+                .map(RankedPartition::leading)
+                .filter(leading -> leading.length > 0);
+    }
+
+    /** Where no row is retracted, one that is outside the limits stays there. Now and then, all such are forgotten. */
+    private void prune() {
+        if (retracts || arrivals < nextPruningAt || !rank.mayCut(arrivals)) {
+            return;
+        }
+        Batch kept = byArrival(leadingRows().flatMapToInt(Arrays::stream).toArray());
+        rows = new RankCandidateRows(rank);
+        Arrays.fill(partitions, null);
+        addWithoutResults(kept);
+        keys.retain(key -> partitions[key] != null);
+        nextPruningAt = arrivals + Math.max(LEAST_PRUNED_ROWS, 2L * kept.size());
     }
 
     private void settle(int instant, RankResults results) {
@@ -105,21 +169,22 @@ final class ContinuousRank implements IncrementalComputation {
 
     @Override
     public void save(StateWriter out) {
-        int[] slots = rows.standing();
-        int[] byArrival = RowSorter.byTime(
+        out.writeBatch(byArrival(rows.standing()));
+        out.writeBoolean(isPreloaded);
+    }
+
+    private Batch byArrival(int[] slots) {
+        int[] order = RowSorter.byTime(
                 Arrays.stream(slots).mapToLong(rows.store::time).toArray());
-        Arrays.setAll(byArrival, place -> slots[byArrival[place]]);
-        out.writeBatch(Batch.at(0, inputColumns(byArrival), slots.length));
+        Arrays.setAll(order, place -> slots[order[place]]);
+        return Batch.at(0, inputColumns(order), slots.length);
     }
 
     @Override
     public void restore(StateReader in) {
-        Batch standing = in.version() < SpillConstants.STATE_VERSION ? readVersion1(in) : in.readBatch();
-        if (!standing.isEmpty()) {
-            new ArrivingRankRows(standing).takeUpTo(standing.size());
-            changed.forEach(each -> each.partition.rerank());
-            changed.clear();
-        }
+        boolean isVersion1 = in.version() < SpillConstants.STATE_VERSION;
+        addWithoutResults(isVersion1 ? readVersion1(in) : in.readBatch());
+        isPreloaded = !isVersion1 && in.readBoolean();
     }
 
     /** It has, for each partition, its key, its distinct sort keys, and the rows with each of those. */

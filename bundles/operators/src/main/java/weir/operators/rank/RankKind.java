@@ -41,12 +41,13 @@ public final class RankKind implements OperatorKind {
     public Operator create(Plan step, OperatorContext context) {
         Rank rank = Rank.of(step);
         var compiledRank = new CompiledRank(step, context);
+        boolean retracts = context.properties(rank.input()).mayRetract();
         return new RelationalOperatorFactory(step, rank.bounds())
                 .host(
                         rank.extent(),
                         context,
                         () -> new WindowRank(compiledRank),
-                        frame -> new ContinuousRank(compiledRank));
+                        frame -> new ContinuousRank(compiledRank, retracts));
     }
 
     @Override

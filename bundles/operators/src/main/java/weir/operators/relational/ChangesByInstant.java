@@ -86,6 +86,13 @@ public final class ChangesByInstant {
                 table);
     }
 
+    /** One revision with all the rows, of which there may be none. */
+    static ChangesByInstant atMoment(long time, int moment, List<Batch> rows, int table) {
+        ChangesByInstant revision = at(time, rows, table);
+        revision.moments = new int[] {moment};
+        return revision;
+    }
+
     /** How many instants there are. */
     public int size() {
         return times.length;

@@ -8,8 +8,8 @@ import java.util.stream.IntStream;
 import weir.api.algebra.RowGrouping;
 import weir.api.data.Type;
 import weir.api.operator.Operator;
+import weir.api.operator.OperatorContext;
 import weir.api.plan.Plan;
-import weir.api.property.PlanPropertyLookup;
 import weir.support.rows.RowBuffer;
 import weir.support.rows.SortedStateMap;
 
@@ -30,17 +30,17 @@ public record RelationalOperatorFactory(Plan step, List<List<String>> bounds, in
 
     public Operator host(
             RowGrouping extent,
-            PlanPropertyLookup lookup,
+            OperatorContext context,
             Supplier<WholeWindowComputation> computation,
             Function<WindowBounds, IncrementalComputation> incrementalComputation) {
         return switch (extent) {
-            case STEP -> new PerWindowOperator(this, lookup, computation);
+            case STEP -> new PerWindowOperator(this, context, computation);
             case WHOLE -> new WholeInputOperator(this, computation.get());
             case INSTANT ->
                 byInstant(
                         incrementalComputation.apply(WindowBounds.NONE),
                         step.inputs().size());
-            case REVISED -> revising(incrementalComputation);
+            case REVISED -> revising(context, incrementalComputation);
         };
     }
 
@@ -49,8 +49,9 @@ public record RelationalOperatorFactory(Plan step, List<List<String>> bounds, in
         return new PerInstantOperator(this, incrementalComputation, firstHorizon);
     }
 
-    public Operator revising(Function<WindowBounds, IncrementalComputation> incrementalComputation) {
-        return new EarlyResultOperator(this, incrementalComputation);
+    public Operator revising(
+            OperatorContext context, Function<WindowBounds, IncrementalComputation> incrementalComputation) {
+        return new EarlyResultOperator(this, context, incrementalComputation);
     }
 
     List<Type> types(int input) {

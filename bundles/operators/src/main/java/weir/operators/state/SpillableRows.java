@@ -145,6 +145,19 @@ public final class SpillableRows implements Stateful, Iterable<Batch> {
         }
     }
 
+    /** Frees the rows, which still count in its {@link #size}. */
+    public void forgetRows() {
+        countOnly(recent.size());
+        discard();
+        namespace = SpillConstants.NO_NAMESPACE;
+        blocks = 0;
+    }
+
+    /** Counts rows that nobody will read. */
+    public void countOnly(int rows) {
+        storedRows += rows;
+    }
+
     private Batch read(long block) {
         return SpillConstants.reader(
                         requireNonNull(state.get(namespace, keyOf(block)).get(0)))

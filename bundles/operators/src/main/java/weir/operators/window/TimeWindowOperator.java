@@ -9,6 +9,7 @@ import weir.api.data.Type;
 import weir.api.operator.Operator;
 import weir.api.operator.Output;
 import weir.api.state.KeyedState;
+import weir.api.state.StateReader;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
@@ -30,6 +31,9 @@ final class TimeWindowOperator implements Operator, CompositeState {
     /** The windows that end by this time have been given. */
     private final LatestEventTime givenUpTo = new LatestEventTime();
 
+    /** All the windows of an earlier row have been given early, so it is only counted. */
+    private long neededFrom = EventTime.BEGINNING;
+
     TimeWindowOperator(WindowStep window, Slicing slicing, KeyedState state) {
         this.slicing = slicing;
         types = window.input().schema().types();
@@ -41,7 +45,13 @@ final class TimeWindowOperator implements Operator, CompositeState {
 
     @Override
     public void accept(int input, Batch rows, Output out) {
-        slices.add(rows.withMoments(null), SpillableRows::add);
+        slices.add(rows.withMoments(null), (slice, own) -> {
+            if (own.times()[0] < neededFrom) {
+                slice.countOnly(own.size());
+            } else {
+                slice.add(own);
+            }
+        });
         if (earlyBy != null) {
             stragglers.give(rows, givenUpTo.get(), out::emit);
         }
@@ -62,8 +72,19 @@ final class TimeWindowOperator implements Operator, CompositeState {
         if (watermark != EventTime.BEGINNING && watermark != EventTime.END) {
             givenUpTo.see(due);
             slices.closeUpTo(watermark);
+            if (earlyBy != null) {
+                forgetGivenRows();
+            }
         }
         return watermark;
+    }
+
+    private void forgetGivenRows() {
+        long needed = slicing.windowEndingAfter(givenUpTo.get()).start();
+        if (needed > neededFrom) {
+            slices.changeEach(new Span(neededFrom, needed), SpillableRows::forgetRows);
+            neededFrom = needed;
+        }
     }
 
     /** Gives rows as those of one window. Batches of one size share their times and bounds. */
@@ -83,6 +104,14 @@ final class TimeWindowOperator implements Operator, CompositeState {
                 bounds = Batch.at(window.time(), window.columns(boundTypes, rows.size()), rows.size());
             }
             out.emit(bounds.with(rows.columns()).plus(bounds.columns()));
+        }
+    }
+
+    @Override
+    public void restore(StateReader in) {
+        CompositeState.super.restore(in);
+        if (earlyBy != null && givenUpTo.get() != EventTime.BEGINNING) {
+            forgetGivenRows();
         }
     }
 

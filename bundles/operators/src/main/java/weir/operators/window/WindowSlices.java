@@ -86,6 +86,11 @@ public final class WindowSlices<T extends Stateful> implements CompositeState {
         return byStart.view();
     }
 
+    /** Hands over the slices that start within a span. */
+    void changeEach(Span span, Consumer<T> change) {
+        byStart.view().subMap(span.start(), span.end()).keySet().forEach(start -> change.accept(byStart.at(start)));
+    }
+
     /** Closes the windows that end by a time, and forgets the slices that no later one holds. */
     public void closeUpTo(long time) {
         closedUpTo.see(time);

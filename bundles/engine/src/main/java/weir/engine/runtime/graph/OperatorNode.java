@@ -120,6 +120,10 @@ final class OperatorNode extends GraphNode {
         return new OperatorNodeHost(this, monitor);
     }
 
+    boolean takesRowsAhead() {
+        return instance.operator().takesRowsAhead();
+    }
+
     RowMomentOperatorDriver replay() {
         return replay;
     }

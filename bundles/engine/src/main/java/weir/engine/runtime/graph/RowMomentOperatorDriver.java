@@ -17,6 +17,9 @@ import weir.support.rows.MomentQueue;
  * there is one moment.
  */
 final class RowMomentOperatorDriver implements Moments {
+    /** So much of an input waits here for an operator that {@linkplain weir.api.operator.Operator#takesRowsAhead takes rows ahead}. */
+    private static final long MOST_DEFERRED_BYTES = 1 << 20;
+
     private record WaitingLosses(int moment, int input, Losses losses) {}
 
     private final OperatorNode node;
@@ -77,7 +80,11 @@ final class RowMomentOperatorDriver implements Moments {
     }
 
     void defer(int input, Batch more) {
-        rows.get(input).add(more);
+        MomentQueue waiting = rows.get(input);
+        waiting.add(more);
+        if (waiting.footprint() > MOST_DEFERRED_BYTES && node.takesRowsAhead()) {
+            waiting.takeAll().forEach(some -> node.takeRows(input, some));
+        }
     }
 
     void defer(int input, Losses more, int moment) {

@@ -48,6 +48,8 @@ public final class LeafEvidenceStore implements CompositeState {
     /** No evidence shows a correction that was lost. */
     private final boolean hasCorrections;
 
+    private final boolean heedsDoubt;
+
     private boolean warnsOfStrangers = true;
 
     LeafEvidenceStore(
@@ -55,6 +57,9 @@ public final class LeafEvidenceStore implements CompositeState {
         this.ledgerInputs = ledgerInputs;
         this.roster = roster;
         hasCorrections = !ledgerInputs.stream().key().isEmpty();
+        heedsDoubt = hasCorrections
+                || ledgerInputs.evidence().stream()
+                        .anyMatch(evidence -> !kinds.named(evidence.kind()).isByLeaf());
         this.context = context;
         keyColumns = ledgerInputs.feed().schema().indexesOf(roster.keys());
         keyTypes = ledgerInputs.feed().schema().select(roster.keys()).types();
@@ -204,29 +209,33 @@ public final class LeafEvidenceStore implements CompositeState {
     void lose(UnreadLedgerInput.PendingLoss loss) {
         if (loss.reason() == Loss.Reason.MISSED) {
             voids.addMissed(loss.span());
-            changedLeaves.addAll();
+            changedLeaves.addAll(loss.span());
             return;
         }
         if (loss.key().hasNull()) {
-            voids.add(VoidIntervals.ANY_LEAF, loss);
-            changedLeaves.addAll();
+            loseOfAnyLeaf(loss);
             return;
         }
         List<Column> key = BoxedRow.toColumns(keyTypes, List.of(loss.key()));
         long time = loss.span().start();
         int[] leaves = loss.timed() ? roster.find(key, new long[] {time}) : roster.everWith(key);
         if (leaves.length == 0) {
-            voids.add(VoidIntervals.ANY_LEAF, loss);
-            changedLeaves.addAll();
+            loseOfAnyLeaf(loss);
         }
         for (int found : leaves) {
             int leaf = found == Roster.STRANGER ? roster.size() + strangers.add(loss.key(), time) : found;
             voids.add(leaf, loss);
-            changedLeaves.add(leaf);
+            changedLeaves.add(leaf, loss.span().start(), loss.span().end());
             if (loss.reason() == Loss.Reason.LATE) {
                 checkPromise(leaf, time);
             }
         }
+    }
+
+    /** Where all evidence shows a loss by itself, no more changes than the count of dropped rows at the row's time, if that is known. */
+    private void loseOfAnyLeaf(UnreadLedgerInput.PendingLoss loss) {
+        voids.add(VoidIntervals.ANY_LEAF, loss);
+        changedLeaves.addAll(heedsDoubt || loss.timed() ? loss.span() : new Span(EventTime.END, EventTime.BEGINNING));
     }
 
     int[] leavesThatMayLack(UnreadLedgerInput.PendingLoss loss) {

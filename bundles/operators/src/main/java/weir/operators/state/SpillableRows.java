@@ -19,9 +19,11 @@ import weir.support.rows.RowBuffer;
 /** Rows in their order of arrival: the earlier ones as blocks in keyed state, once it has spilled, and the rest in the heap. */
 public final class SpillableRows implements Stateful, Iterable<Batch> {
     private static final int BLOCK_ROWS = 4096;
+    private static final long MOST_TEXT_BYTES = 32 << 20;
 
     private final KeyedState state;
     private final List<Type> types;
+    private final long textBytes;
     private RowBuffer recent;
     private long namespace = SpillConstants.NO_NAMESPACE;
     private long blocks;
@@ -33,6 +35,16 @@ public final class SpillableRows implements Stateful, Iterable<Batch> {
 
     /** @param state from {@link #stateIn} */
     public SpillableRows(KeyedState state, List<Type> types) {
+        this(state, types, 0);
+    }
+
+    /** For rows that are not read side by side with others, so that their texts may take some of the working memory then. */
+    public static SpillableRows readAlone(KeyedState state, List<Type> types) {
+        return new SpillableRows(state, types, Math.min(MOST_TEXT_BYTES, state.workingMemory() / 2));
+    }
+
+    private SpillableRows(KeyedState state, List<Type> types, long textBytes) {
+        this.textBytes = textBytes;
         this.state = state;
         this.types = types;
         recent = new RowBuffer(types);
@@ -60,6 +72,7 @@ public final class SpillableRows implements Stateful, Iterable<Batch> {
     @Override
     public Iterator<Batch> iterator() {
         Iterator<Batch> inHeap = recent.batches().iterator();
+        var reader = new SharedTextBlockCodec.Reader(types);
         return new Iterator<>() {
             private long block;
 
@@ -70,7 +83,10 @@ public final class SpillableRows implements Stateful, Iterable<Batch> {
 
             @Override
             public Batch next() {
-                return block < blocks ? read(block++) : inHeap.next();
+                return block < blocks
+                        ? reader.read(requireNonNull(
+                                state.get(namespace, keyOf(block++)).get(0)))
+                        : inHeap.next();
             }
         };
     }
@@ -120,14 +136,14 @@ public final class SpillableRows implements Stateful, Iterable<Batch> {
             namespace = state.newNamespace();
         }
         // Nothing counts until all is written, so that a write which fails can be tried again.
+        var writer = new SharedTextBlockCodec.Writer(textBytes);
         long next = blocks;
         long latest = storedUpTo;
         for (Batch rows : recent.batches()) {
             latest = after(latest, rows);
             for (int from = 0; from < rows.size(); from += BLOCK_ROWS) {
-                var out = new StateWriter();
-                out.writeBatch(rows.slice(from, Math.min(rows.size(), from + BLOCK_ROWS)));
-                state.put(namespace, keyOf(next++), List.of(out.toBytes()));
+                byte[] block = writer.write(rows.slice(from, Math.min(rows.size(), from + BLOCK_ROWS)));
+                state.put(namespace, keyOf(next++), List.of(block));
             }
         }
         blocks = next;
@@ -156,12 +172,6 @@ public final class SpillableRows implements Stateful, Iterable<Batch> {
     /** Counts rows that nobody will read. */
     public void countOnly(int rows) {
         storedRows += rows;
-    }
-
-    private Batch read(long block) {
-        return SpillConstants.reader(
-                        requireNonNull(state.get(namespace, keyOf(block)).get(0)))
-                .readBatch();
     }
 
     private static List<Column> keyOf(long block) {

@@ -40,7 +40,7 @@ final class TimeWindowOperator implements Operator, CompositeState {
         boundTypes = window.bounds().types();
         earlyBy = window.earlyBy();
         stragglers = new RowsAfterEarlyResultFinder(slicing, boundTypes);
-        slices = new WindowSlices<>(slicing, () -> new SpillableRows(state, types), SpillableRows::discard);
+        slices = new WindowSlices<>(slicing, () -> SpillableRows.readAlone(state, types), SpillableRows::discard);
     }
 
     @Override

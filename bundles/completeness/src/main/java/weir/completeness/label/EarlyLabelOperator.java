@@ -89,7 +89,7 @@ final class EarlyLabelOperator extends ScopeEvaluatingOperator {
     public long advance(long watermark, Output out) {
         Batch rows = arrived.takeAsOne();
         evidence.begin();
-        OpenWindowResultRows.EntryFinder finder = open.new EntryFinder(rows);
+        OpenWindowResultRows.EntryFinder finder = open.new EntryFinder(rows, onNews);
         int row = 0;
         long own;
         moment = moments.first();

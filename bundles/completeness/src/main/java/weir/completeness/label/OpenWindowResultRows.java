@@ -61,8 +61,11 @@ final class OpenWindowResultRows implements Stateful {
     final class EntryFinder {
         private final SlottedRowStore rows;
         private final List<Column> keys;
+        private final Consumer<RowsOfScope> onReadBack;
 
-        EntryFinder(Batch batch) {
+        /** @param onReadBack gets each scope that comes back to the heap, where it must be watched again */
+        EntryFinder(Batch batch, Consumer<RowsOfScope> onReadBack) {
+            this.onReadBack = onReadBack;
             rows = SlottedRowStore.of(batch);
             keys = batch.columns(scopeColumns);
         }
@@ -75,7 +78,11 @@ final class OpenWindowResultRows implements Stateful {
                 return entry;
             }
             BoxedRow key = BoxedRow.of(keys, row);
-            entry = readBack(window.time, key) == null ? null : window.find(rows, row);
+            RowsOfScope back = readBack(window.time, key);
+            if (back != null) {
+                onReadBack.accept(back);
+                entry = window.find(rows, row);
+            }
             return entry != null ? entry : window.add(window.scope(key), rows, row, ages++, noLabels);
         }
     }
@@ -257,7 +264,7 @@ final class OpenWindowResultRows implements Stateful {
             saved[row] = in.readLongs();
             times[row] = saved[row][0];
         }
-        var finder = new EntryFinder(new Batch(columns, times));
+        var finder = new EntryFinder(new Batch(columns, times), scope -> {});
         for (int row = 0; row < times.length; row++) {
             EqualRows entry = finder.at(row);
             entry.copies = saved[row][1];

@@ -1,5 +1,6 @@
 package weir.scripts.recovery;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,11 +9,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.data.Batch;
 import weir.api.operator.Operator;
@@ -29,6 +33,7 @@ import weir.support.rows.CompositeState;
 /** State on disk gives what state in the heap does, and leaves no file behind. */
 class SpilledStateTest {
     private static final int ROWS = 13_000;
+    private static final int DEVICES = 50;
     private static final String STREAM =
             "CREATE STREAM s (ts BIGINT, k BIGINT, x DOUBLE, name STRING) ORDER BY ts SLACK 5 WITH (path = 's.csv');\n";
 
@@ -56,6 +61,25 @@ class SpilledStateTest {
         StockWorkbench.write(inputs.resolve("s.csv"), rows.toString());
     }
 
+    /** Each device reports on a beat, and one report in a hundred comes long after. */
+    @BeforeAll
+    static void generateFleet() {
+        var random = new SplittableRandom(2);
+        var byArrival = new TreeMap<Integer, String>();
+        for (int row = 0; row < ROWS; row++) {
+            int beat = row / DEVICES;
+            byArrival.merge(
+                    row + (random.nextInt(100) == 0 ? random.nextInt(ROWS / 2) : 0),
+                    (10 * beat + random.nextInt(2)) + "," + row % DEVICES + "," + beat + ","
+                            + random.nextInt(4000) / 7.0 + "\n",
+                    String::concat);
+        }
+        StockWorkbench.write(inputs.resolve("reports.csv"), "ts,k,seq,x\n" + String.join("", byArrival.values()));
+        StockWorkbench.write(
+                inputs.resolve("fleet.csv"),
+                IntStream.range(0, DEVICES).mapToObj(device -> device + "\n").collect(joining("", "k\n", "")));
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -70,9 +94,33 @@ class SpilledStateTest {
             })
     void aTinyBudgetChangesNeitherTheRowsNorTheirOrderEvenAcrossRestarts(String select, @TempDir Path data)
             throws Exception {
-        Script script = StockWorkbench.script(STREAM + select, inputs);
+        requireSameUnderATinyBudget(STREAM, select, "500", data);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "every = '10', tolerance = '2' | k, SUM(x), COMPLETENESS() FROM s [TUMBLE 20] GROUP BY k",
+                "sequence = 'seq' | k, SUM(x) AS total, COMPLETENESS() FROM s [TUMBLE 20] GROUP BY k ORDER BY total LIMIT 6"
+            })
+    void earlyResultsUnderALongSlackFitATinyBudget(String evidence, String select, @TempDir Path data)
+            throws Exception {
+        String fleet = """
+                CREATE TABLE fleet (k BIGINT) WITH (path = 'fleet.csv');
+                CREATE STREAM s (ts BIGINT, k BIGINT, seq BIGINT, x DOUBLE) ORDER BY ts SLACK 1500 WITH (path = 'reports.csv');
+                CREATE HIERARCHY ON s (k) FROM fleet;
+                CREATE COMPLETENESS ON s WITH (%s);
+                """.formatted(evidence);
+        requireSameUnderATinyBudget(fleet, "SELECT window_end, " + select + " EMIT CHANGES", "100", data);
+    }
+
+    private void requireSameUnderATinyBudget(String declarations, String select, String batchSize, Path data)
+            throws Exception {
+        Script script = StockWorkbench.script(declarations + select, inputs);
         Outcome inHeap = StockWorkbench.STOCK.run(script, Map.of());
-        var tiny = Map.of("max_state", "256 KB", "batch_size", "500", "spool_folder", spool.toString());
+        var tiny = Map.of("max_state", "256 KB", "batch_size", batchSize, "spool_folder", spool.toString());
         var spills = new AtomicLong();
         Workbench counting = StockWorkbench.STOCK.wrapping(kind -> new WrappedOperatorKind(kind, (step, context) -> {
             Operator operator = kind.create(step, context);
@@ -89,7 +137,7 @@ class SpilledStateTest {
 
         // The last query gives each row at once, so the sessions end while the state of the first is open.
         Script paced = StockWorkbench.script(
-                STREAM + "CREATE SINK results WITH (path = '" + data.resolve("results.csv") + "');"
+                declarations + "CREATE SINK results WITH (path = '" + data.resolve("results.csv") + "');"
                         + "INSERT INTO results " + select + "; SELECT ts FROM s",
                 inputs);
         var restarted =
@@ -119,6 +167,11 @@ class SpilledStateTest {
         @Override
         public long advance(long watermark, Output out) {
             return operator.advance(watermark, out);
+        }
+
+        @Override
+        public long deadline() {
+            return operator.deadline();
         }
 
         @Override

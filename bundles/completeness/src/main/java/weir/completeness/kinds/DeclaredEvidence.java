@@ -33,6 +33,11 @@ public record DeclaredEvidence(
                 statements);
     }
 
+    /** Whether it goes by the stream's rows, as all does but statements without a count. */
+    public boolean readsRows() {
+        return statements == null || bound.flag(StatementEvidenceKind.ROW_COUNT);
+    }
+
     public Parameters parameters() {
         return Parameters.NONE.with("kind", kind).with("bound", bound).with("valid", valid);
     }

@@ -20,6 +20,7 @@ import weir.api.state.Stateful;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
 import weir.completeness.evidence.EvidenceCollector;
+import weir.completeness.kinds.DeclaredEvidence;
 import weir.completeness.kinds.EvidenceKindRegistry;
 import weir.completeness.roster.Roster;
 import weir.completeness.roster.RosterHierarchy;
@@ -161,7 +162,7 @@ public final class EvidenceLedger implements Stateful {
         if (stream.slack() == null) {
             return stream.finite() ? store.lookahead() : 0;
         }
-        boolean readsRows = ledgerInputs.evidence().stream().anyMatch(evidence -> evidence.statements() == null);
+        boolean readsRows = ledgerInputs.evidence().stream().anyMatch(DeclaredEvidence::readsRows);
         return stream.givesLastVersions() && readsRows
                 ? Math.min(stream.slack(), ledgerInputs.lookahead(kinds, false))
                 : 0;

@@ -94,6 +94,8 @@ public record EvidenceLedgerInputs(
         if (stated == null) {
             return evidence;
         }
+        // A label that counts a keyed stream's rows waits for those within the slack, and so for the statements too.
+        boolean waitsOutSlack = stream.givesLastVersions() && evidence.readsRows();
         Plan statements = DropDamagedRowsKind.under(stated);
         return new DeclaredEvidence(
                 evidence.kind(),
@@ -101,7 +103,7 @@ public record EvidenceLedgerInputs(
                 evidence.valid(),
                 Scan.readsOnlyTables(statements)
                         ? statements
-                        : EvidenceTimeShiftKind.plan(statements, slackOf(stream) + 1));
+                        : EvidenceTimeShiftKind.plan(statements, (waitsOutSlack ? 0 : slackOf(stream)) + 1));
     }
 
     /** Reads back what {@link #parameters} and {@link #inputs} gave. It takes its inputs from the front of the queue. */

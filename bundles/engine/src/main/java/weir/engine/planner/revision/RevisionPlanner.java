@@ -4,12 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import weir.api.algebra.RelationChanges;
 import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Scan;
 import weir.api.algebra.SheddingSteps;
 import weir.api.algebra.WindowStep;
+import weir.api.data.Field;
+import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.problem.Place;
@@ -69,12 +73,10 @@ public final class RevisionPlanner {
             }
         }
         var inputOf = new HashMap<Plan, Plan>();
-        Plan nested = rewrite.apply(mapStreams(bound, scan -> {
-            Scan given = withRevisions(scan);
-            Scan fed = alreadyViewed(given);
-            inputOf.put(fed.plan(), given.plan());
-            return fed;
-        }));
+        Plan nested = nested(bound, UnaryOperator.identity(), inputOf);
+        if (lookup.properties(nested).lookahead().orElse(0) > 0) {
+            nested = nested(bound, RevisionPlanner::withMarks, inputOf);
+        }
         var inputs = new ArrayList<Plan>();
         Plan standingIn = nested.transform(step -> {
             if (step.is(SheddingSteps.CHOOSE)) {
@@ -87,6 +89,25 @@ public final class RevisionPlanner {
             return RevisionStep.standIn(alreadyViewed(Scan.of(step)).plan(), inputs.size() - 1);
         });
         return new RevisionStep(inputs, standingIn).plan();
+    }
+
+    /** @param inputOf takes the input that each of its scans stands for */
+    private Plan nested(Plan bound, UnaryOperator<Scan> change, Map<Plan, Plan> inputOf) {
+        return rewrite.apply(mapStreams(bound, scan -> {
+            Scan given = withRevisions(scan);
+            Scan fed = change.apply(alreadyViewed(given));
+            inputOf.put(fed.plan(), given.plan());
+            return fed;
+        }));
+    }
+
+    /** A replay gives rows in order of time, but whether one is evidence for an earlier window depends on the watermark that it met. */
+    private static Scan withMarks(Scan scan) {
+        if (scan.slack() == null || scan.isPartitioned()) {
+            return scan;
+        }
+        Schema marked = scan.schema().plus(Schema.of(new Field(Scan.MARK, Type.BIGINT)));
+        return new Scan(scan.name(), marked, false, scan.finite(), scan.timeColumn(), scan.slack(), scan.source());
     }
 
     /** With no SLACK a stream is sorted, and its corrections come along with the rows that they replace. */

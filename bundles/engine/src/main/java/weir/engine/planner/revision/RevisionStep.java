@@ -4,12 +4,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import weir.api.algebra.RelationChanges;
 import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Scan;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.plan.CommonParameters;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
@@ -20,7 +24,7 @@ import weir.engine.planner.endpoint.SourceDefinition;
  * correction comes. It gives that plan's rows, and then the differences.
  *
  * @param inputs scans, with the late rows and all the versions that their streams have
- * @param nested a finished plan, each of whose scans stands for one of the inputs
+ * @param nested a finished plan, each of whose scans stands for one of the inputs, and may have {@link Scan#MARK} besides
  */
 public record RevisionStep(List<Plan> inputs, Plan nested) {
     public static final String KIND = "revise";
@@ -51,7 +55,18 @@ public record RevisionStep(List<Plan> inputs, Plan nested) {
 
     /** The nested plan, reading the inputs themselves. */
     public Plan overInputs() {
-        return nested.transform(step -> step.is(Scan.KIND) ? inputs.get(inputOf(Scan.of(step))) : step);
+        return nested.transform(step -> step.is(Scan.KIND)
+                ? step.withParameters(inputs.get(inputOf(Scan.of(step))).parameters())
+                : step);
+    }
+
+    /** The columns in which the nested plan takes an input's rows. */
+    public Schema columnsOf(int input) {
+        return nested.steps().stream()
+                .filter(step -> step.is(Scan.KIND) && inputOf(Scan.of(step)) == input)
+                .findFirst()
+                .orElseThrow()
+                .schema();
     }
 
     /** A scan of the nested plan that stands for an input. It opens nothing, so it keeps no option that may be secret. */
@@ -74,6 +89,23 @@ public record RevisionStep(List<Plan> inputs, Plan nested) {
                 .map(RelationChanges::of)
                 .anyMatch(changes ->
                         changes.give() == RelationChanges.Give.OP && changes.extent() == RowGrouping.INSTANT);
+    }
+
+    /** The inputs that nothing waits for unless they have a backlog, such as streams of statements. */
+    public Set<Integer> unawaitedInputs() {
+        return nested.steps().stream()
+                .filter(step -> step.parameters().flag(CommonParameters.UNAWAITED))
+                .flatMap(step -> Scan.under(step).stream())
+                .map(RevisionStep::inputOf)
+                .collect(Collectors.toSet());
+    }
+
+    /** The longest LATE figure or slack of its streams. */
+    public long lateSpan() {
+        return inputs.stream()
+                .mapToLong(input -> Objects.requireNonNullElse(Scan.of(input).slack(), 0L))
+                .max()
+                .orElse(0);
     }
 
     public Plan plan() {

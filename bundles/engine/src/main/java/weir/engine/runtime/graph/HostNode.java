@@ -15,6 +15,9 @@ public interface HostNode {
     /** Whether all that it reads is live, and has nothing more at hand. */
     boolean isCaughtUp();
 
+    /** The same of one input, or else whether that has ended. */
+    boolean isCaughtUp(int input);
+
     /**
      * Shows that a long call is not stuck.
      *

@@ -18,6 +18,11 @@ record OperatorNodeHost(OperatorNode node, StallMonitor monitor) implements Host
     }
 
     @Override
+    public boolean isCaughtUp(int input) {
+        return node.inputs().get(input).isCaughtUp();
+    }
+
+    @Override
     public void keepAlive() {
         monitor.enter(node);
         if (node.queries().stream().noneMatch(GraphNodeOwner::isWanted)) {

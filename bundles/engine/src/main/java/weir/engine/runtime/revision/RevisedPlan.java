@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -51,6 +52,8 @@ final class RevisedPlan implements Stateful {
     private final PlanSnapshots snapshots;
     private final FailedRowCounts failures;
     private final ReplayPacing pacing;
+    private final Set<Integer> unawaited;
+    private final long lateSpan;
 
     /** As {@link PlanProperties#lookahead}. */
     private final OptionalLong lookahead;
@@ -77,6 +80,8 @@ final class RevisedPlan implements Stateful {
         this.streams = streams;
         this.slices = slices;
         nested = step.nested();
+        unawaited = step.unawaitedInputs();
+        lateSpan = step.lateSpan();
         ids = StepId.ofSteps(nested);
         environment = context.nested();
         host = HostNode.of(context);
@@ -300,8 +305,16 @@ final class RevisedPlan implements Stateful {
         failures.forgetBefore(snapshots.oldest().watermark());
     }
 
+    /** Nothing can change the rows before this time, nor their evidence. A statement counts for as long as a late row does. */
     private long horizon() {
-        return streams.stream().mapToLong(RevisedStream::horizon).min().orElseThrow();
+        long least = EventTime.END;
+        for (RevisedStream stream : streams) {
+            least = Math.min(least, stream.horizon());
+            if (unawaited.contains(stream.input()) && !host.isCaughtUp(stream.input())) {
+                least = Math.min(least, EventTime.plus(stream.watermark(), -lateSpan - 1));
+            }
+        }
+        return least;
     }
 
     private long keptRows() {

@@ -1,13 +1,19 @@
 package weir.engine.runtime.revision;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
+import weir.api.data.Column;
+import weir.api.data.LongColumn;
+import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.state.KeyedState;
 import weir.api.state.StateReader;
@@ -27,6 +33,8 @@ final class RevisedStream implements Stateful {
     private final int input;
     private final long beyondSlack;
     private final long slack;
+    private final List<Type> types;
+    private final boolean addsMarks;
     private final int[] key;
     private final @Nullable Evaluator deleted;
     private final RecentKeys recent;
@@ -48,7 +56,14 @@ final class RevisedStream implements Stateful {
      */
     record Arrival(Batch rows, long[] marks, boolean[] revising) {}
 
-    RevisedStream(int input, Scan scan, TimeSlices slices, KeyedState state, QueryPlanningEnvironment environment) {
+    /** @param columns those that the plan takes */
+    RevisedStream(
+            int input,
+            Scan scan,
+            Schema columns,
+            TimeSlices slices,
+            KeyedState state,
+            QueryPlanningEnvironment environment) {
         this.input = input;
         this.slices = slices;
         beyondSlack = scan.takesLateRows() ? scan.lateBeyondSlack() : 0;
@@ -56,7 +71,9 @@ final class RevisedStream implements Stateful {
         key = scan.schema().indexesOf(scan.givesLastVersions() ? List.of() : scan.key());
         deleted = key.length == 0 ? null : LastVersions.deletedOf(scan, environment);
         recent = new RecentKeys(key, slices);
-        kept = new RowsByTime(state, scan.schema().types());
+        types = columns.types();
+        addsMarks = columns.has(Scan.MARK) && !scan.isPartitioned();
+        kept = new RowsByTime(state, types);
     }
 
     int input() {
@@ -105,7 +122,14 @@ final class RevisedStream implements Stateful {
                 revising[row] = true;
             }
         }
-        return new Arrival(rows, marks, revising);
+        return new Arrival(addsMarks ? rows.plus(List.of(metBy(marks))) : rows, marks, revising);
+    }
+
+    /** The watermark that each row met, with LATE as the slack. */
+    private Column metBy(long[] marks) {
+        var met = new long[marks.length];
+        Arrays.setAll(met, row -> EventTime.plus(row == 0 ? watermark : marks[row - 1], -beyondSlack));
+        return new LongColumn(Type.BIGINT, met, null);
     }
 
     private void recallRecent() {
@@ -131,9 +155,26 @@ final class RevisedStream implements Stateful {
         watermark = Math.max(watermark, mark);
     }
 
+    /** As one batch, so that the plan's pieces do not depend on how the rows came. */
     void feed(NestedGraph running) {
-        unfed.forEach(batch -> running.offer(input, batch));
-        running.offer(input, IntakeBatch.nothing(watermark));
+        var rows = new ArrayList<Batch>();
+        var losses = new ArrayList<IntakeBatch.PositionedLoss>();
+        int before = 0;
+        for (IntakeBatch batch : unfed) {
+            for (IntakeBatch.PositionedLoss placed : batch.losses()) {
+                losses.add(new IntakeBatch.PositionedLoss(before + placed.after(), placed.loss()));
+            }
+            if (!batch.rows().isEmpty()) {
+                rows.add(batch.rows());
+                before += batch.rows().size();
+            }
+        }
+        long[] marks = unfed.size() == 1
+                ? unfed.get(0).marks()
+                : unfed.stream()
+                        .flatMapToLong(batch -> LongStream.of(batch.marks()))
+                        .toArray();
+        running.offer(input, new IntakeBatch(RowBuffer.concat(types, rows), marks, losses, watermark));
         unfed.clear();
     }
 

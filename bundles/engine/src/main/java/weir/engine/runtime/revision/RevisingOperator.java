@@ -26,6 +26,7 @@ import weir.engine.runtime.context.RuntimeOperatorContext;
 import weir.engine.runtime.graph.HostNode;
 import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.intake.batch.IntakeBatchCodec;
+import weir.engine.runtime.store.ChecksummedSections;
 import weir.support.rows.MomentQueue;
 
 /**
@@ -66,7 +67,7 @@ final class RevisingOperator implements Operator {
         moments = context.moments();
         List<Scan> scans = step.inputs().stream().map(Scan::of).toList();
         live = scans.stream().anyMatch(scan -> !scan.finite());
-        slices = TimeSlices.of(scans, thresholds);
+        slices = TimeSlices.of(step, thresholds);
         KeyedState state = context.keyedState("revision", List.of(Type.BIGINT));
         for (int input = 0; input < scans.size(); input++) {
             Scan scan = scans.get(input);
@@ -76,7 +77,7 @@ final class RevisingOperator implements Operator {
                 arrivals.put(
                         input,
                         new Arrivals(
-                                new RevisedStream(input, scan, slices, state, context),
+                                new RevisedStream(input, scan, step.columnsOf(input), slices, state, context),
                                 scan.schema().types()));
             }
         }
@@ -221,16 +222,27 @@ final class RevisingOperator implements Operator {
     }
 
     @Override
+    public int stateVersion() {
+        return ChecksummedSections.VERSION;
+    }
+
+    @Override
     public void save(StateWriter out) {
         out.writeLong(nextLook);
-        arrivals.values().forEach(each -> IntakeBatchCodec.writeLosses(out, each.losses));
+        for (Arrivals each : arrivals.values()) {
+            each.queue.save(out);
+            IntakeBatchCodec.writeLosses(out, each.losses);
+        }
         plan.save(out);
     }
 
     @Override
     public void restore(StateReader in) {
         nextLook = in.readLong();
-        arrivals.values().forEach(each -> each.losses.addAll(IntakeBatchCodec.readLosses(in)));
+        for (Arrivals each : arrivals.values()) {
+            each.queue.restore(in);
+            each.losses.addAll(IntakeBatchCodec.readLosses(in));
+        }
         plan.restore(in);
     }
 

@@ -1,24 +1,17 @@
 package weir.engine.runtime.revision;
 
-import java.util.List;
-import java.util.Objects;
 import weir.api.algebra.Scan;
 import weir.api.time.EventTime;
+import weir.engine.planner.revision.RevisionStep;
 
 /** Event time in slices of one length, which are the units in which rows are stored and run again. */
 record TimeSlices(long length) {
     private static final int PER_LATE_SPAN = 256;
     private static final long LEAST_TICKS = 16;
 
-    /** @param streams with their LATE figures as their slacks */
-    static TimeSlices of(List<Scan> streams, ReplayThresholds thresholds) {
-        long span = streams.stream()
-                .mapToLong(stream -> Objects.requireNonNullElse(stream.slack(), 0L))
-                .max()
-                .orElse(0);
-        return new TimeSlices(Math.max(
-                span / PER_LATE_SPAN,
-                streams.stream().anyMatch(Scan::hasLogicalTime) ? LEAST_TICKS : thresholds.leastSlice()));
+    static TimeSlices of(RevisionStep step, ReplayThresholds thresholds) {
+        boolean ticks = step.inputs().stream().anyMatch(input -> Scan.of(input).hasLogicalTime());
+        return new TimeSlices(Math.max(step.lateSpan() / PER_LATE_SPAN, ticks ? LEAST_TICKS : thresholds.leastSlice()));
     }
 
     long numberOf(long time) {

@@ -1,5 +1,7 @@
 package weir.engine.runtime.intake.view;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -43,15 +45,18 @@ final class LateRowsView implements StreamView {
         var marks = new long[onTime.rows().size() + onTime.losses().size()];
         var losses = new ArrayList<IntakeBatch.PositionedLoss>();
         int taken = 0;
-        for (IntakeBatch.PositionedLoss placed : onTime.losses()) {
+        long[] nextLate = nextLateTimes(onTime.losses());
+        for (int index = 0; index < nextLate.length; index++) {
+            IntakeBatch.PositionedLoss placed = onTime.losses().get(index);
             addOnTime(onTime, taken, placed.after(), rows, marks);
             taken = Math.max(taken, placed.after());
             Loss loss = placed.loss();
-            if (loss.reason() == Loss.Reason.LATE && loss.span().start() >= earlier(loss.met())) {
+            if (revises(loss)) {
                 marks[rows.size()] = taken == 0 ? watermark : onTime.marks()[taken - 1];
                 rows.addRow(loss.span().start(), valuesOf(loss));
             } else {
-                losses.add(new IntakeBatch.PositionedLoss(rows.size(), earlier(loss)));
+                losses.add(new IntakeBatch.PositionedLoss(
+                        rows.size(), earlier(loss, endOfDoubt(placed, nextLate[index], onTime.rows()))));
             }
         }
         addOnTime(onTime, taken, onTime.rows().size(), rows, marks);
@@ -76,10 +81,40 @@ final class LateRowsView implements StreamView {
         return values;
     }
 
-    /** A row whose time is unknown could have been a late one, and the next row that was kept could have been one too. */
-    private Loss earlier(Loss loss) {
+    private boolean revises(Loss loss) {
+        return loss.reason() == Loss.Reason.LATE && loss.span().start() >= earlier(loss.met());
+    }
+
+    /** For each loss, the time of the first late row that follows it before any other row, or {@link EventTime#END}. */
+    private long[] nextLateTimes(List<IntakeBatch.PositionedLoss> losses) {
+        var times = new long[losses.size()];
+        for (int index = times.length - 1; index >= 0; index--) {
+            IntakeBatch.PositionedLoss placed = losses.get(index);
+            boolean isFollowed =
+                    index + 1 < times.length && losses.get(index + 1).after() == placed.after();
+            times[index] = revises(placed.loss())
+                    ? placed.loss().span().start()
+                    : isFollowed ? times[index + 1] : EventTime.END;
+        }
+        return times;
+    }
+
+    /** The doubt of a loss reaches to the next row plus the slack. Here that row may be a late one, unless more than it set the end. */
+    private long endOfDoubt(IntakeBatch.PositionedLoss placed, long nextLate, Batch onTime) {
+        long end = placed.loss().span().end();
+        if (placed.loss().reason() == Loss.Reason.MISSED) {
+            return end;
+        }
+        long late = requireNonNull(scan.slack());
+        end = EventTime.plus(end, beyondSlack);
+        boolean endsByNextRow =
+                placed.after() < onTime.size() ? end == onTime.times()[placed.after()] + late + 1 : scan.finite();
+        return endsByNextRow ? Math.min(end, EventTime.plus(nextLate, late + 1)) : end;
+    }
+
+    /** A row whose time is unknown could have been a late one. */
+    private Loss earlier(Loss loss, long end) {
         Span span = loss.span();
-        long end = loss.reason() == Loss.Reason.MISSED ? span.end() : EventTime.plus(span.end(), beyondSlack);
         return new Loss(
                 loss.reason(),
                 loss.position(),

@@ -82,7 +82,7 @@ final class HiddenPartFiles {
             return Integer.MAX_VALUE;
         }
         double fitting = (double) (limits.bytes() - file.length) * writtenRows / Math.max(1, writtenBytes);
-        return (int) Math.max(1, Math.min(Math.ceil(fitting), writtenRows));
+        return (int) Math.max(1, Math.min(Math.ceil(fitting), (double) writtenRows));
     }
 
     private void append(PartFile file, Batch rows) throws IOException {

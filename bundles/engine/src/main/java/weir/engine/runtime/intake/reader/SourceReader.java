@@ -256,7 +256,7 @@ public final class SourceReader implements Closeable {
         if (!scan.finite() && loss.reason() == Loss.Reason.GUESSED) {
             warnings.warn("times guessed by " + scan.name(), scan.name() + " guessed a time: " + loss.detail());
         }
-        if (!scan.finite() && !scan.table() && loss.reason().isDrop()) {
+        if (!scan.finite() && loss.reason().isDrop()) {
             warnings.warn(
                     "rows dropped by " + scan.name(),
                     scan.name() + " dropped a row as " + loss.reason().name().toLowerCase(Locale.ROOT) + ": "

@@ -13,7 +13,6 @@ import weir.api.problem.Warnings;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
-import weir.api.time.Span;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.intake.batch.RejectedRow;
 import weir.engine.runtime.intake.batch.ValidatedRecords;
@@ -70,9 +69,7 @@ final class LiveTableReader implements Closeable {
     void open(@Nullable Version from, Runnable wake) throws IOException {
         if (from != null) {
             rows.add(from.rows);
-            StateReader in = from.place.reader();
-            reader.restoreLosses(in);
-            reader.restorePlace(in);
+            reader.restorePlace(from.place.reader());
         }
         reader.openSource().open(wake);
     }
@@ -110,11 +107,6 @@ final class LiveTableReader implements Closeable {
 
     private void setAside(RejectedRow row, String origin) {
         if (row.reason().isDrop()) {
-            reader.count(row.toLoss(
-                    schema,
-                    EventTime.BEGINNING,
-                    EventTime.BEGINNING,
-                    new Span(EventTime.BEGINNING, EventTime.BEGINNING)));
             warnings.warn(
                     "rows set aside by " + name,
                     origin + ":" + row.position() + ": " + name + " has set a row aside, which replaces none: "
@@ -136,7 +128,6 @@ final class LiveTableReader implements Closeable {
     /** The place is never acknowledged, since a source must be able to give a table's rows again. */
     Version version(long now) throws IOException {
         var out = new StateWriter();
-        reader.saveLosses(out);
         var unused = reader.savePlace(out);
         return new Version(rows.standing(), new ImmutableStateBytes(out.toBytes()), now);
     }

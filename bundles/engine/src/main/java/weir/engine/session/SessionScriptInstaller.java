@@ -30,6 +30,7 @@ import weir.engine.runtime.checkpoint.RestoredSession;
 import weir.engine.runtime.checkpoint.SessionQueriesAndCatalog;
 import weir.engine.runtime.context.SessionQueryResources;
 import weir.engine.runtime.context.WarningLimiter;
+import weir.engine.runtime.history.KeptHistories;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.task.RunningJob;
@@ -84,7 +85,16 @@ final class SessionScriptInstaller {
     synchronized Job prepare(SubmittedScript submittedScript, boolean isolated) {
         var folded = new WarningLimiter(observers::warn);
         Catalog changed = catalog.copy();
-        return accept(submittedScript, binder(submittedScript, changed, folded).bind(isolated), changed, folded);
+        Catalog before = catalog;
+        Job job =
+                accept(submittedScript, binder(submittedScript, changed, folded).bind(isolated), changed, folded);
+        KeptHistories histories = resources.histories();
+        if (histories != null) {
+            before.names("stream"::equals).stream()
+                    .filter(name -> changed.find(name).isEmpty())
+                    .forEach(histories::stopKeeping);
+        }
+        return job;
     }
 
     /** Empty if the checkpoint has the script with all that was done to it since, such as a query that was dropped. */

@@ -68,6 +68,10 @@ class KeptHistoryTest {
                 () -> data.select("SELECT MAX(ts) FROM HISTORY(s)").equals(List.of("13500")));
         assertThat(data.select("SELECT COUNT(*), COUNT(DISTINCT ts) FROM HISTORY(s)"))
                 .containsExactly("13501 13501");
+
+        data.start("DROP QUERY reader; DROP STREAM s");
+        data.start(TAPE.formatted("", ""));
+        assertThat(data.select("SELECT ts FROM HISTORY(s)")).isEmpty();
     }
 
     @Test

@@ -15,6 +15,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import weir.api.data.Column;
+import weir.api.data.Type;
 import weir.kit.Tail;
 import weir.scripts.StockWorkbench;
 
@@ -182,6 +184,21 @@ class RebuiltQueryTest {
         receipts.send(5, 10);
 
         awaitRows("window_start,n", "0,5");
+    }
+
+    @Test
+    void rowsThatAreStampedOnArrivalAreNotLateAfterAnEditOfTheirStream() throws Exception {
+        String stream =
+                "CREATE OR REPLACE STREAM s (v BIGINT%s) WITH (transport = 'push', keep = '1 day'); CREATE OR REPLACE QUERY q AS SELECT v FROM s";
+        data.start(stream.formatted(""));
+        data.session.inlet("s").push(List.of(Column.repeat(Type.BIGINT, 1L, 50_000)));
+        data.start(stream.formatted(", w AS v + 1"));
+        data.session.inlet("s").pushRow(2);
+        data.awaitRead(50_001);
+
+        Tail.await(
+                "all was kept",
+                () -> data.select("SELECT COUNT(*), MAX(w) FROM HISTORY(s)").equals(List.of("50001 3")));
     }
 
     @Test

@@ -34,11 +34,12 @@ import weir.engine.planner.expression.ExpressionCompiler;
 import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.MissingPluginException;
 import weir.engine.planner.revision.RevisionStep;
 
 /**
  * How far back the rows lie that a live query's results rest on, and which of their columns it reads. One time serves for all its streams. A result
- * is <i>whole</i> if the query has had all the rows of the time windows behind it.
+ * is <i>whole</i> if the query has had all the rows of the time windows behind it. It holds no plug-in.
  */
 public final class QueryReach {
     /** Evidence for a time is looked for so far before it. */
@@ -129,8 +130,16 @@ public final class QueryReach {
                         changes.give() == RelationChanges.Give.OP && changes.extent() == RowGrouping.INSTANT);
     }
 
-    /** The start of the time windows behind its results from a time on. */
+    /** The start of the time windows behind its results from a time on. It is the beginning of time while one of them is not on offer. */
     public long windowsFrom(long time) {
+        try {
+            return earliestRead(time);
+        } catch (MissingPluginException unknownWindow) {
+            return EventTime.BEGINNING;
+        }
+    }
+
+    private long earliestRead(long time) {
         var wanted = new HashMap<>(Map.of(plan, time));
         long earliest = time;
         for (var step : steps.entrySet()) {
@@ -156,7 +165,7 @@ public final class QueryReach {
                 low = middle + 1;
             }
         }
-        return low;
+        return low < EventTime.LIMIT ? low : known;
     }
 
     /** From where a history is read for its results from a time on. */
@@ -258,13 +267,14 @@ public final class QueryReach {
 
     private LongUnaryOperator ofTimeWindow(WindowCall window) {
         hasTimeWindows = true;
-        Slicing slicing = compiler.slicing(window);
-        return time -> slicing.windowEndingAfter(time).start();
+        return time -> compiler.slicing(window).windowEndingAfter(time).start();
     }
 
     private LongUnaryOperator ofRowWindow(WindowCall window) {
-        Reach reach = ((RowWindow) context.plugins().required(ExtensionPoint.WINDOW, window.name()))
-                .reach(window.arguments());
+        Reach reach = context.plugins()
+                .find(ExtensionPoint.WINDOW, window.name())
+                .map(kind -> ((RowWindow) kind).reach(window.arguments()))
+                .orElseGet(Reach.Everything::new);
         if (reach instanceof Reach.Time range && range.length() != EventTime.END) {
             return earlierBy(range.length());
         }
@@ -292,11 +302,12 @@ public final class QueryReach {
                 changes.extent() == RowGrouping.INSTANT && !losesRows(changes.input())
                         ? Beyond.ALL_ROWS
                         : Beyond.EVIDENCE);
-        if (changes.steps() == null) {
+        WindowCall window = changes.steps();
+        if (window == null) {
             return LongUnaryOperator.identity();
         }
-        Slicing slicing = compiler.slicing(changes.steps());
         return time -> {
+            Slicing slicing = compiler.slicing(window);
             long end = slicing.windowEndingAfter(time).end();
             long back = 1;
             while (back < EventTime.LIMIT / 2

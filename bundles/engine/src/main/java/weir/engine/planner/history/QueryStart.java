@@ -18,6 +18,7 @@ import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** The option {@code start} of a query. It stands among the declarations in the query's plan, so that it is stored and compared with that. */
 public final class QueryStart {
+    private static final String EARLIEST = "earliest";
     public static final Parameter START = Parameter.optional(
             "start", Parameter.Kind.TEXT, "'earliest', or the event time of the first results that are wanted");
 
@@ -26,7 +27,8 @@ public final class QueryStart {
     /** The time from which a query's results are worked out from the history: the beginning of time for all that is kept. */
     public static OptionalLong of(Plan query) {
         return QueryDeclarations.of(query).find(START.name()).stream()
-                .mapToLong(options -> Long.parseLong(options.text(START)))
+                .mapToLong(
+                        options -> options.text(START).equals(EARLIEST) ? EventTime.BEGINNING : options.integer(START))
                 .findFirst();
     }
 
@@ -46,13 +48,15 @@ public final class QueryStart {
         long time = timeIn(options, live.get(0).hasLogicalTime(), environment);
         HistoryScan.requireDataFolder("start", options.placeOf(START), environment);
         return QueryDeclarations.NONE
-                .with(START.name(), Options.of(Map.of(START.name(), Long.toString(time))))
+                .with(
+                        START.name(),
+                        Options.of(Map.of(START.name(), time == EventTime.BEGINNING ? EARLIEST : Long.toString(time))))
                 .on(query);
     }
 
     private static long timeIn(Options options, boolean logicalTime, QueryPlanningEnvironment environment) {
         String text = options.text(START).strip();
-        if (text.equalsIgnoreCase("earliest")) {
+        if (text.equalsIgnoreCase(EARLIEST)) {
             return EventTime.BEGINNING;
         }
         var context = new PluginBinderContext(environment);

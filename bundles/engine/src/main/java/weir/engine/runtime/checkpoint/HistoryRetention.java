@@ -9,7 +9,6 @@ import weir.api.plugin.Options;
 import weir.api.time.EventTime;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.plugins.EngineSettings;
-import weir.engine.planner.plugins.MissingPluginException;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.history.KeptHistories;
 import weir.engine.runtime.query.RunningQuery;
@@ -59,11 +58,11 @@ final class HistoryRetention {
         }
     }
 
-    /** Without one of its plug-ins, nothing is known of a query's windows. */
+    /** A window that throws fails its query, and must not hold up the checkpoints. */
     private static long keepFrom(RunningQuery query) {
         try {
             return query.reach().keepFrom(query.figures().watermark());
-        } catch (MissingPluginException unknown) {
+        } catch (RuntimeException | LinkageError broken) {
             return EventTime.BEGINNING;
         }
     }

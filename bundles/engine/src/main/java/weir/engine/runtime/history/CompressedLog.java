@@ -38,7 +38,7 @@ public final class CompressedLog {
     private static final int BLOCK_ROWS = 32 << 10;
 
     /** A checkpoint holds up to so many rows itself, since a smaller block would compress badly. */
-    private static final int SAVED_ROWS = 4 << 10;
+    private static final int SAVED_ROWS = 1 << 10;
 
     /** Beyond this, whoever appends must write too. */
     private static final int WAITING_ROWS = 4 * BLOCK_ROWS;
@@ -225,18 +225,24 @@ public final class CompressedLog {
 
     /** The same for the batches in memory, once no segment is left before them. */
     public void forgetBatchesBefore(long time) {
-        synchronized (writing) {
-            synchronized (this) {
-                while (segments.isEmpty() && cursors.isEmpty() && !recent.isEmpty()) {
-                    long until = recent.element().batch.span().end();
-                    if (until > time) {
-                        return;
+        if (startsWithBatchBefore(time)) {
+            synchronized (writing) {
+                synchronized (this) {
+                    while (startsWithBatchBefore(time)) {
+                        forgottenUntil = Math.max(
+                                forgottenUntil, recent.element().batch.span().end());
+                        removeOldestRun();
                     }
-                    forgottenUntil = Math.max(forgottenUntil, until);
-                    removeOldestRun();
                 }
             }
         }
+    }
+
+    private synchronized boolean startsWithBatchBefore(long time) {
+        return segments.isEmpty()
+                && cursors.isEmpty()
+                && !recent.isEmpty()
+                && recent.element().batch.span().end() <= time;
     }
 
     /** The oldest segment, unless a cursor has yet to read it. */

@@ -104,6 +104,11 @@ public final class KeptHistories {
         return UUID.nameUUIDFromBytes(options.getBytes(StandardCharsets.UTF_8)).toString();
     }
 
+    /** A stream has been dropped, so its history goes with the last query that reads it. */
+    public void stopKeeping(String stream) {
+        find(stream).ifPresent(StreamHistory::stopKeeping);
+    }
+
     /** Its files go once no cursor has yet to read them. */
     public synchronized void drop(StreamHistory history) {
         if (streams.remove(Catalog.key(history.name()), history)) {

@@ -71,6 +71,10 @@ public final class StreamHistory {
         return keep > 0;
     }
 
+    synchronized void stopKeeping() {
+        keep = Math.min(keep, IntakeOptions.KEEP_OPEN_WINDOWS);
+    }
+
     synchronized long keep() {
         return keep;
     }
@@ -100,7 +104,7 @@ public final class StreamHistory {
         if (next.slack() < layout.slack() && !next.schema().has(Scan.MARK)) {
             watermark = EventTime.plus(watermark, layout.slack() - next.slack());
         }
-        if (earlier > unseen) {
+        if (earlier > unseen && earlier != EventTime.END) {
             log.skip(IntakeBatch.nothing(watermark), earlier);
             unseen = earlier;
         }

@@ -193,6 +193,7 @@ final class ArrivalOrderSourceIntake implements SourceIntake {
     @Override
     public void startAt(long watermark) {
         tracker.raise(0, watermark);
+        reader.validator().stampAfter(watermark);
     }
 
     @Override

@@ -116,7 +116,6 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
         return successor != null;
     }
 
-    /** @throws weir.engine.planner.plugins.MissingPluginException if one of its windows is not on offer */
     public QueryReach reach() {
         QueryReach known = reach;
         if (known == null || !known.isOf(planned)) {

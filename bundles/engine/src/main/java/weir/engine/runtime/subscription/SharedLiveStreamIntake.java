@@ -5,7 +5,6 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -400,44 +399,11 @@ final class SharedLiveStreamIntake {
         log.setOutdated();
     }
 
-    /** Reads all that its source has taken in, a journal's backlog too, and notes where that ends. Its caller has the lock. */
+    /** Its caller has the lock. */
     private void leaveHistory() throws IOException {
-        StreamHistoryWriter kept =
-                log.history().filter(StreamHistoryWriter::isConnected).orElse(null);
-        if (kept == null) {
-            return;
+        if (log.history().isPresent()) {
+            log.history().get().drainAndDisconnect(orderedInput, log, opened);
         }
-        try {
-            // A source with a journal connects only once that has been read.
-            long lastRow = System.nanoTime();
-            while (opened
-                    && source().hasJournal()
-                    && !source().trouble().isEmpty()
-                    && System.nanoTime() - lastRow < TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS)) {
-                if (readMore()) {
-                    lastRow = System.nanoTime();
-                } else {
-                    LockSupport.parkNanos(QUIET_NANOS);
-                }
-            }
-            source().stopReceiving();
-            while (opened && readMore()) {
-                // Each round publishes a batch.
-            }
-        } catch (RunException ofSource) {
-            // It comes after all that the source had taken in.
-        } finally {
-            kept.disconnect(source().hasJournal() ? null : source().position());
-        }
-    }
-
-    /** False if the source had nothing at hand. */
-    private boolean readMore() throws IOException {
-        if (log.progress().watermark() == EventTime.END) {
-            return false;
-        }
-        log.publish(orderedInput.next(), orderedInput.isDry(), source().lastArrival());
-        return !orderedInput.isDry();
     }
 
     private void discardUnread() throws IOException {

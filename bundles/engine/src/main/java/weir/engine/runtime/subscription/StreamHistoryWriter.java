@@ -1,7 +1,11 @@
 package weir.engine.runtime.subscription;
 
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
+import weir.api.problem.RunException;
 import weir.api.time.EventTime;
 import weir.engine.planner.expression.TimeZoneOverride;
 import weir.engine.runtime.context.RuntimeEnvironment;
@@ -10,10 +14,14 @@ import weir.engine.runtime.history.RowLayout;
 import weir.engine.runtime.history.StreamHistory;
 import weir.engine.runtime.intake.SourceIntake;
 import weir.engine.runtime.intake.batch.IntakeBatch;
+import weir.engine.runtime.source.OpenedSourceConnection;
 import weir.engine.runtime.store.ImmutableStateBytes;
 
 /** One connection's hold on the history of its stream. Any thread may call it. */
 final class StreamHistoryWriter {
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
     private final KeptHistories histories;
     private final StreamHistory history;
     private final Scan scan;
@@ -82,8 +90,46 @@ final class StreamHistoryWriter {
         }
     }
 
-    /** Adds no more, and leaves the history to a later connection. */
-    void disconnect(byte @Nullable [] position) {
+    /** Has a source take in no more, publishes all that it has taken in, and leaves the history to a later connection. */
+    void drainAndDisconnect(SourceIntake intake, StreamLog log, boolean opened) throws IOException {
+        if (!connected) {
+            return;
+        }
+        OpenedSourceConnection source = intake.reading().openSource();
+        try {
+            // A source with a journal connects only once that has been read.
+            long lastRow = System.nanoTime();
+            while (opened
+                    && source.hasJournal()
+                    && !source.trouble().isEmpty()
+                    && System.nanoTime() - lastRow < PATIENCE_NANOS) {
+                if (publishMore(intake, log)) {
+                    lastRow = System.nanoTime();
+                } else {
+                    LockSupport.parkNanos(LOOK_NANOS);
+                }
+            }
+            source.stopReceiving();
+            while (opened && publishMore(intake, log)) {
+                // Each round publishes a batch.
+            }
+        } catch (RunException ofSource) {
+            // It comes after all that the source had taken in.
+        } finally {
+            disconnect(source.hasJournal() ? null : source.position());
+        }
+    }
+
+    /** False if the source had nothing at hand. */
+    private static boolean publishMore(SourceIntake intake, StreamLog log) throws IOException {
+        if (log.progress().watermark() == EventTime.END) {
+            return false;
+        }
+        log.publish(intake.next(), intake.isDry(), intake.reading().openSource().lastArrival());
+        return !intake.isDry();
+    }
+
+    private void disconnect(byte @Nullable [] position) {
         if (connected) {
             connected = false;
             history.disconnect(new StreamHistory.Resumption(

@@ -17,7 +17,6 @@ import weir.api.engine.Query;
 import weir.api.io.Inlet;
 import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.plan.PlanPrinter;
-import weir.engine.planner.plugins.MissingPluginException;
 import weir.engine.runtime.graph.SavedQueryGraphState;
 import weir.engine.runtime.graph.SourceNode;
 import weir.engine.runtime.graph.TaskThreadQueries;
@@ -96,14 +95,10 @@ public final class RunningJob implements Job {
         var graph = new TaskThreadQueries(List.of(query), shared);
         Consumer<@Nullable TaskThreadQueries> replace =
                 old -> new QueryReplacement(query, graph, earlier, definition, old, shared).carryOut(sameDestination);
-        try {
-            if (other.taskThreadOf(earlier)
-                    .filter(thread -> !thread.over.isDone() && thread.whileAtRest(replace::accept))
-                    .isEmpty()) {
-                replace.accept(null);
-            }
-        } catch (MissingPluginException unknown) {
-            // Without the old version's windows, the new one can only start from here.
+        if (other.taskThreadOf(earlier)
+                .filter(thread -> !thread.over.isDone() && thread.whileAtRest(replace::accept))
+                .isEmpty()) {
+            replace.accept(null);
         }
         add(
                 Stream.concat(Stream.of(query), query.finishing().stream().map(FinishingQuery::query))

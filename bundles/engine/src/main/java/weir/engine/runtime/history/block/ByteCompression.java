@@ -13,13 +13,18 @@ final class ByteCompression {
     private static final int SHORTEST_DEFLATED = 24;
     private static final double BITS_OF_NOISE = 7.7;
 
+    /** From these shares on, a search for repeats pays. */
+    private static final double REPEATS_IN_NUMBERS = 0.2;
+
+    private static final double REPEATS_IN_TEXT = 0.005;
+
     private ByteCompression() {}
 
     /** For one byte of each of many numbers. A search for repeats is slow, and does harm where there are few. */
     static void writePlane(StateWriter out, byte[] bytes) {
         if (bytes.length > 1 && Arrays.equals(bytes, 0, bytes.length - 1, bytes, 1, bytes.length)) {
             out.writeBytes(new byte[] {bytes[0]});
-        } else if (hasRepeats(bytes)) {
+        } else if (shareOfRepeats(bytes) > REPEATS_IN_NUMBERS) {
             write(out, bytes, Deflater.BEST_SPEED, Deflater.DEFAULT_STRATEGY);
         } else if (bitsPerByte(bytes) < BITS_OF_NOISE) {
             write(out, bytes, Deflater.BEST_SPEED, Deflater.HUFFMAN_ONLY);
@@ -55,7 +60,11 @@ final class ByteCompression {
 
     static void writeText(StateWriter out, byte[] bytes) {
         out.writeInt(bytes.length);
-        write(out, bytes, Deflater.DEFAULT_COMPRESSION, Deflater.DEFAULT_STRATEGY);
+        write(
+                out,
+                bytes,
+                Deflater.DEFAULT_COMPRESSION,
+                shareOfRepeats(bytes) > REPEATS_IN_TEXT ? Deflater.DEFAULT_STRATEGY : Deflater.HUFFMAN_ONLY);
     }
 
     static byte[] readText(StateReader in) {
@@ -83,8 +92,8 @@ final class ByteCompression {
         }
     }
 
-    /** Whether runs of eight bytes in its middle have often come before. */
-    private static boolean hasRepeats(byte[] bytes) {
+    /** How many of the runs of eight bytes in its middle have come before. */
+    private static double shareOfRepeats(byte[] bytes) {
         var seen = new long[SAMPLE];
         int length = Math.min(bytes.length, 2 * SAMPLE);
         int start = (bytes.length - length) / 2;
@@ -96,7 +105,7 @@ final class ByteCompression {
             repeats += seen[slot] == run ? 1 : 0;
             seen[slot] = run;
         }
-        return repeats > length / 5;
+        return (double) repeats / Math.max(1, length);
     }
 
     private static double bitsPerByte(byte[] bytes) {

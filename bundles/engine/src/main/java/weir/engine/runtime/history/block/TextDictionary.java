@@ -23,6 +23,7 @@ final class TextDictionary {
     private int size = NULL + 1;
     private int stored = size;
     private int last;
+    private boolean inOrder;
     private long footprint;
 
     /** The dictionary of the last coded column, and the codes that its entries have here, or 0. */
@@ -65,11 +66,13 @@ final class TextDictionary {
         if (text == null) {
             return NULL;
         }
-        if (last + 1 < size && text.equals(texts[last + 1])) {
+        if (inOrder && last + 1 < size && text.equals(texts[last + 1])) {
             return ++last;
         }
         Integer known = codes.get(text);
-        last = known == null ? size : known;
+        int code = known == null ? size : known;
+        inOrder = code == last + 1;
+        last = code;
         if (known == null) {
             codes.put(text, size);
             add(text);

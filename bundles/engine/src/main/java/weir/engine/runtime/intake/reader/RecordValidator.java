@@ -106,6 +106,11 @@ public final class RecordValidator {
         return lastStamp;
     }
 
+    /** An earlier connection's stamps may have run ahead of the clock. */
+    public void stampAfter(long time) {
+        lastStamp = Math.max(lastStamp, time);
+    }
+
     void save(StateWriter out) {
         out.writeLong(lastStamp);
     }

@@ -17,13 +17,18 @@ import org.junit.jupiter.api.io.TempDir;
 import weir.api.data.Batch;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
+import weir.api.engine.Session;
+import weir.api.problem.ScriptException;
 import weir.kit.Tail;
+import weir.kit.Workbench;
 import weir.scripts.StockWorkbench;
 import weir.scripts.recovery.SessionInDataFolder;
 
 /** A query that is edited at a random moment gives from then on what it would have given had it always run, labels included. */
 class EditedQueryEquivalenceTest {
     private static final String LABELS = ", COMPLETENESS() AS status, COVERAGE() AS coverage";
+
+    private static final Workbench BENCH = StockWorkbench.STOCK.with(RunningSumLineagePlugins.values());
 
     @TempDir
     Path root;
@@ -63,10 +68,16 @@ class EditedQueryEquivalenceTest {
         String declared = GeneratedFleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder))
                         .replaceAll("path = ('[ab]\\.csv')", "transport = 'paced', keep = '1 day', file = $1")
                 + first.declarations();
+        if (choices.oneIn(2)) {
+            declared = declared.replaceAll("SLACK \\d+ ms", "$0 LATE 20 ms");
+        }
+        if (choices.oneIn(3)) {
+            declared = declared.replace("seq BIGINT)", "seq BIGINT, PRIMARY KEY (k, ts))");
+        }
         // It keeps both streams connected, and shows when they have been read.
         String reader = "CREATE QUERY reader AS SELECT k FROM a UNION ALL SELECT k FROM b;";
-        String before = "CREATE QUERY q AS " + first.sql().apply("") + ";";
-        String after = second.sql().apply(LABELS) + ";";
+        String before = "CREATE QUERY q AS " + emitting(first.sql().apply(""), declared, folder, choices);
+        String after = emitting(second.sql().apply(LABELS), declared, folder, choices);
         report.append(SeededTrials.filesIn(folder))
                 .append(declared)
                 .append(before)
@@ -78,8 +89,7 @@ class EditedQueryEquivalenceTest {
         var edited = new Results();
         var old = new Results();
         Map<String, Results> listeners = new HashMap<>(Map.of("always", always, "q", old));
-        try (var data = new SessionInDataFolder(
-                StockWorkbench.STOCK.with(RunningSumLineagePlugins.values()).with(files), folder)) {
+        try (var data = new SessionInDataFolder(BENCH.with(files), folder)) {
             data.settings.put("batch_size", choices.of("1", "5", "4096"));
             data.open();
             start(data, declared + reader + "CREATE QUERY always AS " + after, listeners);
@@ -114,8 +124,14 @@ class EditedQueryEquivalenceTest {
             data.await("q", Query.State.ENDED);
             data.await("always", Query.State.ENDED);
 
-            if (data.session.query("q").revises()) {
-                assertThat(net(edited.rows, edit)).containsExactlyInAnyOrderElementsOf(net(always.rows, edit));
+            Query query = data.session.query("q");
+            boolean isRelation = query.revises() && query.explain().contains("op at each instant");
+            if (isRelation) {
+                assertThat(net(withoutTimes(edited.rows)))
+                        .containsExactlyInAnyOrderElementsOf(net(withoutTimes(always.rows)));
+            } else if (query.revises()) {
+                assertThat(net(from(edit, edited.rows)))
+                        .containsExactlyInAnyOrderElementsOf(net(from(edit, always.rows)));
             } else {
                 List<List<Object>> later = from(edit, always.rows.subList(given, always.rows.size()));
                 long latest = old.rows.stream()
@@ -127,11 +143,25 @@ class EditedQueryEquivalenceTest {
                 expected.addAll(later);
                 assertThat(from(edit, edited.rows)).containsExactlyInAnyOrderElementsOf(expected);
             }
-            if (first.equals(second)) {
+            if (first.equals(second) && !isRelation) {
                 assertThat(edited.rows).allMatch(row -> (Long) row.get(0) >= edit, "of a window that was open");
             }
             rowsAfterEdits += edited.rows.size();
         }
+    }
+
+    /** Now and then with EMIT CHANGES, if the select takes that. */
+    private static String emitting(String select, String declared, Path folder, SeededChoices choices) {
+        if (choices.oneIn(2) && !select.endsWith("EMIT CHANGES")) {
+            try (Session session =
+                    BENCH.with(new PacedFileTransport(folder)).engine().open(Map.of(), warning -> {})) {
+                session.check(StockWorkbench.script(declared + select + " EMIT CHANGES", folder));
+                return select + " EMIT CHANGES;";
+            } catch (ScriptException refused) {
+                // It stays as it is.
+            }
+        }
+        return select + ";";
     }
 
     private static boolean isRevised(Results results) {
@@ -196,9 +226,16 @@ class EditedQueryEquivalenceTest {
         return rows.stream().filter(row -> (Long) row.get(0) >= time).toList();
     }
 
-    private static List<List<Object>> net(List<List<Object>> changes, long time) {
+    private static List<List<Object>> withoutTimes(List<List<Object>> rows) {
+        return rows.stream()
+                .map(row -> Stream.concat(Stream.of((Object) 0L), row.stream().skip(1))
+                        .toList())
+                .toList();
+    }
+
+    private static List<List<Object>> net(List<List<Object>> changes) {
         var standing = new ArrayList<List<Object>>();
-        for (List<Object> change : from(time, changes)) {
+        for (List<Object> change : changes) {
             var row = new ArrayList<>(change);
             assertThat(row.remove(1).equals("retract") ? standing.remove(row) : standing.add(row))
                     .as("%s retracts a row that stands", change)

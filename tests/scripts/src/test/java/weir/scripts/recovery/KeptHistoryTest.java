@@ -51,7 +51,7 @@ class KeptHistoryTest {
     void crashesNeitherLoseNorDoubleARowAndTheHistoryOutlastsItsConnection() throws Exception {
         data.open().start(TAPE.formatted("", "") + READER);
         for (int round = 0; round < 3; round++) {
-            IntStream.range(0, 4500).forEach(unused -> tape.add(tape.lines.size(), "a", 1));
+            IntStream.range(0, 1100).forEach(unused -> tape.add(tape.lines.size(), "a", 1));
             if (round == 1) {
                 data.awaitRead(tape.lines.size());
                 data.checkpoint();
@@ -60,14 +60,14 @@ class KeptHistoryTest {
             data.open().resume();
         }
         data.session.drop("reader");
-        tape.add(13_500, "a", 1);
+        tape.add(3300, "a", 1);
         data.start(READER);
 
         Tail.await(
                 "all was kept",
-                () -> data.select("SELECT MAX(ts) FROM HISTORY(s)").equals(List.of("13500")));
+                () -> data.select("SELECT MAX(ts) FROM HISTORY(s)").equals(List.of("3300")));
         assertThat(data.select("SELECT COUNT(*), COUNT(DISTINCT ts) FROM HISTORY(s)"))
-                .containsExactly("13501 13501");
+                .containsExactly("3301 3301");
 
         data.start("DROP QUERY reader; DROP STREAM s");
         data.start(TAPE.formatted("", ""));

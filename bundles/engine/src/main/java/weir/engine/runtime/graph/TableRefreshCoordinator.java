@@ -39,7 +39,10 @@ public final class TableRefreshCoordinator {
     private final Deque<PendingRefresh> waiting = new ArrayDeque<>();
     private final @Nullable KeptHistories histories;
     private final Map<SourceNode, TableVersions> versions = new LinkedHashMap<>();
-    private final boolean readsTablesAnew;
+
+    /** False for a graph that was restored in the middle of a replay, whose tables may have earlier rows. */
+    private final boolean hasCurrentRows;
+
     private @Nullable TableVersionReplay replay;
 
     /** @param due whether each stream has given what it had when the rows were read */
@@ -52,7 +55,9 @@ public final class TableRefreshCoordinator {
                 .filter(sourceNode -> sourceNode.scan().table())
                 .toList();
         tables.forEach(SourceNode::keepRows);
-        readsTablesAnew = !areTablesRead();
+        hasCurrentRows = !areTablesRead()
+                || graph.sourceNodes().stream()
+                        .allMatch(source -> source.replay().isEmpty());
         histories = tables.get(0).environment().looksOn()
                 ? null
                 : tables.get(0).environment().resources().histories();
@@ -86,7 +91,7 @@ public final class TableRefreshCoordinator {
             replay.proceed();
         } else if (areTablesRead() && !graph.isSuspended()) {
             versions.keySet().stream()
-                    .filter(table -> readsTablesAnew)
+                    .filter(table -> hasCurrentRows)
                     .forEach(table -> keepVersion(table, table.keptRows()));
             replay = new TableVersionReplay(graph.sourceNodes(), versions, (table, rows) -> {
                 var unused = refresh(table, rows);

@@ -144,8 +144,7 @@ public final class KeptHistories {
                 var unused = history.log().forgetOldest();
             }
         });
-        Map<String, Long> firstRows = rowsOfStreams(CompressedLog::start);
-        tables.values().forEach(table -> table.retain(firstRows));
+        retainVersions();
         for (String key : List.copyOf(tables.keySet())) {
             if (!needs.containsKey(key) && (streams.isEmpty() || !isDefined.test(key))) {
                 tables.remove(key).log().close();
@@ -153,9 +152,14 @@ public final class KeptHistories {
         }
     }
 
+    private void retainVersions() {
+        Map<String, Long> firstRows = rowsOfStreams(CompressedLog::start);
+        tables.values().forEach(table -> table.retain(firstRows));
+    }
+
     /** Gives up the oldest segments of all until the rest fit, but none that a query has yet to read. */
     public synchronized void limit(long mostBytes, Warnings warnings) {
-        streams.values().forEach(history -> history.log().limitSegments(mostBytes / SEGMENTS_PER_LIMIT));
+        logs().forEach(log -> log.limitSegments(mostBytes / SEGMENTS_PER_LIMIT));
         while (bytes() > mostBytes) {
             StreamHistory oldest = streams.values().stream()
                     .filter(history -> history.log().oldest().isPresent())
@@ -165,6 +169,7 @@ public final class KeptHistories {
             if (oldest == null || !oldest.log().forgetOldest()) {
                 return;
             }
+            retainVersions();
             warnings.warn(
                     "histories that were cut short",
                     "the oldest history of " + oldest.name()
@@ -197,7 +202,7 @@ public final class KeptHistories {
                 rest.add(history.save());
             }
         }
-        tables.forEach((name, table) -> rest.add(table.save(name)));
+        tables.forEach((name, table) -> rest.add(table.save(name, rowsOfStreams(CompressedLog::end))));
         return rest;
     }
 

@@ -1,5 +1,7 @@
 package weir.engine.runtime.history;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +30,7 @@ public final class TableVersions {
     private final String source;
     private final List<Version> versions = new ArrayList<>();
     private @Nullable Batch latest;
+    private boolean isLogged = true;
 
     /**
      * @param number it rises with each version of any table, and is the time of its rows in the log
@@ -66,17 +69,34 @@ public final class TableVersions {
         }
         if (latest == null || !haveSameRows(latest, rows)) {
             long number = Math.max(System.currentTimeMillis(), last == null ? 0 : last.number + 1);
+            logLatest(positions);
+            if (!isLogged) {
+                versions.remove(versions.size() - 1);
+            }
             versions.add(new Version(number, rows.size(), positions));
+            isLogged = false;
+        }
+        latest = rows;
+    }
+
+    /** A version is written only once a row has met it. */
+    private void logLatest(Map<String, Long> positions) {
+        if (!isLogged && !versions.get(versions.size() - 1).rows.equals(positions)) {
+            isLogged = true;
+            Batch rows = requireNonNull(latest);
+            long number = versions.get(versions.size() - 1).number;
             if (!rows.isEmpty()) {
                 log.append(layout, IntakeBatch.of(Batch.at(number, rows.columns(), rows.size()), number));
                 log.writeSoon();
             }
         }
-        latest = rows;
     }
 
     /** Empty if they are no longer kept, or damaged. */
-    public Optional<Batch> rowsOf(Version version, Consumer<String> onDamage) {
+    public synchronized Optional<Batch> rowsOf(Version version, Consumer<String> onDamage) {
+        if (latest != null && version.number == versions.get(versions.size() - 1).number) {
+            return Optional.of(latest);
+        }
         var found = new RowBuffer(layout.schema().types());
         try (HistoryCursor cursor = log.read(layout, new Span(version.number, version.number + 1), log.end())) {
             cursor.readFor(Set.of(), onDamage);
@@ -113,11 +133,12 @@ public final class TableVersions {
         });
     }
 
-    synchronized SavedHistory save(String name) {
+    synchronized SavedHistory save(String name, Map<String, Long> positions) {
+        logLatest(positions);
         var out = new StateWriter();
         layout.write(out);
         out.writeString(source);
-        out.writeList(versions, version -> {
+        out.writeList(versions.subList(0, versions.size() - (isLogged ? 0 : 1)), version -> {
             out.writeLong(version.number);
             out.writeInt(version.size);
             out.writeList(version.rows.entrySet(), stream -> {

@@ -21,6 +21,8 @@ final class FeatureBenchmarkCases {
             CREATE HIERARCHY ON readings (site, device) FROM devices;
             CREATE COMPLETENESS ON readings WITH (every = '${PERIOD}');
             """;
+    private static final String LATE = "SLACK 1 SECOND LATE 10 MINUTES";
+    private static final String KEY = ", PRIMARY KEY (device, ts)) ORDER BY ts ";
     private static final String METRICS = "CREATE QUALITY ON readings WITH (ontology = 'readings.ttl');";
 
     /** What every other line is divided by. */
@@ -130,6 +132,26 @@ final class FeatureBenchmarkCases {
                     "labelled-moving-mean",
                     EVIDENCE + MOVING_MEAN.formatted(", COMPLETENESS()"),
                     counts -> counts.changes(5 * MINUTE, ANY, DEVICE, false)),
+            feature(
+                    "updating",
+                    "SELECT device, MAX(v) FROM readings GROUP BY device EMIT CHANGES",
+                    counts -> counts.groups(ANY, ANY, DEVICE)),
+            new FeatureBenchmarkCase(
+                    "late-rows",
+                    EVIDENCE + LABELLED_AGGREGATE + " EMIT CHANGES",
+                    FeatureBenchmarkCases::groups,
+                    FileBenchmarkCases.ordered(") ORDER BY ts " + LATE)),
+            new FeatureBenchmarkCase(
+                    "late-sessions",
+                    "SELECT device, window_end, AVG(v) FROM readings [PARTITION BY device SESSION 1500 ms] GROUP BY device EMIT CHANGES",
+                    counts -> counts.sessions(1500),
+                    FileBenchmarkCases.ordered(") ORDER BY ts " + LATE)),
+            input("primary-key", FileBenchmarkCases.ordered(KEY + FeatureBenchmarkCaseRun.SLACK)),
+            new FeatureBenchmarkCase(
+                    "corrections",
+                    AGGREGATE + " EMIT CHANGES",
+                    FeatureBenchmarkCases::groups,
+                    FileBenchmarkCases.ordered(KEY + LATE)),
             feature("gaps", EVIDENCE + "SELECT * FROM GAPS(readings)", ExpectedRowCounts::outageRows),
             feature(
                     "metrics",

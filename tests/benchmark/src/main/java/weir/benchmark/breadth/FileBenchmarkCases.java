@@ -26,6 +26,12 @@ final class FileBenchmarkCases {
         };
     }
 
+    /** @param clauses what stands between the stream's last column and its options */
+    static LineRoute ordered(String clauses) {
+        return run -> run.finish(run.start(run.weir(
+                "run", "-e", run.script().replace(") ORDER BY ts " + FeatureBenchmarkCaseRun.SLACK, clauses))));
+    }
+
     static long flow(FeatureBenchmarkCaseRun run) throws IOException, InterruptedException {
         Path script = Files.writeString(run.folder.resolve("line.flow"), run.script() + ";");
         return run.finish(run.start(run.weir("run", script.toString())));

@@ -144,16 +144,19 @@ class LiveRevisionTest {
         try {
             Tail.await(
                     "the net was as expected",
-                    () -> netOf(weir).equals(expected.stream().sorted().toList()));
+                    () -> netOf(weir.read("out.csv"))
+                            .equals(expected.stream().sorted().toList()));
         } catch (AssertionError timedOut) {
-            assertThat(netOf(weir)).as("after %s", weir.warnings).containsExactlyInAnyOrderElementsOf(expected);
+            assertThat(netOf(weir.read("out.csv")))
+                    .as("after %s", weir.warnings)
+                    .containsExactlyInAnyOrderElementsOf(expected);
         }
     }
 
     /** A retraction of a row that does not stand stays in it. */
-    private static List<String> netOf(SessionInDataFolder weir) {
+    static List<String> netOf(String changes) {
         var standing = new ArrayList<String>();
-        weir.read("out.csv").lines().skip(1).forEach(change -> {
+        changes.lines().skip(1).forEach(change -> {
             String row = change.substring(change.indexOf(',') + 1);
             if (change.startsWith("insert") || !standing.remove(row)) {
                 standing.add(change.startsWith("insert") ? row : change);

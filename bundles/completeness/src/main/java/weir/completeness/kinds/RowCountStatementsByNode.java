@@ -35,6 +35,8 @@ final class RowCountStatementsByNode implements Stateful {
     /** For each node that is spilled, its {@link RowCountEvidenceStatements#countedUntil}, so that a later row need not bring it back. */
     private long[] countedUntil = {};
 
+    private final IntDeque readBack = new IntDeque();
+    private long bytesReadBack;
     private long namespace = NO_NAMESPACE;
     private long forgottenBefore = EventTime.BEGINNING;
 
@@ -42,16 +44,22 @@ final class RowCountStatementsByNode implements Stateful {
         state = context.keyedState("counted statements", List.of(Type.BIGINT));
     }
 
+    /** They may be changed until another node's are asked for. */
     RowCountEvidenceStatements at(int node) {
-        RowCountEvidenceStatements statements = inHeap.at(node);
-        if (spilled.get(node)) {
-            byte[] saved = requireNonNull(
-                    state.get(namespace, keysOf(new int[] {node})).get(0));
-            statements.restore(new StateReader(saved, SpilledLeafRows.STATE_VERSION));
-            var unused = statements.forgetBefore(forgottenBefore);
-            spilled.clear(node);
-            inHeap.noteGrowth(statements.footprint());
+        if (!spilled.get(node)) {
+            return inHeap.at(node);
         }
+        // A window that opens or closes asks about every node, within one call of its step.
+        if (readBack.size() >= NODES_PER_PUT || bytesReadBack > state.workingMemory() / 4) {
+            spill(readBack.toArray());
+        }
+        RowCountEvidenceStatements statements = inHeap.at(node);
+        byte[] saved = requireNonNull(state.get(namespace, keysOf(new int[] {node})).get(0));
+        statements.restore(new StateReader(saved, SpilledLeafRows.STATE_VERSION));
+        var unused = statements.forgetBefore(forgottenBefore);
+        spilled.clear(node);
+        readBack.add(node);
+        bytesReadBack += statements.footprint();
         return statements;
     }
 
@@ -88,6 +96,8 @@ final class RowCountStatementsByNode implements Stateful {
             spill(Arrays.copyOfRange(all, from, Math.min(all.length, from + NODES_PER_PUT)));
         }
         inHeap.weigh();
+        readBack.clear();
+        bytesReadBack = 0;
     }
 
     private void spill(int[] nodes) {
@@ -99,12 +109,16 @@ final class RowCountStatementsByNode implements Stateful {
         }
         namespace = namespace == NO_NAMESPACE ? state.newNamespace() : namespace;
         state.put(namespace, keysOf(nodes), values);
-        countedUntil = Arrays.copyOf(countedUntil, Math.max(countedUntil.length, nodes[nodes.length - 1] + 1));
         for (int node : nodes) {
+            if (node >= countedUntil.length) {
+                countedUntil = Arrays.copyOf(countedUntil, Math.max(node + 1, countedUntil.length + countedUntil.length / 4));
+            }
             countedUntil[node] = inHeap.at(node).countedUntil();
             inHeap.remove(node);
             spilled.set(node);
         }
+        readBack.clear();
+        bytesReadBack = 0;
     }
 
     private static List<Column> keysOf(int[] nodes) {
@@ -134,6 +148,6 @@ final class RowCountStatementsByNode implements Stateful {
 
     @Override
     public long footprint() {
-        return inHeap.footprint() + (long) Long.BYTES * countedUntil.length;
+        return inHeap.footprint() + bytesReadBack + (long) Long.BYTES * countedUntil.length;
     }
 }

@@ -18,6 +18,9 @@ import weir.support.rows.MomentQueue;
 final class SpillableComputation implements Stateful {
     private static final List<Column> KEY = List.of(Column.repeat(Type.BIGINT, 0L, 1));
 
+    /** A smaller one takes no more heap than what would stand in its place. */
+    private static final long LEAST_STORED_BYTES = 256;
+
     private final KeyedState state;
     private final Supplier<IncrementalComputation> maker;
     private @Nullable IncrementalComputation inHeap;
@@ -65,7 +68,7 @@ final class SpillableComputation implements Stateful {
     }
 
     private boolean store() {
-        if (!isStored && inHeap != null && !inHeap.spillsByKey()) {
+        if (!isStored && inHeap != null && !inHeap.spillsByKey() && inHeap.footprint() >= LEAST_STORED_BYTES) {
             var out = new StateWriter();
             inHeap.save(out);
             namespace = namespace == SpillConstants.NO_NAMESPACE ? state.newNamespace() : namespace;

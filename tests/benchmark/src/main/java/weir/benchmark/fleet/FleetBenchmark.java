@@ -1,5 +1,6 @@
 package weir.benchmark.fleet;
 
+import java.util.HashMap;
 import static weir.benchmark.fleet.ReportingFleet.HOUR;
 import static weir.benchmark.fleet.ReportingFleet.MINUTE;
 
@@ -77,6 +78,9 @@ public final class FleetBenchmark implements Callable<Integer> {
     @Option(names = "--evidence", split = ",", paramLabel = "KIND", description = "Of ${COMPLETION-CANDIDATES}.")
     List<Evidence> kinds = List.of(Evidence.EVERY);
 
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "A setting, such as max_state=13MB for a smaller fleet.")
+    Map<String, String> settings = new HashMap<>();
+
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean help;
 
@@ -105,7 +109,7 @@ public final class FleetBenchmark implements Callable<Integer> {
             for (FleetQuery query : queries) {
                 for (Evidence evidence : kinds) {
                     Path folder = Files.createTempDirectory("weir-benchmark-");
-                    try (Session session = weir.engine().open(folder.resolve("data"), Map.of(), System.err::println)) {
+                    try (Session session = weir.engine().open(folder.resolve("data"), settings, System.err::println)) {
                         System.out.print(MarkdownTable.row(new FleetRun(session, folder, query, evidence).figures()));
                     } finally {
                         ScratchFolders.delete(folder);
@@ -236,6 +240,13 @@ public final class FleetBenchmark implements Callable<Integer> {
                 }
                 wait(100);
                 mostState = Math.max(mostState, query.figures().stateBytes());
+            }
+        }
+
+        @Override
+        public void finished(Query.Status status) {
+            if (status.failure() != null) {
+                System.err.println(status.reason());
             }
         }
 

@@ -11,6 +11,9 @@ public final class CommonParameters {
      */
     public static final String UNAWAITED = "unawaited";
 
+    /** Of an {@link #UNAWAITED} step: how far it moves its rows back in time. Its live sources are read so much ahead of the others. */
+    public static final String HEAD_START = "length";
+
     /** A flag: the step's state is the rows of its tables, whatever columns its first input has. */
     public static final String KEEPS_TABLES_ALONE = "keeps_tables_alone";
 

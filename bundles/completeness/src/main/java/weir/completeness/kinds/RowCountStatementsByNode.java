@@ -54,7 +54,8 @@ final class RowCountStatementsByNode implements Stateful {
             spill(readBack.toArray());
         }
         RowCountEvidenceStatements statements = inHeap.at(node);
-        byte[] saved = requireNonNull(state.get(namespace, keysOf(new int[] {node})).get(0));
+        byte[] saved =
+                requireNonNull(state.get(namespace, keysOf(new int[] {node})).get(0));
         statements.restore(new StateReader(saved, SpilledLeafRows.STATE_VERSION));
         var unused = statements.forgetBefore(forgottenBefore);
         spilled.clear(node);
@@ -111,7 +112,8 @@ final class RowCountStatementsByNode implements Stateful {
         state.put(namespace, keysOf(nodes), values);
         for (int node : nodes) {
             if (node >= countedUntil.length) {
-                countedUntil = Arrays.copyOf(countedUntil, Math.max(node + 1, countedUntil.length + countedUntil.length / 4));
+                countedUntil =
+                        Arrays.copyOf(countedUntil, Math.max(node + 1, countedUntil.length + countedUntil.length / 4));
             }
             countedUntil[node] = inHeap.at(node).countedUntil();
             inHeap.remove(node);

@@ -22,12 +22,11 @@ import weir.api.time.EventTime;
  */
 public final class EvidenceTimeShiftKind implements OperatorKind {
     private static final String KIND = "head_start";
-    private static final String LENGTH = "length";
 
     static Plan plan(Plan statements, long length) {
         return Plan.carrying(
                 KIND,
-                Parameters.NONE.with(LENGTH, length).with(CommonParameters.UNAWAITED, true),
+                Parameters.NONE.with(CommonParameters.HEAD_START, length).with(CommonParameters.UNAWAITED, true),
                 List.of(statements),
                 Schema.EMPTY);
     }
@@ -39,7 +38,7 @@ public final class EvidenceTimeShiftKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        long length = step.parameters().integer(LENGTH);
+        long length = step.parameters().integer(CommonParameters.HEAD_START);
         return new Operator.Stateless() {
             @Override
             public void accept(int input, Batch rows, Output out) {
@@ -65,6 +64,6 @@ public final class EvidenceTimeShiftKind implements OperatorKind {
 
     @Override
     public String explain(Plan step) {
-        return "of " + step.parameters().integer(LENGTH);
+        return "of " + step.parameters().integer(CommonParameters.HEAD_START);
     }
 }

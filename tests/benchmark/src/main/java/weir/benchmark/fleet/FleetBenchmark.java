@@ -1,6 +1,5 @@
 package weir.benchmark.fleet;
 
-import java.util.HashMap;
 import static weir.benchmark.fleet.ReportingFleet.HOUR;
 import static weir.benchmark.fleet.ReportingFleet.MINUTE;
 
@@ -9,6 +8,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -78,7 +78,10 @@ public final class FleetBenchmark implements Callable<Integer> {
     @Option(names = "--evidence", split = ",", paramLabel = "KIND", description = "Of ${COMPLETION-CANDIDATES}.")
     List<Evidence> kinds = List.of(Evidence.EVERY);
 
-    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "A setting, such as max_state=13MB for a smaller fleet.")
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            description = "A setting, such as max_state=13MB for a smaller fleet.")
     Map<String, String> settings = new HashMap<>();
 
     @Option(names = "--help", usageHelp = true, description = "Show this help.")

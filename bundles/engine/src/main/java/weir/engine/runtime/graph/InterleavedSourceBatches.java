@@ -49,7 +49,7 @@ final class InterleavedSourceBatches {
     private int[] turns(long[][] ahead) {
         var turns = new int[Arrays.stream(ahead).mapToInt(rows -> rows.length).sum()];
         var taken = new int[ahead.length];
-        long[] reached = sources.stream().mapToLong(SourceNode::watermark).toArray();
+        long[] reached = sources.stream().mapToLong(SourceNode::turn).toArray();
         while (true) {
             int next = 0;
             for (int source = 1; source < reached.length; source++) {
@@ -59,7 +59,7 @@ final class InterleavedSourceBatches {
                 return turns;
             }
             turns[size++] = next;
-            reached[next] = ahead[next][taken[next]++];
+            reached[next] = sources.get(next).turnAt(ahead[next][taken[next]++]);
             if (taken[next] == ahead[next].length) {
                 return turns;
             }

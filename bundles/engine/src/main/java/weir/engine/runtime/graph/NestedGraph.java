@@ -28,9 +28,8 @@ import weir.engine.runtime.store.ChecksummedSections;
 
 /** The nested plan of a {@link RevisionStep}, run by the operator that feeds it. All its state is in the heap, and is saved in one piece. */
 public final class NestedGraph {
-    private static final Comparator<SourceNode> TURN = Comparator.comparing(
-                    (SourceNode source) -> !source.scan().table())
-            .thenComparingLong(SourceNode::watermark);
+    private static final Comparator<SourceNode> TURN =
+            Comparator.comparing((SourceNode source) -> !source.scan().table()).thenComparingLong(SourceNode::turn);
 
     private final OperatorGraph graph = new OperatorGraph(this::weigh);
     private final Map<Plan, StepId> ids;

@@ -99,8 +99,8 @@ public final class OperatorGraph {
                         .forEach(source -> source.downstream().add(step));
             }
         }
-        if (own.stream().anyMatch(node -> node.plan().is(SheddingSteps.CHOOSE))) {
-            sourceNodes.forEach(SourceNode::noteShedders);
+        if (own.stream().anyMatch(node -> node.plan().is(SheddingSteps.CHOOSE) || !node.isAlwaysAwaited())) {
+            sourceNodes.forEach(SourceNode::noteDownstream);
         }
     }
 
@@ -160,7 +160,7 @@ public final class OperatorGraph {
         operatorNodes.removeIf(step -> !step.isActive());
         nodes.values().removeIf(node -> !node.isActive());
         sourceNodes.forEach(source -> source.downstream().removeIf(step -> !step.isActive()));
-        sourceNodes.forEach(SourceNode::noteShedders);
+        sourceNodes.forEach(SourceNode::noteDownstream);
     }
 
     /** An estimate of the heap that all its state holds, in bytes. */

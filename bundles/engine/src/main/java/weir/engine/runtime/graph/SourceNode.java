@@ -19,6 +19,7 @@ import weir.api.io.Inlet;
 import weir.api.operator.Loss;
 import weir.api.operator.Losses;
 import weir.api.operator.Operator;
+import weir.api.plan.CommonParameters;
 import weir.api.plan.Plan;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
@@ -62,6 +63,7 @@ public final class SourceNode extends GraphNode {
     private long watermark = EventTime.BEGINNING;
     private long unseen = EventTime.BEGINNING;
     private boolean caughtUp;
+    private long headStart;
 
     /** Whether it reads no more, and has no input to close. */
     private volatile boolean detached;
@@ -94,8 +96,31 @@ public final class SourceNode extends GraphNode {
         return gauge;
     }
 
-    /** Tells its gauge of the shedders that it now feeds. */
-    void noteShedders() {
+    /** Takes note of the steps that it now feeds. */
+    void noteDownstream() {
+        headStart = scan.finite()
+                ? 0
+                : downstream.stream()
+                        .map(step -> step.plan().parameters())
+                        .filter(parameters -> parameters.flag(CommonParameters.UNAWAITED))
+                        .mapToLong(parameters -> parameters
+                                .find(CommonParameters.HEAD_START, Long.class)
+                                .orElse(0L))
+                        .max()
+                        .orElse(0);
+        noteShedders();
+    }
+
+    /** Of the sources with rows at hand, that with the least is read first. */
+    public long turn() {
+        return turnAt(watermark);
+    }
+
+    long turnAt(long mark) {
+        return headStart == 0 ? mark : EventTime.plus(mark, -headStart);
+    }
+
+    private void noteShedders() {
         List<Plan> choosing = downstream.stream()
                 .filter(step -> step.chooses() && step.sheddingMonitor().gauge().equals(gauge))
                 .map(OperatorNode::plan)
@@ -402,8 +427,8 @@ public final class SourceNode extends GraphNode {
             if (!source.hasMomentsRead()) {
                 continue;
             }
-            if (source.watermark > watermark
-                    || (source.watermark == watermark && sources.indexOf(source) >= sources.indexOf(this))) {
+            if (source.turn() > turn()
+                    || (source.turn() == turn() && sources.indexOf(source) >= sources.indexOf(this))) {
                 inStep.add(source);
             } else if (source.fill()) {
                 sources.forEach(SourceNode::doubtCaughtUp);

@@ -21,7 +21,7 @@ import weir.engine.runtime.subscription.StreamSubscription;
 final class WatermarkOrderSourceScheduler {
     private static final Comparator<SourceNode> TURN = Comparator.comparing(
                     (SourceNode sourceNode) -> !sourceNode.scan().table())
-            .thenComparingLong(SourceNode::watermark);
+            .thenComparingLong(SourceNode::turn);
 
     private static final long LULL_MILLIS = 20;
     private static final long LONGEST_LULL_MILLIS = 1000;

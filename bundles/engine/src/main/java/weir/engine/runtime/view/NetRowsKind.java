@@ -1,7 +1,6 @@
 package weir.engine.runtime.view;
 
 import java.util.List;
-import java.util.stream.LongStream;
 import weir.api.algebra.RelationChanges;
 import weir.api.data.Batch;
 import weir.api.operator.Operator;
@@ -16,6 +15,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.planner.view.MaterializedViewBinder;
+import weir.support.rows.LatestEventTime;
 
 /** Applies the changes of a finite input, and gives the rows that stand at its end. */
 final class NetRowsKind implements OperatorKind {
@@ -44,7 +44,7 @@ final class NetRowsKind implements OperatorKind {
 
     private static final class NetRows implements Operator {
         private final RowIndex standing;
-        private long latest = EventTime.BEGINNING;
+        private final LatestEventTime latest = new LatestEventTime();
 
         NetRows(RowIndex standing) {
             this.standing = standing;
@@ -52,30 +52,30 @@ final class NetRowsKind implements OperatorKind {
 
         @Override
         public void accept(int input, Batch rows, Output out) {
-            latest = LongStream.of(rows.times()).reduce(latest, Math::max);
+            latest.see(rows);
             standing.apply(RelationChanges.signed(rows));
         }
 
         @Override
         public long advance(long watermark, Output out) {
             if (watermark != EventTime.END) {
-                return Math.min(watermark, latest);
+                return latest.holdBack(watermark);
             }
             standing.state()
                     .scan(RowIndex.NAMESPACE, List.of(), PAGE_BYTES)
-                    .forEachRemaining(page -> out.emit(standing.rowsOf(page, latest)));
+                    .forEachRemaining(page -> out.emit(standing.rowsOf(page, latest.ofResult())));
             standing.state().clear(RowIndex.NAMESPACE);
             return watermark;
         }
 
         @Override
         public void save(StateWriter out) {
-            out.writeLong(latest);
+            latest.save(out);
         }
 
         @Override
         public void restore(StateReader in) {
-            latest = in.readLong();
+            latest.restore(in);
         }
 
         @Override

@@ -466,12 +466,9 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
      */
     public void settleVersion(long watermark, boolean replaying) {
         boolean mustWait = replaying;
-        for (FinishingQuery earlier : finishing) {
-            if (!earlier.query().isWanted()) {
-                finishing.remove(earlier);
-            } else {
-                mustWait |= version.isOfRelation() || earlier.query().version.isOfRelation();
-            }
+        if (!finishing.isEmpty()) {
+            finishing.removeIf(earlier -> !earlier.query().isWanted());
+            mustWait |= finishing.stream().anyMatch(earlier -> version.isOfRelation() || earlier.query().version.isOfRelation());
         }
         boolean isDone = live && isWanted() && version.settle(watermark, mustWait, this::give);
         if (successor != null && (isDone || !successor.isWanted())) {

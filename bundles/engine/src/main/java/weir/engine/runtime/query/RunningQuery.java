@@ -468,7 +468,9 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
         boolean mustWait = replaying;
         if (!finishing.isEmpty()) {
             finishing.removeIf(earlier -> !earlier.query().isWanted());
-            mustWait |= finishing.stream().anyMatch(earlier -> version.isOfRelation() || earlier.query().version.isOfRelation());
+            mustWait |= finishing.stream()
+                    .anyMatch(earlier ->
+                            version.isOfRelation() || earlier.query().version.isOfRelation());
         }
         boolean isDone = live && isWanted() && version.settle(watermark, mustWait, this::give);
         if (successor != null && (isDone || !successor.isWanted())) {

@@ -96,7 +96,7 @@ public final class RunningJob implements Job {
         Consumer<@Nullable TaskThreadQueries> replace =
                 old -> new QueryReplacement(query, graph, earlier, definition, old, shared).carryOut(sameDestination);
         if (other.taskThreadOf(earlier)
-                .filter(thread -> !thread.over.isDone() && thread.whileAtRest(replace::accept))
+                .filter(thread -> !thread.over.isDone() && thread.whileAtRest(replace))
                 .isEmpty()) {
             replace.accept(null);
         }

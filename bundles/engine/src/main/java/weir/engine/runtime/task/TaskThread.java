@@ -94,7 +94,7 @@ public final class TaskThread {
     }
 
     /** Has something done with its graph between two batches. False if its thread does not come to rest. */
-    boolean whileAtRest(Consumer<TaskThreadQueries> work) {
+    boolean whileAtRest(Consumer<? super TaskThreadQueries> work) {
         try {
             return checkpointLock.visit(RETIRING, () -> work.accept(graph));
         } catch (InterruptedException interrupted) {

@@ -214,12 +214,11 @@ final class ServerFaultScenario implements AutoCloseable {
                 CREATE SINK copy_file WITH (path = '../../out/copies.csv');
                 CREATE QUERY copies AS INSERT INTO copy_file SELECT id, CAST(v AS BIGINT) AS n%s FROM readings;
                 """.formatted(odd ? "" : ", ts");
-            case "counts" ->
-                """
+            case "counts" -> """
                 CREATE SINK count_file WITH (path = '../../out/counts.csv');
                 CREATE QUERY counts AS INSERT INTO count_file
-                SELECT COUNT(*) AS n, SUM(CAST(v AS BIGINT)) AS total FROM readings [%s] GROUP BY LENGTH(note);
-                """.formatted(odd ? "TUMBLE 10 SECONDS" : version % 4 == 0 ? "SESSION 20 SECONDS" : "TUMBLE 3 SECONDS");
+                SELECT COUNT(*) AS n, SUM(CAST(v AS BIGINT)) AS total FROM readings [TUMBLE 10 SECONDS] GROUP BY %s;
+                """.formatted(odd ? "LENGTH(note)" : "id % 3");
             case "stored" -> """
                 CREATE SINK warehouse WITH (%s, table = '%s');
                 CREATE QUERY stored AS INSERT INTO warehouse SELECT id, CAST(v AS BIGINT) * %d AS n, note FROM readings;

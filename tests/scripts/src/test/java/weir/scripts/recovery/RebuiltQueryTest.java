@@ -17,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.data.Column;
 import weir.api.data.Type;
+import weir.api.engine.Job;
 import weir.kit.Tail;
 import weir.scripts.StockWorkbench;
 
@@ -73,6 +74,21 @@ class RebuiltQueryTest {
 
         awaitRows("window_start,n", "0,101", kept ? "10,303" : "10,103", "20,302");
         assertThat(data.session.query("q").dropped().losses()).isEmpty();
+    }
+
+    @Test
+    void aRowWithNoAnswerIsCountedOnceThoughItIsReplayed() throws Exception {
+        String select = "SELECT window_start, SUM(CAST(k AS BIGINT)) + %d AS n FROM s [TUMBLE 10]";
+        data.start(stream("SLACK 0", "") + OUT + QUERY + select.formatted(100));
+        tape.add(1, "7", 1);
+        send(2);
+        data.start(QUERY + select.formatted(200));
+        tape.add(10, "7", 1);
+
+        awaitRows("window_start,n", "0,207");
+        assertThat(data.session.query("q").dropped().losses())
+                .extracting(Job.Tally::count)
+                .containsExactly(1L);
     }
 
     @Test

@@ -194,7 +194,7 @@ public final class CompressedLog {
         }
     }
 
-    private void removeOldestRun() {
+    private synchronized void removeOldestRun() {
         recentRows = recentRows - recent.remove().weight();
     }
 

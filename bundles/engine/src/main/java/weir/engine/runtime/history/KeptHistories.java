@@ -1,5 +1,7 @@
 package weir.engine.runtime.history;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -147,7 +149,7 @@ public final class KeptHistories {
         retainVersions();
         for (String key : List.copyOf(tables.keySet())) {
             if (!needs.containsKey(key) && (streams.isEmpty() || !isDefined.test(key))) {
-                tables.remove(key).log().close();
+                requireNonNull(tables.remove(key)).log().close();
             }
         }
     }

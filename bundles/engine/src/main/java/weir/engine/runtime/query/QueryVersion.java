@@ -41,6 +41,9 @@ public final class QueryVersion {
     /** Whether it gathers its changes, to give their net in one piece. */
     private boolean gathering;
 
+    /** Whether the rows before its barriers that have no answer were counted by an earlier version. */
+    private boolean failuresAreCounted;
+
     private boolean superseded;
     private @Nullable StandingResults standing;
 
@@ -83,6 +86,15 @@ public final class QueryVersion {
     public synchronized void rebuild(long time) {
         afterBarriersUntil = columns.revises() ? EventTime.BEGINNING : time;
         gathering = columns.revises();
+    }
+
+    /** Has it not count the rows before its barriers again that have no answer. */
+    public synchronized void inheritFailures() {
+        failuresAreCounted = true;
+    }
+
+    synchronized boolean countsFailures() {
+        return !failuresAreCounted && !superseded;
     }
 
     /** Has it give nothing more. */
@@ -180,6 +192,7 @@ public final class QueryVersion {
             return false;
         }
         afterBarriersUntil = EventTime.BEGINNING;
+        failuresAreCounted = false;
         if (!outdated.isEmpty()) {
             outdated.forEach(left -> retract(left, out));
             outdated.clear();
@@ -203,6 +216,7 @@ public final class QueryVersion {
         var attachments = new ArrayList<String>();
         out.writeLongs(new long[] {from, until, afterBarriersUntil, latest});
         out.writeBoolean(gathering);
+        out.writeBoolean(failuresAreCounted);
         out.writeList(Stream.ofNullable(standing).toList(), own -> attachments.addAll(own.save(out)));
         out.writeList(outdated, left -> attachments.addAll(left.save(out)));
         return attachments;
@@ -216,6 +230,7 @@ public final class QueryVersion {
             afterBarriersUntil = times[2];
             latest = times[3];
             gathering = in.readBoolean();
+            failuresAreCounted = in.readBoolean();
             standing = in.readList(() -> StandingResults.restore(in, environment)).stream()
                     .findFirst()
                     .orElse(null);

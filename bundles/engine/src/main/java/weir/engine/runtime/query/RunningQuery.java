@@ -182,7 +182,9 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
 
     @Override
     public void countFailedRow(String why, String row) {
-        dropped.add(Loss.Reason.FAILED, 1, why, row);
+        if (version.countsFailures()) {
+            dropped.add(Loss.Reason.FAILED, 1, why, row);
+        }
     }
 
     /** Whether it is a live query that is being stopped, and no checkpoint will go on with what it holds. */

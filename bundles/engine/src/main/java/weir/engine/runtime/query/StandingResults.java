@@ -135,7 +135,7 @@ public final class StandingResults {
                 for (int index = 0; index < changes.size(); index++) {
                     BoxedRow row = BoxedRow.of(keyed, index);
                     if (changes.times()[index] >= from
-                            && Math.floorMod(row.hashCode() * 0x9E3779B1L >> 16, passes) == pass) {
+                            && Math.floorMod((row.hashCode() * 0x9E3779B1L) >> 16, passes) == pass) {
                         counts.merge(
                                 row,
                                 signed.isRetraction(index) ? -1 : 1,

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
+import weir.api.operator.Loss;
 import weir.api.time.EventTime;
 import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.history.QueryReach;
@@ -21,7 +22,6 @@ import weir.engine.runtime.graph.TaskThreadQueries;
 import weir.engine.runtime.query.FinishingQuery;
 import weir.engine.runtime.query.RunningQuery;
 import weir.engine.runtime.sink.SinkColumns;
-import weir.engine.runtime.subscription.HistoryReplay;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.subscription.SubscriptionEndPosition;
 import weir.engine.runtime.subscription.SubscriptionStart;
@@ -138,7 +138,9 @@ final class QueryReplacement {
                 ? backlogIsKept()
                 : known <= reach.windowsFrom(open) && !(mayFinish && wouldRepeatRows(open))) {
             rebuild(open, known, sameDestination);
-            versions.keySet().forEach(version -> version.discarded().forgo());
+            if (reach.hasRowWindows() || !old.reach().hasRowWindows()) {
+                versions.keySet().forEach(version -> version.discarded().forgo());
+            }
         } else if (mayFinish) {
             finish(open, known);
         } else if (reach.hasTimeWindows() && !reach.hasRowWindows()) {
@@ -213,6 +215,14 @@ final class QueryReplacement {
         boolean heldNothing = !old.reach().looksBack() && !next.reach().looksBack();
         next.version().rebuild(heldNothing ? EventTime.END : old.revises() ? from : EventTime.plus(latest(), 1));
         retract(sameDestination);
+        replay(from);
+    }
+
+    /** Each stream's barrier lies where the old version has stopped. Changes are given once all that is kept has been read. */
+    private void replay(long from) {
+        if (old.dropped().losses().stream().anyMatch(tally -> tally.first().reason() == Loss.Reason.FAILED)) {
+            next.version().inheritFailures();
+        }
         for (SourceNode stream : graph.liveStreams()) {
             SubscriptionEndPosition end = places.get(stream);
             SubscriptionStart start = startOf(stream);
@@ -278,10 +288,7 @@ final class QueryReplacement {
     /** Has the new version give its results from a time on, with what is kept of the rows behind them. */
     private void startAt(long from) {
         next.version().startAt(from);
-        graph.liveStreams()
-                .forEach(stream -> stream.subscription()
-                        .orElseThrow()
-                        .replayFrom(next.reach().replayFrom(from), HistoryReplay.NO_STOP));
+        replay(from);
     }
 
     /** What the old version has left standing goes just before the new one's rows come, or at once if those go elsewhere. */

@@ -100,8 +100,8 @@ final class ByteCompression {
         int repeats = 0;
         long run = 0;
         for (int at = start; at < start + length; at++) {
-            run = run << Byte.SIZE | (bytes[at] & 0xFF);
-            int slot = (int) (run * 0x9E3779B97F4A7C15L >>> 40) & (SAMPLE - 1);
+            run = (run << Byte.SIZE) | (bytes[at] & 0xFF);
+            int slot = (int) ((run * 0x9E3779B97F4A7C15L) >>> 40) & (SAMPLE - 1);
             repeats += seen[slot] == run ? 1 : 0;
             seen[slot] = run;
         }
@@ -110,7 +110,7 @@ final class ByteCompression {
 
     private static double bitsPerByte(byte[] bytes) {
         var counts = new int[1 << Byte.SIZE];
-        int step = bytes.length / SAMPLE | 1;
+        int step = (bytes.length / SAMPLE) | 1;
         int samples = 0;
         for (int at = 0; at < bytes.length; at += step) {
             counts[bytes[at] & 0xFF]++;

@@ -46,7 +46,7 @@ final class NumberCompression {
                 values[row] = values[row] == least ? least : least + (values[row] - least) / step;
             }
         }
-        for (int shift = 0; shift < Long.SIZE && range >>> shift != 0; shift += Byte.SIZE) {
+        for (int shift = 0; shift < Long.SIZE && (range >>> shift) != 0; shift += Byte.SIZE) {
             var plane = new byte[values.length];
             for (int row = 0; row < plane.length; row++) {
                 plane[row] = (byte) ((values[row] - least) >>> shift);
@@ -65,7 +65,7 @@ final class NumberCompression {
         long least = in.readLong();
         long step = in.readLong();
         long range = in.readLong();
-        for (int shift = 0; shift < Long.SIZE && range >>> shift != 0; shift += Byte.SIZE) {
+        for (int shift = 0; shift < Long.SIZE && (range >>> shift) != 0; shift += Byte.SIZE) {
             byte[] plane = ByteCompression.readPlane(in, size);
             for (int row = 0; row < size; row++) {
                 values[row] |= (plane[row] & 0xFFL) << shift;

@@ -335,7 +335,8 @@ public final class LeafEvidenceStore implements CompositeState {
                                 + Stream.of(collectorInputs)
                                         .map(collectorInput -> collectorInput.cite(leaf, time))
                                         .collect(Collectors.joining(" or "))
-                                + "; unless it is a repeat, that evidence was false, or the SLACK is too short");
+                                + "; unless it is a repeat, that evidence was false, or the "
+                                + (ledgerInputs.stream().takesLateRows() ? "LATE figure" : "SLACK") + " is too short");
     }
 
     /** A time in words. */

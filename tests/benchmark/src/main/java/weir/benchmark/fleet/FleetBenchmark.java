@@ -112,7 +112,8 @@ public final class FleetBenchmark implements Callable<Integer> {
             for (FleetQuery query : queries) {
                 for (Evidence evidence : kinds) {
                     Path folder = Files.createTempDirectory("weir-benchmark-");
-                    try (Session session = weir.engine().open(folder.resolve("data"), settings, System.err::println)) {
+                    try (Session session = weir.engine()
+                            .open(folder.resolve("data"), settings, warning -> System.err.println(warning))) {
                         System.out.print(MarkdownTable.row(new FleetRun(session, folder, query, evidence).figures()));
                     } finally {
                         ScratchFolders.delete(folder);
@@ -222,7 +223,7 @@ public final class FleetBenchmark implements Callable<Integer> {
         /** The first hour begins before most devices' first rows, and a longer window that starts in the last is still open. */
         private void requireAllComplete() {
             int length = kind == FleetQuery.HOP ? 2 : 1;
-            long rows = (kind == FleetQuery.TOP ? LEADERS : devices) * length * HOUR / MINUTE;
+            long rows = (long) (kind == FleetQuery.TOP ? LEADERS : devices) * length * HOUR / MINUTE;
             for (int hour = 1; hour + length <= hours; hour++) {
                 if (read(counted, hour) != rows || read(incomplete, hour) != 0) {
                     throw new IllegalStateException("hour " + hour + " counts " + read(counted, hour) + " rows of "

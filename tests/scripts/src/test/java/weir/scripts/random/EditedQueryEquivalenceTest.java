@@ -205,7 +205,8 @@ class EditedQueryEquivalenceTest {
     private static void awaitRest(SessionInDataFolder data, Path folder, int share) throws Exception {
         for (String stream : List.of("a", "b")) {
             long lines =
-                    Files.readAllLines(folder.resolve(stream + ".csv")).size() * share / PacedFileTransport.WHOLE - 1;
+                    Files.readAllLines(folder.resolve(stream + ".csv")).size() * (long) share / PacedFileTransport.WHOLE
+                            - 1;
             Tail.await(
                     stream + " was read",
                     () -> data.session.intakes().stream()

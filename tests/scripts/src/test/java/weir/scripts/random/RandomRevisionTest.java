@@ -30,7 +30,7 @@ class RandomRevisionTest {
     private static final List<Workbench> BENCHES = List.of(
             USUAL,
             USUAL.with(new RevisionKind(new ReplayThresholds(2, 1, 3, 1_000_000))),
-            USUAL.with(new RevisionKind(new ReplayThresholds(5, 4, 10, 5000))));
+            USUAL.with(new RevisionKind(new ReplayThresholds(5, 4, 10, 50_000))));
 
     @TempDir
     Path folder;

@@ -80,15 +80,27 @@ class LiveRevisionTest {
                     + INTO + "SELECT ts, kwh * price FROM known, prices EMIT CHANGES");
             append("1,a,1\n2,a,1\n");
             awaitNet(weir, List.of("1,1", "2,1"));
-            Files.move(
-                    Files.writeString(weir.folder.resolve("draft"), "price\n10\n"),
-                    weir.folder.resolve("prices.csv"),
-                    StandardCopyOption.ATOMIC_MOVE);
-            Tail.await(
-                    "the table had new rows",
-                    () -> weir.warnings.stream().anyMatch(warning -> warning.contains("has new rows")));
+            replace(weir, "prices.csv", "price\n10\n");
             append("3,a,1\n1,a,2\n4,a,1\n");
             awaitNet(weir, List.of("1,2", "2,1", "3,10", "4,10"));
+        }
+    }
+
+    @Test
+    void aReplayLeavesADeviceInTheWindowsThatAHeartbeatClosedBeforeItLeftTheRoster() throws Exception {
+        try (SessionInDataFolder weir = open("roster")) {
+            weir.start(DEFINITIONS
+                            .formatted(
+                                    ", PRIMARY KEY (meter, ts)",
+                                    "0 LATE 100",
+                                    "transport = 'tape', heartbeat = 'kwh = 0'")
+                            .replace("'meters.csv'", "'meters.csv', refresh = '20 ms'")
+                    + INTO + "SELECT window_start, SUM(kwh), COMPLETENESS() FROM readings [TUMBLE 10] EMIT CHANGES");
+            append("0,a,1\n0,b,1\n5,a,1\n10,a,1\n10,b,1\n15,a,1\n23,a,0\n");
+            awaitNet(weir, List.of("0,3,PARTIAL", "10,3,PARTIAL"));
+            replace(weir, "meters.csv", "meter\na\n");
+            append("5,b,1\n");
+            awaitNet(weir, List.of("0,4,COMPLETE", "10,3,PARTIAL"));
         }
     }
 
@@ -131,6 +143,17 @@ class LiveRevisionTest {
         }
         return Stream.concat(byArrival.values().stream(), Stream.of("400,clock,0\n"))
                 .toList();
+    }
+
+    private static void replace(SessionInDataFolder weir, String table, String text)
+            throws IOException, InterruptedException {
+        Files.move(
+                Files.writeString(weir.folder.resolve("draft"), text),
+                weir.folder.resolve(table),
+                StandardCopyOption.ATOMIC_MOVE);
+        Tail.await(
+                "the table had new rows",
+                () -> weir.warnings.stream().anyMatch(warning -> warning.contains("has new rows")));
     }
 
     private void append(String lines) {

@@ -213,6 +213,12 @@ final class CreateStreamOrTableBinder {
                     "a stream's PRIMARY KEY must include its event time; write PRIMARY KEY ("
                             + String.join(", ", columns) + ", " + time.name() + ")");
         }
+        if (options.has(IntakeOptions.UNIQUE)
+                && columns.containsAll(IntakeOptions.uniqueColumns(options, source.schema()))) {
+            throw new ScriptException(
+                    options.placeOf(IntakeOptions.UNIQUE),
+                    "this would drop every correction as a repeat, and the PRIMARY KEY keeps one row of each key anyway; leave unique out");
+        }
         return source.parameters()
                 .with(Scan.KEY, columns)
                 .with(

@@ -68,7 +68,8 @@ public final class RevisionPlanner {
         if (Scan.under(bound).stream().noneMatch(RevisionPlanner::hasCorrections)) {
             Plan direct =
                     rewrite.apply(mapStreams(bound, Scan::withLateRows).transform(RevisionPlanner::asEarlyAsBefore));
-            if (givesRowsAtOnce(direct)) {
+            if (givesRowsAtOnce(direct)
+                    && (lookup.properties(direct).lookahead().isEmpty() || areEquallyLate(bound))) {
                 return direct;
             }
         }
@@ -145,6 +146,16 @@ public final class RevisionPlanner {
                         window.bounds(),
                         window.earlyBy() + later)
                 .plan();
+    }
+
+    /** A label reads evidence up to the least of the watermarks, so a stream with less LATE than another would prove nothing for that long. */
+    private static boolean areEquallyLate(Plan bound) {
+        return Scan.under(bound).stream()
+                        .filter(scan -> !scan.table())
+                        .map(Scan::lateBeyondSlack)
+                        .distinct()
+                        .count()
+                == 1;
     }
 
     private boolean givesRowsAtOnce(Plan planned) {

@@ -108,16 +108,8 @@ public final class NestedGraph {
         }
     }
 
-    /**
-     * As {@link Operator#refresh}.
-     *
-     * @param unseen the time just after the latest row that it has been given
-     */
-    public Runnable refresh(int input, Batch rows, long unseen) {
-        var underWay = new HashMap<String, Span>();
-        graph.sourceNodes()
-                .forEach(source -> underWay.put(
-                        source.scan().name(), new Span(source.watermark(), Math.max(source.watermark(), unseen))));
+    /** As {@link Operator#refresh}. */
+    public Runnable refresh(int input, Batch rows, Map<String, Span> underWay) {
         SourceNode table = requireNonNull(sources.get(input));
         List<Runnable> changes = TableRefreshCoordinator.prepare(table, rows, underWay);
         return () -> {

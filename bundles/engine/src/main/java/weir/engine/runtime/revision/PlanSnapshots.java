@@ -24,6 +24,9 @@ import weir.engine.runtime.store.ChecksummedSections;
  * the rows of the earlier slices.
  */
 final class PlanSnapshots implements Stateful {
+    /** What a version of a table weighs besides its rows. */
+    private static final int ROWS_PER_VERSION = 100;
+
     private final KeyedState state;
     private final NavigableMap<Long, Snapshot> bySlice = new TreeMap<>();
     private final List<TableVersion> tables = new ArrayList<>();
@@ -37,7 +40,7 @@ final class PlanSnapshots implements Stateful {
     record Contents(byte[] graph, Batch open) {}
 
     /** @param time the table had these rows for the streams' rows from then on */
-    record TableVersion(long time, int input, long key) {}
+    record TableVersion(long time, int input, long rows, long key) {}
 
     PlanSnapshots(KeyedState state) {
         this.state = state;
@@ -90,7 +93,18 @@ final class PlanSnapshots implements Stateful {
     }
 
     void addTable(long time, int input, Batch rows) {
-        tables.add(new TableVersion(time, input, put(ChecksummedSections.bytesOf(out -> out.writeBatch(rows)))));
+        tables.add(new TableVersion(
+                time,
+                input,
+                rows.size() + ROWS_PER_VERSION,
+                put(ChecksummedSections.bytesOf(out -> out.writeBatch(rows)))));
+    }
+
+    long tableRowsBefore(long time) {
+        return tables.stream()
+                .filter(version -> version.time < time)
+                .mapToLong(TableVersion::rows)
+                .sum();
     }
 
     /** In order of time. */
@@ -125,7 +139,7 @@ final class PlanSnapshots implements Stateful {
         out.writeList(
                 bySlice.values(),
                 each -> out.writeLongs(new long[] {each.slice, each.watermark, each.bytes, each.key}));
-        out.writeList(tables, each -> out.writeLongs(new long[] {each.time, each.input, each.key}));
+        out.writeList(tables, each -> out.writeLongs(new long[] {each.time, each.input, each.rows, each.key}));
     }
 
     @Override
@@ -134,7 +148,8 @@ final class PlanSnapshots implements Stateful {
         nextKey = in.readLong();
         in.readList(in::readLongs)
                 .forEach(each -> bySlice.put(each[0], new Snapshot(each[0], each[1], each[2], each[3])));
-        in.readList(in::readLongs).forEach(each -> tables.add(new TableVersion(each[0], (int) each[1], each[2])));
+        in.readList(in::readLongs)
+                .forEach(each -> tables.add(new TableVersion(each[0], (int) each[1], each[2], each[3])));
     }
 
     @Override

@@ -133,7 +133,7 @@ final class Replay {
             PlanSnapshots.TableVersion version = tables.remove();
             offerBefore(version.time(), rest);
             run();
-            graph.refresh(version.input(), snapshots.read(version), version.time())
+            graph.refresh(version.input(), snapshots.read(version), RevisedStream.underWay(streams, version.time()))
                     .run();
         }
     }
@@ -146,7 +146,7 @@ final class Replay {
             for (int row = 0; row < after.length; row++) {
                 after[row] = markAt(index, rows.times()[row]);
             }
-            marks[index] = markAt(index, time);
+            marks[index] = markAt(index, EventTime.plus(time, -1));
             graph.offer(
                     streams.get(index).input(),
                     new IntakeBatch(rows.slice(0, after.length), after, List.of(), marks[index]));

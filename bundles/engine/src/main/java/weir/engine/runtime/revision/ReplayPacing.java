@@ -15,7 +15,7 @@ final class ReplayPacing implements Stateful {
     private static final int REPLAYS_PER_ROW = 4;
 
     /** What it costs to start a replay, in rows. */
-    private static final long ROWS_PER_START = 2000;
+    private static final long ROWS_PER_START = 20_000;
 
     private static final int SNAPSHOT_BYTES_PER_ROW = 16;
 

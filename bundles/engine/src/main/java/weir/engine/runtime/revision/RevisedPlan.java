@@ -215,11 +215,15 @@ final class RevisedPlan implements Stateful {
 
     /** As {@link Operator#refresh}. While it is stale, a snapshot stands in for the running plan, to refuse rows that will not do. */
     Runnable refresh(int input, Batch rows) {
-        long time = Math.max(unseen, slices.startOf(snapshots.newest().slice()));
+        long shown = streams.stream()
+                .mapToLong(RevisedStream::unseen)
+                .filter(end -> end != EventTime.END)
+                .reduce(unseen, Math::max);
+        long time = Math.max(shown, slices.startOf(snapshots.newest().slice()));
         PlanRun tried = running != null
                 ? running
                 : start(snapshots.read(snapshots.newest()).graph(), collecting(newChanges.get(), losses -> {}));
-        Runnable change = tried.graph().refresh(input, rows, time);
+        Runnable change = tried.graph().refresh(input, rows, RevisedStream.underWay(streams, time));
         return () -> {
             change.run();
             snapshots.addTable(time, input, rows);
@@ -279,9 +283,12 @@ final class RevisedPlan implements Stateful {
     /** Once many rows are past revising, moves the oldest snapshot over them, and lets them go. */
     void trim(Output out) {
         long end = slices.numberOf(horizon());
-        long past = horizon() == EventTime.END || keptRows() < thresholds.rowsPerTrim() ? 0 : rowsBefore(end);
-        if (past < Math.max(thresholds.rowsPerTrim(), keptRows() / 3)
-                || end <= snapshots.oldest().slice()) {
+        long kept = keptRows() + snapshots.tableRowsBefore(EventTime.END);
+        if (horizon() == EventTime.END
+                || end <= snapshots.oldest().slice()
+                || kept < thresholds.rowsPerTrim()
+                || rowsBefore(end) + snapshots.tableRowsBefore(slices.startOf(end))
+                        < Math.max(thresholds.rowsPerTrim(), kept / 3)) {
             return;
         }
         revise(true, out);

@@ -3,8 +3,10 @@ package weir.engine.runtime.revision;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
@@ -15,11 +17,13 @@ import weir.api.data.LongColumn;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
+import weir.api.operator.Refresh;
 import weir.api.state.KeyedState;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.state.Stateful;
 import weir.api.time.EventTime;
+import weir.api.time.Span;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.runtime.graph.HostNode;
 import weir.engine.runtime.graph.NestedGraph;
@@ -31,6 +35,7 @@ import weir.support.rows.RowBuffer;
 /** One stream of a revision step: its rows back to the oldest snapshot, and those that the running plan has yet to get. */
 final class RevisedStream implements Stateful {
     private final int input;
+    private final String name;
     private final long beyondSlack;
     private final long slack;
     private final List<Type> types;
@@ -65,6 +70,7 @@ final class RevisedStream implements Stateful {
             KeyedState state,
             QueryPlanningEnvironment environment) {
         this.input = input;
+        name = scan.name();
         this.slices = slices;
         beyondSlack = scan.takesLateRows() ? scan.lateBeyondSlack() : 0;
         slack = Objects.requireNonNullElse(scan.asDeclared().slack(), 0L);
@@ -86,6 +92,20 @@ final class RevisedStream implements Stateful {
 
     long watermark() {
         return watermark;
+    }
+
+    /** The time just after the latest that it has shown, by a row, a heartbeat or the clock. */
+    long unseen() {
+        return EventTime.plus(watermark, slack + 1);
+    }
+
+    /** As {@link Refresh#underWay}, when the streams had shown the times before one. */
+    static Map<String, Span> underWay(List<RevisedStream> streams, long unseen) {
+        return streams.stream()
+                .collect(Collectors.toMap(
+                        stream -> stream.name,
+                        stream -> new Span(EventTime.plus(unseen, -stream.slack - 1), unseen),
+                        (one, same) -> one));
     }
 
     /** No row before this time can come or change. A stream that revises nothing sets no bound. */

@@ -335,7 +335,8 @@ public final class WatermarkTracker {
                 ? "; a longer SLACK would keep it"
                 : isTooLate(time, watermark)
                         ? ", and past LATE too, so it revised nothing; a longer LATE would keep it"
-                        : ", but within LATE, so it still revised the results of EMIT CHANGES and materialized views";
+                        : ", but within LATE, so it still revised the results of EMIT CHANGES and materialized views"
+                                + (filter == null ? "" : ", unless it was a repeat");
         return "its time " + reader.shown(time) + " is before the watermark " + reader.shown(watermark) + cure;
     }
 }

@@ -111,7 +111,7 @@ class SelectTest {
                         "CREATE STREAM # (# INT) ORDER BY #; SELECT #, #.# AS # FROM # [PARTITION BY # NOW] WHERE # > 0 GROUP BY # ORDER BY #"
                                 .replace("#", word)))
                 .isEqualTo(("CreateStream{# [Read{# BIGINT}] # {}}; "
-                                + "CreateQuery{Ordered{Block{[#, #.# as #] Windowed{# [#] now()} >(#, 0) [#]} [Ordering{#}] 0}}")
+                                + "CreateQuery{{} Ordered{Block{[#, #.# as #] Windowed{# [#] now()} >(#, 0) [#]} [Ordering{#}] 0}}")
                         .replace("#", word));
     }
 

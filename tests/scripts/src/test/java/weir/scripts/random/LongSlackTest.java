@@ -99,7 +99,7 @@ class LongSlackTest {
         for (String device : DEVICES) {
             var counts = new int[END / STATED + 1];
             for (int beat = 1; beat * BEAT < END; beat++) {
-                long time = beat * BEAT + choices.from(0, jitter);
+                long time = (long) beat * BEAT + choices.from(0, jitter);
                 counts[(int) time / STATED]++;
                 String key = choices.oneIn(150) ? choices.of("", "stranger") : device;
                 for (int copies = choices.oneIn(30) ? choices.of(0, 0, 2) : 1; copies > 0; copies--) {
@@ -109,7 +109,7 @@ class LongSlackTest {
                 }
             }
             for (int part = 0; part < counts.length; part++) {
-                long said = (part + 1) * STATED + choices.from(0, SLACK / 2);
+                long said = (part + 1L) * STATED + choices.from(0, SLACK / 2);
                 statements.add(new Line(
                         said,
                         "%d,%s,%d,%d,%s"

@@ -193,13 +193,14 @@ class MaterializedViewTest {
 
         weir.start(TOTALS.formatted("", "COUNT(*) AS n, SUM(kwh) AS kwh"));
         push(11, "a", 7);
-        weir.session.inlet("readings").advance(20);
-        weir.awaitRows(ALL, List.of("0 a null 5", "10 a 1 7"));
+        push(21, "a", 9);
+        weir.session.inlet("readings").advance(30);
+        weir.awaitRows(ALL, List.of("0 a null 5", "10 a null 7", "20 a 1 9"));
 
         weir.close();
         weir.open().resume();
         weir.start(TOTALS.formatted("", "COUNT(*) AS n"));
-        assertThat(weir.select(ALL + " WHERE meter = 'a'")).containsExactly("0 a null", "10 a 1");
+        assertThat(weir.select(ALL + " WHERE meter = 'a'")).containsExactly("0 a null", "10 a null", "20 a 1");
     }
 
     @Test

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -172,7 +173,84 @@ class RebuiltQueryTest {
         data.start(stream("SLACK 5", "").replace("v BIGINT", "v DOUBLE") + QUERY + select);
         send(9, 25, 40);
 
-        awaitRows("op,window_start,total", "insert,0,2", "insert,20,1");
+        awaitRows("op,window_start,total", "insert,0,2", "insert,10,", "insert,20,1");
+    }
+
+    @Test
+    void aFilterOnANewColumnRetractsNothing() throws Exception {
+        String select = "SELECT window_start, COUNT(*) AS n FROM s [TUMBLE 10] %s EMIT CHANGES;";
+        data.start(stream("SLACK 0 LATE 100", "").replace(", v BIGINT", "") + OUT + QUERY + select.formatted(""));
+        send(1, 2, 10);
+        data.start(stream("SLACK 0 LATE 100", "") + QUERY + select.formatted("WHERE v > 0"));
+        send(3, 25, 40);
+        awaitRows("op,window_start,n", "insert,0,2", "insert,20,1");
+    }
+
+    @Test
+    void aVersionThatTakesNoLateRowsLeavesTheResultsThatHadThem() throws Exception {
+        String select = "SELECT window_start, COUNT(*) AS n FROM s [TUMBLE 10] EMIT CHANGES;";
+        data.start(stream("SLACK 0 LATE 100", "") + OUT + QUERY + select);
+        send(1, 11, 2);
+        data.start(stream("SLACK 0", "") + QUERY + select);
+        send(12, 20);
+        awaitRows("op,window_start,n", "insert,0,1", "retract,0,1", "insert,0,2", "insert,10,2");
+    }
+
+    @Test
+    void aResultIsNotRebuiltFromADamagedSegment() throws Exception {
+        String select = "SELECT window_start, COUNT(*) + %d AS n FROM s [TUMBLE 10] EMIT CHANGES;";
+        data.start(stream("SLACK 0 LATE 100", "") + OUT + QUERY + select.formatted(0));
+        send(IntStream.range(0, 2000).map(row -> row / 200).toArray());
+        crash();
+        send(10);
+        crash();
+        try (var files = Files.walk(data.folder)) {
+            for (Path file :
+                    files.filter(path -> path.toString().endsWith(".history")).toList()) {
+                Files.write(file, new byte[(int) Files.size(file)]);
+            }
+        }
+        data.start(QUERY + select.formatted(100));
+        send(3, 20);
+        Tail.await(
+                "both versions had given theirs", () -> Set.copyOf(standing()).equals(Set.of("0,2001", "10,101")));
+        assertThat(data.warnings).anyMatch(warning -> warning.contains(".history is missing or damaged"));
+    }
+
+    @Test
+    void withNoHistoryShorterWindowsBeginWhereTheOldOnesEnd() throws Exception {
+        String select = "SELECT window_start, window_end, COUNT(*) AS n FROM s [TUMBLE %d]";
+        data.start(stream("SLACK 0", ", keep = 'none'") + OUT + QUERY + select.formatted(100));
+        send(95);
+        data.start(QUERY + select.formatted(30));
+        send(110, 130, 205, 240);
+        awaitRows("window_start,window_end,n", "0,100,1", "100,200,2", "180,210,1");
+    }
+
+    @Test
+    void withNoHistoryAViewWithOtherColumnsIsFinishedByItsOldVersion() throws Exception {
+        String view =
+                "CREATE OR REPLACE MATERIALIZED VIEW v AS SELECT window_start, COUNT(*) AS n%s FROM s [TUMBLE 10];";
+        data.start(stream("SLACK 0 LATE 100", ", keep = 'none'") + view.formatted(""));
+        send(1, 2, 11);
+        data.start(view.formatted(", SUM(v) AS total"));
+        crash();
+        send(3, 12, 21, 30);
+        Tail.await(
+                "the view was whole",
+                () -> data.select("SELECT * FROM v").equals(List.of("0 3 null", "10 2 null", "20 1 1")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {3_600_000, 86_400_000, 604_800_000})
+    void aCorrectionRevisesAStreamThatBeginsWithAnInterruption(int late) throws Exception {
+        tape.startsInterrupted = true;
+        data.start(stream("SLACK 60000 LATE " + late, "").replace("v BIGINT", "v BIGINT, PRIMARY KEY (k, ts)") + OUT
+                + QUERY + "SELECT SUM(v) AS total FROM s [TUMBLE 600000] EMIT CHANGES");
+        send(0, 1_500_000);
+        awaitRows("op,total", "insert,1");
+        tape.add(0, "a", 5);
+        awaitRows("op,total", "insert,1", "retract,1", "insert,5");
     }
 
     @Test

@@ -20,6 +20,9 @@ final class ReplayableTransport implements Transport {
     final List<String> lines = new CopyOnWriteArrayList<>();
     volatile boolean ended;
 
+    /** Whether rows may have been missed before the first, as with a socket. */
+    volatile boolean startsInterrupted;
+
     @Override
     public Description describe() {
         return Description.of("tape", "A test's own.", Parameter.optional("password", Parameter.Kind.TEXT, "any"));
@@ -33,6 +36,9 @@ final class ReplayableTransport implements Transport {
                 byte[] bookmark = mailbox.bookmark();
                 int next = bookmark == null ? 0 : ByteBuffer.wrap(bookmark).getInt();
                 mailbox.connected();
+                if (startsInterrupted) {
+                    mailbox.interrupted(0, "it has just connected");
+                }
                 while (!ended || next < lines.size()) {
                     for (int end = Math.min(lines.size(), next + 3); next < end; next++) {
                         mailbox.deliver(

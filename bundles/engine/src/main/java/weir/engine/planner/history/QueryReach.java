@@ -191,8 +191,12 @@ public final class QueryReach {
 
     /** The columns of a stream that have a say in its results. */
     public Set<String> columnsRead(String stream) {
-        var wanted = new HashMap<Plan, Set<String>>(
-                Map.of(plan, Set.copyOf(plan.schema().names())));
+        return columnsRead(stream, plan.schema().names());
+    }
+
+    /** Those that have a say in which results there are, or in some of their columns. */
+    public Set<String> columnsRead(String stream, List<String> results) {
+        var wanted = new HashMap<Plan, Set<String>>(Map.of(plan, Set.copyOf(results)));
         var found = new HashSet<String>();
         for (Plan step : downwards()) {
             Set<String> own = requireNonNull(wanted.get(step));

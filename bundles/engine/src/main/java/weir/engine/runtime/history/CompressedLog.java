@@ -17,6 +17,7 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -97,6 +98,22 @@ public final class CompressedLog {
     /** No row that it has given up, or never had, is as late as this. */
     public synchronized long forgottenUntil() {
         return forgottenUntil;
+    }
+
+    /** The end of the times of the segments from a time on that cannot be read. It checks them all, and tells of each. */
+    public long damagedUntil(long from, Consumer<String> damage) {
+        List<HistorySegment> all;
+        synchronized (this) {
+            all = List.copyOf(segments);
+        }
+        long until = EventTime.BEGINNING;
+        for (HistorySegment segment : all) {
+            if (segment.span().end() > from && !SegmentReader.isWhole(pathOf(segment), segment)) {
+                damage.accept(pathOf(segment) + " is missing or damaged, so no result is rebuilt from its rows");
+                until = Math.max(until, segment.span().end());
+            }
+        }
+        return until;
     }
 
     /** It does no I/O, and {@link #writeSoon} must follow. */

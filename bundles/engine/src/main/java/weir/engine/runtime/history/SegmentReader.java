@@ -62,6 +62,19 @@ final class SegmentReader {
         return List.of();
     }
 
+    /** Checks all of a segment's blocks, and decodes none. */
+    static boolean isWhole(Path path, HistorySegment segment) {
+        var reader = new SegmentReader(path, segment);
+        try {
+            while (reader.position.isBefore(segment.end())) {
+                var unused = reader.next(segment.end(), HistorySegment.NO_TIMES);
+            }
+            return true;
+        } catch (IOException damage) {
+            return false;
+        }
+    }
+
     static boolean overlap(Span one, Span other) {
         return one.start() < other.end() && other.start() < one.end();
     }

@@ -188,15 +188,16 @@ public final class QueryVersion {
      * @return whether it has given all that it is to
      */
     synchronized boolean settle(long watermark, boolean mustWait, BiConsumer<SinkColumns, Batch> out) {
-        if (superseded || mustWait || (gathering && ofRelation && watermark < from)) {
+        boolean waits = mustWait || (gathering && ofRelation && watermark < from);
+        if (!superseded && !outdated.isEmpty() && !(waits && columns.revises())) {
+            outdated.forEach(left -> retract(left, out));
+            outdated.clear();
+        }
+        if (superseded || waits) {
             return false;
         }
         afterBarriersUntil = EventTime.BEGINNING;
         failuresAreCounted = false;
-        if (!outdated.isEmpty()) {
-            outdated.forEach(left -> retract(left, out));
-            outdated.clear();
-        }
         if (standing != null && gathering) {
             standing.advance(ofRelation ? watermark : from);
             standing.net("insert", rows -> out.accept(columns, noted(rows)));

@@ -487,6 +487,10 @@ public final class RunningQuery extends PlanBackedQuery implements GraphNodeOwne
             successor.give(given, rows);
             return;
         }
+        if (view != null && !given.equals(columns)) {
+            outputs.write(columns.adapt(rows, given));
+            return;
+        }
         if (!given.equals(columns)) {
             destination.deferred().ifPresent(sink -> sink.add(given, rows));
             return;

@@ -1,5 +1,7 @@
 package weir.engine.runtime.sink;
 
+import weir.api.data.Batch;
+import weir.api.data.Column;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;
@@ -21,6 +23,15 @@ public record SinkColumns(Schema schema, boolean revises) {
         return new SinkColumns(
                 new Schema(in.readList(() -> new Field(in.readString(), Type.valueOf(in.readString())))),
                 in.readBoolean());
+    }
+
+    /** Rows of other columns with these, which are NULL where the name or the type differs. */
+    public Batch adapt(Batch rows, SinkColumns given) {
+        return rows.with(schema.fields().stream()
+                .map(field -> given.schema.fields().contains(field)
+                        ? rows.column(given.schema.fields().indexOf(field))
+                        : Column.repeat(field.type(), null, rows.size()))
+                .toList());
     }
 
     public void write(StateWriter out) {

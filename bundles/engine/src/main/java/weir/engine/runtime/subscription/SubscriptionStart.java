@@ -2,6 +2,8 @@ package weir.engine.runtime.subscription;
 
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import weir.api.time.EventTime;
 import weir.engine.runtime.history.HistoryPosition;
 import weir.engine.runtime.history.KeptHistories;
 import weir.engine.runtime.history.StreamHistory;
@@ -28,6 +30,13 @@ public final class SubscriptionStart {
     /** The time from which the history and the backlog together have every row. */
     public long knownFrom() {
         return history().map(kept -> kept.log().forgottenUntil()).orElse(unseen());
+    }
+
+    /** The end of the times, from one on, whose kept rows cannot all be read. */
+    public long damagedUntil(long from, Consumer<String> damage) {
+        return history()
+                .map(kept -> Math.min(unseen(), kept.log().damagedUntil(from, damage)))
+                .orElse(EventTime.BEGINNING);
     }
 
     /** Whether anything from before it is kept. */

@@ -62,27 +62,43 @@ final class FirstVersionStart {
         }
     }
 
-    /** Fills a materialized view that is new, or has other columns than before, with all the whole results that the history can give. */
-    static void refill(RunningQuery view, TaskThreadQueries graph) {
+    /**
+     * Fills a materialized view that is new, or has other columns than before, with all the whole results that the history can give.
+     *
+     * @param earliest it gives no result before this, unless it has a {@code start}
+     */
+    static void refill(RunningQuery view, TaskThreadQueries graph, long earliest) {
         List<SourceNode> streams = graph.liveStreams();
-        if (QueryStart.of(view.plan()).isPresent()
+        OptionalLong start = QueryStart.of(view.plan());
+        if (start.isPresent()
                 || streams.stream().noneMatch(stream -> startOf(stream).hasHistory())) {
             prepare(List.of(view), graph);
-            QueryStart.of(view.plan()).ifPresent(view.view().orElseThrow()::refillFrom);
+            if (start.isPresent() || earliest != EventTime.BEGINNING) {
+                view.version().startAt(start.orElse(earliest));
+                view.view().orElseThrow().refillFrom(view.version().from());
+            }
             return;
         }
         long known = streams.stream()
                 .mapToLong(stream -> startOf(stream).knownFrom())
                 .max()
                 .orElseThrow();
-        long open =
-                streams.stream().mapToLong(FirstVersionStart::openFrom).min().orElseThrow();
-        view.version().startAt(Math.min(open, view.reach().firstWhole(known)));
+        view.version()
+                .startAt(Math.max(
+                        earliest, Math.min(openFrom(graph), view.reach().firstWhole(known))));
         view.view().orElseThrow().refillFrom(view.version().from());
         for (SourceNode stream : streams) {
             startOf(stream).wantHistory();
             stream.subscription().orElseThrow().replayFrom(EventTime.BEGINNING, HistoryReplay.NO_STOP);
         }
+    }
+
+    /** The lowest watermark of its live streams, as its scans see them. */
+    static long openFrom(TaskThreadQueries graph) {
+        return graph.liveStreams().stream()
+                .mapToLong(FirstVersionStart::openFrom)
+                .min()
+                .orElse(EventTime.BEGINNING);
     }
 
     static SubscriptionStart startOf(SourceNode stream) {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
+import weir.api.algebra.Scan;
 import weir.api.operator.Loss;
 import weir.api.time.EventTime;
 import weir.engine.planner.catalog.QueryDefinition;
@@ -25,6 +26,7 @@ import weir.engine.runtime.sink.SinkColumns;
 import weir.engine.runtime.subscription.SharedSources;
 import weir.engine.runtime.subscription.SubscriptionEndPosition;
 import weir.engine.runtime.subscription.SubscriptionStart;
+import weir.engine.runtime.view.MaterializedView;
 
 /**
  * Has the new version of a live query take over from the old one, so that no result is given twice, and none that is not whole in the place of a
@@ -91,7 +93,7 @@ final class QueryReplacement {
         boolean startsElsewhere = QueryStart.of(next.plan()).isPresent()
                 && !QueryStart.of(next.plan()).equals(QueryStart.of(old.plan()));
         if (next.keepsView() && !sameDestination) {
-            FirstVersionStart.refill(next, graph);
+            refill(startsElsewhere);
         } else if (places.isEmpty() || startsElsewhere || !readsOnlyLiveStreams()) {
             retract(sameDestination);
             FirstVersionStart.prepare(List.of(next), graph);
@@ -121,12 +123,9 @@ final class QueryReplacement {
         if (reach.looksBack()) {
             graph.liveStreams().forEach(stream -> startOf(stream).wantHistory());
         }
-        long open = versions.entrySet().stream()
-                .mapToLong(each -> Math.max(
-                        each.getValue().watermark(), each.getKey().version().from()))
-                .min()
-                .orElseThrow();
-        long known = knownFrom(open);
+        long open = open();
+        long kept = keptFrom(reach.windowsFrom(open));
+        long known = Math.max(kept, lacksColumnsUntil(open));
         boolean isPlain =
                 versions.size() == 1 && !reach.looksBack() && !old.reach().looksBack();
         boolean mayFinish = mayFinish(sameDestination);
@@ -144,7 +143,7 @@ final class QueryReplacement {
         } else if (mayFinish) {
             finish(open, known);
         } else if (reach.hasTimeWindows() && !reach.hasRowWindows()) {
-            startAt(Math.max(Math.max(open, EventTime.plus(latest(), 1)), reach.firstWhole(known)));
+            startAt(Math.max(Math.max(open, EventTime.plus(latest(), 1)), reach.firstWhole(kept)));
             if (old.version().isOfRelation()) {
                 retract(sameDestination);
             }
@@ -163,24 +162,79 @@ final class QueryReplacement {
                 .allMatch(place -> startOf(place.getKey()).keepsBacklogOf(place.getValue()));
     }
 
-    /** The time from which the new version can have every row. It does not take back a result for one that lacks a column of that. */
-    private long knownFrom(long open) {
-        long known = EventTime.BEGINNING;
+    /** From when an earlier version's results are open. One that waited longer for late rows keeps those that the new one has as final. */
+    private long openAt(QueryPosition at) {
+        if (!old.revises() || old.version().isOfRelation() || latenessOf(next) >= latenessOf(old)) {
+            return at.watermark();
+        }
+        return Math.max(at.watermark(), Math.min(FirstVersionStart.openFrom(graph), EventTime.plus(latest(), 1)));
+    }
+
+    private static long latenessOf(RunningQuery query) {
+        return query.planned().scans().stream()
+                .filter(Scan::takesLateRows)
+                .mapToLong(Scan::lateBeyondSlack)
+                .max()
+                .orElse(0);
+    }
+
+    /** The time from which the new version can have every row, if it needs those from a time on. */
+    private long keptFrom(long needed) {
+        long kept = EventTime.BEGINNING;
         for (SourceNode stream : graph.liveStreams()) {
             SubscriptionStart start = startOf(stream);
             SubscriptionEndPosition end = places.get(stream);
-            known = Math.max(known, end == null ? start.knownFrom() : start.knownFrom(end));
-            if (end != null
-                    && old.revises()
-                    && latest() >= open
-                    && !old.version().isOfRelation()) {
-                var columns =
-                        new HashSet<>(next.reach().columnsRead(stream.scan().name()));
-                columns.retainAll(old.reach().columnsRead(stream.scan().name()));
-                known = start.lacks(columns, next.reach().windowsFrom(open)) ? Math.max(known, start.unseen()) : known;
+            kept = Math.max(kept, end == null ? start.knownFrom() : start.knownFrom(end));
+            kept = Math.max(kept, start.damagedUntil(needed, next.environment().warnings()::tell));
+        }
+        return kept;
+    }
+
+    /** The end of the kept rows that lack a column, if results that stand from a time on would be the worse for that. */
+    private long lacksColumnsUntil(long from) {
+        if (!old.revises() || latest() < from || old.version().isOfRelation()) {
+            return EventTime.BEGINNING;
+        }
+        long until = EventTime.BEGINNING;
+        for (SourceNode stream : places.keySet()) {
+            String name = stream.scan().name();
+            var columns = new HashSet<>(next.reach().columnsRead(name));
+            columns.retainAll(old.reach().columnsRead(name));
+            columns.addAll(next.reach().columnsRead(name, old.plan().schema().names()));
+            if (startOf(stream).lacks(columns, next.reach().windowsFrom(from))) {
+                until = Math.max(until, startOf(stream).unseen());
             }
         }
-        return known;
+        return until;
+    }
+
+    /** Fills a view that has other columns than before. The old version's rows stay where the new one's would not be whole. */
+    private void refill(boolean startsElsewhere) {
+        QueryReach reach = next.reach();
+        if (places.isEmpty() || next.version().isOfRelation() || reach.hasRowWindows()) {
+            FirstVersionStart.refill(next, graph, EventTime.BEGINNING);
+            return;
+        }
+        long kept = keptFrom(EventTime.BEGINNING);
+        long whole = reach.firstWhole(kept);
+        long lacking = lacksColumnsUntil(whole);
+        long known = Math.max(kept, lacking);
+        MaterializedView view = next.view().orElseThrow();
+        if (known > reach.windowsFrom(open()) && !startsElsewhere && view.hasInherited() && canFinish()) {
+            finish(open(), known);
+            view.refillFrom(next.version().from());
+        } else {
+            FirstVersionStart.refill(next, graph, lacking == EventTime.BEGINNING ? whole : EventTime.plus(latest(), 1));
+        }
+    }
+
+    /** The time from which the results of the earlier versions are open. */
+    private long open() {
+        return versions.entrySet().stream()
+                .mapToLong(each -> Math.max(
+                        openAt(each.getValue()), each.getKey().version().from()))
+                .min()
+                .orElseThrow();
     }
 
     private long latest() {
@@ -240,12 +294,17 @@ final class QueryReplacement {
         return !old.reach().hasRowWindows() && old.reach().windowsFrom(start) == start;
     }
 
-    /** The old version needs its own connections, an end to its windows, and a way to the place of the new one's results. */
+    /** The old version needs a way to the place of the new one's results. */
     private boolean mayFinish(boolean sameDestination) {
-        return oldGraph != null
-                && (next.sink().isPresent()
+        return (next.sink().isPresent()
                         ? sameDestination
                         : SinkColumns.of(old.planned()).equals(SinkColumns.of(next.planned())))
+                && canFinish();
+    }
+
+    /** It needs its own connections, and an end to its windows. */
+    private boolean canFinish() {
+        return oldGraph != null
                 && versions.keySet().stream()
                         .allMatch(version ->
                                 version.isWanted() && !version.reach().hasRowWindows() && oldGraph.canCopy(version))
@@ -261,7 +320,7 @@ final class QueryReplacement {
         long from = Math.max(
                 Math.max(given, old.reach().firstWhole(open)), next.reach().firstWhole(known));
         long until = tumblesAt(old.reach().windowsFrom(from)) ? old.reach().firstWhole(from) : from;
-        startAt(from);
+        startAt(next.reach().hasTimeWindows() ? until : from);
         if (old.version().isOfRelation()) {
             next.version().rebuild(from);
         }
@@ -295,9 +354,9 @@ final class QueryReplacement {
     private void retract(boolean sameDestination) {
         versions.forEach((version, at) -> {
             if (sameDestination) {
-                next.version().succeed(version.version(), at.watermark());
+                next.version().succeed(version.version(), openAt(at));
             } else if (old.sink().isEmpty()) {
-                version.version().retract(at.watermark(), old::give);
+                version.version().retract(openAt(at), old::give);
             }
         });
     }

@@ -15,6 +15,7 @@ import weir.api.algebra.Scan;
 import weir.api.engine.Job;
 import weir.api.engine.Query;
 import weir.api.io.Inlet;
+import weir.api.time.EventTime;
 import weir.engine.planner.catalog.QueryDefinition;
 import weir.engine.planner.plan.PlanPrinter;
 import weir.engine.runtime.graph.SavedQueryGraphState;
@@ -156,7 +157,7 @@ public final class RunningJob implements Job {
                 .forEach(group -> {
                     var graph = new TaskThreadQueries(group, shared);
                     if (group.get(0).keepsView() && QueryThreadAssignment.mayBeAlone(group.get(0))) {
-                        FirstVersionStart.refill(group.get(0), graph);
+                        FirstVersionStart.refill(group.get(0), graph, EventTime.BEGINNING);
                     } else {
                         FirstVersionStart.prepare(group, graph);
                     }

@@ -32,6 +32,8 @@ public final class MaterializedView implements QueryOutput {
     /** False once the rows are a successor's, or are gone. */
     private boolean ownsStore = true;
 
+    private boolean inherited;
+
     /** A query that may keep a view. */
     public interface Keeper {
         Optional<MaterializedView> view();
@@ -98,11 +100,17 @@ public final class MaterializedView implements QueryOutput {
         }
         store.close();
         store = earlier.store;
+        inherited = true;
         if (!isAlike) {
             store.versions().add(layout.columns(), earlier.watermark);
         }
         indexes = store.indexes(layout);
         return isAlike;
+    }
+
+    /** Whether it has gone on with the rows of the version that it replaces, which may thus still write to it. */
+    public boolean hasInherited() {
+        return inherited;
     }
 
     /** Its query will give all its results from a time on, so the rows with other columns that it has inherited stand only before that. */

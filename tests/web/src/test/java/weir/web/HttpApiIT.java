@@ -280,8 +280,11 @@ class HttpApiIT {
 
         server.write("live.cql", script.formatted(5));
         server.await(
+                "/api/streams/live/timeline", timeline -> timeline.path("span").isNull());
+        server.append("live.csv", "30,a\n40,a\n");
+        server.await(
                 "/api/streams/live/timeline",
-                timeline -> timeline.at("/span/end").asInt() == 15);
+                timeline -> timeline.at("/span/end").asInt() == 35);
         server.ask("DELETE", "/api/queries/live", "");
         JsonNode last = server.await("/api/streams/live/timeline", HttpApiIT::isRead);
         assertThat(last.at("/state/trouble").asText()).isEqualTo("no query reads live");

@@ -9,6 +9,7 @@ import weir.api.bind.QueryDeclarationKind;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
+import weir.api.problem.Place;
 
 /**
  * What {@code CREATE SHEDDING} does, on a stream or a query, and what a {@link Shedder} does that is called in FROM. It holds for a whole
@@ -27,6 +28,13 @@ public interface SheddingDeclarationKind extends QueryDeclarationKind {
 
     /** Whether a finished plan still has what {@link #declareForQuery} made. */
     boolean isDeclaredForQueryIn(Plan plan);
+
+    /**
+     * Refuses a finished plan whose shedder would choose among late rows or corrections in another way than among the rows in time.
+     *
+     * @param recomputed whether the plan runs again over rows that it has had
+     */
+    void checkRevisions(Plan plan, boolean recomputed, Place place);
 
     /** A finished plan with what the shedders of its streams must have in common with those of other queries. */
     Plan fitToPeers(Plan plan, Supplier<List<Peer>> peers, PlanContext context);

@@ -90,6 +90,26 @@ public final class SheddingDeclaration implements SheddingDeclarationKind {
     }
 
     @Override
+    public void checkRevisions(Plan plan, boolean recomputed, Place place) {
+        for (Plan step : plan.steps()) {
+            if (step.is(SheddingSteps.CHOOSE)
+                    && (recomputed
+                            || (SheddingSteps.isShared(step)
+                                    && Scan.under(step).stream().anyMatch(SheddingDeclaration::hasOwnRows)))) {
+                throw new ScriptException(
+                        place,
+                        "this query takes the late rows or the corrections of " + SheddingSteps.streamOf(step)
+                                + ", which a shedder would not choose alike; declare the shedding on the queries that can do without, and not on this one or on the stream");
+            }
+        }
+    }
+
+    /** A live stream's shedder chooses once for all its queries, by the rows' numbers, so those must all see the same rows. */
+    private static boolean hasOwnRows(Scan scan) {
+        return !scan.finite() && (scan.takesLateRows() || scan.givesLastVersions());
+    }
+
+    @Override
     public Plan fitToPeers(Plan plan, Supplier<List<Peer>> peers, PlanContext context) {
         return SheddingWindowFinder.fitted(plan, peers, context);
     }

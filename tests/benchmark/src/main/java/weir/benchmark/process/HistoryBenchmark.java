@@ -24,6 +24,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
@@ -188,7 +189,8 @@ public final class HistoryBenchmark implements Callable<Integer> {
             case "file" -> "path = 'readings.csv', follow = true";
             default -> "transport = '%s', port = %d, format = 'csv'".formatted(transport, port);
         };
-        try (Session session = engine.open(folder, Map.of(), System.err::println)) {
+        Consumer<String> warnings = System.err::println;
+        try (Session session = engine.open(folder, Map.of(), warnings)) {
             Job job = session.prepare(new Script("history.cql", """
                     CREATE STREAM readings (ts TIMESTAMP, meter STRING, kwh DOUBLE) ORDER BY ts SLACK 0 SECONDS WITH (%s, keep = '%s');
                     SELECT meter, SUM(kwh) FROM readings [TUMBLE 1 HOUR] GROUP BY meter;""".formatted(options, keep), folder));

@@ -253,6 +253,18 @@ class RebuiltQueryTest {
         awaitRows("op,total", "insert,1", "retract,1", "insert,5");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLateRowRevisesAtOnceAfterARestart(boolean interrupted) throws Exception {
+        tape.startsInterrupted = interrupted;
+        data.start(
+                stream("SLACK 0 LATE 100", "") + OUT + QUERY + "SELECT COUNT(*) AS n FROM s [TUMBLE 10] EMIT CHANGES");
+        send(1, 11);
+        crash();
+        send(2);
+        awaitRows("op,n", "insert,1", "retract,1", "insert,2");
+    }
+
     @Test
     void aShorterSlackDropsTheKeptRowsThatAreNowLate() throws Exception {
         String select = "SELECT window_start, COUNT(*) AS n FROM s [TUMBLE 100];";

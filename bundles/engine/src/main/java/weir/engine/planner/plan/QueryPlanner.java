@@ -8,6 +8,7 @@ import weir.api.algebra.Aggregate;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Scan;
 import weir.api.bind.Rewrite;
+import weir.api.load.SheddingDeclarationKind;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.Place;
@@ -20,6 +21,7 @@ import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginRegistrySnapshot;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.revision.RevisionPlanner;
+import weir.engine.planner.revision.RevisionStep;
 
 /** Takes a bound plan through the phases of rewrites. */
 public final class QueryPlanner {
@@ -67,7 +69,11 @@ public final class QueryPlanner {
 
     /** @param place of the query, for an error that has no better one */
     public OptimisedPlan plan(Plan bound, Place place) {
-        Plan plan = new RevisionPlanner(context, each -> rewritten(each, place), place).plan(bound);
+        Plan plan = new RevisionPlanner(context, each -> rewritten(each, place)).plan(bound);
+        Plan unwrapped = RevisionStep.unwrap(plan);
+        context.plugins()
+                .all(ExtensionPoint.of(SheddingDeclarationKind.class))
+                .forEach(shedding -> shedding.checkRevisions(unwrapped, !unwrapped.equals(plan), place));
         return new OptimisedPlan(bound, plan, List.copyOf(applied));
     }
 

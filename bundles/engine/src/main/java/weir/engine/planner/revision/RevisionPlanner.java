@@ -16,8 +16,6 @@ import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
-import weir.api.problem.Place;
-import weir.api.problem.ScriptException;
 import weir.api.property.PlanPropertyLookup;
 
 /**
@@ -27,13 +25,11 @@ import weir.api.property.PlanPropertyLookup;
 public final class RevisionPlanner {
     private final PlanPropertyLookup lookup;
     private final UnaryOperator<Plan> rewrite;
-    private final Place place;
 
     /** @param rewrite takes a bound plan through all the rewrites */
-    public RevisionPlanner(PlanPropertyLookup lookup, UnaryOperator<Plan> rewrite, Place place) {
+    public RevisionPlanner(PlanPropertyLookup lookup, UnaryOperator<Plan> rewrite) {
         this.lookup = lookup;
         this.rewrite = rewrite;
-        this.place = place;
     }
 
     /** Whether a query's bound plan ends in EMIT CHANGES. */
@@ -45,23 +41,10 @@ public final class RevisionPlanner {
 
     /** The finished plan of any query. */
     public Plan plan(Plan bound) {
-        Plan planned = revises(bound)
+        return revises(bound)
                         && !mapStreams(bound, RevisionPlanner::withRevisions).equals(bound)
                 ? revising(bound)
                 : rewrite.apply(bound);
-        for (Plan step : planned.steps()) {
-            if (step.is(SheddingSteps.CHOOSE)
-                    && SheddingSteps.isShared(step)
-                    && Scan.under(step).stream().anyMatch(RevisionPlanner::hasOwnRows)) {
-                throw sheds(step);
-            }
-        }
-        return planned;
-    }
-
-    /** A live stream's shedder chooses once for all its queries, by the rows' numbers, so those must all see the same rows. */
-    private static boolean hasOwnRows(Scan scan) {
-        return !scan.finite() && (scan.takesLateRows() || scan.givesLastVersions());
     }
 
     private Plan revising(Plan bound) {
@@ -80,9 +63,6 @@ public final class RevisionPlanner {
         }
         var inputs = new ArrayList<Plan>();
         Plan standingIn = nested.transform(step -> {
-            if (step.is(SheddingSteps.CHOOSE)) {
-                throw sheds(step);
-            }
             if (!step.is(Scan.KIND)) {
                 return step;
             }
@@ -182,12 +162,5 @@ public final class RevisionPlanner {
                                             .toList()));
         }
         return requireNonNull(changed.get(plan));
-    }
-
-    private ScriptException sheds(Plan choosing) {
-        return new ScriptException(
-                place,
-                "this query takes the late rows or the corrections of " + SheddingSteps.streamOf(choosing)
-                        + ", which a shedder would not choose alike; declare the shedding on the queries that can do without, and not on this one or on the stream");
     }
 }

@@ -281,6 +281,10 @@ public final class WatermarkTracker {
     /** It is counted at once, though it may have to wait for its place. */
     private void lose(PartitionWatermark partition, RejectedRow rejectedRow, int after) {
         reader.count(placed(rejectedRow, partition, EventTime.END));
+        if (revisesAtOnce(rejectedRow, partition)) {
+            placed.add(new IntakeBatch.PositionedLoss(after, placed(rejectedRow, partition, EventTime.END)));
+            return;
+        }
         partition.waiting.add(rejectedRow);
         if (partition.waiting.get(0).isTimed()) {
             release(partition, after, EventTime.END);
@@ -291,6 +295,14 @@ public final class WatermarkTracker {
                 interrupt(partitions.indexOf(partition), "many rows could not be read");
             }
         }
+    }
+
+    /** A late row does not wait behind a loss with no time, since a live stream's next row in time may be long in coming. */
+    private boolean revisesAtOnce(RejectedRow rejectedRow, PartitionWatermark partition) {
+        return !scan.finite()
+                && rejectedRow.isTimed()
+                && rejectedRow.time() < partition.watermark
+                && !isTooLate(rejectedRow.time(), partition.watermark);
     }
 
     /** @param nextTime of the next row that is kept, or {@link EventTime#END} if that is not known */

@@ -8,7 +8,6 @@ import weir.api.algebra.Aggregate;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Scan;
 import weir.api.bind.Rewrite;
-import weir.api.load.SheddingDeclarationKind;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.Place;
@@ -72,8 +71,8 @@ public final class QueryPlanner {
         Plan plan = new RevisionPlanner(context, each -> rewritten(each, place)).plan(bound);
         Plan unwrapped = RevisionStep.unwrap(plan);
         context.plugins()
-                .all(ExtensionPoint.of(SheddingDeclarationKind.class))
-                .forEach(shedding -> shedding.checkRevisions(unwrapped, !unwrapped.equals(plan), place));
+                .findShedding()
+                .ifPresent(shedding -> shedding.checkRevisions(unwrapped, !unwrapped.equals(plan), place));
         return new OptimisedPlan(bound, plan, List.copyOf(applied));
     }
 

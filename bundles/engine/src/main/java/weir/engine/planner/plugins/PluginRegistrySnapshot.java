@@ -94,6 +94,11 @@ public final class PluginRegistrySnapshot {
         return named(ExtensionPoint.of(SheddingDeclarationKind.class), new Name(SheddingDeclarationKind.NAME, place));
     }
 
+    /** Empty while no bundle offers shedding. */
+    public Optional<SheddingDeclarationKind> findShedding() {
+        return find(ExtensionPoint.of(SheddingDeclarationKind.class), SheddingDeclarationKind.NAME);
+    }
+
     /** The winners, in the order of their names. */
     public <P extends Plugin> List<P> all(ExtensionPoint<P> point) {
         return at(point).values().stream()

@@ -108,6 +108,10 @@ paths:
       responses:
         "200":
           description: All the rows, spelt as a sink of that format would. A select that fails gets status 409.
+          headers:
+            Weir-Warning:
+              description: One for each of the select's first warnings, as of rows that were left out. All but printable ASCII is percent-encoded.
+              schema: { type: string }
           content:
             application/json: { schema: { type: array, items: { type: object } } }
             application/jsonl: {}

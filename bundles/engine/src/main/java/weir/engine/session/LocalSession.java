@@ -71,7 +71,9 @@ public final class LocalSession implements Session, RunningSessionView {
                 dataFolder,
                 engine.heap(),
                 this,
-                dataFolder == null ? null : new KeptHistories(dataFolder.attachments()));
+                dataFolder == null
+                        ? null
+                        : new KeptHistories(dataFolder.attachments(), new WarningLimiter(observers::warn)));
         jobs = new ActiveJobs(shared, engine.supervisor(), resources);
         admission =
                 new SessionScriptInstaller(defaults, registry, jobs, shared, observers, this::environment, resources);

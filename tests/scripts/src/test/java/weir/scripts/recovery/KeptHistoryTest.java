@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
 import weir.api.engine.Job;
@@ -142,7 +144,73 @@ class KeptHistoryTest {
         assertThat(data.select("SELECT COUNT(*), COMPLETENESS() FROM HISTORY(s) [TUMBLE 20000]"))
                 .containsExactly("10000 PARTIAL", "20000 COMPLETE");
         assertThat(data.warnings)
-                .anyMatch(warning -> warning.contains("is missing or damaged; 10000 rows are left out"));
+                .as("the select's and the session's")
+                .filteredOn(warning -> warning.contains(
+                        segments.get(1).getFileName() + " is missing or damaged; 10000 rows are left out"))
+                .hasSize(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "nulls = '-999' | 2 0 0",
+                "decimal = ',' | 2 2 0",
+                "encoding = 'latin-1' | 2 0 2",
+                "on_error = 'null' | 2 2 2"
+            })
+    void anOptionThatReadsValuesInAnotherWayVoidsJustItsColumnsAndKeepsTheTimes(String option, String counts)
+            throws Exception {
+        data.open().start(TAPE.formatted("", "") + READER);
+        tape.add(1, "a", 1);
+        tape.add(2, "a", -999);
+        data.awaitRead(2);
+        data.start("DROP QUERY reader; " + edited(option));
+
+        assertThat(data.select("SELECT COUNT(*), COUNT(k), COUNT(v) FROM HISTORY(s)"))
+                .containsExactly(counts);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void uniqueRemembersItsKeysOverAnEditOfItsStream(boolean whileDown) throws Exception {
+        String unique = "unique = 'k, ts'";
+        data.open().start(edited(unique) + READER);
+        tape.add(1, "a", 1);
+        tape.add(1, "b", 1);
+        data.awaitRead(2);
+        if (whileDown) {
+            data.start("DROP QUERY reader");
+            data.checkpoint();
+            data.crash();
+            data.open();
+        }
+        data.start(edited(unique + ", nulls = '-999'").replace("v BIGINT", "v BIGINT, w BIGINT")
+                + READER.replace("CREATE", "CREATE OR REPLACE"));
+        tape.add(1, "a", 1);
+        tape.add(2, "a", 1);
+
+        data.awaitRows("SELECT ts FROM HISTORY(s)", List.of("1", "1", "2"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"', keep = ''none''', 0", "'', 0", "', keep = ''5000''', 1"})
+    void aShorterKeepFreesTheDiskThoughNoQueryReadsTheStream(String keep, int left) throws Exception {
+        data.settings.put("max_history", "1 MB");
+        pushRandomRows(", keep = '1000000'", "SELECT ts FROM s WHERE v < 0", 2);
+        data.start("DROP QUERY q");
+        data.checkpoint();
+        assertThat(segments()).hasSize(2);
+        data.start("CREATE OR REPLACE STREAM s (ts BIGINT, v BIGINT) ORDER BY ts SLACK 0 WITH (transport = 'push'"
+                + keep + ")");
+        data.checkpoint();
+
+        Tail.await("the segments were deleted", () -> segments().size() == left);
+    }
+
+    private static String edited(String options) {
+        return TAPE.formatted("", "").replace("CREATE", "CREATE OR REPLACE").replace("keep =", options + ", keep =");
     }
 
     @Test
@@ -222,11 +290,13 @@ class KeptHistoryTest {
     }
 
     /** The oldest first. */
-    private List<Path> segments() throws IOException {
+    private List<Path> segments() {
         try (Stream<Path> files = Files.list(data.folder.resolve("checkpoints/attachments"))) {
             return files.filter(file -> file.toString().endsWith(".history"))
                     .sorted(Comparator.comparingLong(file -> file.toFile().lastModified()))
                     .toList();
+        } catch (IOException unlisted) {
+            throw new UncheckedIOException(unlisted);
         }
     }
 }

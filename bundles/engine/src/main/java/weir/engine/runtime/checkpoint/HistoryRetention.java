@@ -3,11 +3,16 @@ package weir.engine.runtime.checkpoint;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import weir.api.engine.Query;
 import weir.api.plugin.Options;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Statement;
 import weir.api.time.EventTime;
 import weir.engine.planner.catalog.Catalog;
+import weir.engine.planner.catalog.OptionVariableSubstitution;
+import weir.engine.planner.endpoint.IntakeOptions;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.history.KeptHistories;
@@ -52,9 +57,28 @@ final class HistoryRetention {
                 query.inputs().forEach(input -> needs.merge(Catalog.key(input), from, Math::min));
             }
         }
-        histories.retain(needs, name -> session.catalog().find(name).isPresent());
+        histories.retain(
+                needs, name -> session.catalog().find(name).isPresent(), name -> keepOf(name, session.catalog()));
         if (!settings.isEmpty()) {
             histories.limit(mostBytes(), environment.warnings());
+        }
+    }
+
+    /** Empty if the catalog has no such stream, or its keep names a variable that has no fit value any more. */
+    private OptionalLong keepOf(String name, Catalog catalog) {
+        Catalog.CatalogEntry entry = catalog.find(name).orElse(null);
+        if (entry == null || !(entry.written().statement() instanceof Statement.CreateStream stream)) {
+            return OptionalLong.empty();
+        }
+        Options keep = stream.options()
+                .find(IntakeOptions.KEEP.name())
+                .map(Options.NONE::with)
+                .orElse(Options.NONE);
+        try {
+            return OptionalLong.of(IntakeOptions.keepOf(OptionVariableSubstitution.fill(
+                    keep, catalog.environmentOf(entry.written(), null, environment.under(catalog.settings())))));
+        } catch (ScriptException unknown) {
+            return OptionalLong.empty();
         }
     }
 

@@ -121,8 +121,9 @@ public final class HistoryCursor implements AutoCloseable {
                 decodeBlock(segment);
             } catch (IOException damage) {
                 String why = log.pathOf(segment) + " is missing or damaged";
-                onDamage.accept(why + "; " + (segment.end().rows() - position.rows())
-                        + " rows are left out, and their time is void");
+                onDamage.accept(
+                        why + "; " + (segment.end().rows() - position.rows())
+                                + " rows are left out, and their time is void. To have them again, put the file back from a backup");
                 position = segment.end();
                 return missing(why, segment.span());
             }

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -23,6 +24,7 @@ import weir.api.time.EventTime;
 import weir.engine.planner.catalog.Catalog;
 import weir.engine.planner.endpoint.IntakeOptions;
 import weir.engine.planner.endpoint.SourceDefinition;
+import weir.engine.planner.history.ValueOptions;
 import weir.engine.runtime.store.CheckpointAttachedFiles;
 import weir.engine.runtime.store.CheckpointNotReadyException;
 
@@ -32,10 +34,12 @@ public final class KeptHistories {
     private static final int SEGMENTS_PER_LIMIT = 16;
 
     private final CheckpointAttachedFiles attachments;
+    private final Warnings ofSession;
     private final Map<String, StreamHistory> streams = new ConcurrentHashMap<>();
     private final Map<String, TableVersions> tables = new HashMap<>();
 
-    public KeptHistories(CheckpointAttachedFiles attachments) {
+    public KeptHistories(CheckpointAttachedFiles attachments, Warnings ofSession) {
+        this.ofSession = ofSession;
         this.attachments = attachments;
     }
 
@@ -70,6 +74,11 @@ public final class KeptHistories {
                         stream -> position.apply(stream.getValue().log()).rows()));
     }
 
+    /** Tells the session of damage that a query has met whose own warnings go elsewhere. */
+    public void reportDamage(String message) {
+        ofSession.warn("damaged segments of histories", message);
+    }
+
     public Optional<StreamHistory> find(String stream) {
         return Optional.ofNullable(streams.get(Catalog.key(stream)));
     }
@@ -101,9 +110,11 @@ public final class KeptHistories {
 
     /** A digest of where a stream's rows come from. */
     public static String sourceOf(Scan stream) {
-        String options =
-                IntakeOptions.ofTransport(SourceDefinition.of(stream).options()).toString();
-        return UUID.nameUUIDFromBytes(options.getBytes(StandardCharsets.UTF_8)).toString();
+        Map<String, String> options =
+                IntakeOptions.ofTransport(SourceDefinition.of(stream).options());
+        options.keySet().removeAll(ValueOptions.OF_CELLS);
+        return UUID.nameUUIDFromBytes(options.toString().getBytes(StandardCharsets.UTF_8))
+                .toString();
     }
 
     /** A stream has been dropped, so its history goes with the last query that reads it. */
@@ -124,9 +135,14 @@ public final class KeptHistories {
      *
      * @param needs by the keys of the streams that queries read, the time from which those need them; the end of time if they look back at nothing
      * @param isDefined tells whether the catalog has a stream. The history of one that it lacks lasts for its keep, by the wall clock
+     * @param keepOf gives the keep that the catalog now has for a stream, which holds while nothing reads that
      */
-    public synchronized void retain(Map<String, Long> needs, Predicate<String> isDefined) {
+    public synchronized void retain(
+            Map<String, Long> needs, Predicate<String> isDefined, Function<String, OptionalLong> keepOf) {
         streams.forEach((key, history) -> {
+            if (history.isKeptByOption() && !history.isConnected() && !needs.containsKey(key)) {
+                keepOf.apply(key).ifPresent(history::setKeep);
+            }
             long need = needs.getOrDefault(key, EventTime.END);
             if (!history.isKeptByOption() && !history.isConnected() && !needs.containsKey(key)) {
                 drop(history);

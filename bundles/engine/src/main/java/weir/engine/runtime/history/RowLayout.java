@@ -1,18 +1,11 @@
 package weir.engine.runtime.history;
 
-import static java.util.Objects.requireNonNull;
-
-import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import weir.api.algebra.Scan;
@@ -23,12 +16,9 @@ import weir.api.data.LongColumn;
 import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.operator.Loss;
-import weir.api.plan.Assignment;
-import weir.api.plan.Expression;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
-import weir.api.syntax.ColumnDefinition;
-import weir.engine.planner.endpoint.SourceDefinition;
+import weir.engine.planner.history.ColumnReadings;
 import weir.engine.runtime.history.block.BlockCodec;
 import weir.engine.runtime.intake.batch.IntakeBatch;
 
@@ -46,42 +36,12 @@ public record RowLayout(Schema schema, List<String> readings, String time, long 
     }
 
     public static RowLayout of(Scan stream, ZoneId zone) {
-        var readings = new HashMap<String, String>(Map.of(Scan.MARK, Scan.MARK));
-        SourceDefinition source = SourceDefinition.of(stream);
-        for (ColumnDefinition.Read column : source.read()) {
-            readings.put(
-                    column.name().text(),
-                    Arrays.asList(
-                                    column.from().isEmpty()
-                                            ? List.of(column.name().text())
-                                            : column.from(),
-                                    column.type(),
-                                    column.date(),
-                                    column.format(),
-                                    column.metadata(),
-                                    column.type() == Type.TIMESTAMP ? zone : null)
-                            .toString());
-        }
-        for (Assignment column : source.computed()) {
-            Expression value = column.expression();
-            boolean hasTimes = value.parts().stream().anyMatch(part -> part.type() == Type.TIMESTAMP);
-            readings.put(
-                    column.name(),
-                    digestOf(Arrays.asList(
-                            value, value.columns().stream().map(readings::get).toList(), hasTimes ? zone : null)));
-        }
+        var readings = new ColumnReadings(stream, zone);
         return new RowLayout(
                 stream.schema(),
-                stream.schema().names().stream()
-                        .map(name -> requireNonNull(readings.get(name)))
-                        .toList(),
-                readings.getOrDefault(stream.timeColumn(), ""),
+                readings.ofColumns(),
+                readings.ofTime(),
                 Objects.requireNonNullElse(stream.asDeclared().slack(), 0L));
-    }
-
-    private static String digestOf(List<?> parts) {
-        return UUID.nameUUIDFromBytes(parts.toString().getBytes(StandardCharsets.UTF_8))
-                .toString();
     }
 
     BlockCodec newCodec() {

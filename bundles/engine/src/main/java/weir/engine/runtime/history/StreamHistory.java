@@ -39,9 +39,11 @@ public final class StreamHistory {
      *
      * @param source a digest of the options that say where the rows come from
      * @param position empty unless the source would give its rows again
+     * @param key how the columns of {@code unique} were read
+     * @param seenKeys those that {@code unique} remembered, or empty
      */
-    public record Resumption(String source, ImmutableStateBytes position) {
-        static final Resumption NONE = new Resumption("", ImmutableStateBytes.NONE);
+    public record Resumption(String source, ImmutableStateBytes position, String key, ImmutableStateBytes seenKeys) {
+        static final Resumption NONE = new Resumption("", ImmutableStateBytes.NONE, "", ImmutableStateBytes.NONE);
     }
 
     StreamHistory(String name, CheckpointAttachedFiles attachments) {
@@ -73,6 +75,10 @@ public final class StreamHistory {
 
     synchronized void stopKeeping() {
         keep = Math.min(keep, IntakeOptions.KEEP_OPEN_WINDOWS);
+    }
+
+    synchronized void setKeep(long length) {
+        keep = length;
     }
 
     synchronized long keep() {
@@ -157,6 +163,10 @@ public final class StreamHistory {
             out.writeLong(keep);
             out.writeString(resumption.source);
             out.writeBytes(resumption.position.array());
+            if (!resumption.seenKeys.isEmpty()) {
+                out.writeString(resumption.key);
+                out.writeBytes(resumption.seenKeys.array());
+            }
         }
         return new SavedHistory(name, false, new ImmutableStateBytes(out.toBytes()), segments);
     }
@@ -167,6 +177,10 @@ public final class StreamHistory {
         watermark = in.readLong();
         unseen = in.readLong();
         keep = in.readLong();
-        resumption = new Resumption(in.readString(), new ImmutableStateBytes(in.readBytes()));
+        String source = in.readString();
+        var position = new ImmutableStateBytes(in.readBytes());
+        resumption = in.isAtEnd()
+                ? new Resumption(source, position, "", ImmutableStateBytes.NONE)
+                : new Resumption(source, position, in.readString(), new ImmutableStateBytes(in.readBytes()));
     }
 }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.intake.batch.IntakeBatchCodec;
 import weir.engine.runtime.intake.batch.UndeliveredInputRows;
 import weir.engine.runtime.intake.reader.SourceReader;
+import weir.engine.runtime.intake.watermark.DuplicateKeyFilter;
 import weir.engine.runtime.intake.watermark.WatermarkTracker;
 import weir.engine.runtime.intake.watermark.WrongClockFilter;
 
@@ -194,6 +196,11 @@ final class ArrivalOrderSourceIntake implements SourceIntake {
     public void startAt(long watermark) {
         tracker.raise(0, watermark);
         reader.validator().stampAfter(watermark);
+    }
+
+    @Override
+    public Optional<DuplicateKeyFilter> repeatFilter() {
+        return tracker.repeatFilter();
     }
 
     @Override

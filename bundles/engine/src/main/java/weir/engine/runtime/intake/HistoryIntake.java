@@ -65,7 +65,14 @@ final class HistoryIntake implements SourceIntake {
             CompressedLog log = logOf(history);
             cursor = log.read(layout, times, log.end());
         }
-        cursor.readFor(columnsRead, environment.warnings()::tell);
+        cursor.readFor(columnsRead, this::reportDamage);
+    }
+
+    private void reportDamage(String message) {
+        environment.warnings().tell(message);
+        if (environment.looksOn()) {
+            requireNonNull(environment.resources().histories()).reportDamage(message);
+        }
     }
 
     private Optional<StreamHistory> history() {

@@ -2,6 +2,7 @@ package weir.engine.runtime.intake;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import weir.api.algebra.Scan;
@@ -15,6 +16,7 @@ import weir.engine.runtime.intake.batch.IntakeBatch;
 import weir.engine.runtime.intake.batch.UndeliveredInputRows;
 import weir.engine.runtime.intake.reader.SourceReader;
 import weir.engine.runtime.intake.table.LiveTables;
+import weir.engine.runtime.intake.watermark.DuplicateKeyFilter;
 
 /** The rows and losses of one stream or table, in the order in which the graph takes them. One thread at a time reads it. */
 public interface SourceIntake extends Closeable {
@@ -69,6 +71,11 @@ public interface SourceIntake extends Closeable {
 
     /** Has a live stream go on from an earlier connection's watermark. It is called before it is opened. */
     default void startAt(long watermark) {}
+
+    /** What remembers the keys of {@code unique}, which a live stream's next connection goes on with. */
+    default Optional<DuplicateKeyFilter> repeatFilter() {
+        return Optional.empty();
+    }
 
     /** Says which columns its readers use. Kept rows that lack one of those are void. It is called before it is opened. */
     default void readOnly(Set<String> columns) {}

@@ -1,19 +1,23 @@
 package weir.engine.runtime.subscription;
 
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Scan;
 import weir.api.problem.RunException;
+import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.engine.planner.expression.TimeZoneOverride;
+import weir.engine.planner.history.ColumnReadings;
 import weir.engine.runtime.context.RuntimeEnvironment;
 import weir.engine.runtime.history.KeptHistories;
 import weir.engine.runtime.history.RowLayout;
 import weir.engine.runtime.history.StreamHistory;
 import weir.engine.runtime.intake.SourceIntake;
 import weir.engine.runtime.intake.batch.IntakeBatch;
+import weir.engine.runtime.intake.watermark.DuplicateKeyFilter;
 import weir.engine.runtime.source.OpenedSourceConnection;
 import weir.engine.runtime.store.ImmutableStateBytes;
 
@@ -26,6 +30,7 @@ final class StreamHistoryWriter {
     private final StreamHistory history;
     private final Scan scan;
     private final RowLayout layout;
+    private final ColumnReadings readings;
 
     /** How many rows the history had before the connection's first. */
     private final long rowsBefore;
@@ -34,11 +39,12 @@ final class StreamHistoryWriter {
 
     /** @param rows how many the connection has had so far */
     private StreamHistoryWriter(
-            KeptHistories histories, StreamHistory history, Scan scan, RowLayout layout, long rows) {
+            KeptHistories histories, StreamHistory history, Scan scan, RowLayout layout, ZoneId zone, long rows) {
         this.histories = histories;
         this.history = history;
         this.scan = scan;
         this.layout = layout;
+        readings = new ColumnReadings(scan, zone);
         rowsBefore = history.log().end().rows() - rows;
     }
 
@@ -49,11 +55,11 @@ final class StreamHistoryWriter {
         if (histories == null) {
             return null;
         }
-        RowLayout layout =
-                RowLayout.of(scan, TimeZoneOverride.of(scan, environment).zone());
+        ZoneId zone = TimeZoneOverride.of(scan, environment).zone();
+        RowLayout layout = RowLayout.of(scan, zone);
         return histories
                 .connect(scan, layout, progress.unseen(), environment.warnings())
-                .map(history -> new StreamHistoryWriter(histories, history, scan, layout, progress.rows()))
+                .map(history -> new StreamHistoryWriter(histories, history, scan, layout, zone, progress.rows()))
                 .orElse(null);
     }
 
@@ -77,6 +83,10 @@ final class StreamHistoryWriter {
     void resume(SourceIntake intake) {
         StreamHistory.Resumption last = history.takeResumption();
         intake.startAt(history.watermark());
+        if (!last.seenKeys().isEmpty() && last.key().equals(readings.ofUniqueKey())) {
+            intake.repeatFilter()
+                    .ifPresent(filter -> filter.restore(last.seenKeys().reader()));
+        }
         if (!last.position().isEmpty() && last.source().equals(KeptHistories.sourceOf(scan))) {
             intake.reading().openSource().startAt(last.position().array());
         } else if (history.unseen() != EventTime.BEGINNING) {
@@ -116,7 +126,9 @@ final class StreamHistoryWriter {
         } catch (RunException ofSource) {
             // It comes after all that the source had taken in.
         } finally {
-            disconnect(source.hasJournal() ? null : source.position());
+            disconnect(
+                    source.hasJournal() ? null : source.position(),
+                    intake.repeatFilter().map(StreamHistoryWriter::keysOf).orElse(ImmutableStateBytes.NONE));
         }
     }
 
@@ -129,19 +141,27 @@ final class StreamHistoryWriter {
         return !intake.isDry();
     }
 
-    private void disconnect(byte @Nullable [] position) {
+    private static ImmutableStateBytes keysOf(DuplicateKeyFilter filter) {
+        var out = new StateWriter();
+        filter.save(out);
+        return new ImmutableStateBytes(out.toBytes());
+    }
+
+    private void disconnect(byte @Nullable [] position, ImmutableStateBytes seenKeys) {
         if (connected) {
             connected = false;
             history.disconnect(new StreamHistory.Resumption(
                     KeptHistories.sourceOf(scan),
-                    position == null ? ImmutableStateBytes.NONE : new ImmutableStateBytes(position)));
+                    position == null ? ImmutableStateBytes.NONE : new ImmutableStateBytes(position),
+                    readings.ofUniqueKey(),
+                    seenKeys));
         }
     }
 
     /** Adds no more, and deletes the history unless its stream says how long it is kept. */
     void abandon() {
         if (connected && history.isKeptByOption()) {
-            disconnect(null);
+            disconnect(null, ImmutableStateBytes.NONE);
         } else if (connected) {
             connected = false;
             histories.drop(history);

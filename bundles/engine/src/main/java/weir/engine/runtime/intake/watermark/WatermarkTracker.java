@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +66,10 @@ public final class WatermarkTracker {
 
     public boolean dropsRepeats() {
         return filter != null;
+    }
+
+    public Optional<DuplicateKeyFilter> repeatFilter() {
+        return Optional.ofNullable(filter);
     }
 
     public long footprint() {

@@ -77,6 +77,22 @@ class KeptHistoryTest {
     }
 
     @Test
+    void aStreamThatIsLeftBetweenARowAndItsBookmarkDoesNotReadThatRowAgain() throws Exception {
+        tape.bookmarkMillis = 100;
+        data.open().start(TAPE.formatted("", "") + READER);
+        tape.add(1, "a", 1);
+        data.awaitRead(1);
+        data.session.drop("reader");
+        tape.add(2, "a", 1);
+        data.start(READER);
+
+        Tail.await(
+                "all was kept",
+                () -> data.select("SELECT MAX(ts) FROM HISTORY(s)").equals(List.of("2")));
+        assertThat(data.select("SELECT ts FROM HISTORY(s)")).containsExactly("1", "2");
+    }
+
+    @Test
     void itHasLateRowsLastVersionsAndEvidence() throws Exception {
         data.open()
                 .start(TAPE.formatted(", PRIMARY KEY (k, ts)", "LATE 50")

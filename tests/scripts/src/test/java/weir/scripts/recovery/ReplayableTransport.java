@@ -5,6 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import weir.api.io.Endpoint;
 import weir.api.io.Source;
 import weir.api.io.Transport;
@@ -19,6 +20,9 @@ import weir.api.syntax.ColumnDefinition;
 final class ReplayableTransport implements Transport {
     final List<String> lines = new CopyOnWriteArrayList<>();
     volatile boolean ended;
+
+    /** How long it rests after each line, before its bookmark. */
+    volatile long bookmarkMillis;
 
     /** Whether rows may have been missed before the first, as with a socket. */
     volatile boolean startsInterrupted;
@@ -44,6 +48,7 @@ final class ReplayableTransport implements Transport {
                         mailbox.deliver(
                                 lines.get(next).getBytes(StandardCharsets.UTF_8),
                                 new Envelope("tape", 0, next, Map.of()));
+                        TimeUnit.MILLISECONDS.sleep(bookmarkMillis);
                     }
                     mailbox.bookmark(
                             ByteBuffer.allocate(Integer.BYTES).putInt(next).array());

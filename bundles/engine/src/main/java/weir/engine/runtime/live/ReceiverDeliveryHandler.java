@@ -185,7 +185,7 @@ final class ReceiverDeliveryHandler implements Mailbox {
     public void bookmark(byte[] position) {
         bookmark = position;
         if (journal == null) {
-            queue.addEffect(() -> onTaken.accept(new ReceiverOffset(0, position, 0)));
+            queue.addBookmark(() -> onTaken.accept(new ReceiverOffset(0, position, 0)));
         }
     }
 

@@ -6,6 +6,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,13 @@ final class ReceiverQueue {
     private final Map<Integer, Integer> itemsOfPartitions = new HashMap<>();
     private long bytes;
     private boolean shut;
+
+    /** Whether records have been added since the last bookmark. */
+    private boolean pastBookmark;
+
+    /** Whether it takes the records up to the next bookmark, whatever room they need, and no more. */
+    private boolean shutsAtBookmark;
+
     private long lastArrival;
     private long lastReceived = EventTime.END;
     private final Runnable onRecords;
@@ -42,7 +50,7 @@ final class ReceiverQueue {
     }
 
     synchronized boolean hasRoom() {
-        return bytes < MOST_BYTES && !shut;
+        return (bytes < MOST_BYTES || shutsAtBookmark) && !shut;
     }
 
     synchronized boolean holds(int partition) {
@@ -98,10 +106,30 @@ final class ReceiverQueue {
         items.add(new QueuedItem(records, size, onTaken, received));
         itemsOfPartitions.merge(records.partition(), 1, Integer::sum);
         bytes += size;
+        pastBookmark |= records.size() > 0;
     }
 
     synchronized void addEffect(Runnable effect) {
         items.add(new QueuedItem(null, 0, effect, EventTime.END));
+    }
+
+    synchronized void addBookmark(Runnable effect) {
+        addEffect(effect);
+        pastBookmark = false;
+        if (shutsAtBookmark) {
+            shut();
+        }
+    }
+
+    /** Shuts it once a bookmark speaks of all its records, since any after the last would be delivered again. It waits for so long at most. */
+    synchronized void shutAtBookmark(long millis) throws InterruptedException {
+        shutsAtBookmark = true;
+        notifyAll();
+        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
+        while (pastBookmark && !shut && deadline - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+        }
+        shut();
     }
 
     /** Refuses further records. Those that it has can still be taken. */

@@ -194,6 +194,13 @@ public final class ReceiverSourceAdapter implements Source, BufferingSource {
 
     @Override
     public boolean hangUp() throws IOException {
+        try {
+            if (receiver.recovery() == Receiver.Recovery.BOOKMARK) {
+                queue.shutAtBookmark(PATIENCE_MILLIS);
+            }
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+        }
         close();
         return true;
     }

@@ -7,7 +7,7 @@ import java.util.zip.Inflater;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 
-/** Writes bytes in whichever way suits them: as one repeated value, as they are, without their unused bits, or deflated. */
+/** Writes bytes in whichever way suits them: as one repeated value, as they are, or deflated. */
 final class ByteCompression {
     private static final int SAMPLE = 2048;
     private static final int SHORTEST_DEFLATED = 24;
@@ -20,19 +20,9 @@ final class ByteCompression {
 
     private ByteCompression() {}
 
-    /**
-     * For one byte of each of many numbers. Deflating is slow, so it is left out where it would save less than a bit of each.
-     *
-     * @param width how many of the lowest bits are used
-     */
-    static void writePlane(StateWriter out, byte[] bytes, int width) {
-        boolean packs = width < Byte.SIZE
-                && bitsPerByte(bytes) > Math.max(width - 1, 0.9)
-                && shareOfRepeats(bytes) <= REPEATS_IN_NUMBERS;
-        out.writeBoolean(packs);
-        if (packs) {
-            out.writeBytes(pack(bytes, width));
-        } else if (bytes.length > 1 && Arrays.equals(bytes, 0, bytes.length - 1, bytes, 1, bytes.length)) {
+    /** For one byte of each of many numbers. A search for repeats is slow, and does harm where there are few. */
+    static void writePlane(StateWriter out, byte[] bytes) {
+        if (bytes.length > 1 && Arrays.equals(bytes, 0, bytes.length - 1, bytes, 1, bytes.length)) {
             out.writeBytes(new byte[] {bytes[0]});
         } else if (shareOfRepeats(bytes) > REPEATS_IN_NUMBERS) {
             write(out, bytes, Deflater.BEST_SPEED, Deflater.DEFAULT_STRATEGY);
@@ -43,31 +33,8 @@ final class ByteCompression {
         }
     }
 
-    static byte[] readPlane(StateReader in, int length, int width) {
-        return in.readBoolean() ? unpack(in.readBytes(), length, width) : read(in, length);
-    }
-
-    private static byte[] pack(byte[] bytes, int width) {
-        var packed = new byte[(bytes.length * width + Byte.SIZE - 1) / Byte.SIZE + 1];
-        for (int index = 0, bit = 0; index < bytes.length; index++, bit += width) {
-            int shifted = bytes[index] << (bit & 7);
-            packed[bit >>> 3] |= (byte) shifted;
-            packed[(bit >>> 3) + 1] = (byte) (shifted >>> Byte.SIZE);
-        }
-        return packed;
-    }
-
-    private static byte[] unpack(byte[] packed, int length, int width) {
-        var bytes = new byte[length];
-        for (int index = 0, bit = 0; index < length; index++, bit += width) {
-            int pair = (packed[bit >>> 3] & 0xFF) | (packed[(bit >>> 3) + 1] << Byte.SIZE);
-            bytes[index] = (byte) ((pair >>> (bit & 7)) & ((1 << width) - 1));
-        }
-        return bytes;
-    }
-
-    /** The length of what was stored tells the other three ways apart. */
-    private static byte[] read(StateReader in, int length) {
+    /** The length of what was stored tells the three ways apart. */
+    static byte[] readPlane(StateReader in, int length) {
         byte[] stored = in.readBytes();
         if (stored.length == length) {
             return stored;
@@ -101,7 +68,7 @@ final class ByteCompression {
     }
 
     static byte[] readText(StateReader in) {
-        return read(in, in.readInt());
+        return readPlane(in, in.readInt());
     }
 
     private static void write(StateWriter out, byte[] bytes, int level, int strategy) {

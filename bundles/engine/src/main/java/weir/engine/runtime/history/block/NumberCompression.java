@@ -51,7 +51,7 @@ final class NumberCompression {
             for (int row = 0; row < plane.length; row++) {
                 plane[row] = (byte) ((values[row] - least) >>> shift);
             }
-            ByteCompression.writePlane(out, plane, widthOf(range >>> shift));
+            ByteCompression.writePlane(out, plane);
         }
     }
 
@@ -66,7 +66,7 @@ final class NumberCompression {
         long step = in.readLong();
         long range = in.readLong();
         for (int shift = 0; shift < Long.SIZE && (range >>> shift) != 0; shift += Byte.SIZE) {
-            byte[] plane = ByteCompression.readPlane(in, size, widthOf(range >>> shift));
+            byte[] plane = ByteCompression.readPlane(in, size);
             for (int row = 0; row < size; row++) {
                 values[row] |= (plane[row] & 0xFFL) << shift;
             }
@@ -126,11 +126,6 @@ final class NumberCompression {
             samples++;
         }
         return near + samples < apart;
-    }
-
-    /** How many bits of the lowest byte are used by numbers up to one, which is unsigned. */
-    private static int widthOf(long greatest) {
-        return Math.min(Byte.SIZE, Long.SIZE - Long.numberOfLeadingZeros(greatest));
     }
 
     private static int bitsOf(long difference) {

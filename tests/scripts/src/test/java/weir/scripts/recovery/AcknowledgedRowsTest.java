@@ -15,6 +15,7 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -81,6 +82,17 @@ class AcknowledgedRowsTest {
                     .sorted()
                     .toList();
         }
+    }
+
+    /** Its name is random, so it is told by the number of its first entry. The journal's segments lie in a folder of their own. */
+    private Path oldestBacklogSegment() throws IOException {
+        var byFirstEntry = new TreeMap<Long, Path>();
+        for (Path file : attachments(".segment")) {
+            if (file.getParent().endsWith("attachments")) {
+                byFirstEntry.put(ByteBuffer.wrap(Files.readAllBytes(file)).getLong(Integer.BYTES), file);
+            }
+        }
+        return byFirstEntry.firstEntry().getValue();
     }
 
     @Test
@@ -246,7 +258,7 @@ class AcknowledgedRowsTest {
         long sent = stream().read();
         sessionFolder.checkpoint();
         sessionFolder.crash();
-        Files.delete(attachments(".segment").get(0));
+        Files.delete(oldestBacklogSegment());
         sessionFolder.open().resume();
         var tail = new Tail(sessionFolder.session.query("q"));
         sessionFolder.session.query("q").resume();

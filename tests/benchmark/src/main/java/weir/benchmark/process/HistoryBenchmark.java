@@ -1,11 +1,12 @@
 package weir.benchmark.process;
 
 import static java.util.Objects.requireNonNull;
+import static weir.benchmark.process.GeneratedMeterReadings.HEADER;
+import static weir.benchmark.process.GeneratedMeterReadings.gzipped;
+import static weir.benchmark.process.GeneratedMeterReadings.readings;
+import static weir.benchmark.process.GeneratedMeterReadings.write;
 
-import java.io.BufferedOutputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -13,33 +14,26 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.zip.GZIPOutputStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import weir.api.data.Column;
-import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
-import weir.api.data.StringColumn;
-import weir.api.data.Type;
 import weir.api.engine.Engine;
 import weir.api.engine.Job;
 import weir.api.engine.Session;
 import weir.api.syntax.Script;
+import weir.benchmark.process.GeneratedMeterReadings.Message;
 import weir.benchmark.report.MarkdownTable;
 import weir.benchmark.workload.ScratchFolders;
 import weir.launcher.felix.EmbeddedWeir;
@@ -47,11 +41,11 @@ import weir.launcher.felix.EmbeddedWeir;
 /** What the kept history of meters that report each minute costs each transport and the disk, and how fast it is read. */
 @Command(name = "tests/benchmark/run history", showDefaultValues = true, sortOptions = false)
 public final class HistoryBenchmark implements Callable<Integer> {
-    private static final long START = Instant.parse("2026-01-01T00:00:00Z").toEpochMilli();
-    private static final long MINUTE = 60_000;
-    private static final int ROWS_PER_MESSAGE = 10_000;
     private static final int QUEUE_IS_FULL = 429;
-    private static final String HEADER = "ts,meter,kwh\n";
+    private static final String COLUMNS = "(ts TIMESTAMP, meter STRING, kwh DOUBLE) ORDER BY ts SLACK 0 SECONDS";
+
+    /** Nothing shows that a stream has subscribed. */
+    private static final long SUBSCRIBING_MILLIS = 2000;
 
     @Option(names = "--meters", description = "How many meters report each minute.")
     int meters = 100_000;
@@ -59,8 +53,21 @@ public final class HistoryBenchmark implements Callable<Integer> {
     @Option(names = "--minutes", description = "For how long.")
     int minutes = 60;
 
-    @Option(names = "--transports", split = ",", paramLabel = "NAME", description = "Any of push, tcp, http and file.")
+    @Option(
+            names = "--transports",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Any of push, tcp, http, file, kafka and mqtt.")
     List<String> transports = List.of("push", "tcp", "http", "file");
+
+    @Option(
+            names = "--kafka",
+            paramLabel = "HOST:PORT",
+            description = "A broker that makes topics on demand. Each run leaves one.")
+    String kafka = "localhost:9092";
+
+    @Option(names = "--mqtt", paramLabel = "URL", description = "A broker that drops no queued message.")
+    String mqtt = "tcp://localhost:1883";
 
     @Option(names = "--rounds", description = "How many runs each figure gets, after one for warming up.")
     int rounds = 3;
@@ -70,9 +77,6 @@ public final class HistoryBenchmark implements Callable<Integer> {
 
     private final HttpClient client =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-
-    /** Some rows, as a program would push them and as CSV. */
-    private record Message(List<Column> columns, String lines) {}
 
     @FunctionalInterface
     private interface Measurement {
@@ -142,63 +146,40 @@ public final class HistoryBenchmark implements Callable<Integer> {
         return 0;
     }
 
-    /** Each meter has its own second of the minute, and a reading of three decimals. */
-    private static List<Message> readings(int count, int length) {
-        var random = new SplittableRandom(1);
-        String[] names =
-                IntStream.range(0, count).mapToObj("meter-%07d"::formatted).toArray(String[]::new);
-        var messages = new ArrayList<Message>();
-        for (long first = 0; first < (long) count * length; first += ROWS_PER_MESSAGE) {
-            int size = (int) Math.min(ROWS_PER_MESSAGE, (long) count * length - first);
-            var times = new long[size];
-            var senders = new String[size];
-            var values = new double[size];
-            var lines = new StringBuilder();
-            for (int row = 0; row < size; row++) {
-                int meter = (int) ((first + row) % count);
-                times[row] = START + (first + row) / count * MINUTE + 60L * meter / count * 1000;
-                senders[row] = names[meter];
-                values[row] = random.nextInt(5000) / 1000.0;
-                lines.append(Instant.ofEpochMilli(times[row]))
-                        .append(',')
-                        .append(senders[row])
-                        .append(',')
-                        .append(values[row])
-                        .append('\n');
-            }
-            messages.add(new Message(
-                    List.of(
-                            new LongColumn(Type.TIMESTAMP, times, null),
-                            StringColumn.plain(senders),
-                            new DoubleColumn(values, null)),
-                    lines.toString()));
-        }
-        return messages;
-    }
-
     /** It is timed until a checkpoint holds the last row. */
     private void feed(Engine engine, String transport, String keep, List<Message> messages, Measurement then)
             throws IOException, InterruptedException {
         Path folder = Files.createTempDirectory("weir-benchmark-");
         int port = freePort();
-        if (transport.equals("file")) {
+        if (List.of("file", "kafka", "mqtt").contains(transport)) {
             write(messages, Files.newOutputStream(folder.resolve("readings.csv")));
         }
+        String topic = "weir_history_" + UUID.randomUUID();
         String options = switch (transport) {
             case "push" -> "transport = 'push'";
             case "file" -> "path = 'readings.csv', follow = true";
+            case "kafka" -> "transport = 'kafka', servers = '%s', topic = '%s'".formatted(kafka, topic);
+            case "mqtt" -> "transport = 'mqtt', url = '%s', topic = '%s'".formatted(mqtt, topic);
             default -> "transport = '%s', port = %d, format = 'csv'".formatted(transport, port);
         };
+        if (transport.equals("kafka")) {
+            publish(engine, folder, options);
+        }
         Consumer<String> warnings = System.err::println;
         try (Session session = engine.open(folder, Map.of(), warnings)) {
             Job job = session.prepare(new Script("history.cql", """
-                    CREATE STREAM readings (ts TIMESTAMP, meter STRING, kwh DOUBLE) ORDER BY ts SLACK 0 SECONDS WITH (%s, keep = '%s');
-                    SELECT meter, SUM(kwh) FROM readings [TUMBLE 1 HOUR] GROUP BY meter;""".formatted(options, keep), folder));
+                    CREATE STREAM readings %s WITH (%s, keep = '%s');
+                    SELECT meter, SUM(kwh) FROM readings [TUMBLE 1 HOUR] GROUP BY meter;""".formatted(COLUMNS, options, keep), folder));
             long start = System.nanoTime();
             job.start();
+            if (transport.equals("mqtt")) {
+                Thread.sleep(SUBSCRIBING_MILLIS);
+                start = System.nanoTime();
+                publish(engine, folder, options);
+            }
             send(transport, messages, session, port);
             long rows = messages.stream()
-                    .mapToLong(message -> message.columns.get(0).size())
+                    .mapToLong(message -> message.columns().get(0).size())
                     .sum();
             while (session.intakes().get(0).read() < rows) {
                 Thread.sleep(1);
@@ -210,6 +191,18 @@ public final class HistoryBenchmark implements Callable<Integer> {
         }
     }
 
+    /** Another session copies the folder's readings to a broker, one in each message. */
+    private static void publish(Engine engine, Path folder, String options) throws InterruptedException {
+        try (Session sender = engine.open(Map.of(), System.err::println)) {
+            Job job = sender.prepare(new Script("publish.cql", """
+                    CREATE STREAM readings %s WITH (path = 'readings.csv');
+                    CREATE SINK broker WITH (%s);
+                    INSERT INTO broker SELECT * FROM readings;""".formatted(COLUMNS, options), folder));
+            job.start();
+            job.await();
+        }
+    }
+
     private void send(String transport, List<Message> messages, Session session, int port)
             throws IOException, InterruptedException {
         if (transport.equals("tcp")) {
@@ -217,10 +210,10 @@ public final class HistoryBenchmark implements Callable<Integer> {
         }
         for (Message message : messages) {
             if (transport.equals("push")) {
-                session.inlet("readings").push(message.columns);
+                session.inlet("readings").push(message.columns());
             } else if (transport.equals("http")) {
                 HttpRequest post = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port))
-                        .POST(HttpRequest.BodyPublishers.ofString(HEADER + message.lines))
+                        .POST(HttpRequest.BodyPublishers.ofString(HEADER + message.lines()))
                         .build();
                 int status;
                 while ((status = client.send(post, HttpResponse.BodyHandlers.discarding())
@@ -252,21 +245,6 @@ public final class HistoryBenchmark implements Callable<Integer> {
             }
         }
         return seconds.subList(1, seconds.size());
-    }
-
-    private static void write(List<Message> messages, OutputStream to) throws IOException {
-        try (var out = new BufferedOutputStream(to)) {
-            out.write(HEADER.getBytes(StandardCharsets.UTF_8));
-            for (Message message : messages) {
-                out.write(message.lines.getBytes(StandardCharsets.UTF_8));
-            }
-        }
-    }
-
-    private static long gzipped(List<Message> messages) throws IOException {
-        var bytes = new ByteArrayOutputStream();
-        write(messages, new GZIPOutputStream(bytes));
-        return bytes.size();
     }
 
     private static long historyBytes(Path folder) throws IOException {

@@ -42,7 +42,7 @@ public final class CqlLanguage implements Language {
         var nesting = NestingLimit.of(settings);
         for (List<Token> tokens : CqlTokenizer.statements(source)) {
             try {
-                var statementTokens = new ParsableTokenSequence<>(source, tokens, CqlParser::wholeStatement);
+                var statementTokens = statementOf(source, tokens, settings);
                 Statement statement = nesting.statement(statementTokens, parsed -> {
                     if (!settings.has(STORED) && !PlanVersionSetting.isVersion1(settings)) {
                         UnsupportedKeywords.refuseAsAliases(statementTokens, parsed);
@@ -65,6 +65,15 @@ public final class CqlLanguage implements Language {
             throw new ScriptException(problems);
         }
         return List.copyOf(statements);
+    }
+
+    /** A stored script may have aliases that have since become keywords. */
+    private static ParsableTokenSequence<CqlParser.WholeStatementContext> statementOf(
+            ScriptSourceText source, List<Token> tokens, Options settings) {
+        var current = new ParsableTokenSequence<>(source, tokens, CqlParser::wholeStatement);
+        return PlanVersionSetting.isVersion1(settings) || (settings.has(STORED) && !current.fits())
+                ? new ParsableTokenSequence<>(source, CqlTokenizer.withKeywordsOfVersion1(tokens), current.rule())
+                : current;
     }
 
     @Override

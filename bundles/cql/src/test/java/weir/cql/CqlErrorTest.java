@@ -56,7 +56,7 @@ class CqlErrorTest {
             SELECT a FROM s [TUMBLE 1 DAY @GROUP BY a         → ']'
             SELECT a FROM s [@]                               → expected a window
             SELECT @FROM s                                    → expected an expression
-            SELECT f(a @b c)                                  → expected ',', ')' or TO, but
+            SELECT f(a @b c)                                  → expected ',', ')', IGNORE, RESPECT or TO, but
             SELECT a FROM s @TUMBLE 1 DAY                     → in square brackets
             SELECT a FROM s (@TUMBLE 1 DAY)                   → in square brackets
             SELECT a FROM s [@HOP 1 DAY]                      → RANGE 1 HOUR SLIDE
@@ -72,7 +72,7 @@ class CqlErrorTest {
             SELECT @"abc FROM s                               → never closed
             SELECT 1 @/* and so on                            → never closed
             SELECT @‘a’                                       → typographic quote
-            SELECT @`a`                                       → backticks
+            SELECT @`a                                        → never closed
             SELECT a FROM s WHERE a @== 1                     → write = to compare
             SELECT a FROM s WHERE a @&& b                     → write AND
             SELECT @1st FROM s                                → is no number
@@ -99,9 +99,7 @@ class CqlErrorTest {
             SELECT a FROM s [TUMBLE @0.5 MONTHS]              → a whole number
             SELECT INTERVAL @'soon'                           → a number and a unit
             SELECT INTERVAL @'1 day 2 hours'                  → an INTERVAL of its own
-            SELECT a FROM s WHERE a IN (@SELECT b FROM t)     → put it in FROM or WITH
             SELECT a FROM s @NATURAL JOIN t                   → USING
-            SELECT SUM(a) OVER (ORDER BY t @ROWS BETWEEN 1 PRECEDING AND CURRENT ROW) → put a window on the stream
             SELECT a FROM TABLE(TUMBLE(@TABLE s, x))          → square brackets
             CREATE TABLE t (a INT PRIMARY KEY, b INT @PRIMARY KEY) → only one PRIMARY KEY
             CREATE TABLE @IF NOT EXISTS t (a INT)             → CREATE OR REPLACE

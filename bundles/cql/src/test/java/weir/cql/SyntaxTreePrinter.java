@@ -18,7 +18,7 @@ import weir.api.syntax.Term;
 
 /** Parses CQL, and prints its trees on one line, without their places and without the parts that are absent. */
 final class SyntaxTreePrinter {
-    private static final Set<Object> ABSENT = Set.of(false, List.of(), Select.Yield.DEFAULT);
+    private static final Set<Object> ABSENT = Set.of(false, List.of(), Select.Yield.DEFAULT, From.Matching.PAIRS);
 
     private SyntaxTreePrinter() {}
 

@@ -18,18 +18,8 @@ import weir.api.syntax.Statement;
 class UnsupportedKeywordTest {
     @ParameterizedTest
     @CsvSource(delimiter = '→', quoteCharacter = '`', textBlock = """
-            SELECT v FROM s ASOF JOIN p ON a = b                 → 17 → no ASOF; join each key's latest row
-            SELECT v FROM s asof LEFT JOIN p ON a = b            → 17 → write AS asof
-            SELECT v FROM s x ASOF JOIN p ON a = b               → 19 → no ASOF
-            SELECT v FROM s [NOW] ANTI JOIN p USING (k)          → 23 → no ANTI; write LEFT JOIN
-            SELECT v FROM s LEFT SEMI JOIN p USING (k)           → 22 → no SEMI
-            SELECT v FROM (SELECT v FROM s) SEMI JOIN p ON a     → 33 → no SEMI
             SELECT v FROM s NATURAL JOIN p                       → 17 → no NATURAL JOIN
             SELECT v FROM s POSITIONAL JOIN p                    → 17 → no POSITIONAL
-            SELECT v FROM s, LATERAL (SELECT 1)                  → 18 → no LATERAL
-            SELECT v FROM s QUALIFY ROW_NUMBER() OVER () = 1     → 17 → no QUALIFY
-            SELECT v FROM s WHERE v > 1 QUALIFY n = 1            → 29 → no QUALIFY
-            SELECT v FROM s WINDOW w AS (ORDER BY v)             → 17 → no WINDOW
             SELECT v FROM s TABLESAMPLE SYSTEM (1)               → 17 → no TABLESAMPLE
             SELECT v FROM s MINUS SELECT v FROM p                → 17 → write EXCEPT
             SELECT v ISNULL FROM s                               → 10 → write IS NULL

@@ -22,7 +22,13 @@ public sealed interface ColumnDefinition {
             boolean date,
             List<String> from,
             @Nullable String format,
-            boolean metadata) implements ColumnDefinition {}
+            boolean metadata,
+            boolean notNull)
+            implements ColumnDefinition {
+        public Read(Name name, Type type, boolean date, List<String> from, @Nullable String format, boolean metadata) {
+            this(name, type, date, from, format, metadata, false);
+        }
+    }
 
     /** {@code name AS term}. */
     record Computed(Name name, Term term) implements ColumnDefinition {}

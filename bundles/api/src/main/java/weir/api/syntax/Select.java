@@ -25,8 +25,26 @@ public sealed interface Select {
             List<Term> groupBy,
             @Nullable Place includeEmpty,
             @Nullable Term having,
+            @Nullable Term qualify,
             Place place)
-            implements Select {}
+            implements Select {
+        /** One without QUALIFY. */
+        public Block(
+                Yield yields,
+                boolean distinct,
+                List<Item> items,
+                @Nullable From from,
+                @Nullable Term where,
+                List<Term> groupBy,
+                @Nullable Place includeEmpty,
+                @Nullable Term having,
+                Place place) {
+            this(yields, distinct, items, from, where, groupBy, includeEmpty, having, null, place);
+        }
+    }
+
+    /** {@code VALUES (...), (...)}. */
+    record Values(List<List<Term>> rows, Place place) implements Select {}
 
     /** UNION, INTERSECT or EXCEPT. */
     record Combined(Select left, SetOperator operator, boolean all, Select right, Place place) implements Select {}

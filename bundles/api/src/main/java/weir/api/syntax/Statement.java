@@ -3,6 +3,7 @@ package weir.api.syntax;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
+import weir.api.data.Type;
 import weir.api.plugin.Options;
 
 /** One unbound statement of a script. {@code replace} stands for OR REPLACE. */
@@ -52,6 +53,23 @@ public sealed interface Statement {
     /** CREATE VIEW. */
     record CreateView(Name name, boolean replace, Select select) implements Statement {}
 
+    /** {@code CREATE FUNCTION name(parameters) AS body}. RETURNS is a cast of the body. */
+    record CreateFunction(Name name, boolean replace, List<TypedName> parameters, Term body) implements Statement {}
+
+    /** CREATE AGGREGATE. {@code initialize} and {@code iterate} have a term for each column of the state. */
+    record CreateAggregate(
+            Name name,
+            boolean replace,
+            List<TypedName> parameters,
+            List<TypedName> state,
+            List<Term> initialize,
+            List<Term> iterate,
+            Term terminate)
+            implements Statement {}
+
+    /** A parameter of a function, or a column of an aggregate's state. */
+    record TypedName(Name name, Type type) {}
+
     /** CREATE MATERIALIZED VIEW. */
     record CreateMaterializedView(Name name, boolean replace, Options options, Select select) implements Statement {}
 
@@ -76,7 +94,7 @@ public sealed interface Statement {
             @Nullable Name from,
             Options options) implements Statement {}
 
-    /** {@code DROP kind [IF EXISTS] name}, where the kind is STREAM, TABLE, VIEW, SINK or QUERY. */
+    /** {@code DROP kind [IF EXISTS] name}, where the kind is STREAM, TABLE, VIEW, SINK, QUERY, FUNCTION or AGGREGATE. */
     record Drop(Name kind, boolean ifExists, Name name) implements Statement {}
 
     /** {@code DROP kind [IF EXISTS] ON relation}, which drops all its declarations of that kind. */

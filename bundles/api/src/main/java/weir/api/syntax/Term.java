@@ -32,14 +32,20 @@ public sealed interface Term {
     /** {@code INTERVAL '5' MINUTE}, or {@code 5 MINUTES}. */
     record Interval(TimeAmount amount, Place place) implements Term {}
 
-    /** A cast to DATE is a call of {@code date} on a cast to TIMESTAMP. */
-    record Cast(Term operand, Type type, Place place) implements Term {}
+    /** A cast to DATE is a call of {@code date} on a cast to TIMESTAMP. With {@code orNull}, it is a TRY_CAST. */
+    record Cast(Term operand, Type type, boolean orNull, Place place) implements Term {
+        public Cast(Term operand, Type type, Place place) {
+            this(operand, type, false, place);
+        }
+    }
 
     /**
      * A function, an aggregate, a macro or an operator. Operators have these names: {@code + - * / % || = <> < <= > >=},
      * {@code negate}, {@code not}, {@code and} and {@code or} (two or more arguments), {@code is_null}, {@code
      * is_distinct}, {@code in} (the value, then the list), {@code like} and {@code ilike} (the text, the pattern and
      * perhaps an escape), {@code extract} (the field as text, then the time), and {@code if} (a condition and two values).
+     * {@code a[i]} is {@code subscript}, a field after
+     * anything but one name is {@code field} (the row, then the name as text), {@code ARRAY[...]} is {@code array}, and {@code ->} and {@code ->>} are themselves.
      * A language spells BETWEEN and the negated forms with these.
      */
     record Call(
@@ -65,17 +71,63 @@ public sealed interface Term {
     /** {@code CASE WHEN ... END}. A language spells the form with an operand as comparisons. */
     record Case(List<When> branches, @Nullable Term otherwise, Place place) implements Term {}
 
-    /** {@code (a, b)}, as an argument of a window or an operator. */
+    /** {@code (a, b)}, as an argument of a window or an operator, or before IN and a subquery. */
     record Tuple(List<Term> terms, Place place) implements Term {}
 
-    /** A subquery, as an argument of an operator. */
+    /** A subquery: a relation as an argument of an operator, and elsewhere the value of its one row. */
     record Relation(Select select, Place place) implements Term {}
+
+    /** {@code EXISTS (select)}. */
+    record Exists(Select select, Place place) implements Term {}
+
+    /**
+     * {@code subject operator ANY (select)}, or with ALL. IN is {@code = ANY}.
+     *
+     * @param subject a {@link Tuple} if the select has several columns
+     */
+    record Quantified(Term subject, Name operator, boolean all, Select select) implements Term {
+        @Override
+        public Place place() {
+            return operator.place();
+        }
+    }
+
+    /** ROLLUP, CUBE or GROUPING SETS, spelled out, as an entry of GROUP BY. */
+    record GroupingSets(List<List<Term>> sets, Place place) implements Term {}
 
     /** One branch of a {@link Case}. */
     record When(Term condition, Term result) {}
 
-    /** {@code OVER (PARTITION BY ... ORDER BY ...)}. */
-    record Over(List<Term> partitionBy, List<Ordering> orderBy) {}
+    /** {@code [IGNORE NULLS] OVER (PARTITION BY ... ORDER BY ... frame)}. A language spells out the names of a WINDOW clause. */
+    record Over(
+            List<Term> partitionBy,
+            List<Ordering> orderBy,
+            @Nullable Frame frame,
+            boolean ignoreNulls) {
+        public Over(List<Term> partitionBy, List<Ordering> orderBy) {
+            this(partitionBy, orderBy, null, false);
+        }
+    }
+
+    /** {@code ROWS BETWEEN start AND end}, or with RANGE or GROUPS. */
+    record Frame(FrameUnit unit, FrameBound start, FrameBound end, Place place) {}
+
+    /** What the distances of a {@link Frame} count. */
+    enum FrameUnit {
+        ROWS,
+        RANGE,
+        GROUPS
+    }
+
+    /** @param distance null for UNBOUNDED, and for the current row */
+    record FrameBound(FrameSide side, @Nullable Term distance) {}
+
+    /** Where a {@link FrameBound} lies. */
+    enum FrameSide {
+        PRECEDING,
+        CURRENT_ROW,
+        FOLLOWING
+    }
 
     /** One term of an ORDER BY. Unless the user says otherwise, NULLs are the largest values. */
     record Ordering(Term term, boolean descending, boolean nullsFirst) {}

@@ -10,14 +10,16 @@ tokens {
     // A word such as "minutes", after a number.
     UNIT,
     // Every token from here on is the keyword of that name.
-    ALL, AND, AS, ASC, BETWEEN, BOTH, BY, CASE, CAST, CHANGES, CLOSED, COMPLETE, CREATE, CROSS, DATE, DESC, DISTINCT,
-    DROP, DSTREAM, ELSE, EMIT, EMPTY, END, ESCAPE, EXCEPT, EXISTS, EXTRACT, FALSE, FETCH, FILTER, FINAL, FIRST, FOR,
-    FORMAT, FROM, FULL, GROUP, HAVING, IF, ILIKE, IN, INCLUDE, INNER, INSERT, INTERSECT, INTERVAL, INTO, IS, ISTREAM,
-    JOIN, KEY, LANDMARK, LAST, LATE, LATEST, LEADING, LEFT, LIKE, LIMIT, MATERIALIZED, METADATA, NATURAL, NEXT, NOT,
-    NOW, NULL, NULLS, OFFSET, ON, ONLY, OR, ORDER, OUTER, OVER, PARTITION, POSITION, PRECISION, PRIMARY, QUERY, RANGE,
-    REPLACE, RESET, RIGHT, ROW, ROWS,
-    RSTREAM, SELECT, SESSION, SET, SINK, SLACK, SLIDE, STREAM, SUBSTRING, TABLE, THEN, TIME, TIMESTAMP, TO, TRAILING,
-    TRIM, TRUE, TUMBLE, UNBOUNDED, UNION, UNTIL, USING, VARYING, VIEW, WHEN, WHERE, WITH, WITHOUT, ZONE
+    AGGREGATE, ALL, AND, ANTI, ANY, ARRAY, AS, ASC, ASOF, BETWEEN, BOTH, BY, CASE, CAST, CHANGES, CLOSED, COMPLETE,
+    CREATE, CROSS, CUBE, CURRENT, DATE, DESC, DISTINCT, DROP, DSTREAM, ELSE, EMIT, EMPTY, END, ESCAPE, EXCEPT, EXISTS,
+    EXTRACT, FALSE, FETCH, FILTER, FINAL, FIRST, FOLLOWING, FOR, FORMAT, FROM, FULL, FUNCTION, GROUP, GROUPING, GROUPS,
+    HAVING, IF, IGNORE, ILIKE, IN, INCLUDE, INITIALIZE, INNER, INSERT, INTERSECT, INTERVAL, INTO, IS, ISTREAM, ITERATE,
+    JOIN, KEY, LANDMARK, LAST, LATE, LATERAL, LATEST, LEADING, LEFT, LIKE, LIMIT, MAP, MATERIALIZED, METADATA, NATURAL,
+    NEXT, NOT, NOW, NULL, NULLS, OFFSET, ON, ONLY, OR, ORDER, ORDINALITY, OUTER, OVER, PARTITION, POSITION, PRECEDING,
+    PRECISION, PRIMARY, QUALIFY, QUERY, RANGE, REPLACE, RESET, RESPECT, RETURNS, RIGHT, ROLLUP, ROW, ROWS, RSTREAM,
+    SELECT, SEMI, SESSION, SET, SETS, SINK, SLACK, SLIDE, SOME, STATE, STREAM, SUBSTRING, TABLE, TERMINATE, THEN, TIME,
+    TIMESTAMP, TO, TRAILING, TRIM, TRUE, TRY_CAST, TUMBLE, UNBOUNDED, UNION, UNNEST, UNTIL, USING, VALUES, VARYING,
+    VIEW, WHEN, WHERE, WINDOW, WITH, WITHOUT, ZONE
 }
 
 wholeStatement : statement EOF ;
@@ -36,19 +38,35 @@ definition
     : STREAM name columns (ORDER BY time=name (SLACK slack=amount)? (LATE late=amount)?)? optionList? # streamDefinition
     | TABLE name columns optionList?                                            # tableDefinition
     | SINK name optionList?                                                     # sinkDefinition
-    | VIEW name AS query                                                        # viewDefinition
+    | VIEW name names? AS query                                                 # viewDefinition
     | MATERIALIZED VIEW name optionList? AS query                               # materializedViewDefinition
     | QUERY name optionList? AS delivery                                        # queryDefinition
+    | FUNCTION name typedNames (RETURNS type)? AS expression                    # functionDefinition
+    | AGGREGATE name parameters=typedNames STATE stateColumns=typedNames
+      INITIALIZE '(' first=expressions ')' ITERATE '(' next=expressions ')'
+      TERMINATE '(' expression ')'                                              # aggregateDefinition
     | kind=name ON target=name names? (FROM origin=name)? optionList?           # declaration
     ;
 
 delivery : (INSERT INTO name)? query ;
 
 columns : '(' column (',' column)* (',' PRIMARY KEY names)? ')' ;
-column : name (AS expression | type (METADATA headers? | headers format? | format headers?)?) (PRIMARY KEY)? ;
+column
+    : name (AS expression | type notNull? (METADATA headers? | headers format? | format headers?)? notNull?) (PRIMARY KEY)?
+    ;
+notNull : NOT NULL ;
 headers : FROM (TEXT | '(' TEXT (',' TEXT)* ')') ;
 format : FORMAT TEXT ;
-type : name (PRECISION | VARYING)? ('(' NUMBER (',' scale=NUMBER)? ')')? ((WITH | WITHOUT) TIME ZONE)? ;
+typedNames : '(' (typedName (',' typedName)*)? ')' ;
+typedName : name type ;
+type : elementType dimension* ;
+dimension : '[' ']' ;
+elementType
+    : ARRAY '<' type '>'                                                        # arrayType
+    | MAP '<' keys=type ',' values=type '>'                                     # mapType
+    | ROW ('<' typedName (',' typedName)* '>' | '(' typedName (',' typedName)* ')') # rowType
+    | name (PRECISION | VARYING)? ('(' size=NUMBER (',' scale=NUMBER)? ')')? ((WITH | WITHOUT) TIME ZONE)? # plainType
+    ;
 
 optionList : WITH '(' (option (',' option)*)? ')' ;
 option : key '=' value ;
@@ -58,26 +76,39 @@ value : TEXT | anyName | ('+' | '-')? NUMBER (UNIT | WORD)? ;
 // Selects
 
 query : (WITH namedQuery (',' namedQuery)*)? union orderBy? (limit skip? | skip limit?)? emit? ;
-namedQuery : name AS '(' query ')' ;
+namedQuery : name names? AS '(' query ')' ;
 union : intersection unionStep* ;
 unionStep : operator=(UNION | EXCEPT) quantifier? intersection ;
 intersection : operand intersectionStep* ;
 intersectionStep : INTERSECT quantifier? operand ;
-operand : block | '(' query ')' ;
+operand : block | VALUES valueRow (',' valueRow)* | '(' query ')' ;
+valueRow : ROW? '(' expressions ')' ;
 quantifier : ALL | DISTINCT ;
 
 block
     : SELECT (yields=(ISTREAM | DSTREAM | RSTREAM) ('(' selection ')' | selection) | selection)
       (FROM joined commaStep*)?
       (WHERE where=expression)?
-      (GROUP BY expressions)?
+      (GROUP BY groupings)?
       (includeEmpty having? | having includeEmpty?)?
+      (namedWindows qualify? | qualify namedWindows?)?
     ;
 selection : quantifier? item (',' item)* ;
 item : star | expression (AS anyName | bareAlias)? ;
 star : (name '.')? '*' ;
 includeEmpty : INCLUDE EMPTY ;
 having : HAVING expression ;
+qualify : QUALIFY expression ;
+namedWindows : WINDOW namedWindow (',' namedWindow)* ;
+namedWindow : name AS overWindow ;
+
+groupings : grouping (',' grouping)* ;
+grouping
+    : (ROLLUP | CUBE) '(' expressions ')'
+    | GROUPING SETS '(' groupings ')'
+    | '(' ')'
+    | expression
+    ;
 
 orderBy : ORDER BY ordering (',' ordering)* ;
 ordering : expression (ASC | DESC)? (NULLS (FIRST | LAST))? ;
@@ -89,11 +120,18 @@ commaStep : ',' joined ;
 joined : source join* ;
 join
     : CROSS JOIN source
-    | (INNER | side=(LEFT | RIGHT | FULL) OUTER?)? JOIN source (ON expression | USING names)
+    | (LEFT? matching=(SEMI | ANTI) | matching=ASOF? (INNER | side=(LEFT | RIGHT | FULL) OUTER?)?)
+      JOIN source (ON expression | USING names)
     ;
 source : relation (window alias? | alias window?)? ;
-alias : AS name | bareAlias ;
-relation : invocation | name | '(' query ')' | '(' source join+ ')' ;
+alias : (AS name | bareAlias) names? ;
+relation
+    : LATERAL? UNNEST '(' expressions ')' (WITH ORDINALITY)?
+    | LATERAL? '(' query ')'
+    | invocation
+    | name
+    | '(' source join+ ')'
+    ;
 
 invocation : name '(' (argument (',' argument)*)? ')' ;
 argument : (anyName '=>')? (star | '(' query ')' | expression) ;
@@ -126,16 +164,18 @@ expression : conjunction (OR conjunction)* ;
 conjunction : negation (AND negation)* ;
 negation : NOT* concatenation test* ;
 test
-    : operator=('=' | '<>' | '!=' | '<' | '<=' | '>' | '>=') concatenation          # comparison
+    : operator=('=' | '<>' | '!=' | '<' | '<=' | '>' | '>=')
+      ((ANY | SOME | ALL) '(' query ')' | concatenation)                            # comparison
     | NOT? BETWEEN low=concatenation AND high=concatenation                         # between
-    | NOT? IN '(' expressions ')'                                                   # membership
+    | NOT? IN '(' (query | expressions) ')'                                         # membership
     | NOT? operator=(LIKE | ILIKE) concatenation (ESCAPE concatenation)?            # likeness
     | IS NOT? (NULL | TRUE | FALSE | DISTINCT FROM concatenation)                   # identity
     ;
-concatenation : sum (operators+='||' sum)* ;
+concatenation : sum (operators+=('||' | '->' | '->>') sum)* ;
 sum : product (operators+=('+' | '-') product)* ;
 product : signed (operators+=('*' | '/' | '%') signed)* ;
-signed : signs+=('+' | '-')* primary ('::' type)* ;
+signed : signs+=('+' | '-')* primary suffix* ;
+suffix : '::' type | '[' expression ']' | '.' anyName ;
 
 primary
     : NUMBER unit=UNIT?                                                             # number
@@ -143,21 +183,28 @@ primary
     | (TIMESTAMP ((WITH | WITHOUT) TIME ZONE)? | DATE) TEXT                         # moment
     | interval                                                                      # duration
     | CASE subject=expression? branch+ (ELSE otherwise=expression)? END             # choice
-    | CAST '(' expression AS type ')'                                               # conversion
+    | (CAST | TRY_CAST) '(' expression AS type ')'                                  # conversion
     | EXTRACT '(' (name | TEXT) (FROM | ',') expression ')'                         # extraction
     | POSITION '(' concatenation (IN | ',') expression ')'                          # search
     | SUBSTRING '(' whole=expression
       ((FROM | ',') first=expression ((FOR | ',') length=expression)? | FOR length=expression) ')'  # slice
     | TRIM '(' side=(LEADING | TRAILING | BOTH)?
       (FROM whole=expression | first=expression ((FROM | comma=',') second=expression)?) ')'        # trimming
-    | function '(' (star | quantifier? expressions (TO name)?)? ')' filter? over?   # call
+    | EXISTS? '(' query ')'                                                         # subquery
+    | ARRAY '[' expressions? ']'                                                    # array
+    | function '(' (star | quantifier? expressions (TO name | nullTreatment)?)? ')'
+      filter? (nullTreatment? over)?                                                # call
     | name ('.' anyName)?                                                           # reference
     | '(' expressions ')'                                                           # bracketed
     ;
-interval : INTERVAL (TEXT | minus='-'? NUMBER) unit=UNIT? ;
+interval : INTERVAL (quantity=TEXT | minus='-'? quantity=NUMBER) (unit=UNIT ('(' digits=NUMBER ')')?)? ;
 branch : WHEN condition=expression THEN result=expression ;
 filter : FILTER '(' WHERE expression ')' ;
-over : OVER '(' (PARTITION BY expressions)? orderBy? ')' ;
+nullTreatment : (IGNORE | RESPECT) NULLS ;
+over : OVER (name | overWindow) ;
+overWindow : '(' base=name?? (PARTITION BY expressions)? orderBy? overFrame? ')' ;
+overFrame : unit=(ROWS | RANGE | GROUPS) (BETWEEN frameBound AND frameBound | frameBound) ;
+frameBound : CURRENT ROW | (UNBOUNDED | concatenation) (PRECEDING | FOLLOWING) ;
 
 // Names
 
@@ -169,20 +216,22 @@ bareAlias : WORD | QUOTED | plainWord | formWord ;
 
 /** Keywords that are names wherever a name can stand. */
 plainWord
-    : ASC | BOTH | BY | CHANGES | CLOSED | COMPLETE | DATE | DESC | EMPTY | EXISTS | FINAL | FIRST | FORMAT | IF
-    | INTERVAL | KEY | LANDMARK | LAST | LATE | LATEST | LEADING | MATERIALIZED | METADATA | NEXT | NOW | NULLS | ONLY
-    | PARTITION | PRIMARY | QUERY | RANGE
-    | REPLACE | RESET | ROW | ROWS | SESSION | SINK | SLACK | SLIDE | STREAM | TABLE | TIME | TIMESTAMP | TO | TRAILING
-    | TUMBLE | UNBOUNDED | UNTIL | VIEW | ZONE
+    : AGGREGATE | ANY | ARRAY | ASC | BOTH | BY | CHANGES | CLOSED | COMPLETE | CUBE | CURRENT | DATE | DESC | EMPTY
+    | EXISTS | FINAL | FIRST | FOLLOWING | FORMAT | FUNCTION | GROUPING | GROUPS | IF | IGNORE | INITIALIZE | INTERVAL
+    | ITERATE | KEY | LANDMARK | LAST | LATE | LATEST | LEADING | MAP | MATERIALIZED | METADATA | NEXT | NOW | NULLS
+    | ONLY | ORDINALITY | PARTITION | PRECEDING | PRIMARY | QUERY | RANGE | REPLACE | RESET | RESPECT | RETURNS | ROLLUP
+    | ROW | ROWS | SESSION | SETS | SINK | SLACK | SLIDE | SOME | STATE | STREAM | TABLE | TERMINATE | TIME | TIMESTAMP
+    | TO | TRAILING | TUMBLE | UNBOUNDED | UNNEST | UNTIL | VALUES | VIEW | ZONE
     ;
 
 /** Names, except before a bracket, where they open a form of their own. */
-formWord : CAST | EXTRACT | POSITION | SUBSTRING | TRIM ;
+formWord : CAST | EXTRACT | POSITION | SUBSTRING | TRIM | TRY_CAST ;
 
 /** Names that may follow an expression or a relation as keywords, so that as an alias they need AS. */
 clauseWord
-    : CROSS | DROP | EMIT | END | ESCAPE | FETCH | FILTER | FOR | FULL | INCLUDE | INNER | INSERT | INTO | LEFT | LIMIT
-    | NATURAL | OFFSET | OUTER | OVER | PRECISION | RIGHT | SET | VARYING | WITHOUT
+    : ANTI | ASOF | CROSS | DROP | EMIT | END | ESCAPE | FETCH | FILTER | FOR | FULL | INCLUDE | INNER | INSERT | INTO
+    | LATERAL | LEFT | LIMIT | NATURAL | OFFSET | OUTER | OVER | PRECISION | QUALIFY | RIGHT | SEMI | SET | VARYING
+    | WINDOW | WITHOUT
     ;
 
 reservedWord
@@ -205,7 +254,7 @@ MINUS : '-' ;
 WORD : [\p{L}_] [\p{L}\p{M}\p{N}_$]* ;
 NUMBER : ([0-9]+ ('.' [0-9]*)? | '.' [0-9]+) ([eE] [+-]? [0-9]+)? ;
 TEXT : '\'' (~'\'' | '\'\'')* '\'' ;
-QUOTED : '"' (~["\r\n] | '""')* '"' ;
+QUOTED : '"' (~["\r\n] | '""')* '"' | '`' (~[`\r\n] | '``')* '`' ;
 
 SPACE : [\p{White_Space}\uFEFF]+ -> skip ;
 LINE_COMMENT : '--' ~[\r\n]* -> skip ;

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
@@ -49,6 +50,15 @@ public final class CqlTokenizer {
         blameFirstUnclosedText(tokens);
         tokens.add(end);
         return tokens;
+    }
+
+    /** The tokens, in which the keywords that version 1.0 took for aliases are plain words. */
+    public static List<Token> withKeywordsOfVersion1(List<Token> tokens) {
+        Set<Integer> later = Set.of(
+                CqlParser.ANTI, CqlParser.ASOF, CqlParser.LATERAL, CqlParser.QUALIFY, CqlParser.SEMI, CqlParser.WINDOW);
+        return tokens.stream()
+                .map(token -> later.contains(token.getType()) ? retyped(token, CqlParser.WORD) : token)
+                .toList();
     }
 
     static boolean isReserved(int type) {

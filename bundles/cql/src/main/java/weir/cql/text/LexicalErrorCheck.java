@@ -28,7 +28,7 @@ final class LexicalErrorCheck {
             case "\"" -> "this quote is never closed; end the name with \" on the same line";
             case "‘", "’", "‚", "“", "”", "„", "´", "«", "»" ->
                 character + " is a typographic quote; write 'text' and \"name\" with straight ones";
-            case "`" -> "backticks do not quote here; write a name in \"double quotes\", and text in 'single quotes'";
+            case "`" -> "this quote is never closed; end the name with ` on the same line";
             case "–", "—", "−" -> character + " is a typographic dash; write - for minus, and -- to start a comment";
             case "#" -> "unexpected '#'; a comment starts with --";
             case "&" -> "unexpected '&'; write AND";

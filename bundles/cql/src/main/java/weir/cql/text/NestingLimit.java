@@ -13,7 +13,7 @@ import weir.support.script.NestingDepthCheck;
 
 /** Keeps to {@link Language#MAX_NESTING}: in the tokens before they are parsed, and in the tree that comes of them. */
 public record NestingLimit(long limit) {
-    private static final Set<String> CHAINING = Set.of("+", "-", "*", "/", "%", "||");
+    private static final Set<String> CHAINING = Set.of("+", "-", "*", "/", "%", "||", "->", "->>");
 
     public static NestingLimit of(Options settings) {
         long limit = settings.integer(Language.MAX_NESTING);

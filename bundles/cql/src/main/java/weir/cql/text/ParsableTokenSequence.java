@@ -28,6 +28,10 @@ public record ParsableTokenSequence<T>(ScriptSourceText source, List<Token> toke
         }
     }
 
+    public boolean fits() {
+        return reach(tokens) == tokens.size();
+    }
+
     /** How many of these tokens fit the rule before one does not. */
     int reach(List<Token> attempt) {
         CqlParser parser = parser(attempt, PredictionMode.LL);

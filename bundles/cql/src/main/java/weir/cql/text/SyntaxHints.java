@@ -38,6 +38,12 @@ final class SyntaxHints {
         }
         Token word = tokens.get(stop - 1);
         boolean bracketed = tokens.get(stop - 2).getType() == CqlParser.OPEN_WINDOW;
+        boolean isSubscript = bracketed
+                && (type == CqlParser.BY) == (word.getType() == CqlParser.LATEST)
+                && word.getType() != CqlParser.LANDMARK;
+        if (isSubscript && WINDOW_WORDS.contains(word.getType())) {
+            return Optional.of(source.error(tokens.get(stop - 2), WINDOW));
+        }
         return bracketed == WINDOW_WORDS.contains(word.getType())
                 ? Optional.empty()
                 : Optional.of(source.error(word, WINDOW));

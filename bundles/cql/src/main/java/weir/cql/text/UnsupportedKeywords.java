@@ -19,17 +19,12 @@ import weir.cql.grammar.CqlParser;
  * an alias they need AS.
  */
 public final class UnsupportedKeywords {
-    private static final String JOINS = "a join is INNER, LEFT, RIGHT, FULL or CROSS";
+    private static final String JOINS = "a join is INNER, LEFT, RIGHT, FULL, CROSS, SEMI, ANTI or ASOF";
     private static final Map<String, String> CURES = cures(
-            "ASOF", "join each key's latest row, as in FROM s [NOW] JOIN p [LATEST BY k] ON ...",
-            "ANTI", "write LEFT JOIN, and keep the rows whose other side IS NULL",
-            "SEMI", "join a subquery that says SELECT DISTINCT",
             "POSITIONAL", "number each side's rows with ROW_NUMBER(), and join on that",
-            "LATERAL APPLY", "join a subquery that reads no column of the other side",
+            "APPLY", "write JOIN LATERAL (select) ON TRUE",
             "STRAIGHT_JOIN", "write JOIN",
-            "QUALIFY", "compute the rank in a subquery, and filter that with WHERE",
             "PREWHERE", "write WHERE",
-            "WINDOW", "write OVER (...) in full, or put a window on the stream, as in FROM s [TUMBLE 1 MINUTE]",
             "PIVOT", "write an aggregate with FILTER (WHERE ...) for each column",
             "UNPIVOT", "write a select for each column, and combine them with UNION ALL",
             "TABLESAMPLE", "read from a shedder, as in FROM random(s, drop => 0.9)",
@@ -112,9 +107,7 @@ public final class UnsupportedKeywords {
         int before = tokens.get(index - 1).getType();
         return END_AN_OPERAND.contains(before)
                 || (before != CqlParser.JOIN && OPEN_A_JOIN.contains(before))
-                || before == CqlParser.OUTER
-                || (spelling(tokens.get(index)).equals("LATERAL")
-                        && tokens.get(index + 1).getType() == CqlParser.OPEN);
+                || before == CqlParser.OUTER;
     }
 
     private static void check(ParsableTokenSequence<?> statementTokens, Token alias) {

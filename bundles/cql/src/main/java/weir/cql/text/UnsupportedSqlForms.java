@@ -9,30 +9,17 @@ import weir.api.problem.ScriptException;
 
 /** What other dialects of SQL have and CQL lacks, each refused by name with what to write instead. */
 final class UnsupportedSqlForms {
-    private static final String SUBQUERY =
-            "a subquery cannot stand in an expression; put it in FROM or WITH, and join it";
-    private static final String FRAME = "OVER takes no frame; put a window on the stream, as in FROM s [ROWS 10]";
-    private static final String CONSTRAINT =
-            "a column takes no constraint; filter with WHERE, or drop repeats with the option unique";
-
     /** By the words that show the form, of which the parser must have stopped at one. */
     private static final List<Map.Entry<String, String>> FORMS = List.of(
-            Map.entry("( SELECT", SUBQUERY),
-            Map.entry("( WITH", SUBQUERY),
             Map.entry("NATURAL", "there is no NATURAL JOIN; name the columns with JOIN ... USING (a, b)"),
             Map.entry("AT TIME ZONE", "there is no AT TIME ZONE; choose the zone with SET time_zone = '...'"),
             Map.entry("WITHIN GROUP", "there is no WITHIN GROUP; write MEDIAN(x) or PERCENTILE(x, fraction)"),
-            Map.entry("ROWS BETWEEN", FRAME),
-            Map.entry("RANGE BETWEEN", FRAME),
             Map.entry(
                     "WATERMARK FOR",
                     "there is no WATERMARK clause; after the columns, write ORDER BY ts SLACK 5 SECONDS"),
             Map.entry("( TABLE", "a window follows its stream in square brackets, as in FROM s [TUMBLE 1 MINUTE]"),
-            Map.entry("NOT NULL ,", CONSTRAINT),
-            Map.entry("NOT NULL )", CONSTRAINT),
             Map.entry("IF NOT EXISTS", "there is no IF NOT EXISTS; write CREATE OR REPLACE"),
             Map.entry("WITH RECURSIVE", "a WITH cannot be recursive"),
-            Map.entry("VALUES (", "there is no VALUES; rows come from a stream or a table"),
             Map.entry("SELECT TOP", "there is no TOP; end the select with ORDER BY ... LIMIT n"),
             Map.entry("= =", "write = to compare, not =="),
             Map.entry("/ /", "a comment starts with --, not //"));
@@ -44,7 +31,7 @@ final class UnsupportedSqlForms {
             List<String> words = List.of(form.getKey().split(" "));
             // The last word of a form may have passed for a name, so the stop can also be just after it.
             boolean opensWithBracket = words.get(0).equals("(");
-            int earliest = stop - words.size() + (form.getValue().equals(SUBQUERY) ? 1 : 0);
+            int earliest = stop - words.size();
             for (int start = Math.max(0, earliest); start <= stop; start++) {
                 if (standsAt(tokens, start, words)) {
                     return Optional.of(source.error(tokens.get(opensWithBracket ? start + 1 : start), form.getValue()));

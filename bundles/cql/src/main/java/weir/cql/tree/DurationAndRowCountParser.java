@@ -66,7 +66,7 @@ record DurationAndRowCountParser(ScriptSourceText source) {
     }
 
     Term.Interval interval(CqlParser.IntervalContext interval) {
-        Token value = (interval.TEXT() == null ? interval.NUMBER() : interval.TEXT()).getSymbol();
+        Token value = interval.quantity;
         String text = signed(interval.minus, value).strip();
         Place place = source.place(value);
         TimeAmount amount = interval.unit == null

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Type;
 import weir.api.problem.Place;
 import weir.api.syntax.Name;
+import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 import weir.cql.grammar.CqlParser;
 import weir.cql.text.ScriptSourceText;
@@ -34,12 +35,22 @@ record PrimaryTermBuilder(ScriptSourceText source, TermTreeBuilder terms) {
             }
             return terms.term(bracketed.expressions().expression(0));
         }
+        if (primary instanceof CqlParser.SubqueryContext subquery) {
+            Select select = terms.select(subquery.query());
+            return subquery.EXISTS() == null
+                    ? new Term.Relation(select, source.place(primary))
+                    : new Term.Exists(select, source.place(primary));
+        }
+        if (primary instanceof CqlParser.ArrayContext array) {
+            return terms.call(
+                    "array", array.start, terms.terms(array.expressions()).toArray(Term[]::new));
+        }
         if (primary instanceof CqlParser.DurationContext duration) {
             return new DurationAndRowCountParser(source).interval(duration.interval());
         }
         if (primary instanceof CqlParser.MomentContext moment) {
             return new SqlTypeName(Type.TIMESTAMP, moment.DATE() != null)
-                    .cast(constant(moment.stop), source.place(moment));
+                    .cast(constant(moment.stop), false, source.place(moment));
         }
         return keywordForm(primary);
     }
@@ -51,12 +62,26 @@ record PrimaryTermBuilder(ScriptSourceText source, TermTreeBuilder terms) {
                 : quantities.duration(minus, number.start, number.unit);
     }
 
+    /** A cast, a subscript or a field. */
+    Term suffixed(Term operand, CqlParser.SuffixContext suffix, Place place) {
+        if (suffix.type() != null) {
+            return cast(operand, suffix.type(), false, place);
+        }
+        return suffix.expression() != null
+                ? terms.call("subscript", suffix.start, operand, terms.term(suffix.expression()))
+                : terms.call(
+                        "field",
+                        suffix.stop,
+                        operand,
+                        new Term.Literal(source.name(suffix.anyName()).text(), source.place(suffix.stop)));
+    }
+
     /** A cast to DECIMAL(p, s) rounds to s places. */
-    Term cast(Term operand, CqlParser.TypeContext type, Place place) {
-        Term cast = SqlTypeName.of(source.name(type.name())).cast(operand, place);
-        return type.scale == null
-                ? cast
-                : Term.Call.of("round", place, cast, new DurationAndRowCountParser(source).number(null, type.scale));
+    Term cast(Term operand, CqlParser.TypeContext type, boolean orNull, Place place) {
+        Term cast = SqlTypeName.of(source, type).cast(operand, orNull, place);
+        return type.elementType() instanceof CqlParser.PlainTypeContext plain && plain.scale != null
+                ? Term.Call.of("round", place, cast, new DurationAndRowCountParser(source).number(null, plain.scale))
+                : cast;
     }
 
     private Term constant(Token token) {
@@ -74,7 +99,11 @@ record PrimaryTermBuilder(ScriptSourceText source, TermTreeBuilder terms) {
             return choice(choice);
         }
         if (form instanceof CqlParser.ConversionContext conversion) {
-            return cast(terms.term(conversion.expression()), conversion.type(), source.place(form));
+            return cast(
+                    terms.term(conversion.expression()),
+                    conversion.type(),
+                    conversion.TRY_CAST() != null,
+                    source.place(form));
         }
         if (form instanceof CqlParser.ExtractionContext extraction) {
             Token field = extraction.TEXT() == null
@@ -146,13 +175,12 @@ record PrimaryTermBuilder(ScriptSourceText source, TermTreeBuilder terms) {
                 && unit.qualifier() == null) {
             arguments.set(0, field(unit.name().text(), unit.place()));
         }
-        var over = call.over();
         return new Term.Call(
                 function,
                 arguments,
                 call.quantifier() != null && call.quantifier().DISTINCT() != null,
                 call.filter() == null ? null : terms.term(call.filter().expression()),
-                over == null ? null : new Term.Over(terms.terms(over.expressions()), terms.orderings(over.orderBy())));
+                new OverTreeBuilder(source, terms).over(call));
     }
 
     /** A field or a unit of time, which functions take as text. */

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
+import weir.api.problem.Place;
 import weir.api.syntax.From;
 import weir.api.syntax.Invocation;
 import weir.api.syntax.JoinType;
@@ -41,9 +42,30 @@ final class SelectTreeBuilder {
         for (int i = definitions.size() - 1; i >= 0; i--) {
             var named = definitions.get(i);
             select = new Select.With(
-                    source.name(named.name()), select(named.query()), select, source.place(i == 0 ? query : named));
+                    source.name(named.name()),
+                    withColumnNames(select(named.query()), named.name(), named.names()),
+                    select,
+                    source.place(i == 0 ? query : named));
         }
         return select;
+    }
+
+    /** The definition of a view, or of a name of WITH, that may have a list of columns. */
+    Select withColumnNames(Select select, CqlParser.NameContext name, CqlParser.@Nullable NamesContext columns) {
+        if (columns == null) {
+            return select;
+        }
+        Place place = source.place(columns);
+        return new Select.Block(
+                Select.Yield.DEFAULT,
+                false,
+                List.of(new Select.Item(new Term.Star(null, place), null, "*")),
+                new From.Aliased(new From.Subquery(select, place), source.name(name), names(columns)),
+                null,
+                List.of(),
+                null,
+                null,
+                place);
     }
 
     List<Name> names(CqlParser.@Nullable NamesContext list) {
@@ -94,6 +116,13 @@ final class SelectTreeBuilder {
     }
 
     private Select operand(CqlParser.OperandContext operand) {
+        if (operand.VALUES() != null) {
+            return new Select.Values(
+                    operand.valueRow().stream()
+                            .map(row -> terms.terms(row.expressions()))
+                            .toList(),
+                    source.place(operand));
+        }
         return operand.block() == null ? select(operand.query()) : block(operand.block());
     }
 
@@ -105,9 +134,10 @@ final class SelectTreeBuilder {
                 block.selection().item().stream().map(this::item).toList(),
                 block.joined() == null ? null : from(block),
                 block.where == null ? null : terms.term(block.where),
-                terms.terms(block.expressions()),
+                new GroupingTreeBuilder(source, terms).groupBy(block.groupings()),
                 block.includeEmpty() == null ? null : source.place(block.includeEmpty()),
                 block.having() == null ? null : terms.term(block.having().expression()),
+                block.qualify() == null ? null : terms.term(block.qualify().expression()),
                 source.place(block));
     }
 
@@ -144,6 +174,7 @@ final class SelectTreeBuilder {
             from = new From.Joined(
                     from,
                     join.side == null ? JoinType.INNER : JoinType.valueOf(keyword(join.side)),
+                    join.matching == null ? From.Matching.PAIRS : From.Matching.valueOf(keyword(join.matching)),
                     aliasedAndWindowed(join.source()),
                     join.expression() == null ? null : terms.term(join.expression()),
                     names(join.names()),
@@ -157,7 +188,8 @@ final class SelectTreeBuilder {
         From from = relation(input.relation());
         for (var suffix : input.children) {
             if (suffix instanceof CqlParser.AliasContext alias) {
-                from = new From.Aliased(from, source.name(alias.AS() == null ? alias.bareAlias() : alias.name()));
+                from = new From.Aliased(
+                        from, source.name(alias.AS() == null ? alias.bareAlias() : alias.name()), names(alias.names()));
             } else if (suffix instanceof CqlParser.WindowContext window) {
                 from = new WindowTreeBuilder(source, terms, this).windowed(from, window);
             }
@@ -166,6 +198,13 @@ final class SelectTreeBuilder {
     }
 
     private From relation(CqlParser.RelationContext relation) {
+        if (relation.UNNEST() != null) {
+            return new From.Unnest(
+                    terms.terms(relation.expressions()), relation.ORDINALITY() != null, source.place(relation));
+        }
+        if (relation.LATERAL() != null) {
+            return new From.Lateral(select(relation.query()), source.place(relation));
+        }
         if (relation.name() != null) {
             return new From.Named(source.name(relation.name()));
         }

@@ -7,13 +7,23 @@ import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
+import weir.cql.grammar.CqlParser;
+import weir.cql.text.ScriptSourceText;
 
 /** What the name of a type stands for. A DATE is a TIMESTAMP at its local midnight. */
 record SqlTypeName(Type type, boolean date) {
     private static final List<String> SUGGESTED = List.of(
             "BOOLEAN", "BIGINT", "INTEGER", "DOUBLE", "FLOAT", "STRING", "VARCHAR", "TEXT", "TIMESTAMP", "DATE");
 
-    static SqlTypeName of(Name name) {
+    static SqlTypeName of(ScriptSourceText source, CqlParser.TypeContext type) {
+        if (!(type.elementType() instanceof CqlParser.PlainTypeContext plain)
+                || !type.dimension().isEmpty()) {
+            throw source.error(type.start, "there are no nested types");
+        }
+        return of(source.name(plain.name()));
+    }
+
+    private static SqlTypeName of(Name name) {
         Type type = switch (name.text().toUpperCase(Locale.ROOT)) {
             case "BOOLEAN", "BOOL" -> Type.BOOLEAN;
             case "BIGINT", "INT", "INTEGER", "SMALLINT", "TINYINT", "INT2", "INT4", "INT8" -> Type.BIGINT;
@@ -25,8 +35,8 @@ record SqlTypeName(Type type, boolean date) {
         return new SqlTypeName(type, name.is("DATE"));
     }
 
-    Term cast(Term operand, Place place) {
-        var cast = new Term.Cast(operand, type, place);
+    Term cast(Term operand, boolean orNull, Place place) {
+        var cast = new Term.Cast(operand, type, orNull, place);
         return date ? Term.Call.of("date", place, cast) : cast;
     }
 }

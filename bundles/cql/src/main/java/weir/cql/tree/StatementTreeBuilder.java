@@ -18,7 +18,8 @@ import weir.cql.text.ScriptSourceText;
 
 /** Builds statements, with their columns and options. */
 public final class StatementTreeBuilder {
-    private static final List<String> DROPPABLE = List.of("STREAM", "TABLE", "VIEW", "SINK", "QUERY");
+    private static final List<String> DROPPABLE =
+            List.of("STREAM", "TABLE", "VIEW", "SINK", "QUERY", "FUNCTION", "AGGREGATE");
 
     private final ScriptSourceText source;
     private final TermTreeBuilder terms;
@@ -67,7 +68,28 @@ public final class StatementTreeBuilder {
             return new Statement.CreateSink(source.name(sink.name()), replace, options(sink.optionList(), sink.name()));
         }
         if (definition instanceof CqlParser.ViewDefinitionContext view) {
-            return new Statement.CreateView(source.name(view.name()), replace, selects.select(view.query()));
+            return new Statement.CreateView(
+                    source.name(view.name()),
+                    replace,
+                    selects.withColumnNames(selects.select(view.query()), view.name(), view.names()));
+        }
+        if (definition instanceof CqlParser.FunctionDefinitionContext function) {
+            Term body = terms.term(function.expression());
+            return new Statement.CreateFunction(
+                    source.name(function.name()),
+                    replace,
+                    typedNames(function.typedNames()),
+                    function.type() == null ? body : terms.cast(body, function.type()));
+        }
+        if (definition instanceof CqlParser.AggregateDefinitionContext aggregate) {
+            return new Statement.CreateAggregate(
+                    source.name(aggregate.name()),
+                    replace,
+                    typedNames(aggregate.parameters),
+                    typedNames(aggregate.stateColumns),
+                    terms.terms(aggregate.first),
+                    terms.terms(aggregate.next),
+                    terms.term(aggregate.expression()));
         }
         if (definition instanceof CqlParser.MaterializedViewDefinitionContext view) {
             return new Statement.CreateMaterializedView(
@@ -88,6 +110,14 @@ public final class StatementTreeBuilder {
                 selects.names(declaration.names()),
                 declaration.origin == null ? null : source.name(declaration.origin),
                 options(declaration.optionList(), declaration.kind));
+    }
+
+    private List<Statement.TypedName> typedNames(CqlParser.TypedNamesContext list) {
+        return list.typedName().stream()
+                .map(each -> new Statement.TypedName(
+                        source.name(each.name()),
+                        SqlTypeName.of(source, each.type()).type()))
+                .toList();
     }
 
     private Statement query(@Nullable Name name, boolean replace, Options options, CqlParser.DeliveryContext delivery) {
@@ -138,14 +168,21 @@ public final class StatementTreeBuilder {
         if (column.expression() != null) {
             return new ColumnDefinition.Computed(name, terms.term(column.expression()));
         }
-        var type = SqlTypeName.of(source.name(column.type().name()));
+        var type = SqlTypeName.of(source, column.type());
         List<String> headers = column.headers() == null
                 ? List.of()
                 : column.headers().TEXT().stream()
                         .map(header -> ScriptSourceText.unquoted(header.getSymbol()))
                         .toList();
         String format = column.format() == null ? null : ScriptSourceText.unquoted(column.format().stop);
-        return new ColumnDefinition.Read(name, type.type(), type.date(), headers, format, column.METADATA() != null);
+        return new ColumnDefinition.Read(
+                name,
+                type.type(),
+                type.date(),
+                headers,
+                format,
+                column.METADATA() != null,
+                !column.notNull().isEmpty());
     }
 
     private Options options(CqlParser.@Nullable OptionListContext list, ParserRuleContext owner) {

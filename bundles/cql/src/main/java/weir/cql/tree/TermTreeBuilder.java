@@ -10,7 +10,9 @@ import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 import weir.api.plugin.Options;
+import weir.api.syntax.Name;
 import weir.api.syntax.PlanVersionSetting;
+import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 import weir.api.time.TimeAmount;
 import weir.cql.grammar.CqlParser;
@@ -54,6 +56,19 @@ public final class TermTreeBuilder {
 
     /** An argument of a window or an operator, which unlike any other expression may be a list in brackets. */
     Term argument(CqlParser.ExpressionContext expression) {
+        Term.Tuple tuple = tuple(expression);
+        return tuple != null ? tuple : term(expression);
+    }
+
+    Select select(CqlParser.QueryContext query) {
+        return new SelectTreeBuilder(source, this).select(query);
+    }
+
+    Term cast(Term operand, CqlParser.TypeContext type) {
+        return primaries.cast(operand, type, false, operand.place());
+    }
+
+    private Term.@Nullable Tuple tuple(ParserRuleContext expression) {
         ParserRuleContext inner = expression;
         while (inner.getChildCount() == 1 && inner.getChild(0) instanceof ParserRuleContext only) {
             inner = only;
@@ -61,7 +76,7 @@ public final class TermTreeBuilder {
         return inner instanceof CqlParser.BracketedContext list
                         && list.expressions().COMMA(0) != null
                 ? new Term.Tuple(terms(list.expressions()), source.place(list))
-                : term(expression);
+                : null;
     }
 
     Term star(CqlParser.StarContext star) {
@@ -99,7 +114,10 @@ public final class TermTreeBuilder {
 
     /** An operand under those of the tests after it that bind more tightly than some strength. It takes them from the queue. */
     private Term tested(CqlParser.ConcatenationContext operand, Deque<CqlParser.TestContext> tests, int strength) {
-        Term term = concatenation(operand);
+        Term.Tuple tuple = tests.peek() instanceof CqlParser.MembershipContext membership && membership.query() != null
+                ? tuple(operand)
+                : null;
+        Term term = tuple != null ? tuple : concatenation(operand);
         while (!tests.isEmpty() && strengthOf(tests.element()) > strength) {
             term = test(term, tests.remove(), tests);
         }
@@ -116,11 +134,23 @@ public final class TermTreeBuilder {
     private Term test(Term subject, CqlParser.TestContext test, Deque<CqlParser.TestContext> later) {
         if (test instanceof CqlParser.ComparisonContext comparison) {
             String operator = comparison.operator.getText().replace("!=", "<>");
+            if (comparison.query() != null) {
+                return new Term.Quantified(
+                        subject,
+                        new Name(operator, source.place(test)),
+                        comparison.ALL() != null,
+                        select(comparison.query()));
+            }
             return call(operator, test.start, subject, tested(comparison.concatenation(), later, strengthOf(test)));
         }
         boolean negated = test.getToken(CqlParser.NOT, 0) != null;
         if (test instanceof CqlParser.IdentityContext identity) {
             return identity(subject, identity, negated, later);
+        }
+        if (test instanceof CqlParser.MembershipContext membership && membership.query() != null) {
+            return negatedIf(
+                    negated,
+                    new Term.Quantified(subject, new Name("=", source.place(test)), false, select(membership.query())));
         }
         var operands = new ArrayList<>(List.of(subject));
         String operator;
@@ -183,8 +213,8 @@ public final class TermTreeBuilder {
         Term term = signed.primary() instanceof CqlParser.NumberContext number
                 ? primaries.number(minuses.pollLast(), number)
                 : primaries.term(signed.primary());
-        for (var type : signed.type()) {
-            term = primaries.cast(term, type, source.place(signed.primary()));
+        for (var suffix : signed.suffix()) {
+            term = primaries.suffixed(term, suffix, source.place(signed.primary()));
         }
         while (!minuses.isEmpty()) {
             Token minus = minuses.removeLast();

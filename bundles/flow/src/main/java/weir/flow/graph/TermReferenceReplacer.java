@@ -32,7 +32,7 @@ final class TermReferenceReplacer {
             return replacement.apply(reference);
         }
         if (term instanceof Term.Cast cast) {
-            return new Term.Cast(apply(cast.operand()), cast.type(), cast.place());
+            return new Term.Cast(apply(cast.operand()), cast.type(), cast.orNull(), cast.place());
         }
         if (term instanceof Term.Case choice) {
             var branches = choice.branches().stream()
@@ -60,7 +60,7 @@ final class TermReferenceReplacer {
         sawOver = true;
         var keys = over.orderBy().stream()
                 .map(key -> new Term.Ordering(apply(key.term()), key.descending(), key.nullsFirst()));
-        return new Term.Over(all(over.partitionBy()), keys.toList());
+        return new Term.Over(all(over.partitionBy()), keys.toList(), over.frame(), over.ignoreNulls());
     }
 
     private @Nullable Term optional(@Nullable Term term) {

@@ -45,6 +45,12 @@ public final class NestingDepthCheck {
             stream.columns().forEach(this::column);
         } else if (statement instanceof Statement.CreateTable table) {
             table.columns().forEach(this::column);
+        } else if (statement instanceof Statement.CreateFunction function) {
+            check(function.body());
+        } else if (statement instanceof Statement.CreateAggregate aggregate) {
+            terms(aggregate.initialize(), 1);
+            terms(aggregate.iterate(), 1);
+            check(aggregate.terminate());
         }
     }
 
@@ -67,6 +73,9 @@ public final class NestingDepthCheck {
             term(block.where(), below);
             terms(block.groupBy(), below);
             term(block.having(), below);
+            term(block.qualify(), below);
+        } else if (select instanceof Select.Values values) {
+            values.rows().forEach(row -> terms(row, below));
         } else if (select instanceof Select.Combined combined) {
             select(combined.left(), below);
             select(combined.right(), below);
@@ -87,6 +96,10 @@ public final class NestingDepthCheck {
             enter(named.name().place(), depth);
         } else if (from instanceof From.Subquery subquery) {
             select(subquery.select(), below);
+        } else if (from instanceof From.Lateral lateral) {
+            select(lateral.select(), below);
+        } else if (from instanceof From.Unnest unnest) {
+            terms(unnest.collections(), below);
         } else if (from instanceof From.Applied applied) {
             invocation(applied.operator(), depth);
         } else if (from instanceof From.Windowed windowed) {
@@ -121,6 +134,11 @@ public final class NestingDepthCheck {
             if (call.over() != null) {
                 terms(call.over().partitionBy(), below);
                 orderings(call.over().orderBy(), below);
+                Term.Frame frame = call.over().frame();
+                if (frame != null) {
+                    term(frame.start().distance(), below);
+                    term(frame.end().distance(), below);
+                }
             }
         } else if (term instanceof Term.Cast cast) {
             term(cast.operand(), below);
@@ -131,6 +149,13 @@ public final class NestingDepthCheck {
             terms(tuple.terms(), below);
         } else if (term instanceof Term.Relation relation) {
             select(relation.select(), below);
+        } else if (term instanceof Term.Exists exists) {
+            select(exists.select(), below);
+        } else if (term instanceof Term.Quantified quantified) {
+            term(quantified.subject(), below);
+            select(quantified.select(), below);
+        } else if (term instanceof Term.GroupingSets grouping) {
+            grouping.sets().forEach(set -> terms(set, below));
         }
     }
 

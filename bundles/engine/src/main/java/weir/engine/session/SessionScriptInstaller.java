@@ -184,6 +184,11 @@ final class SessionScriptInstaller {
                         .map(RunningQuery::planned)
                         .toList(),
                 placeOf(script));
+        var edits = new EditCheck(resources.histories(), placeOf(script));
+        sinks.successorsInPlace().forEach(edits::requireWholeResults);
+        registry.running()
+                .values()
+                .forEach(running -> bound.queries().forEach(next -> edits.requireNoRowTwice(running.query(), next)));
         folded.summarise();
         catalog = changed;
         sinks.repoint();

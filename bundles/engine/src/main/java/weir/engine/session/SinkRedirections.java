@@ -90,6 +90,23 @@ final class SinkRedirections {
         return repointed.values().stream().map(ReplannedQuery::query).toList();
     }
 
+    /** The replaced queries whose results stand in a sink or a view, each with the query whose results will go there. */
+    Map<RunningQuery, PlannedQuery> successorsInPlace() {
+        var successorsInPlace = new LinkedHashMap<RunningQuery, PlannedQuery>();
+        successors.forEach((entry, next) -> {
+            if (sinkOf(entry.query().planned()).isWrittenAs(sinkOf(next))) {
+                successorsInPlace.put(entry.query(), next);
+            }
+        });
+        replaced.stream()
+                .map(QueryRegistry.RegisteredQuery::query)
+                .filter(RunningQuery::keepsView)
+                .forEach(view -> rest.queries().stream()
+                        .filter(next -> next.name().equalsIgnoreCase(view.name()))
+                        .forEach(next -> successorsInPlace.put(view, next)));
+        return successorsInPlace;
+    }
+
     boolean repoints(RunningQuery query) {
         return repointed.keySet().stream().anyMatch(entry -> entry.query().equals(query));
     }

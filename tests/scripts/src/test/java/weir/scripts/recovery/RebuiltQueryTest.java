@@ -1,11 +1,13 @@
 package weir.scripts.recovery;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -75,6 +77,44 @@ class RebuiltQueryTest {
 
         awaitRows("window_start,n", "0,101", kept ? "10,303" : "10,103", "20,302");
         assertThat(data.session.query("q").dropped().losses()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTotalIsRebuiltIfItsRowsAreKeptAndElseItsEditIsRefused(boolean kept) throws Exception {
+        String view = "CREATE OR REPLACE MATERIALIZED VIEW v AS SELECT COUNT(*) + %d AS n FROM s;";
+        String query = QUERY + "SELECT COUNT(*) + %d AS n FROM s EMIT CHANGES;";
+        data.start(stream("SLACK 0", kept ? "" : ", keep = 'none'") + OUT + view.formatted(100) + query.formatted(100));
+        send(1, 1, 2);
+        data.awaitRows("SELECT n FROM v", List.of("102"));
+        awaitRows("op,n", "insert,102");
+        crash();
+        for (String edit : List.of(view, query)) {
+            if (kept) {
+                data.start(edit.formatted(200));
+            } else {
+                assertThatThrownBy(() -> data.start(edit.formatted(200)))
+                        .hasMessageContaining("rows of s that are not kept");
+            }
+        }
+        send(3);
+        data.awaitRows("SELECT n FROM v", List.of(kept ? "203" : "103"));
+    }
+
+    @Test
+    void aFollowedFileIsNotReadAgainIntoItsHistory() throws Exception {
+        String stream = """
+                CREATE OR REPLACE STREAM s (ts BIGINT, k STRING) ORDER BY ts SLACK 0 LATE 100 WITH (path = 'in.csv', follow = true, keep = '1000'%s);
+                CREATE OR REPLACE QUERY q AS SELECT ts FROM s;""";
+        Path file = data.folder.resolve("in.csv");
+        Files.writeString(file, "ts,k\n1,a\n2,a\n");
+        data.start(stream.formatted(""));
+        data.awaitRead(2);
+        assertThatThrownBy(() -> data.start(stream.formatted(", quote = '|'")))
+                .hasMessageContaining("would count twice");
+        data.start(stream.formatted(", encoding = 'latin1', delimiter = ','"));
+        Files.writeString(file, "3,a\n", StandardOpenOption.APPEND);
+        data.awaitRows("SELECT ts FROM HISTORY(s)", List.of("1", "2", "3"));
     }
 
     @Test

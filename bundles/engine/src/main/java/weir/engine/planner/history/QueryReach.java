@@ -111,6 +111,11 @@ public final class QueryReach {
         return beyond.compareTo(Beyond.SESSIONS) >= 0;
     }
 
+    /** Whether its results may rest on rows of any age. */
+    public boolean reachesFirstRow() {
+        return beyond == Beyond.ALL_ROWS;
+    }
+
     public boolean holdsRowsBack() {
         return context.properties(plan).holdsRowsBack();
     }

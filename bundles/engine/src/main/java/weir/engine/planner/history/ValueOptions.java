@@ -15,7 +15,8 @@ import weir.engine.planner.endpoint.SourceDefinition;
 /** Tells which of a source's options can give a column other values. One that only decides whether a row can be read is not among them. */
 public final class ValueOptions {
     /** These say what a cell means, and not where a record starts or ends. So a position in the source holds under any of them. */
-    public static final Set<String> OF_CELLS = Set.of("nulls", "decimal", "thousands", "escape_formulas");
+    public static final Set<String> OF_CELLS =
+            Set.of("nulls", "decimal", "thousands", "escape_formulas", "encoding", "delimiter");
 
     private static final List<String> OF_ALL = List.of("nulls", "delimiter", "records");
     private static final List<String> OF_NUMBERS = List.of("decimal", "thousands");

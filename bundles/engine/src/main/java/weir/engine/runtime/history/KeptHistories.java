@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -108,11 +109,24 @@ public final class KeptHistories {
         return Optional.of(history);
     }
 
-    /** A digest of where a stream's rows come from. */
+    /** Whether a stream's history would have rows twice, since its new definition reads the same file, but from the start. */
+    public static boolean wouldReadAgain(Scan before, Scan after) {
+        return Stream.of(before, after)
+                        .allMatch(scan ->
+                                IntakeOptions.keepOf(SourceDefinition.of(scan).options()) > 0)
+                && !after.option("path").isEmpty()
+                && after.option("path").equals(before.option("path"))
+                && !sourceOf(before).equals(sourceOf(after));
+    }
+
+    /** A digest of where a stream's rows come from. A topic's offsets hold however its messages are fetched and read. */
     public static String sourceOf(Scan stream) {
         Map<String, String> options =
                 IntakeOptions.ofTransport(SourceDefinition.of(stream).options());
         options.keySet().removeAll(ValueOptions.OF_CELLS);
+        if (options.containsKey("topic")) {
+            options.keySet().retainAll(Set.of("transport", "topic"));
+        }
         return UUID.nameUUIDFromBytes(options.toString().getBytes(StandardCharsets.UTF_8))
                 .toString();
     }

@@ -38,6 +38,9 @@ public final class QueryVersion {
 
     private long latest = EventTime.BEGINNING;
 
+    /** The time of the first result that it has computed, given or not. */
+    private long earliest = EventTime.END;
+
     /** Whether it gathers its changes, to give their net in one piece. */
     private boolean gathering;
 
@@ -70,6 +73,11 @@ public final class QueryVersion {
     /** The latest time of a result that it, or an earlier version, has given. */
     public synchronized long latest() {
         return latest;
+    }
+
+    /** A time at which it has had rows, or the end of time. */
+    public synchronized long earliest() {
+        return earliest;
     }
 
     /** Has it give no result before a time. It has given none yet. */
@@ -153,6 +161,9 @@ public final class QueryVersion {
         if (superseded) {
             return IntakeBatch.NO_ROWS;
         }
+        if (earliest == EventTime.END && !results.isEmpty()) {
+            earliest = results.times()[0];
+        }
         Batch rows = ofRelation ? results : within(Math.max(from, afterBarriersUntil), until, results);
         if ((remembers || gathering) && !rows.isEmpty()) {
             standing = standing == null ? new StandingResults(columns, ofRelation, environment) : standing;
@@ -215,7 +226,7 @@ public final class QueryVersion {
     /** Gives the attachments that it has named. */
     synchronized List<String> save(StateWriter out) {
         var attachments = new ArrayList<String>();
-        out.writeLongs(new long[] {from, until, afterBarriersUntil, latest});
+        out.writeLongs(new long[] {from, until, afterBarriersUntil, latest, earliest});
         out.writeBoolean(gathering);
         out.writeBoolean(failuresAreCounted);
         out.writeList(Stream.ofNullable(standing).toList(), own -> attachments.addAll(own.save(out)));
@@ -230,6 +241,7 @@ public final class QueryVersion {
             until = times[1];
             afterBarriersUntil = times[2];
             latest = times[3];
+            earliest = times[4];
             gathering = in.readBoolean();
             failuresAreCounted = in.readBoolean();
             standing = in.readList(() -> StandingResults.restore(in, environment)).stream()

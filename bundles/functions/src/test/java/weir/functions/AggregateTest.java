@@ -158,7 +158,7 @@ class AggregateTest {
     }
 
     private static Object value(Type type, Random random) {
-        return switch (type) {
+        return switch (type.kind()) {
             case BIGINT -> random.nextInt(8) == 0 ? null : random.nextLong() >> 20;
             case DOUBLE -> random.nextInt(8) == 0 ? null : 1e9 + random.nextGaussian();
             default -> EdgeCaseValues.pick(type, random);

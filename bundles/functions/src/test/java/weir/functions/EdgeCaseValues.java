@@ -16,7 +16,7 @@ final class EdgeCaseValues {
     private EdgeCaseValues() {}
 
     static List<?> of(Type type) {
-        return switch (type) {
+        return switch (type.kind()) {
             case BOOLEAN -> List.of(true, false);
             case BIGINT ->
                 List.of(
@@ -77,6 +77,7 @@ final class EdgeCaseValues {
                         1_709_164_800_000L,
                         EventTime.LIMIT,
                         -EventTime.LIMIT);
+            default -> throw new IllegalArgumentException(type + " is not supported here");
         };
     }
 

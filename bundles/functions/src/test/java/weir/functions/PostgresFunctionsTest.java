@@ -69,11 +69,12 @@ class PostgresFunctionsTest {
             return new Expression.Literal(null, type);
         }
         String text = field.substring(2);
-        Object value = switch (type) {
+        Object value = switch (type.kind()) {
             case BOOLEAN -> Boolean.valueOf(text);
             case BIGINT, TIMESTAMP -> Long.valueOf(text);
             case DOUBLE -> Double.valueOf(text);
             case STRING -> text.substring(1, text.length() - 1);
+            default -> throw new IllegalArgumentException(type + " is not supported here");
         };
         return new Expression.Literal(value, type);
     }

@@ -74,12 +74,13 @@ final class JdbcValueReader {
         other = OptionalLong.empty();
         try {
             return Optional.of(
-                    switch (column.type()) {
+                    switch (column.type().kind()) {
                         case STRING -> text;
                         case BOOLEAN -> truth(text.strip());
                         case BIGINT -> new BigDecimal(text.strip()).longValueExact();
                         case DOUBLE -> real(text.strip());
                         case TIMESTAMP -> time(text.strip());
+                        default -> throw new IllegalArgumentException(column.type() + " is not supported here");
                     });
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException unfit) {
             return Optional.empty();

@@ -22,12 +22,13 @@ record JdbcValueWriter(Field field, JdbcColumnMetadata.JdbcColumn jdbcColumn, Zo
 
     /** The type of the column that is created for it. */
     static String declaration(Type type) {
-        return switch (type) {
+        return switch (type.kind()) {
             case BOOLEAN -> "BOOLEAN";
             case BIGINT -> "BIGINT";
             case DOUBLE -> "DOUBLE PRECISION";
             case STRING -> "VARCHAR";
             case TIMESTAMP -> "TIMESTAMP WITH TIME ZONE";
+            default -> throw new IllegalArgumentException(type + " is not supported here");
         };
     }
 

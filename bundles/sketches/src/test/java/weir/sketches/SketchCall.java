@@ -38,7 +38,7 @@ record SketchCall(String name, Type type, List<Object> constants) {
 
     /** Adds numbers as values of the column's type. All have the same time, which is the hardest case for a sample. */
     Accumulator add(Accumulator accumulator, long... numbers) {
-        Column values = switch (type) {
+        Column values = switch (type.kind()) {
             case DOUBLE ->
                 new DoubleColumn(LongStream.of(numbers).asDoubleStream().toArray(), null);
             case STRING ->

@@ -8,7 +8,15 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /** One value for each row of a batch. Under a NULL, a primitive column's array may hold anything. */
 @ProviderType
-public sealed interface Column permits BooleanColumn, LongColumn, DoubleColumn, StringColumn {
+public sealed interface Column
+        permits BooleanColumn,
+                LongColumn,
+                DoubleColumn,
+                StringColumn,
+                BytesColumn,
+                WideDecimalColumn,
+                ArrayColumn,
+                RowColumn {
     Type type();
 
     int size();
@@ -33,7 +41,7 @@ public sealed interface Column permits BooleanColumn, LongColumn, DoubleColumn, 
 
     /** A column that repeats one boxed value. */
     static Column repeat(Type type, @Nullable Object value, int size) {
-        if (value instanceof Long number && (type == Type.BIGINT || type == Type.TIMESTAMP)) {
+        if (value instanceof Long number && type.isHeldInLongs() && type.kind() != Type.Kind.DECIMAL) {
             var values = new long[size];
             Arrays.fill(values, number);
             return new LongColumn(type, values, null);

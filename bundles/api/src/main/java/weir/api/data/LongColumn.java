@@ -1,9 +1,10 @@
 package weir.api.data;
 
+import java.math.BigDecimal;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A BIGINT or TIMESTAMP column. */
+/** A BIGINT, TIMESTAMP or INTERVAL column, or the unscaled values of a DECIMAL of up to 18 digits. */
 public final class LongColumn implements Column {
     private final Type type;
     private final long[] values;
@@ -12,7 +13,7 @@ public final class LongColumn implements Column {
     private @Nullable InvertedIndex invertedIndex;
 
     public LongColumn(Type type, long[] values, boolean @Nullable [] nulls) {
-        if (type != Type.BIGINT && type != Type.TIMESTAMP) {
+        if (!type.isHeldInLongs()) {
             throw new IllegalArgumentException(type + " is not held in longs");
         }
         this.type = type;
@@ -32,7 +33,7 @@ public final class LongColumn implements Column {
     public int[] rowsOf(long wanted) {
         InvertedIndex index = invertedIndex;
         if (index == null && ++searches >= InvertedIndex.WORTH_IT) {
-            index = new InvertedIndex(this);
+            index = new InvertedIndex(new LongColumn(Type.BIGINT, values, nulls));
             invertedIndex = index;
         }
         if (index != null) {
@@ -69,7 +70,12 @@ public final class LongColumn implements Column {
 
     @Override
     public @Nullable Object value(int row) {
-        return isNull(row) ? null : values[row];
+        if (isNull(row)) {
+            return null;
+        }
+        return type instanceof Type.Decimal decimal
+                ? BigDecimal.valueOf(values[row], decimal.scale())
+                : (Object) values[row];
     }
 
     @Override

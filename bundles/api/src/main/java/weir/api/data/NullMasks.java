@@ -7,6 +7,18 @@ import org.jspecify.annotations.Nullable;
 final class NullMasks {
     private NullMasks() {}
 
+    /** The mask of a column that keeps none. */
+    static boolean @Nullable [] of(Column column) {
+        boolean[] nulls = null;
+        for (int row = 0, size = column.size(); row < size; row++) {
+            if (column.isNull(row)) {
+                nulls = nulls == null ? new boolean[size] : nulls;
+                nulls[row] = true;
+            }
+        }
+        return nulls;
+    }
+
     static boolean @Nullable [] take(boolean @Nullable [] mask, int[] rows) {
         if (mask == null) {
             return null;

@@ -87,14 +87,7 @@ public final class StringColumn implements Column {
 
     @Override
     public boolean @Nullable [] nulls() {
-        boolean[] nulls = null;
-        for (int row = 0, size = size(); row < size; row++) {
-            if (isNull(row)) {
-                nulls = nulls == null ? new boolean[size] : nulls;
-                nulls[row] = true;
-            }
-        }
-        return nulls;
+        return NullMasks.of(this);
     }
 
     @Override

@@ -6,13 +6,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.ArrayColumn;
 import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
+import weir.api.data.Bytes;
+import weir.api.data.BytesColumn;
 import weir.api.data.Column;
 import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
+import weir.api.data.RowColumn;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
+import weir.api.data.WideDecimalColumn;
 
 /** Reads what a {@link StateWriter} wrote. */
 public final class StateReader {
@@ -91,12 +96,33 @@ public final class StateReader {
     }
 
     public Column readColumn() {
-        Type type = Type.valueOf(readString());
-        return switch (type) {
+        return readValues(Type.valueOf(readString()));
+    }
+
+    private Column readValues(Type type) {
+        return switch (type.kind()) {
             case BOOLEAN -> new BooleanColumn(readBooleans(), readMask());
-            case BIGINT, TIMESTAMP -> new LongColumn(type, readLongs(), readMask());
+            case BIGINT, TIMESTAMP, INTERVAL -> new LongColumn(type, readLongs(), readMask());
             case DOUBLE -> new DoubleColumn(readDoubles(), readMask());
             case STRING -> readStrings();
+            case DECIMAL ->
+                type.isHeldInLongs()
+                        ? new LongColumn(type, readLongs(), readMask())
+                        : new WideDecimalColumn(
+                                (Type.Decimal) type, readLongs(), readBoolean() ? readLongs() : null, readMask());
+            case ARRAY, MAP -> new ArrayColumn(type, readInts(), readValues(ArrayColumn.elementType(type)), readMask());
+            case ROW -> {
+                var row = (Type.RowOf) type;
+                yield new RowColumn(
+                        row, row.schema().types().stream().map(this::readValues).toList(), readMask());
+            }
+            case BYTES -> {
+                var values = new @Nullable Bytes[readInt()];
+                for (int row = 0; row < values.length; row++) {
+                    values[row] = readBoolean() ? new Bytes(readBytes()) : null;
+                }
+                yield new BytesColumn(values);
+            }
         };
     }
 

@@ -8,12 +8,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.ArrayColumn;
 import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
+import weir.api.data.Bytes;
+import weir.api.data.BytesColumn;
 import weir.api.data.Column;
 import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
+import weir.api.data.RowColumn;
 import weir.api.data.StringColumn;
+import weir.api.data.WideDecimalColumn;
 
 /** Writes values for a {@link StateReader} to read in the same order. */
 public final class StateWriter {
@@ -75,6 +80,10 @@ public final class StateWriter {
 
     public void writeColumn(Column column) {
         writeString(column.type().name());
+        writeValues(column);
+    }
+
+    private void writeValues(Column column) {
         if (column instanceof StringColumn strings) {
             writeStrings(strings);
             return;
@@ -83,8 +92,29 @@ public final class StateWriter {
             writeLongs(longs.values());
         } else if (column instanceof DoubleColumn doubles) {
             writeDoubles(doubles.values());
+        } else if (column instanceof BooleanColumn booleans) {
+            writeBooleans(booleans.values());
+        } else if (column instanceof WideDecimalColumn decimals) {
+            writeLongs(decimals.lows());
+            long[] highs = decimals.highs();
+            writeBoolean(highs != null);
+            if (highs != null) {
+                writeLongs(highs);
+            }
+        } else if (column instanceof ArrayColumn arrays) {
+            writeInts(arrays.offsets());
+            writeValues(arrays.elements());
+        } else if (column instanceof RowColumn rows) {
+            rows.fields().forEach(this::writeValues);
         } else {
-            writeBooleans(((BooleanColumn) column).values());
+            writeInt(column.size());
+            for (Bytes value : ((BytesColumn) column).values()) {
+                writeBoolean(value != null);
+                if (value != null) {
+                    writeBytes(value.array());
+                }
+            }
+            return;
         }
         writeMask(column.nulls());
     }

@@ -42,13 +42,14 @@ public final class SourceValueNotations {
 
     public ColumnReader reader(int column, ColumnReaderContext context) {
         Type type = columns.get(column).type();
-        return switch (type) {
+        return switch (type.kind()) {
             case STRING -> new StringColumnReader(context::unescape, nulls, DICTIONARY_BUDGET / stringColumns());
             case BOOLEAN -> new NonStringColumnReader(type, new BooleanNotation(), nulls);
             case BIGINT, DOUBLE ->
                 new NonStringColumnReader(
                         type, new NumberNotation(type, marks, nulls, context, endpoint.warnings()), nulls);
             case TIMESTAMP -> new NonStringColumnReader(type, timeNotation(column, context), nulls);
+            default -> throw new IllegalArgumentException(type + " is not supported here");
         };
     }
 

@@ -21,12 +21,13 @@ public final class ValueToTextConverter {
 
     /** A value that is not NULL, as a cast to STRING gives it. */
     public static String of(Column column, int row, ZoneId zone) {
-        return switch (column.type()) {
+        return switch (column.type().kind()) {
             case BOOLEAN -> Boolean.toString(((BooleanColumn) column).get(row));
             case BIGINT -> Long.toString(((LongColumn) column).get(row));
             case DOUBLE -> of(((DoubleColumn) column).get(row));
             case STRING -> requireNonNull(((StringColumn) column).get(row));
             case TIMESTAMP -> Timestamps.format(((LongColumn) column).get(row), zone);
+            default -> throw new IllegalArgumentException(column.type() + " is not supported here");
         };
     }
 

@@ -51,11 +51,12 @@ public final class CastFunction {
     }
 
     private static List<Type> sources(Type target) {
-        return switch (target) {
+        return switch (target.kind()) {
             case BOOLEAN -> List.of(BOOLEAN, BIGINT, STRING);
             case DOUBLE -> List.of(DOUBLE, BIGINT, BOOLEAN, STRING);
             case TIMESTAMP -> List.of(TIMESTAMP, BIGINT, STRING);
             case BIGINT, STRING -> List.of(Type.values());
+            default -> throw new IllegalArgumentException(target + " is not supported here");
         };
     }
 
@@ -68,7 +69,7 @@ public final class CastFunction {
         if (source == BIGINT && target == DOUBLE) {
             return rows -> widen((LongColumn) site.arguments().get(0).evaluate(rows));
         }
-        return site.byRowGuessing(warnings -> switch (target) {
+        return site.byRowGuessing(warnings -> switch (target.kind()) {
             case BOOLEAN ->
                 (row, results) -> results.addBoolean(source == STRING ? readBoolean(row) : row.getLong(0) != 0);
             case BIGINT -> (row, results) -> results.addLong(toLong(row));
@@ -80,6 +81,7 @@ public final class CastFunction {
                         source == STRING
                                 ? TimeParseAndFormatFunctions.readIso(row, site.zone(), warnings)
                                 : TimestampRangeLimits.checked(row.getLong(0), row));
+            default -> throw new IllegalArgumentException(target + " is not supported here");
         });
     }
 
@@ -92,11 +94,12 @@ public final class CastFunction {
     }
 
     private static long toLong(ArgumentCursor row) {
-        return switch (row.type(0)) {
+        return switch (row.type(0).kind()) {
             case BOOLEAN -> row.getBoolean(0) ? 1 : 0;
             case BIGINT, TIMESTAMP -> row.getLong(0);
             case DOUBLE -> round(row);
             case STRING -> readLong(row);
+            default -> throw new IllegalArgumentException(row.type(0) + " is not supported here");
         };
     }
 

@@ -150,11 +150,12 @@ final class SpilledIndexEntries {
         for (Column key : keys) {
             out.writeBoolean(key.isNull(row));
             if (!key.isNull(row)) {
-                switch (key.type()) {
+                switch (key.type().kind()) {
                     case BOOLEAN -> out.writeBoolean(((BooleanColumn) key).get(row));
                     case BIGINT, TIMESTAMP -> out.writeLong(((LongColumn) key).get(row));
                     case DOUBLE -> out.writeDouble(((DoubleColumn) key).get(row));
                     case STRING -> out.writeString(requireNonNull(((StringColumn) key).get(row)));
+                    default -> throw new IllegalArgumentException(key.type() + " is not supported here");
                 }
             }
         }
@@ -178,11 +179,12 @@ final class SpilledIndexEntries {
                 keys.addNull();
                 continue;
             }
-            switch (type) {
+            switch (type.kind()) {
                 case BOOLEAN -> keys.addBoolean(in.readBoolean());
                 case BIGINT, TIMESTAMP -> keys.addLong(in.readLong());
                 case DOUBLE -> keys.addDouble(in.readDouble());
                 case STRING -> keys.addString(in.readString());
+                default -> throw new IllegalArgumentException(type + " is not supported here");
             }
         }
         return keys.build();

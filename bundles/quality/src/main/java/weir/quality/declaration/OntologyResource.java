@@ -165,7 +165,7 @@ class OntologyResource implements Resource {
         }
         Optional<Number> number = numberOf(value);
         Optional<Expression> real = number.map(RowToRdfMapping::asDouble).map(DoubleExpressionBuilder::number);
-        return switch (type) {
+        return switch (type.kind()) {
             case DOUBLE -> real;
             case BIGINT ->
                 number.filter(found -> found instanceof Integer || found instanceof Long)
@@ -183,15 +183,17 @@ class OntologyResource implements Resource {
                 Timestamps.parse(Ontology.textOf(value), context.context().zone()).stream()
                         .<Expression>mapToObj(time -> new Expression.Literal(time, type))
                         .findFirst();
+            default -> throw new IllegalArgumentException(type + " is not supported here");
         };
     }
 
     private static String exampleOf(Type type) {
-        return switch (type) {
+        return switch (type.kind()) {
             case BIGINT, DOUBLE -> "42, without quotes";
             case STRING -> "\"text\", in quotes";
             case BOOLEAN -> "true or false";
             case TIMESTAMP -> "\"2024-01-31 12:00:00\"";
+            default -> throw new IllegalArgumentException(type + " is not supported here");
         };
     }
 

@@ -272,11 +272,12 @@ record RuleSyntaxWarnings(
     }
 
     private static ValueType sortOf(Type type) {
-        return switch (type) {
+        return switch (type.kind()) {
             case BIGINT -> ValueType.WHOLE;
             case DOUBLE -> ValueType.FLOATING;
             case TIMESTAMP -> ValueType.TIME;
             case STRING, BOOLEAN -> ValueType.UNORDERED;
+            default -> throw new IllegalArgumentException(type + " is not supported here");
         };
     }
 

@@ -31,7 +31,7 @@ public final class RowToRdfMapping {
     /** A value that is not NULL. A BIGINT is an {@code xsd:integer}, like a whole number in Turtle, so that the two can be joined. */
     public static Node nodeOf(Column column, int row) {
         Object value = Objects.requireNonNull(column.value(row));
-        return switch (column.type()) {
+        return switch (column.type().kind()) {
             case STRING -> NodeFactory.createLiteralString((String) value);
             case BOOLEAN -> NodeFactory.createLiteralDT(value.toString(), XSDDatatype.XSDboolean);
             case BIGINT -> NodeFactory.createLiteralDT(value.toString(), XSDDatatype.XSDinteger);
@@ -41,6 +41,7 @@ public final class RowToRdfMapping {
                 NodeFactory.createLiteralDT(
                         Instant.ofEpochMilli((Long) value).toString().replaceFirst("^\\+", ""),
                         XSDDatatype.XSDdateTime);
+            default -> throw new IllegalArgumentException(column.type() + " is not supported here");
         };
     }
 

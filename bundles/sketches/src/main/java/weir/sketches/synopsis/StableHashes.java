@@ -17,11 +17,12 @@ final class StableHashes {
 
     /** Values that SQL holds equal have the same hash. */
     static long of(Column values, int row) {
-        return switch (values.type()) {
+        return switch (values.type().kind()) {
             case BOOLEAN -> mix(0, ((BooleanColumn) values).get(row) ? 1 : 0);
             case BIGINT, TIMESTAMP -> mix(0, ((LongColumn) values).get(row));
             case DOUBLE -> mix(0, Double.doubleToLongBits(((DoubleColumn) values).get(row) + 0.0));
             case STRING -> of(requireNonNull(((StringColumn) values).get(row)));
+            default -> throw new IllegalArgumentException(values.type() + " is not supported here");
         };
     }
 

@@ -117,11 +117,12 @@ public final class SlottedRowStore {
         if (isNull(slot, column)) {
             return null;
         }
-        return switch (types.get(column)) {
+        return switch (types.get(column).kind()) {
             case STRING -> strings.get(slot * stringWidth + places[column]);
             case BIGINT, TIMESTAMP -> longValue(slot, column);
             case DOUBLE -> doubleValue(slot, column);
             case BOOLEAN -> longValue(slot, column) != 0;
+            default -> throw new IllegalArgumentException(types.get(column) + " is not supported here");
         };
     }
 
@@ -248,11 +249,12 @@ public final class SlottedRowStore {
         int place = places[column];
         Type type = types.get(column);
         boolean[] nulls = mayBeNull && type != Type.STRING ? nulls(place, slots) : null;
-        return switch (type) {
+        return switch (type.kind()) {
             case STRING -> StringColumn.plain(texts(place, slots));
             case BIGINT, TIMESTAMP -> new LongColumn(type, longs(place, slots), nulls);
             case DOUBLE -> new DoubleColumn(doubles(place, slots), nulls);
             case BOOLEAN -> new BooleanColumn(booleans(place, slots), nulls);
+            default -> throw new IllegalArgumentException(type + " is not supported here");
         };
     }
 

@@ -37,7 +37,7 @@ class KeyIndexAndSorterTest {
             values.add(
                     random.nextInt(50) == 0
                             ? null
-                            : switch (type) {
+                            : switch (type.kind()) {
                                 case STRING ->
                                     random.ints(random.nextInt(6), 0, PIECES.length)
                                             .mapToObj(piece -> PIECES[piece])

@@ -40,11 +40,12 @@ final class PushedRowBuffer {
         this.types = types.toArray(Type[]::new);
         this.capacity = capacity;
         values = types.stream()
-                .map(type -> switch (type) {
+                .map(type -> switch (type.kind()) {
                     case BIGINT, TIMESTAMP -> new long[capacity];
                     case DOUBLE -> new double[capacity];
                     case STRING -> new String[capacity];
                     case BOOLEAN -> new boolean[capacity];
+                    default -> throw new IllegalArgumentException(type + " is not supported here");
                 })
                 .toArray();
         nulls = new boolean[values.length][];
@@ -139,11 +140,12 @@ final class PushedRowBuffer {
     }
 
     private Column whole(int column) {
-        return switch (types[column]) {
+        return switch (types[column].kind()) {
             case BIGINT, TIMESTAMP -> new LongColumn(types[column], (long[]) values[column], nulls[column]);
             case DOUBLE -> new DoubleColumn((double[]) values[column], nulls[column]);
             case STRING -> StringColumn.plain((String[]) values[column]);
             case BOOLEAN -> new BooleanColumn((boolean[]) values[column], nulls[column]);
+            default -> throw new IllegalArgumentException(types[column] + " is not supported here");
         };
     }
 

@@ -79,7 +79,7 @@ final class KeyEncoding {
             return;
         }
         out.put(VALUE);
-        switch (key.type()) {
+        switch (key.type().kind()) {
             case BOOLEAN -> out.put((byte) (((BooleanColumn) key).get(row) ? 1 : 0));
             case BIGINT, TIMESTAMP -> out.putLong(((LongColumn) key).get(row) ^ Long.MIN_VALUE);
             case DOUBLE -> {
@@ -88,6 +88,7 @@ final class KeyEncoding {
                 out.putLong(bits < 0 ? ~bits : bits ^ Long.MIN_VALUE);
             }
             case STRING -> writeText(requireNonNull(((StringColumn) key).get(row)), out);
+            default -> throw new IllegalArgumentException(key.type() + " is not supported here");
         }
     }
 
@@ -96,7 +97,7 @@ final class KeyEncoding {
             column.addNull();
             return;
         }
-        switch (type) {
+        switch (type.kind()) {
             case BOOLEAN -> column.addBoolean(in.get() != 0);
             case BIGINT, TIMESTAMP -> column.addLong(in.getLong() ^ Long.MIN_VALUE);
             case DOUBLE -> {
@@ -104,6 +105,7 @@ final class KeyEncoding {
                 column.addDouble(Double.longBitsToDouble(bits < 0 ? bits ^ Long.MIN_VALUE : ~bits));
             }
             case STRING -> column.addString(readText(in));
+            default -> throw new IllegalArgumentException(type + " is not supported here");
         }
     }
 

@@ -83,11 +83,12 @@ final class RowValueCodec {
         for (Column column : values) {
             out.writeBoolean(column.isNull(row));
             if (!column.isNull(row)) {
-                switch (column.type()) {
+                switch (column.type().kind()) {
                     case BOOLEAN -> out.writeBoolean(((BooleanColumn) column).get(row));
                     case BIGINT, TIMESTAMP -> out.writeLong(((LongColumn) column).get(row));
                     case DOUBLE -> out.writeDouble(((DoubleColumn) column).get(row));
                     case STRING -> out.writeString(requireNonNull(((StringColumn) column).get(row)));
+                    default -> throw new IllegalArgumentException(column.type() + " is not supported here");
                 }
             }
         }
@@ -99,11 +100,12 @@ final class RowValueCodec {
             column.addNull();
             return;
         }
-        switch (type) {
+        switch (type.kind()) {
             case BOOLEAN -> column.addBoolean(in.readBoolean());
             case BIGINT, TIMESTAMP -> column.addLong(in.readLong());
             case DOUBLE -> column.addDouble(in.readDouble());
             case STRING -> column.addString(in.readString());
+            default -> throw new IllegalArgumentException(type + " is not supported here");
         }
     }
 }

@@ -64,7 +64,7 @@ final class ColumnCodec {
             return new DoubleColumn(NumberCompression.readDoubles(in, times.length), nulls);
         }
         long[] values = isTime ? times : NumberCompression.readLongs(in, times.length);
-        return switch (type) {
+        return switch (type.kind()) {
             case STRING -> dictionary.decode(values);
             case BOOLEAN -> new BooleanColumn(flags(values), nulls);
             default -> new LongColumn(type, values, nulls);

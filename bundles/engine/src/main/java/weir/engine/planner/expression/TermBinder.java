@@ -39,6 +39,13 @@ public final class TermBinder {
         /** A call with OVER. */
         Expression analytic(Term.Call call, Term.Over over, TermBinder binder);
 
+        /** A call of GROUPING. */
+        default Expression grouping(Term.Call call, TermBinder binder) {
+            throw new ScriptException(
+                    call.place(),
+                    "GROUPING speaks of a group, so it cannot stand here; use it in SELECT, HAVING or ORDER BY");
+        }
+
         /** Has its say on a column before the scope does. */
         default Optional<Expression> column(Term.Reference reference) {
             return Optional.empty();
@@ -142,6 +149,9 @@ public final class TermBinder {
         Name name = call.function();
         if (call.over() != null) {
             return termBinder.analytic(call, call.over(), this);
+        }
+        if (name.is("grouping")) {
+            return termBinder.grouping(call, this);
         }
         Optional<AggregateFunction> aggregate = plugins.find(ExtensionPoint.AGGREGATE, name.text());
         if (aggregate.isPresent()) {

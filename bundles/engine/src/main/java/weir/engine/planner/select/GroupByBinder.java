@@ -32,21 +32,42 @@ final class GroupByBinder {
     private final UniqueFieldNames fields;
     private final List<Assignment> keys = new ArrayList<>();
     private final List<AggregateCall> measures = new ArrayList<>();
+    private final GroupingSets sets;
+    private boolean hasEntries;
 
     GroupByBinder(BoundRelation input, UniqueFieldNames fields) {
         this.input = input;
         this.fields = fields;
+        sets = new GroupingSets(fields);
     }
 
     boolean isEmpty() {
-        return keys.isEmpty() && measures.isEmpty();
+        return !hasEntries && measures.isEmpty() && !sets.hasCalls();
     }
 
-    void addKey(Expression key) {
+    /** Takes one entry of GROUP BY: a key, or several sets of keys. */
+    void addEntry(Term entry, Function<Term, Expression> bindKey) {
+        List<List<Term>> alternatives =
+                entry instanceof Term.GroupingSets listed ? listed.sets() : List.of(List.of(entry));
+        hasEntries = true;
+        sets.add(
+                alternatives.stream()
+                        .map(set -> set.stream().map(bindKey).map(this::addKey).toList())
+                        .toList(),
+                entry.place());
+    }
+
+    private String addKey(Expression key) {
         if (keyFor(key).isEmpty()) {
             keys.add(new Assignment(
                     key instanceof Expression.Reference column ? column.name() : fields.fresh("key"), key));
         }
+        return keyFor(key).orElseThrow().name();
+    }
+
+    /** The column that will hold the result of a call of GROUPING. */
+    Expression addGrouping(Term.Call call, TermBinder binder) {
+        return sets.addCall(call, binder);
     }
 
     /** The column that will hold an aggregate's result. */
@@ -106,18 +127,22 @@ final class GroupByBinder {
                         : input);
         RowGrouping extent = grouped.extent("an aggregate", block.place());
         Schema bounds = grouped.bounds();
-        List<Assignment> ownKeys =
-                keys.stream().filter(key -> !bounds.has(key.name())).toList();
+
         Place includeEmpty = block.includeEmpty();
         Expression marker = includeEmpty == null
                 ? null
                 : new Expression.Marker(Aggregate.INCLUDE_EMPTY, List.of(), Type.BOOLEAN, includeEmpty);
-        Plan firstInstant = grouped.form() instanceof RelationTemporalForm.ContinuousForm continuous && keys.isEmpty()
-                ? RelationStreamConversions.instants(continuous.arrivals())
-                : null;
-        Plan plan = new Aggregate(
-                        rows, extent, bounds, ownKeys, List.copyOf(measures), null, marker, firstInstant, false)
-                .plan();
+        Plan plan = sets.plan(keys, bounds, this::nameOfKey, set -> {
+            Plan firstInstant =
+                    grouped.form() instanceof RelationTemporalForm.ContinuousForm continuous && set.isEmpty()
+                            ? RelationStreamConversions.instants(continuous.arrivals())
+                            : null;
+            List<Assignment> ownKeys =
+                    set.stream().filter(key -> !bounds.has(key.name())).toList();
+            return new Aggregate(
+                            rows, extent, bounds, ownKeys, List.copyOf(measures), null, marker, firstInstant, false)
+                    .plan();
+        });
         VisibleColumns scope = grouped.scope()
                 .keep(entry ->
                         extent != RowGrouping.WHOLE && bounds.has(entry.field().name()));
@@ -127,6 +152,13 @@ final class GroupByBinder {
                 grouped.form() instanceof RelationTemporalForm.StreamForm
                         ? new RelationTemporalForm.StreamForm(0)
                         : grouped.form());
+    }
+
+    private String nameOfKey(Expression expression, Place place) {
+        return keyFor(expression)
+                .orElseThrow(() ->
+                        new ScriptException(place, "GROUPING takes only keys of the GROUP BY; add this one there"))
+                .name();
     }
 
     private Optional<Assignment> keyFor(Expression expression) {

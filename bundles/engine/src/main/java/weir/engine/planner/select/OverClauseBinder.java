@@ -77,6 +77,10 @@ final class OverClauseBinder {
         return Expression.Reference.to(result);
     }
 
+    boolean isEmpty() {
+        return calls.isEmpty();
+    }
+
     boolean makes(String field) {
         return calls.stream().anyMatch(call -> call.result.name().equals(field));
     }

@@ -77,9 +77,10 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
             throw new ScriptException(problems);
         }
         aliasesKnown = true;
-        block.groupBy().forEach(term -> groupByBinder.addKey(groupKey(term)));
+        block.groupBy().forEach(term -> groupByBinder.addEntry(term, this::groupKey));
         Expression having =
                 block.having() == null ? null : overGroupsOnly(binder.condition(block.having()), block.having());
+        Expression qualify = block.qualify() == null ? null : qualifying(block.qualify());
         List<Rank.Key> sortKeys =
                 order == null || block.distinct() ? List.of() : OrderByBinder.keys(order.orderBy(), this::sortKey);
 
@@ -94,6 +95,9 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
             relation = relation.with(new Filter(relation.plan(), lift.apply(having)).plan());
         }
         relation = clauseBinder.apply(relation, lift, soFar);
+        if (qualify != null) {
+            relation = relation.with(new Filter(relation.plan(), lift.apply(qualify)).plan());
+        }
         if (order != null && !block.distinct()) {
             relation = OrderByBinder.apply(soFar.apply(relation), order, OrderByBinder.lifted(sortKeys, lift));
         }
@@ -115,11 +119,21 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
     }
 
     @Override
+    public Expression grouping(Term.Call call, TermBinder terms) {
+        return groupByBinder.addGrouping(call, terms);
+    }
+
+    @Override
     public Expression analytic(Term.Call call, Term.Over over, TermBinder terms) {
         return clauseBinder.add(call, over, terms.with(new TermBinder.MultiRowTermBinder() {
             @Override
             public Expression aggregate(Term.Call inner, AggregateFunction function, TermBinder within) {
                 return groupByBinder.addMeasure(inner, function, within);
+            }
+
+            @Override
+            public Expression grouping(Term.Call inner, TermBinder within) {
+                return groupByBinder.addGrouping(inner, within);
             }
 
             @Override
@@ -203,10 +217,19 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
     private Expression overGroupsOnly(Expression having, Term term) {
         if (having.columns().stream().anyMatch(clauseBinder::makes)) {
             throw new ScriptException(
-                    term.place(),
-                    "a call with OVER cannot stand in HAVING; compute it in a subquery, and filter that with WHERE");
+                    term.place(), "a call with OVER cannot stand in HAVING; use QUALIFY, or compute it in a subquery");
         }
         return having;
+    }
+
+    private Expression qualifying(Term term) {
+        Expression condition = binder.condition(term);
+        if (clauseBinder.isEmpty()) {
+            throw new ScriptException(
+                    term.place(),
+                    "QUALIFY tests the results of calls with OVER, and this select has none; use WHERE or HAVING");
+        }
+        return condition;
     }
 
     private Expression sortKey(Term term) {

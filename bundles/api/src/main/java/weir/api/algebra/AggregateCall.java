@@ -13,6 +13,7 @@ import weir.api.plan.Parameters;
  *
  * @param function its name, in lower case; {@code COUNT(*)} is {@code count} with no arguments
  * @param filter a condition for a row to count
+ * @param fold the definition, if a script gave it. No plug-in then has its name
  */
 public record AggregateCall(
         String name,
@@ -20,7 +21,20 @@ public record AggregateCall(
         List<Expression> arguments,
         boolean distinct,
         @Nullable Expression filter,
-        Type type) {
+        Type type,
+        @Nullable AggregateFold fold) {
+
+    /** A call of a plug-in's aggregate. */
+    public AggregateCall(
+            String name,
+            String function,
+            List<Expression> arguments,
+            boolean distinct,
+            @Nullable Expression filter,
+            Type type) {
+        this(name, function, arguments, distinct, filter, type, null);
+    }
+
     static AggregateCall of(Parameters parameters) {
         return new AggregateCall(
                 parameters.text("name"),
@@ -28,7 +42,8 @@ public record AggregateCall(
                 parameters.list("arguments", Expression.class),
                 parameters.flag("distinct"),
                 parameters.find("filter", Expression.class).orElse(null),
-                Type.valueOf(parameters.text("type")));
+                Type.valueOf(parameters.text("type")),
+                parameters.find("fold", Parameters.class).map(AggregateFold::of).orElse(null));
     }
 
     Parameters parameters() {
@@ -38,6 +53,7 @@ public record AggregateCall(
                 .with("arguments", arguments)
                 .with("distinct", distinct)
                 .with("filter", filter)
+                .with("fold", fold == null ? null : fold.stored())
                 .with("type", type.name());
     }
 

@@ -61,6 +61,14 @@ public interface Accumulator extends Stateful {
         return Optional.empty();
     }
 
+    /**
+     * This empty accumulator, or one that holds less because it is promised more: each group's rows come in order of
+     * time, and a group is merged only into an empty one.
+     */
+    default Accumulator forRowsInOrder() {
+        return this;
+    }
+
     /** Empties a group. */
     void clear(int group);
 

@@ -31,6 +31,7 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.state.KeyedState;
+import weir.operators.fold.CompiledFold;
 import weir.support.slots.IntArrayGather;
 import weir.support.slots.IntDeque;
 
@@ -61,6 +62,7 @@ final class CompiledAggregate {
     private final int[] allMeasures;
     private final int[] openingKeys;
     private final int timeColumn;
+    private final boolean getsRowsInOrder;
     private final Schema groupColumns;
     private final OperatorContext context;
     private final @Nullable KeyedState state;
@@ -82,6 +84,8 @@ final class CompiledAggregate {
         boundTypes = aggregate.bounds().types();
         measureTypes = aggregate.measures().stream().map(AggregateCall::type).toList();
         inputTypes = input.types();
+        getsRowsInOrder = aggregate.extent() == RowGrouping.INSTANT
+                && !context.properties(step.input()).mayRetract();
         groupedColumns = groupedColumns(aggregate, input, step.parameters().has(AggregateKind.TIMED_BY));
         timeKey = IntStream.range(0, keyValues.size())
                 .filter(key -> aggregate.extent() == RowGrouping.WHOLE
@@ -124,7 +128,7 @@ final class CompiledAggregate {
         Expression filter = measure.filter();
         return new CompiledCall(
                 measure,
-                context.aggregate(measure.function()),
+                CompiledFold.functionOf(measure, context),
                 context.compile(measure.arguments(), input),
                 filter == null ? null : context.compile(filter, input));
     }
@@ -161,7 +165,8 @@ final class CompiledAggregate {
     GroupAccumulators newAccumulators(int[] chosen) {
         var accumulators = new ArrayList<Accumulator>(chosen.length);
         for (int measure : chosen) {
-            accumulators.add(accumulator(measures.get(measure)));
+            Accumulator accumulator = accumulator(measures.get(measure));
+            accumulators.add(getsRowsInOrder ? accumulator.forRowsInOrder() : accumulator);
         }
         return new GroupAccumulators(this, chosen, accumulators);
     }

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -52,7 +53,7 @@ public final class StreamCommands {
         this.sharedSession = sharedSession;
     }
 
-    @Descriptor("list the streams, tables, views and sinks, with their status and the reason for it")
+    @Descriptor("list the streams, tables, views, sinks and functions, with their status and the reason for it")
     public void streams() {
         Session session = sharedSession.session();
         print(CatalogListings.catalog(session.catalog(), session.intakes(), session.queries()));
@@ -183,7 +184,7 @@ public final class StreamCommands {
 
     private Defined defined(String name) {
         List<Defined> readable = sharedSession.session().catalog().stream()
-                .filter(entry -> !entry.kind().equals("sink"))
+                .filter(entry -> !Set.of("sink", "function", "aggregate").contains(entry.kind()))
                 .toList();
         return readable.stream()
                 .filter(entry -> entry.name().equalsIgnoreCase(name))

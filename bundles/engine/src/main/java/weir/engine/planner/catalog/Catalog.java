@@ -28,6 +28,7 @@ import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginRegistrySnapshot;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
+import weir.engine.planner.plugins.ScriptFunctions;
 
 /**
  * Definitions as they were written. They are bound anew when a query needs them, so a view sees the declarations that
@@ -39,7 +40,13 @@ public final class Catalog {
 
     public static final String MATERIALIZED_VIEW = "materialized view";
 
+    public static final String FUNCTION = "function";
+    public static final String AGGREGATE = "aggregate";
+
     private final Map<String, CatalogEntry> definitions = new LinkedHashMap<>();
+
+    /** Functions and aggregates, whose names are apart from those of relations. */
+    private final Map<String, CatalogEntry> functions = new LinkedHashMap<>();
     /** For the key of each query's name, the name of its script. */
     private final Map<String, String> queries = new HashMap<>();
 
@@ -60,7 +67,7 @@ public final class Catalog {
         settings = defaults;
     }
 
-    /** A stream, a table, a view or a sink, with the declarations on it, oldest first. */
+    /** A stream, a table, a view, a sink or a function, with the declarations on it, oldest first. */
     public record CatalogEntry(
             String kind,
             Name name,
@@ -118,7 +125,7 @@ public final class Catalog {
     }
 
     public List<Defined> describe(PluginRegistrySnapshot plugins) {
-        return definitions().stream()
+        return entries().stream()
                 .map(definition -> {
                     Options options = definition.options().orElse(null);
                     String transport = options == null ? "" : DeclaredSourceOrSink.transportIn(options);
@@ -145,6 +152,7 @@ public final class Catalog {
         copy.settings = settings;
         copy.isolated.putAll(isolated);
         copy.definitions.putAll(definitions);
+        copy.functions.putAll(functions);
         copy.sets = sets;
         return copy;
     }
@@ -172,6 +180,46 @@ public final class Catalog {
         return List.copyOf(definitions.values());
     }
 
+    /** The {@link #definitions} and then the functions. */
+    public List<CatalogEntry> entries() {
+        return Stream.concat(definitions.values().stream(), functions.values().stream())
+                .toList();
+    }
+
+    public List<CatalogEntry> functions() {
+        return List.copyOf(functions.values());
+    }
+
+    public Optional<CatalogEntry> findFunction(String name) {
+        return Optional.ofNullable(functions.get(key(name)));
+    }
+
+    public void removeFunction(String name) {
+        functions.remove(key(name));
+    }
+
+    /** A function's name as it stands among the keys of broken definitions. */
+    public static String functionKey(String name) {
+        return key(name) + "()";
+    }
+
+    /** An environment that sees the functions as they now stand. The first parameters are those of {@link #environmentOf}. */
+    public QueryPlanningEnvironment withFunctions(
+            @Nullable SubmittedScript reader, QueryPlanningEnvironment readers, Set<String> broken) {
+        if (functions.isEmpty() && readers.functions().names().isEmpty()) {
+            return readers;
+        }
+        var byName = new HashMap<String, ScriptFunctions.ScriptFunction>();
+        functions.forEach((key, entry) -> byName.put(
+                key,
+                new ScriptFunctions.ScriptFunction(
+                        entry.name,
+                        entry.written.statement(),
+                        environmentOf(entry.written, reader, readers).zone(),
+                        broken.contains(functionKey(key)))));
+        return readers.seeing(new ScriptFunctions(byName));
+    }
+
     public Optional<CatalogEntry> find(String name) {
         return Optional.ofNullable(definitions.get(key(name)));
     }
@@ -184,7 +232,8 @@ public final class Catalog {
     }
 
     public void put(CatalogEntry definition) {
-        definitions.put(key(definition.name.text()), definition);
+        boolean isFunction = definition.kind.equals(FUNCTION) || definition.kind.equals(AGGREGATE);
+        (isFunction ? functions : definitions).put(key(definition.name.text()), definition);
     }
 
     public void remove(String name) {
@@ -249,6 +298,7 @@ public final class Catalog {
                 put(definition.with(others));
             }
         }
+        functions.values().removeIf(function -> function.written.script().equals(script));
         return orphans;
     }
 
@@ -339,7 +389,7 @@ public final class Catalog {
     /** All the statements that it stands on. */
     public Stream<StatementWithOrigin<?>> written() {
         return Stream.<StatementWithOrigin<?>>concat(
-                definitions.values().stream()
+                entries().stream()
                         .flatMap(definition -> Stream.<StatementWithOrigin<?>>concat(
                                 Stream.of(definition.written), definition.declarations.stream())),
                 sets.stream());

@@ -80,13 +80,15 @@ public final class RelationResolver implements RelationNameScope {
             Set<String> broken) {
         this.reader = reader;
         this.catalog = catalog;
-        this.environment = environment;
+        this.environment = catalog.withFunctions(reader, environment, broken);
         this.broken = broken;
     }
 
     @Override
     public Collection<String> known() {
-        return Stream.concat(catalog.names(kind -> !kind.equals(Catalog.SINK)).stream(), broken.stream())
+        return Stream.concat(
+                        catalog.names(kind -> !kind.equals(Catalog.SINK)).stream(),
+                        broken.stream().filter(key -> !key.endsWith(Catalog.functionKey(""))))
                 .toList();
     }
 

@@ -153,9 +153,13 @@ public final class TermBinder {
         if (name.is("grouping")) {
             return termBinder.grouping(call, this);
         }
-        Optional<AggregateFunction> aggregate = plugins.find(ExtensionPoint.AGGREGATE, name.text());
+        Optional<AggregateFunction> aggregate = ScriptFunctionBinder.aggregate(name, environment);
         if (aggregate.isPresent()) {
             return termBinder.aggregate(call, aggregate.get(), this);
+        }
+        Optional<Expression> inlined = ScriptFunctionBinder.inline(call, this, environment);
+        if (inlined.isPresent()) {
+            return inlined.get();
         }
         Optional<Macro> macro = plugins.find(ExtensionPoint.MACRO, name.text());
         if (macro.isPresent()) {
@@ -174,6 +178,15 @@ public final class TermBinder {
         return shiftedTime(call).orElseGet(() -> overloads.call(name, bind(call.arguments())));
     }
 
+    /** Whether the binder or a plug-in gives a meaning to a call of this name. */
+    public static boolean isBuiltIn(Name name, QueryPlanningEnvironment environment) {
+        return Stream.of("lag", "lead", "ntile", "nth_value", "grouping", "percent_rank", "cume_dist")
+                        .anyMatch(name::is)
+                || Arrays.stream(Rank.Numbering.values()).anyMatch(numbering -> name.is(numbering.name()))
+                || Stream.of(ExtensionPoint.FUNCTION, ExtensionPoint.AGGREGATE, ExtensionPoint.MACRO)
+                        .anyMatch(point -> environment.plugins().names(point).contains(name.text()));
+    }
+
     private ScriptException unknownFunction(Name name) {
         if (name.is("lag") || Arrays.stream(Rank.Numbering.values()).anyMatch(numbering -> name.is(numbering.name()))) {
             return new ScriptException(name.place(), name.text() + " needs OVER (PARTITION BY ... ORDER BY ...)");
@@ -181,8 +194,10 @@ public final class TermBinder {
         return PluginRegistrySnapshot.unknown(
                 "function",
                 name,
-                Stream.of(ExtensionPoint.FUNCTION, ExtensionPoint.AGGREGATE, ExtensionPoint.MACRO)
-                        .flatMap(point -> environment.plugins().names(point).stream())
+                Stream.concat(
+                                environment.functions().names().stream(),
+                                Stream.of(ExtensionPoint.FUNCTION, ExtensionPoint.AGGREGATE, ExtensionPoint.MACRO)
+                                        .flatMap(point -> environment.plugins().names(point).stream()))
                         .toList());
     }
 

@@ -23,6 +23,7 @@ public class QueryPlanningEnvironment implements Surroundings, PluginLookup {
     private final Mode mode;
     private final SessionSecretRedactor secrets;
     private final boolean statesZone;
+    private final ScriptFunctions functions;
 
     /** How its queries run. Sources and sinks check their options by it. */
     public enum Mode {
@@ -37,7 +38,7 @@ public class QueryPlanningEnvironment implements Surroundings, PluginLookup {
     /** @param plugins gives those of the moment */
     public QueryPlanningEnvironment(
             Supplier<PluginRegistrySnapshot> plugins, Options settings, Clock clock, Warnings warnings, Mode mode) {
-        this(plugins, settings, clock, warnings, mode, new SessionSecretRedactor(), false);
+        this(plugins, settings, clock, warnings, mode, new SessionSecretRedactor(), false, ScriptFunctions.NONE);
     }
 
     private QueryPlanningEnvironment(
@@ -47,7 +48,8 @@ public class QueryPlanningEnvironment implements Surroundings, PluginLookup {
             Warnings warnings,
             Mode mode,
             SessionSecretRedactor secrets,
-            boolean statesZone) {
+            boolean statesZone,
+            ScriptFunctions functions) {
         this.plugins = plugins;
         this.settings = settings;
         this.zone = EngineSettings.zone(settings);
@@ -56,10 +58,19 @@ public class QueryPlanningEnvironment implements Surroundings, PluginLookup {
         this.mode = mode;
         this.secrets = secrets;
         this.statesZone = statesZone;
+        this.functions = functions;
     }
 
     protected QueryPlanningEnvironment(QueryPlanningEnvironment other) {
-        this(other.plugins, other.settings, other.clock, other.warnings, other.mode, other.secrets, other.statesZone);
+        this(
+                other.plugins,
+                other.settings,
+                other.clock,
+                other.warnings,
+                other.mode,
+                other.secrets,
+                other.statesZone,
+                other.functions);
     }
 
     /** The same with further settings, over which its own win. */
@@ -73,13 +84,13 @@ public class QueryPlanningEnvironment implements Surroundings, PluginLookup {
 
     /** The same with other settings. */
     public final QueryPlanningEnvironment with(Options others) {
-        return new QueryPlanningEnvironment(plugins, others, clock, warnings, mode, secrets, statesZone);
+        return new QueryPlanningEnvironment(plugins, others, clock, warnings, mode, secrets, statesZone, functions);
     }
 
     /** The same, but that its warnings reach nobody. */
     public final QueryPlanningEnvironment quiet() {
         return new QueryPlanningEnvironment(
-                plugins, settings, clock, (topic, message) -> {}, mode, secrets, statesZone);
+                plugins, settings, clock, (topic, message) -> {}, mode, secrets, statesZone, functions);
     }
 
     /** The same in another time zone. */
@@ -92,7 +103,16 @@ public class QueryPlanningEnvironment implements Surroundings, PluginLookup {
 
     /** The same for binding a part of a query that runs in another zone, so that the plan must state this one. */
     public final QueryPlanningEnvironment statingZone() {
-        return new QueryPlanningEnvironment(plugins, settings, clock, warnings, mode, secrets, true);
+        return new QueryPlanningEnvironment(plugins, settings, clock, warnings, mode, secrets, true, functions);
+    }
+
+    /** The same with other functions that scripts have defined. */
+    public final QueryPlanningEnvironment seeing(ScriptFunctions others) {
+        return new QueryPlanningEnvironment(plugins, settings, clock, warnings, mode, secrets, statesZone, others);
+    }
+
+    public final ScriptFunctions functions() {
+        return functions;
     }
 
     public final boolean statesZone() {
@@ -101,7 +121,7 @@ public class QueryPlanningEnvironment implements Surroundings, PluginLookup {
 
     /** The same for a session that has come to know these. */
     public final QueryPlanningEnvironment hiding(SessionSecretRedactor known) {
-        return new QueryPlanningEnvironment(plugins, settings, clock, warnings, mode, known, statesZone);
+        return new QueryPlanningEnvironment(plugins, settings, clock, warnings, mode, known, statesZone, functions);
     }
 
     public final SessionSecretRedactor secrets() {
@@ -110,7 +130,7 @@ public class QueryPlanningEnvironment implements Surroundings, PluginLookup {
 
     /** The same with another taker of its warnings. */
     public final QueryPlanningEnvironment warning(Warnings taker) {
-        return new QueryPlanningEnvironment(plugins, settings, clock, taker, mode, secrets, statesZone);
+        return new QueryPlanningEnvironment(plugins, settings, clock, taker, mode, secrets, statesZone, functions);
     }
 
     public final PluginRegistrySnapshot plugins() {
@@ -132,7 +152,8 @@ public class QueryPlanningEnvironment implements Surroundings, PluginLookup {
     }
 
     public final QueryPlanningEnvironment noting(PluginsUsedByQuery usedPlugins) {
-        return new QueryPlanningEnvironment(usedPlugins::plugins, settings, clock, warnings, mode, secrets, statesZone);
+        return new QueryPlanningEnvironment(
+                usedPlugins::plugins, settings, clock, warnings, mode, secrets, statesZone, functions);
     }
 
     public final int batchSize() {
@@ -161,7 +182,8 @@ public class QueryPlanningEnvironment implements Surroundings, PluginLookup {
 
     /** The same for queries that only look on. */
     public final QueryPlanningEnvironment lookingOn() {
-        return new QueryPlanningEnvironment(plugins, settings, clock, warnings, Mode.LOOKING_ON, secrets, statesZone);
+        return new QueryPlanningEnvironment(
+                plugins, settings, clock, warnings, Mode.LOOKING_ON, secrets, statesZone, functions);
     }
 
     public final boolean isDurable() {

@@ -21,6 +21,8 @@ import weir.engine.planner.catalog.RelationResolver;
 import weir.engine.planner.catalog.StatementWithOrigin;
 import weir.engine.planner.catalog.SubmittedScript;
 import weir.engine.planner.endpoint.SinkDefinition;
+import weir.engine.planner.expression.ScriptFunctionBinder;
+import weir.engine.planner.expression.TermBinder;
 import weir.engine.planner.plan.PlannedQuery;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.plugins.ExtensionPoint;
@@ -59,7 +61,7 @@ final class CatalogStatementBinder {
     List<Statement> begin(boolean isolated) {
         catalog.pruneIsolated(script);
         setIn = isolated ? new Catalog(catalog.defaults()) : catalog;
-        takeSettings();
+        refresh();
         List<Statement> statements = script.statements(environment.plugins(), environment.settings());
         if (isolated) {
             catalog.isolate(script, statements, base);
@@ -127,30 +129,85 @@ final class CatalogStatementBinder {
             throw PluginRegistrySnapshot.unknown("setting", new Name(entry.key(), entry.keyPlace()), known);
         }
         setIn.set(set, base);
-        takeSettings();
+        refresh();
     }
 
-    private void takeSettings() {
-        environment = base.under(setIn.settings());
+    /** Takes the settings and the functions as they now stand. */
+    private void refresh() {
+        environment = catalog.withFunctions(script, base.under(setIn.settings()), broken);
         resolver = new RelationResolver(catalog, script, environment, broken);
     }
 
     void define(String kind, Name name, boolean replace, StatementWithOrigin<?> written) {
         Optional<Catalog.CatalogEntry> earlier = catalog.find(name.text());
-        if (earlier.isPresent() && !(replace && earlier.get().kind().equals(kind))) {
-            throw new ScriptException(
-                    name.place(),
-                    "there is a " + earlier.get().kind() + " called '" + name.text() + "' already; choose another name"
-                            + (earlier.get().kind().equals(kind)
-                                    ? ", or use CREATE OR REPLACE"
-                                    : ", or DROP it first"));
-        }
+        requireFree(earlier, kind, name, replace);
         broken.remove(Catalog.key(name.text()));
         change(new Catalog.CatalogEntry(
                 kind,
                 name,
                 written,
                 earlier.map(Catalog.CatalogEntry::declarations).orElse(List.of())));
+    }
+
+    void defineFunction(String kind, Name name, boolean replace, StatementWithOrigin<?> written) {
+        if (TermBinder.isBuiltIn(name, environment)) {
+            throw new ScriptException(
+                    name.place(), "there is a built-in function called '" + name.text() + "'; choose another name");
+        }
+        requireFree(catalog.findFunction(name.text()), kind, name, replace);
+        broken.remove(Catalog.functionKey(name.text()));
+        catalog.put(new Catalog.CatalogEntry(kind, name, written, List.of()));
+        refresh();
+        try {
+            ScriptFunctionBinder.check(name, environment);
+        } catch (ScriptException wrong) {
+            broken.add(Catalog.functionKey(name.text()));
+            refresh();
+            throw wrong;
+        }
+    }
+
+    void dropFunction(Name name) {
+        Catalog.CatalogEntry function = catalog.findFunction(name.text()).orElseThrow();
+        List<Catalog.CatalogEntry> others = catalog.entries().stream()
+                .filter(other -> !other.equals(function) && binds(other))
+                .toList();
+        catalog.removeFunction(name.text());
+        refresh();
+        for (Catalog.CatalogEntry other : others) {
+            if (!binds(other)) {
+                catalog.put(function);
+                refresh();
+                throw new ScriptException(
+                        name.place(),
+                        "'" + other.name().text() + "' is built on '" + name.text() + "'; drop that first");
+            }
+        }
+    }
+
+    private boolean binds(Catalog.CatalogEntry definition) {
+        try {
+            switch (definition.kind()) {
+                case Catalog.SINK -> {}
+                case Catalog.FUNCTION, Catalog.AGGREGATE -> ScriptFunctionBinder.check(definition.name(), environment);
+                default -> resolver.relation(definition.name());
+            }
+            return true;
+        } catch (ScriptException unbound) {
+            return false;
+        }
+    }
+
+    private static void requireFree(Optional<Catalog.CatalogEntry> earlier, String kind, Name name, boolean replace) {
+        if (earlier.isPresent() && !(replace && earlier.get().kind().equals(kind))) {
+            throw new ScriptException(
+                    name.place(),
+                    (earlier.get().kind().equals(Catalog.AGGREGATE) ? "there is an " : "there is a ")
+                            + earlier.get().kind() + " called '" + name.text() + "' already; choose another name"
+                            + (earlier.get().kind().equals(kind)
+                                    ? ", or use CREATE OR REPLACE"
+                                    : ", or DROP it first"));
+        }
     }
 
     void declare(StatementWithOrigin<Statement.Declare> written) {

@@ -38,7 +38,7 @@ public final class CompletenessWatchBinder {
     /** @param catalog gains the query's name */
     public CompletenessWatchBinder(Catalog catalog, QueryPlanningEnvironment base) {
         this.catalog = catalog;
-        environment = base.under(catalog.settings());
+        environment = catalog.withFunctions(null, base.under(catalog.settings()), Set.of());
         resolver = new RelationResolver(catalog, null, environment, Set.of());
     }
 

@@ -102,6 +102,15 @@ public final class QueryReplanner {
                                 .filter(DeclarationKind::isFollowed)
                                 .isPresent());
         boolean mayDiffer = false;
+        // A new declaration may call a function that is newer than the query.
+        catalog.functions().stream()
+                .filter(function -> revised.findFunction(function.name().text()).isEmpty())
+                .forEach(function -> {
+                    revised.put(function);
+                    if (!function.written().from().equals(script)) {
+                        revised.isolateAsIn(catalog, function.written().from());
+                    }
+                });
         for (Catalog.CatalogEntry then : revised.definitions()) {
             List<StatementWithOrigin<Statement.Declare>> now = catalog.find(
                             then.name().text())
@@ -133,7 +142,7 @@ public final class QueryReplanner {
         RelationResolver resolver = resolvers.computeIfAbsent(
                 List.of(
                         definition.submittedScript(),
-                        revised.definitions(),
+                        revised.entries(),
                         environment.settings().toMap()),
                 unused -> new RelationResolver(revised, definition.submittedScript(), environment, Set.of()));
         QueryPlanner.OptimisedPlan optimisedPlan = QueryPlanner.fitting(query.rewrites(), query.environment())

@@ -103,6 +103,10 @@ public final class ScriptBinder {
             definitions.define(VIEW, view.name(), view.replace(), written);
         } else if (statement instanceof Statement.CreateMaterializedView) {
             materialize(written.as(Statement.CreateMaterializedView.class));
+        } else if (statement instanceof Statement.CreateFunction function) {
+            definitions.defineFunction(Catalog.FUNCTION, function.name(), function.replace(), written);
+        } else if (statement instanceof Statement.CreateAggregate aggregate) {
+            definitions.defineFunction(Catalog.AGGREGATE, aggregate.name(), aggregate.replace(), written);
         } else if (statement instanceof Statement.CreateSink sink) {
             definitions.define(Catalog.SINK, sink.name(), sink.replace(), written);
         } else if (statement instanceof Statement.CreateQuery query) {
@@ -187,14 +191,22 @@ public final class ScriptBinder {
     private void drop(Statement.Drop drop) {
         Name name = drop.name();
         String kind = Catalog.key(drop.kind().text());
+        boolean isFunction = kind.equals(Catalog.FUNCTION) || kind.equals(Catalog.AGGREGATE);
         List<String> names = kind.equals(QUERY)
                 ? List.copyOf(catalog.queries())
-                : catalog.names(
-                        known -> known.equals(kind) || (kind.equals(VIEW) && known.equals(Catalog.MATERIALIZED_VIEW)));
+                : isFunction
+                        ? catalog.functions().stream()
+                                .filter(function -> function.kind().equals(kind))
+                                .map(function -> function.name().text())
+                                .toList()
+                        : catalog.names(known ->
+                                known.equals(kind) || (kind.equals(VIEW) && known.equals(Catalog.MATERIALIZED_VIEW)));
         if (names.stream().noneMatch(name::is)) {
             if (!drop.ifExists()) {
                 throw ScriptException.unknown(name.place(), kind, name.text(), names);
             }
+        } else if (isFunction) {
+            definitions.dropFunction(name);
         } else if (kind.equals(QUERY)) {
             requirePlainQuery(name);
             queries.drop(name.text());

@@ -20,6 +20,7 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 import weir.engine.planner.expression.OverloadResolver;
+import weir.engine.planner.expression.ScriptAggregate;
 import weir.engine.planner.expression.TermBinder;
 import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.relation.BoundRelation;
@@ -81,8 +82,14 @@ final class GroupByBinder {
                 rows.overloads().match(function, call.function(), star ? List.of() : rows.bind(call.arguments()));
         Expression filter = call.filter() == null ? null : rows.condition(call.filter());
         String name = call.function().text().toLowerCase(Locale.ROOT);
-        Function<String, AggregateCall> named =
-                column -> new AggregateCall(column, name, match.arguments(), call.distinct(), filter, match.result());
+        Function<String, AggregateCall> named = column -> new AggregateCall(
+                column,
+                name,
+                match.arguments(),
+                call.distinct(),
+                filter,
+                match.result(),
+                ScriptAggregate.foldOf(function));
         AggregateCall measure = measures.stream()
                 .filter(known -> known.equals(named.apply(known.name())))
                 .findFirst()

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import weir.api.algebra.Scan;
 import weir.api.plan.Plan;
@@ -137,8 +138,8 @@ final class CatalogReader {
     private StoredCatalog.StoredPlan bind(UnboundQuery stored, List<ParsedScript> isolated) {
         Catalog then = catalogOf(stored.catalog, isolated);
         // Its open windows were laid out in that zone, whatever is set now.
-        QueryPlanningEnvironment environment =
-                then.environmentAt(stored.written, base).inZone(stored.zone);
+        QueryPlanningEnvironment environment = then.withFunctions(
+                stored.written.from(), then.environmentAt(stored.written, base).inZone(stored.zone), Set.of());
         Function<Catalog.CatalogEntry, QueryPlanningEnvironment> environmentOf =
                 definition -> then.environmentOf(definition.written(), stored.written.from(), environment);
         Plan plan = stored.plan.transform(step -> {
@@ -207,6 +208,12 @@ final class CatalogReader {
         }
         if (definition instanceof Statement.CreateTable table) {
             return table.name();
+        }
+        if (definition instanceof Statement.CreateFunction function) {
+            return function.name();
+        }
+        if (definition instanceof Statement.CreateAggregate aggregate) {
+            return aggregate.name();
         }
         if (definition instanceof Statement.CreateMaterializedView view) {
             return view.name();

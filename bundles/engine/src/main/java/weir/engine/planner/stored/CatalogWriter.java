@@ -51,7 +51,7 @@ final class CatalogWriter {
 
     private void write(Catalog catalog) {
         out.writeList(catalog.sets(), this::write);
-        out.writeList(catalog.definitions(), definition -> {
+        out.writeList(catalog.entries(), definition -> {
             out.writeString(definition.kind());
             write(definition.written());
             out.writeList(definition.declarations(), this::write);

@@ -43,8 +43,8 @@ public final class RequiredPlugins {
             references.add(new PluginReference(ExtensionPoint.SHEDDER, SheddingSteps.shedderOf(step)));
         }
         if (step.is(Aggregate.KIND)) {
-            Aggregate.of(step)
-                    .measures()
+            Aggregate.of(step).measures().stream()
+                    .filter(measure -> measure.fold() == null)
                     .forEach(measure ->
                             references.add(new PluginReference(ExtensionPoint.AGGREGATE, measure.function())));
         }

@@ -1,0 +1,5 @@
+/** Runs the aggregates that CREATE AGGREGATE defines. */
+@NullMarked
+package weir.operators.fold;
+
+import org.jspecify.annotations.NullMarked;

@@ -184,9 +184,9 @@ public final class ScriptFunctionBinder {
         for (Statement.TypedName column : state) {
             Term term = terms.get(values.size());
             Expression value = bind(term, visible, clause);
-            if (!(value.type().equals(column.type())
+            if (!(value.type() == column.type()
                     || value instanceof Expression.Literal
-                    || (value.type().isNumeric() && column.type().isNumeric()))) {
+                    || (isNumber(value.type()) && isNumber(column.type())) || (value.type().isNested() && value.type().kind() == column.type().kind()))) {
                 throw new ScriptException(
                         term.place(),
                         "this is a " + value.type() + ", and '" + column.name().text() + "' in STATE is a "
@@ -195,6 +195,10 @@ public final class ScriptFunctionBinder {
             values.add(new OverloadResolver(own).cast(value, column.type(), term.place()));
         }
         return values;
+    }
+
+    private static boolean isNumber(Type type) {
+        return type.isNumeric() || type instanceof Type.Decimal;
     }
 
     private Expression bind(Term term, List<Statement.TypedName> visible, String clause) {

@@ -147,7 +147,7 @@ final class LabelPlacement {
 
     /** A plan with NULL for the label in a column, so that it has no say when rows are compared, unless a step reads it. */
     private static Plan blanked(Plan step, String column, Plan reader) {
-        boolean isRead = (reader.is(Filter.KIND) || reader.is(Rank.KIND))
+        boolean isRead = (reader.is(Filter.KIND) || (reader.is(Rank.KIND) && !numbersEqualRows(Rank.of(reader))))
                 && reader.parameters().expressions().stream()
                         .anyMatch(expression -> expression.columns().contains(column));
         if (isRead || labelBehind(step, column).isEmpty()) {
@@ -176,6 +176,13 @@ final class LabelPlacement {
                                         : each)
                                 .toList())
                 .plan();
+    }
+
+    /** As each side of EXCEPT ALL and INTERSECT ALL does. */
+    private static boolean numbersEqualRows(Rank rank) {
+        return rank.orderBy().isEmpty()
+                && rank.partitionBy().size() + rank.bounds().size()
+                        == rank.input().schema().size();
     }
 
     /** EXCEPT and INTERSECT count each side's rows of a union, and filter by those counts. */

@@ -10,6 +10,7 @@ import weir.api.algebra.AggregateCall;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.Project;
+import weir.api.algebra.Rank;
 import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Union;
 import weir.api.algebra.WindowStep;
@@ -55,20 +56,20 @@ public final class SetOperationBinder {
 
     public BoundRelation combine(BoundRelation first, BoundRelation second, Select.Combined syntax) {
         first.requireSameClock(second, syntax.place());
-        if (syntax.all() && syntax.operator() != Select.SetOperator.UNION) {
-            throw new ScriptException(
-                    syntax.place(),
-                    syntax.operator() + " ALL is not supported; leave out ALL, or compare counts with GROUP BY");
-        }
         BoundRelation left = alignedWith(first, second, syntax);
         BoundRelation right = alignedWith(second, first, syntax);
         Schema columns = commonColumns(left, right, syntax);
         RelationTemporalForm form = formOf(left.form(), right.form());
         var side = new Field(columns.plus(left.bounds()).unusedName("side"), Type.BOOLEAN);
         boolean counts = syntax.operator() != Select.SetOperator.UNION;
+        var copy = new Field(columns.plus(left.bounds()).unusedName("copy"), Type.BIGINT);
+        boolean numbers = counts && syntax.all();
         var inputs = new ArrayList<Plan>();
         for (BoundRelation input : List.of(left, right)) {
             Project project = conformed(input, columns, left.bounds(), syntax.place());
+            if (numbers) {
+                project = Project.keeping(numbered(input.with(project.plan()), columns, left.bounds(), copy, syntax));
+            }
             inputs.add(
                     (counts ? project.plus(new Assignment(side.name(), TermBinder.literal(inputs.isEmpty()))) : project)
                             .plan());
@@ -83,11 +84,36 @@ public final class SetOperationBinder {
                                 && right.scope().entries().get(index).followsTime()))
                 .toList());
         var all = new BoundRelation(new Union(inputs, inputs.get(0).schema()).plan(), scope, form);
-        if (syntax.all()) {
+        if (keepsAllRows(syntax)) {
             return all;
         }
         BoundRelation together = updating ? RelationStreamConversions.asRowsSoFar(all) : all;
+        if (numbers) {
+            VisibleColumns withCopy = scope.plus(VisibleColumns.of(Schema.of(copy)));
+            return compared(together.with(withCopy), side, syntax).with(scope);
+        }
         return counts ? compared(together, side, syntax) : distinct(together);
+    }
+
+    private static boolean keepsAllRows(Select.Combined syntax) {
+        return syntax.all() && syntax.operator() == Select.SetOperator.UNION;
+    }
+
+    /** With equal rows numbered from 1, INTERSECT ALL and EXCEPT ALL are the plain operations. */
+    private Plan numbered(BoundRelation side, Schema columns, Schema bounds, Field copy, Select.Combined syntax) {
+        BoundRelation rows = updating ? RelationStreamConversions.asRowsSoFar(side) : side;
+        return new Rank(
+                        rows.plan(),
+                        rows.extent(syntax.operator() + " ALL", syntax.place()),
+                        bounds.names(),
+                        columns.fields().stream()
+                                .<Expression>map(Expression.Reference::to)
+                                .toList(),
+                        List.of(),
+                        new Rank.Ordinal(copy.name(), Rank.Numbering.ROW_NUMBER),
+                        0,
+                        null)
+                .plan();
     }
 
     /** Each row once: in each window, in a finite input, or on a live stream, when it first comes. */
@@ -136,14 +162,16 @@ public final class SetOperationBinder {
         if (relation.form() instanceof RelationTemporalForm.SteppedForm mine) {
             if (other.form() instanceof RelationTemporalForm.SteppedForm theirs
                     ? mine.isLike(theirs)
-                    : other.isTable() && !syntax.all()) {
+                    : other.isTable() && !keepsAllRows(syntax)) {
                 return relation;
             }
             if (mine.revised()) {
                 throw WindowBinder.needsTimedWindow(syntax.place());
             }
         }
-        if (relation.isTable() && other.form() instanceof RelationTemporalForm.SteppedForm stepped && !syntax.all()) {
+        if (relation.isTable()
+                && other.form() instanceof RelationTemporalForm.SteppedForm stepped
+                && !keepsAllRows(syntax)) {
             return inEachWindow(relation, stepped);
         }
         if (relation.form() instanceof RelationTemporalForm.ContinuousForm) {
@@ -211,7 +239,7 @@ public final class SetOperationBinder {
     }
 
     /** A column that was selected as a constant stays one, so that a bare NULL can take the other side's type. */
-    private static Expression valueOf(BoundRelation relation, VisibleColumns.VisibleColumn entry) {
+    static Expression valueOf(BoundRelation relation, VisibleColumns.VisibleColumn entry) {
         boolean projected = relation.plan().is(Project.KIND);
         return projected && Project.of(relation.plan()).inline(entry.reference()) instanceof Expression.Literal constant
                 ? constant

@@ -1,5 +1,6 @@
 package weir.engine.planner.select;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,7 @@ import weir.api.syntax.PlanVersionSetting;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 import weir.engine.planner.expression.PluginBinderContext;
+import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.history.HistoryScan;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginRegistrySnapshot;
@@ -62,7 +64,7 @@ final class FromBinder {
             return called(names.relation(named.name()), named.name());
         }
         if (from instanceof From.Aliased aliased) {
-            return called(bind(aliased.input()), aliased.alias());
+            return aliased(bind(aliased.input()), aliased);
         }
         if (from instanceof From.Subquery subquery) {
             return selects.nested(subquery.select());
@@ -216,6 +218,31 @@ final class FromBinder {
                                 stream.plan(),
                                 visible.fields().stream().map(Assignment::keep).toList())
                         .plan());
+    }
+
+    /** The listed names go to the first of the columns that {@code *} gives. */
+    static BoundRelation aliased(BoundRelation relation, From.Aliased syntax) {
+        var names = new ArrayDeque<>(syntax.columns());
+        var entries = new ArrayList<VisibleColumns.VisibleColumn>();
+        for (VisibleColumns.VisibleColumn entry : relation.scope().entries()) {
+            entries.add(
+                    names.isEmpty() || entry.visibility() != VisibleColumns.Visibility.LISTED
+                            ? entry
+                            : new VisibleColumns.VisibleColumn(
+                                    null,
+                                    names.remove().text(),
+                                    entry.field(),
+                                    entry.visibility(),
+                                    entry.followsTime()));
+        }
+        if (!names.isEmpty()) {
+            throw new ScriptException(
+                    names.element().place(),
+                    "'" + syntax.alias().text() + "' has " + (syntax.columns().size() - names.size())
+                            + " columns, and this list names "
+                            + syntax.columns().size() + "; leave some out");
+        }
+        return called(relation.with(new VisibleColumns(entries)), syntax.alias());
     }
 
     private static BoundRelation called(BoundRelation relation, Name name) {

@@ -1,5 +1,6 @@
 package weir.engine.planner.select;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Project;
 import weir.api.algebra.WindowStep;
@@ -9,11 +10,13 @@ import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.PlanVersionSetting;
 import weir.api.syntax.Select;
+import weir.api.syntax.Term;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.RelationStreamConversions;
 import weir.engine.planner.relation.RelationTemporalForm;
 import weir.engine.planner.relation.SetOperationBinder;
+import weir.engine.planner.relation.ValuesBinder;
 import weir.engine.planner.relation.WindowBinder;
 
 /** Binds whole selects. The scope of a result is its columns, in order. */
@@ -138,6 +141,12 @@ public final class SelectBinder {
         if (select instanceof Select.With with) {
             return within(with).bind(with.body());
         }
+        if (select instanceof Select.Values values) {
+            return ValuesBinder.bind(
+                    environment,
+                    values,
+                    values.rows().stream().map(this::valuesRow).toList());
+        }
         if (select instanceof Select.Combined combined) {
             var sets = new SetOperationBinder(environment, updating);
             BoundRelation left = bind(combined.left());
@@ -164,6 +173,21 @@ public final class SelectBinder {
                 ? BoundRelation.of(FromBinder.oneRow())
                 : new FromBinder(environment, names, this, emit).bind(block.from());
         return new SelectBlockBinder(environment, block, order, input, this::soFar).bind();
+    }
+
+    private BoundRelation valuesRow(List<Term> row) {
+        List<Select.Item> items =
+                row.stream().map(term -> new Select.Item(term, null, "value")).toList();
+        return bind(new Select.Block(
+                Select.Yield.DEFAULT,
+                false,
+                items,
+                null,
+                null,
+                List.of(),
+                null,
+                null,
+                row.get(0).place()));
     }
 
     private SelectBinder within(Select.With with) {

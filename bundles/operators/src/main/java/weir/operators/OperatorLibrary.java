@@ -5,6 +5,7 @@ import org.osgi.service.component.annotations.Component;
 import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
 import weir.operators.aggregate.AggregateKind;
+import weir.operators.asof.AsofJoinKind;
 import weir.operators.changes.DropRetractionsKind;
 import weir.operators.changes.RelationChangesKind;
 import weir.operators.changes.RestoreRetractionsKind;
@@ -47,6 +48,7 @@ public final class OperatorLibrary implements Library {
                 new AppendEventTimeKind(),
                 new WindowStepKind(),
                 new AggregateKind(),
+                new AsofJoinKind(),
                 new JoinKind(),
                 new RankKind(),
                 new RelationChangesKind(),

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.AggregateCall;
+import weir.api.algebra.AsofJoin;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.JoinInterval;
@@ -31,6 +32,7 @@ import weir.api.operator.Lineage;
 import weir.api.operator.Reach;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
+import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
@@ -174,6 +176,9 @@ public final class LabelScopeAnalyzer {
         }
         if (lineage instanceof RelationChanges changes) {
             return changes(changes, required);
+        }
+        if (lineage instanceof AsofJoin join) {
+            return asofJoin(join, required);
         }
         return lineage instanceof Join join ? join(join, required) : new LabelScope.UndeclaredScope();
     }
@@ -422,6 +427,34 @@ public final class LabelScopeAnalyzer {
                 : rows;
     }
 
+    /** A right row that fails a later condition would still have displaced the match, so only the keys narrow that side. */
+    private LabelScope asofJoin(AsofJoin join, ResultRowDependencies above) {
+        Join pairs = join.allPairs();
+        if (join.mode() == AsofJoin.Mode.LOOKUP) {
+            return join(pairs, above);
+        }
+        mayBeAbsent = true;
+        boolean byTime = join.mode() == AsofJoin.Mode.BY_TIME;
+        ResultRowDependencies required = (byTime ? above.flowing() : above.ofWholeInput())
+                .inGroups(false)
+                .testedBy(pairs.condition().conjuncts())
+                .narrowingBy(NOTHING);
+        ResultRowDependencies right = side(pairs, false, required);
+        var latest = new WindowStep(
+                join.right(),
+                new WindowCall("latest", Parameters.NONE),
+                WindowStep.Shape.CONTINUOUS,
+                join.rightKeys(),
+                Schema.EMPTY,
+                null);
+        ResultRowDependencies reaching = byTime
+                ? lookbacks.ofWindow(latest, new Reach.Rows(1), right.then(ScopeTimeRangeMapping.back(join.lag())))
+                : right;
+        return each(Stream.of(
+                down(join.left(), side(pairs, true, required)),
+                down(join.right(), reaching.sharing(join.rightKeys()))));
+    }
+
     private static LabelScope each(Stream<LabelScope> scopes) {
         List<LabelScope> ofStreams = scopes.filter(scope -> !scope.equals(LabelScope.ofTables()))
                 .distinct()
@@ -469,6 +502,7 @@ public final class LabelScopeAnalyzer {
                 .map(each -> Lineage.of(each, context))
                 .anyMatch(lineage -> lineage instanceof Aggregate
                         || lineage instanceof Rank
+                        || lineage instanceof AsofJoin
                         || lineage instanceof RelationChanges
                         || lineage.history().isPresent()
                         || (keepsDamagedRows && lineage.dropsRows() && !(lineage instanceof Lineage.Shed))

@@ -114,7 +114,7 @@ final class FlowBoxArgumentReader {
     }
 
     private FlowBoxAsSelect join() {
-        check(2, 2, "left, right", "on", "using", "type");
+        check(2, 2, "left, right", "on", "using", "type", "matching");
         JoinType type = find("type")
                 .map(word -> choice(word, "type of join", JoinType.class))
                 .orElse(JoinType.INNER);
@@ -125,7 +125,11 @@ final class FlowBoxArgumentReader {
         if ((on != null && !using.isEmpty()) || (on == null && using.isEmpty() && type != JoinType.INNER)) {
             throw new ScriptException(place, "give this join either on => condition or using => (columns)");
         }
-        return new FlowJoinBoxTranslator(type, on, using, place).of(side(positional.get(0)), side(positional.get(1)));
+        From.Matching matching = find("matching")
+                .map(word -> choice(word, "kind of matching", From.Matching.class))
+                .orElse(From.Matching.PAIRS);
+        return new FlowJoinBoxTranslator(type, matching, on, using, place)
+                .of(side(positional.get(0)), side(positional.get(1)));
     }
 
     private FlowJoinBoxTranslator.JoinInput side(FlowBoxArgument argument) {

@@ -14,7 +14,8 @@ import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 
 /** A join box. A side's window must stay in the join's own block, so a filter between the two moves into that block. */
-record FlowJoinBoxTranslator(JoinType type, @Nullable Term on, List<Name> using, Place place) {
+record FlowJoinBoxTranslator(
+        JoinType type, From.Matching matching, @Nullable Term on, List<Name> using, Place place) {
     /** An input, and the name that qualifies its columns. One that is a join keeps the names of its own sides. */
     record JoinInput(FlowBoxAsSelect boxOutput, Name alias) {
         private JoinInput readable() {
@@ -50,11 +51,16 @@ record FlowJoinBoxTranslator(JoinType type, @Nullable Term on, List<Name> using,
         JoinInput left = first.readable();
         JoinInput right = second.readable();
         var after = new ArrayList<Term>();
+        if (matching != From.Matching.PAIRS && right.filter() != null) {
+            throw new ScriptException(
+                    right.alias.place(),
+                    "a filter cannot stand between a window and this join; put it before the window");
+        }
         Term condition = moveFilter(left, type.keepsLeft(), type.keepsRight(), on, after);
         condition = moveFilter(right, type.keepsRight(), type.keepsLeft(), condition, after);
 
         Select.Block block = SelectBlockEditor.readingAll(
-                new From.Joined(left.from(), type, right.from(), condition, using, place), place);
+                new From.Joined(left.from(), type, matching, right.from(), condition, using, place), place);
         for (Term filter : after) {
             block = SelectBlockEditor.where(block, filter);
         }

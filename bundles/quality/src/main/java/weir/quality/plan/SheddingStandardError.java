@@ -9,6 +9,7 @@ import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import weir.api.algebra.AggregateCall;
+import weir.api.algebra.AsofJoin;
 import weir.api.algebra.Join;
 import weir.api.algebra.Rank;
 import weir.api.algebra.WindowStep;
@@ -85,6 +86,7 @@ final class SheddingStandardError {
     /** Whether it depends on other rows of a stream that it gives a row. */
     private static boolean tiesRowsTogether(Lineage lineage) {
         return (lineage instanceof Join join && join.table() == Join.Side.NEITHER)
+                || (lineage instanceof AsofJoin asof && asof.mode() != AsofJoin.Mode.LOOKUP)
                 || (lineage instanceof WindowStep window && window.shape() == WindowStep.Shape.STEPPED)
                 || (lineage instanceof Rank rank && rank.rowsCompete())
                 || (lineage.dropsRows() && lineage.history().isPresent());

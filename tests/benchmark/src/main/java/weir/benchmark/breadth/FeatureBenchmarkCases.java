@@ -100,6 +100,10 @@ final class FeatureBenchmarkCases {
                     "band-join",
                     "SELECT a.device, a.ts, b.ts AS later FROM readings AS a JOIN readings AS b ON a.device = b.device AND a.v = b.v AND b.ts > a.ts AND b.ts <= a.ts + INTERVAL '2' SECOND",
                     counts -> counts.pairs(2_000, false)),
+            feature(
+                    "asof-join",
+                    "SELECT window_end, device, AVG(rise) FROM (SELECT a.device, a.v - b.v AS rise FROM readings AS a ASOF LEFT JOIN readings AS b ON a.device = b.device AND a.ts > b.ts) [TUMBLE 1 MINUTE] GROUP BY device",
+                    FeatureBenchmarkCases::groups),
             feature("top-n", AGGREGATE + " ORDER BY mean DESC LIMIT 10", counts -> counts.topDevices(10)),
             feature(
                     "rank",

@@ -86,6 +86,18 @@ class NoFalseCompleteTest {
         assertThat(complete.get(LabelledQueryShape.PERIODS)).as("COMPLETE rows").isGreaterThan(10);
     }
 
+    @Test
+    void noCompleteRowOfAnAsofJoinDiffersFromTheTrueOne() {
+        run(60, (seed, report) -> {
+            var choices = new SeededChoices(seed);
+            tryQuestion(
+                    LabelledQueryShape.BOUNDED_JOINS, AsofQueryGenerator.random(choices), choices, seed, report, null);
+        });
+        assertThat(complete.get(LabelledQueryShape.BOUNDED_JOINS))
+                .as("COMPLETE rows")
+                .isGreaterThan(20);
+    }
+
     @ParameterizedTest
     @EnumSource
     void aBrokenRuleOfScopeIsCaught(DeliberatelyBrokenScopeRule rule) {

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongUnaryOperator;
 import weir.api.algebra.Aggregate;
+import weir.api.algebra.AsofJoin;
 import weir.api.algebra.Join;
 import weir.api.algebra.JoinInterval;
 import weir.api.algebra.Rank;
@@ -253,6 +254,9 @@ public final class QueryReach {
         }
         if (lineage instanceof Join join && join.interval() != null) {
             return ofInterval(join.interval());
+        }
+        if (lineage instanceof AsofJoin join && join.mode() != AsofJoin.Mode.LOOKUP) {
+            widen(Beyond.ALL_ROWS);
         }
         if (lineage instanceof RelationChanges changes) {
             return ofChanges(changes);

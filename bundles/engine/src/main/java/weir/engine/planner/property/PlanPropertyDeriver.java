@@ -10,6 +10,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
+import weir.api.algebra.AsofJoin;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.Lag;
@@ -134,6 +135,7 @@ public final class PlanPropertyDeriver implements PlanPropertyLookup {
             case WindowStep.KIND -> WindowStep.of(step);
             case Aggregate.KIND -> Aggregate.of(step);
             case Rank.KIND -> Rank.of(step);
+            case AsofJoin.KIND -> AsofJoin.of(step);
             case Join.KIND -> Join.of(step);
             case RelationChanges.KIND -> RelationChanges.of(step);
             default -> null;

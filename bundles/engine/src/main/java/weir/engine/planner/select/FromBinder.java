@@ -30,6 +30,7 @@ import weir.engine.planner.history.HistoryScan;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginRegistrySnapshot;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
+import weir.engine.planner.relation.AsofJoinBinder;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.JoinBinder;
 import weir.engine.planner.relation.RelationInsertionsBinder;
@@ -73,6 +74,9 @@ final class FromBinder {
             var arguments = new WindowOrOperatorArgumentBinder(environment, term -> operand(bind(relationIn(term))));
             return new WindowBinder(environment, arguments)
                     .bind(bind(windowed.input()), windowed.partitionBy(), windowed.window(), emit);
+        }
+        if (from instanceof From.Joined joined && joined.matching() == From.Matching.ASOF) {
+            return new AsofJoinBinder(environment, joined).bind(bind(joined.left()), bind(joined.right()));
         }
         if (from instanceof From.Joined joined) {
             return new JoinBinder(environment, joined, selects.isUpdating())

@@ -18,6 +18,12 @@
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>weir</groupId>
+      <artifactId>weir-support</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <!--
       DataSketches (Apache 2.0) is no bundle, so it is nested whole. Its Memory library, through which it serialises, needs Unsafe
       and refuses Java 25. That is left out, so that a use of it fails on every Java alike.

@@ -1,5 +1,6 @@
 package weir.shedders;
 
+import java.math.BigDecimal;
 import java.security.Policy;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
@@ -28,8 +29,9 @@ final class SemanticShedder implements Shedder {
 
     @Override
     public Policy policy(Parameters arguments) {
-        if (arguments.expression(UTILITY.name()).type() == Type.STRING) {
-            throw new IllegalArgumentException("utility must be a number or a condition, not a STRING");
+        Type type = arguments.expression(UTILITY.name()).type();
+        if (type == Type.STRING || type == Type.BYTES || type.isNested()) {
+            throw new IllegalArgumentException("utility must be a number or a condition, not a " + type);
         }
         return new ByRank();
     }
@@ -68,6 +70,9 @@ final class SemanticShedder implements Shedder {
             }
             if (column instanceof LongColumn wholes) {
                 return (double) wholes.get(row);
+            }
+            if (column.value(row) instanceof BigDecimal wide) {
+                return wide.doubleValue();
             }
             return ((BooleanColumn) column).get(row) ? 1 : 0;
         }

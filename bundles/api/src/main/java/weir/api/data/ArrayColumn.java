@@ -5,14 +5,12 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An ARRAY or MAP column: the elements of all rows in one column, and where each row's begin. A NULL has no elements.
  *
- * <p>The elements of a MAP are a {@link RowColumn} of keys and values. They keep their order, but it does not count when
- * maps are compared.
+ * <p>The elements of a MAP are a {@link RowColumn} of keys and values. Their order counts when maps are compared.
  */
 public final class ArrayColumn implements Column {
     private final Type type;
@@ -49,18 +47,6 @@ public final class ArrayColumn implements Column {
     /** The number of a row's elements. */
     public int length(int row) {
         return offsets[row + 1] - offsets[row];
-    }
-
-    /** The positions of a row's elements, in the order in which they are compared: for a MAP, that of the keys. */
-    public int[] comparedElements(int row) {
-        IntStream positions = IntStream.range(offsets[row], offsets[row + 1]);
-        return type.kind() == Type.Kind.ARRAY
-                ? positions.toArray()
-                : positions
-                        .boxed()
-                        .sorted((left, right) -> elements.compare(left, elements, right))
-                        .mapToInt(Integer::intValue)
-                        .toArray();
     }
 
     @Override
@@ -139,13 +125,8 @@ public final class ArrayColumn implements Column {
             return Boolean.compare(isNull(row), other.isNull(otherRow));
         }
         var right = (ArrayColumn) other;
-        int[] mine = type.kind() == Type.Kind.MAP ? comparedElements(row) : null;
-        int[] theirs = mine == null ? null : right.comparedElements(otherRow);
         for (int i = 0, shared = Math.min(length(row), right.length(otherRow)); i < shared; i++) {
-            int order = elements.compare(
-                    mine == null ? offsets[row] + i : mine[i],
-                    right.elements,
-                    theirs == null ? right.offsets[otherRow] + i : theirs[i]);
+            int order = elements.compare(offsets[row] + i, right.elements, right.offsets[otherRow] + i);
             if (order != 0) {
                 return order;
             }

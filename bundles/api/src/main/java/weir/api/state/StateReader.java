@@ -12,6 +12,7 @@ import weir.api.data.BooleanColumn;
 import weir.api.data.Bytes;
 import weir.api.data.BytesColumn;
 import weir.api.data.Column;
+import weir.api.data.ColumnBuilder;
 import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.RowColumn;
@@ -97,6 +98,23 @@ public final class StateReader {
 
     public Column readColumn() {
         return readValues(Type.valueOf(readString()));
+    }
+
+    /** Adds what {@link StateWriter#writeValue} wrote to a column of its type. */
+    public void readValue(Type type, ColumnBuilder into) {
+        if (readBoolean()) {
+            into.addNull();
+        } else if (type.isHeldInLongs()) {
+            into.addLong(readLong());
+        } else if (type == Type.DOUBLE) {
+            into.addDouble(readDouble());
+        } else if (type == Type.BOOLEAN) {
+            into.addBoolean(readBoolean());
+        } else if (type == Type.STRING) {
+            into.addString(readString());
+        } else {
+            into.add(readValues(type), 0);
+        }
     }
 
     private Column readValues(Type type) {

@@ -1,5 +1,7 @@
 package weir.api.state;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -117,6 +119,25 @@ public final class StateWriter {
             return;
         }
         writeMask(column.nulls());
+    }
+
+    /** One value with no word of its type, for {@link StateReader#readValue}. */
+    public void writeValue(Column column, int row) {
+        writeBoolean(column.isNull(row));
+        if (column.isNull(row)) {
+            return;
+        }
+        if (column instanceof LongColumn longs) {
+            writeLong(longs.get(row));
+        } else if (column instanceof DoubleColumn doubles) {
+            writeDouble(doubles.get(row));
+        } else if (column instanceof BooleanColumn booleans) {
+            writeBoolean(booleans.get(row));
+        } else if (column instanceof StringColumn texts) {
+            writeString(requireNonNull(texts.get(row)));
+        } else {
+            writeValues(column.slice(row, row + 1));
+        }
     }
 
     public void writeColumns(List<Column> columns) {

@@ -28,6 +28,11 @@ public final class FastDigitParser {
 
     private FastDigitParser() {}
 
+    /** @param exponent from 0 to {@link #MOST} */
+    public static long powerOfTen(int exponent) {
+        return POWERS[exponent];
+    }
+
     /** A number with the digits in a range written after it, up to {@link #MOST} in all. Negative if any is no digit. */
     public static long append(long number, byte[] bytes, int from, int to) {
         long value = number;

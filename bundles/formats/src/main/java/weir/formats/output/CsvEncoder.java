@@ -29,7 +29,7 @@ public final class CsvEncoder implements Encoder {
     private final Utf8OutputBuffer buffer = new Utf8OutputBuffer();
     private final ValueFormatter formatter;
     private final char separator;
-    private final boolean valuesMayHoldSeparator;
+    private final boolean[] mayNeedQuotes;
     private final boolean escapesFormulas;
 
     /** The characters for which a cell is quoted. A reader could take any usual separator in a lone column for one. */
@@ -50,7 +50,12 @@ public final class CsvEncoder implements Encoder {
         this.out = out;
         formatter = new ValueFormatter(endpoint.zone(), schema.size());
         separator = mark.charAt(0);
-        valuesMayHoldSeparator = IN_VALUES.matcher(mark).matches();
+        boolean valuesMayHoldSeparator = IN_VALUES.matcher(mark).matches();
+        mayNeedQuotes = new boolean[schema.size()];
+        for (int index = 0; index < mayNeedQuotes.length; index++) {
+            Type type = schema.fields().get(index).type();
+            mayNeedQuotes[index] = valuesMayHoldSeparator || !(type.isBasic() || type.kind() == Type.Kind.DECIMAL);
+        }
         escapesFormulas = (options.has(CsvOptions.ESCAPE_FORMULAS) ? options : endpoint.settings())
                 .flag(CsvOptions.ESCAPE_FORMULAS);
         headerIsDue = options.flag(CsvOptions.HEADER);
@@ -107,11 +112,11 @@ public final class CsvEncoder implements Encoder {
                     writeCell(harmless(text), index);
                 }
             } else if (column.isNull(row)) {
-                if (columns.length == 1) {
-                    // A blank line would be no row, and only a text can be empty.
+                if (columns.length == 1 && column.type() != Type.BYTES) {
+                    // A blank line would be no row, and only texts and bytes can be empty.
                     writeCell("", index);
                 }
-            } else if (valuesMayHoldSeparator) {
+            } else if (mayNeedQuotes[index]) {
                 writeCell(String.valueOf(formatter.of(rows, index, row)), index);
             } else {
                 formatter.append(column, index, row, buffer);

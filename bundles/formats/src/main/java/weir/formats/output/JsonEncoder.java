@@ -25,7 +25,7 @@ import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.io.Encoder;
 
-/** Writes an object for each row, on a line of its own. Times, and the numbers that JSON lacks, are strings. */
+/** Writes an object for each row, on a line of its own. Times, intervals, bytes and the numbers that JSON lacks are strings. */
 public final class JsonEncoder implements Encoder {
     /** The ASCII characters that a string cannot hold as they are. */
     private static final boolean[] ESCAPED = new boolean[128];
@@ -97,6 +97,7 @@ public final class JsonEncoder implements Encoder {
                 if (!first.nextFieldName(key) || first.nextToken() == null) {
                     return false;
                 }
+                first.skipChildren();
             }
             return first.nextToken() == JsonToken.END_OBJECT;
         } catch (JsonProcessingException notJson) {
@@ -137,7 +138,7 @@ public final class JsonEncoder implements Encoder {
         } else {
             boolean quoted = column instanceof DoubleColumn numbers
                     ? !Double.isFinite(numbers.get(row))
-                    : column.type() == Type.TIMESTAMP;
+                    : column.type() == Type.TIMESTAMP || column.type() == Type.INTERVAL || column.type() == Type.BYTES;
             if (quoted) {
                 buffer.append('"');
             }

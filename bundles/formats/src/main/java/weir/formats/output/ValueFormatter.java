@@ -9,13 +9,18 @@ import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
+import weir.api.io.ValueText;
+import weir.formats.chunk.FastDigitParser;
 
 /** Values as text that reads back as the same value. */
 final class ValueFormatter {
     private final TimeFormatter[] times;
     private final Utf8OutputBuffer scratch = new Utf8OutputBuffer();
 
+    private final ValueText others;
+
     ValueFormatter(ZoneId zone, int columns) {
+        others = new ValueText(zone, DoubleFormatter::text);
         times = new TimeFormatter[columns];
         Arrays.setAll(times, index -> new TimeFormatter(zone));
     }
@@ -40,10 +45,21 @@ final class ValueFormatter {
             DoubleFormatter.append(numbers.get(row), out);
         } else if (column instanceof LongColumn instants && instants.type() == Type.TIMESTAMP) {
             times[index].append(instants.get(row), out);
-        } else if (column instanceof LongColumn numbers) {
+        } else if (column instanceof LongColumn numbers && numbers.type() == Type.BIGINT) {
             out.append(numbers.get(row));
+        } else if (column instanceof LongColumn numbers && numbers.type() instanceof Type.Decimal decimal) {
+            long unit = FastDigitParser.powerOfTen(decimal.scale());
+            long size = Math.abs(numbers.get(row));
+            if (numbers.get(row) < 0) {
+                out.append('-');
+            }
+            out.append(size / unit);
+            if (unit > 1) {
+                out.append('.');
+                out.appendDigits(size % unit, decimal.scale());
+            }
         } else {
-            out.append(String.valueOf(column.value(row)));
+            out.append(String.valueOf(others.of(column, row)));
         }
     }
 }

@@ -10,19 +10,24 @@ import weir.formats.text.CellBytes;
 
 /** A count of units since 1970 began in UTC, with or without a fraction. */
 enum EpochTimeFormat implements TimeFormat {
-    SECONDS(1000),
-    MILLISECONDS(1);
+    SECONDS(1000, 1),
+    MILLISECONDS(1, 1),
+    MICROSECONDS(1, 1000),
+    NANOSECONDS(1, 1_000_000);
 
     /** The last millisecond of the year 9999. A count beyond it is one of a smaller unit. */
     private static final long LATEST = 253_402_300_799_999L;
 
-    private static final int MOST_PLAIN_DIGITS = 15;
     private static final Pattern NUMBER = Pattern.compile("[-+]?\\d{1,20}([.,]\\d{1,20})?([eE][-+]?\\d{1,2})?");
 
+    /** One of them is so many milliseconds, divided by {@link #divisor}. */
     private final long unit;
 
-    EpochTimeFormat(long unit) {
+    private final long divisor;
+
+    EpochTimeFormat(long unit, long divisor) {
         this.unit = unit;
+        this.divisor = divisor;
     }
 
     @Override
@@ -30,12 +35,13 @@ enum EpochTimeFormat implements TimeFormat {
         long count = 0;
         for (int at = cell.from(); at < cell.to(); at++) {
             int digit = cell.bytes()[at] - '0';
-            if (digit < 0 || digit > 9 || cell.length() > MOST_PLAIN_DIGITS) {
+            if (digit < 0 || digit > 9 || count >= Long.MAX_VALUE / 10) {
                 return readDecimal(cell.toString());
             }
             count = count * 10 + digit;
         }
-        return count * unit > LATEST ? UNREADABLE : count * unit;
+        long whole = divisor == 1 ? count : count / divisor;
+        return whole > LATEST || whole * unit > LATEST ? UNREADABLE : whole * unit;
     }
 
     @Override
@@ -52,7 +58,9 @@ enum EpochTimeFormat implements TimeFormat {
         if (!NUMBER.matcher(text).matches()) {
             return UNREADABLE;
         }
-        BigDecimal millis = new BigDecimal(text.replace(',', '.')).multiply(BigDecimal.valueOf(unit));
+        BigDecimal millis = new BigDecimal(text.replace(',', '.'))
+                .multiply(BigDecimal.valueOf(unit))
+                .divide(BigDecimal.valueOf(divisor));
         return millis.abs().compareTo(BigDecimal.valueOf(LATEST)) > 0
                 ? UNREADABLE
                 : millis.setScale(0, RoundingMode.FLOOR).longValue();

@@ -51,7 +51,7 @@ final class PatternTimeFormat implements TimeFormat {
             throw new ScriptException(
                     place,
                     "FORMAT '" + pattern + "' cannot be used: " + wrong.getMessage()
-                            + ". Write 'epoch_s', 'epoch_ms', or a pattern such as 'yyyy-MM-dd HH:mm:ss',"
+                            + ". Write 'epoch_s', 'epoch_ms', 'epoch_us', 'epoch_ns', or a pattern such as 'yyyy-MM-dd HH:mm:ss',"
                             + " in which MM is the month, mm the minute, and hh needs an a for AM or PM");
         }
     }

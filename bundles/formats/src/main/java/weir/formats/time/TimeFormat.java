@@ -3,6 +3,7 @@ package weir.formats.time;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
+import weir.api.data.ArrayColumn;
 import weir.api.data.Type;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
@@ -27,13 +28,19 @@ public interface TimeFormat {
         return Optional.empty();
     }
 
-    /** What a column's FORMAT names. */
+    private static boolean holdsTimes(Type type) {
+        return type instanceof Type.RowOf row
+                ? row.schema().types().stream().anyMatch(TimeFormat::holdsTimes)
+                : type.isNested() ? holdsTimes(ArrayColumn.elementType(type)) : type == Type.TIMESTAMP;
+    }
+
+    /** What a column's FORMAT names, also for the times within a nested value. */
     static Optional<TimeFormat> declaredFor(ColumnDefinition.Read column) {
         String format = column.format();
         if (format == null) {
             return Optional.empty();
         }
-        if (column.type() != Type.TIMESTAMP) {
+        if (!holdsTimes(column.type())) {
             throw new ScriptException(
                     column.name().place(), "FORMAT is for a TIMESTAMP or a DATE, not a " + column.type());
         }
@@ -41,6 +48,8 @@ public interface TimeFormat {
                 switch (format.toLowerCase(Locale.ROOT)) {
                     case "epoch_s" -> EpochTimeFormat.SECONDS;
                     case "epoch_ms" -> EpochTimeFormat.MILLISECONDS;
+                    case "epoch_us" -> EpochTimeFormat.MICROSECONDS;
+                    case "epoch_ns" -> EpochTimeFormat.NANOSECONDS;
                     default -> new PatternTimeFormat(format, column.name().place());
                 });
     }

@@ -35,7 +35,8 @@ final class NonStringColumnReader implements ColumnReader {
             addNull();
             return "lacks one of its parts";
         }
-        boolean absent = cell.length() == 0 || nulls.lists(cell);
+        boolean absent = (cell.length() == 0 && (cell.kind() == CellBytes.CellKind.NULL || !notation.hasEmptyValue()))
+                || nulls.lists(cell);
         if (!absent && notation.read(cell, values)) {
             hasValue = true;
             return null;

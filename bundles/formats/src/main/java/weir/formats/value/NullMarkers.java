@@ -36,6 +36,10 @@ final class NullMarkers {
         return false;
     }
 
+    boolean listsNumbers() {
+        return numbers.length > 0;
+    }
+
     boolean lists(double value) {
         for (double number : numbers) {
             if (number == value) {

@@ -1,5 +1,6 @@
 package weir.formats.value;
 
+import java.math.BigDecimal;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
@@ -12,11 +13,12 @@ import weir.formats.ambiguity.NumberOrDateConvention;
 import weir.formats.chunk.BulkColumnParser;
 import weir.formats.text.CellBytes;
 
-/** BIGINT and DOUBLE values, with either decimal mark and with their digits grouped or not. */
+/** BIGINT, DOUBLE and DECIMAL values, with either decimal mark and with their digits grouped or not. */
 final class NumberNotation implements ValueNotation {
     private static final String QUESTION =
             "Is the mark a decimal one, or does it group thousands? Set decimal = '.' or decimal = ','";
 
+    private final Type type;
     private final boolean whole;
     private final NumberSeparators marks;
     private final NullMarkers nulls;
@@ -29,7 +31,8 @@ final class NumberNotation implements ValueNotation {
             Type type, NumberSeparators marks, NullMarkers nulls, ColumnReaderContext context, Warnings warnings) {
         this.marks = marks;
         this.nulls = nulls;
-        whole = type == Type.BIGINT;
+        this.type = type;
+        whole = type == Type.BIGINT || (type instanceof Type.Decimal decimal && decimal.scale() == 0);
         presumed = context.favorsDecimalPoint() ? NumberOrDateConvention.DECIMAL_POINT : null;
         resolver =
                 new AmbiguousValueResolver(NumberOrDateConvention.DECIMAL_POINT, value -> QUESTION, context, warnings);
@@ -39,7 +42,7 @@ final class NumberNotation implements ValueNotation {
     public boolean read(CellBytes cell, ColumnBuilder into) {
         strayMark = false;
         if (!parser.scan(cell)) {
-            return !whole && readWord(cell, into);
+            return type == Type.DOUBLE && readWord(cell, into);
         }
         if (cell.kind() != CellBytes.CellKind.NUMBER && !settleMarks(cell)) {
             strayMark = true;
@@ -48,6 +51,8 @@ final class NumberNotation implements ValueNotation {
         double value = parser.toDouble();
         if (nulls.lists(value)) {
             into.addNull();
+        } else if (type.kind() == Type.Kind.DECIMAL) {
+            return parser.addExactly(into);
         } else if (whole && parser.isWhole()) {
             into.addLong(parser.whole());
         } else if (!whole && Double.isFinite(value)) {
@@ -66,6 +71,13 @@ final class NumberNotation implements ValueNotation {
         if (!parser.scan(cell)) {
             return "is not a number";
         }
+        if (type instanceof Type.Decimal decimal) {
+            BigDecimal number = parser.toDecimal();
+            return (number.precision() - number.scale() > decimal.precision() - decimal.scale()
+                            ? "is too large for "
+                            : "has more decimal places than ")
+                    + type;
+        }
         return whole && Math.abs(parser.toDouble()) < 0x1p63 ? "is not a whole number" : "is too large a number";
     }
 
@@ -73,7 +85,9 @@ final class NumberNotation implements ValueNotation {
     public Optional<BulkColumnParser> bulkParser(NullMarkers markers) {
         return Optional.of((grid, cell) -> {
             var numbers = new PlainNumberBulkParser(grid, cell, markers);
-            Column column = whole ? numbers.wholes() : numbers.doubles();
+            Column column = type instanceof Type.Decimal decimal
+                    ? numbers.decimals(decimal)
+                    : whole ? numbers.wholes() : numbers.doubles();
             return column == null ? null : () -> grid.hasDecimalPoints(cell) || isSureOfPoints(numbers) ? column : null;
         });
     }

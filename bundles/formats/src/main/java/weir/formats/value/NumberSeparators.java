@@ -13,6 +13,9 @@ import weir.formats.ambiguity.NumberOrDateConvention;
  */
 record NumberSeparators(
         @Nullable NumberOrDateConvention decimal, @Nullable String thousands) {
+    /** For the numbers within a nested value, also those in strings. */
+    static final NumberSeparators OF_JSON = new NumberSeparators(NumberOrDateConvention.DECIMAL_POINT, "");
+
     static NumberSeparators of(Options options) {
         String thousands =
                 options.has(SourceValueNotations.THOUSANDS) ? options.text(SourceValueNotations.THOUSANDS) : null;

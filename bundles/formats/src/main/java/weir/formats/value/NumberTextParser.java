@@ -137,6 +137,23 @@ final class NumberTextParser implements CellConventionDetector {
         return negative ? -size : size;
     }
 
+    BigDecimal toDecimal() {
+        BigDecimal size = digitCount <= DIGITS_IN_A_LONG
+                ? BigDecimal.valueOf(significand)
+                : new BigDecimal(digits, 0, digitCount);
+        return (negative ? size.negate() : size).scaleByPowerOfTen(exponent - decimals);
+    }
+
+    /** Adds it to a DECIMAL column, unless it would lose a digit. */
+    boolean addExactly(ColumnBuilder into) {
+        try {
+            into.addValue(toDecimal());
+            return true;
+        } catch (ArithmeticException losesADigit) {
+            return false;
+        }
+    }
+
     /** Whether it is exactly a long, which {@link #whole} then gives. */
     boolean isWhole() {
         if (digitCount <= DIGITS_IN_A_LONG && exponent == 0) {
@@ -146,8 +163,7 @@ final class NumberTextParser implements CellConventionDetector {
             return size * unit == significand;
         }
         try {
-            BigDecimal size = new BigDecimal(digits, 0, digitCount).scaleByPowerOfTen(exponent - decimals);
-            whole = (negative ? size.negate() : size).longValueExact();
+            whole = toDecimal().longValueExact();
             return true;
         } catch (ArithmeticException notALong) {
             return false;

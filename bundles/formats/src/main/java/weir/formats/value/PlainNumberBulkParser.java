@@ -2,6 +2,7 @@ package weir.formats.value;
 
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
+import weir.api.data.ColumnBuilder;
 import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
@@ -20,6 +21,8 @@ final class PlainNumberBulkParser {
     private boolean @Nullable [] nulls;
     private boolean provesPoint;
     private boolean hasAmbiguity;
+    /** Of the number that {@link #scanShort} read last. */
+    private int decimals;
 
     PlainNumberBulkParser(ChunkCellOffsets grid, int cell, NullMarkers markers) {
         this.grid = grid;
@@ -59,6 +62,38 @@ final class PlainNumberBulkParser {
         return new DoubleColumn(values, nulls);
     }
 
+    @Nullable
+    Column decimals(Type.Decimal type) {
+        var values = new ColumnBuilder(type, grid.rows());
+        for (int row = 0; row < grid.rows(); row++) {
+            grid.select(row, cell, view);
+            if (view.length() == 0 || markers.lists(view)) {
+                values.addNull();
+            } else if (!readDecimal(type, values)) {
+                return null;
+            }
+        }
+        return values.build();
+    }
+
+    private boolean readDecimal(Type.Decimal type, ColumnBuilder values) {
+        long digits = markers.listsNumbers() ? -1 : scanShort(grid.bytes(), view.from(), view.to());
+        int zeros = type.scale() - decimals;
+        int room = Math.min(type.precision(), FastDigitParser.MOST) - zeros;
+        if (digits >= 0 && zeros >= 0 && room >= 0 && digits < FastDigitParser.powerOfTen(room)) {
+            long unscaled = digits * FastDigitParser.powerOfTen(zeros);
+            values.addLong(grid.bytes()[view.from()] == '-' ? -unscaled : unscaled);
+            return true;
+        }
+        boolean isNumber = parser.scan(view);
+        double value = isNumber ? longWay() : Double.NaN;
+        if (isNumber ? markers.lists(value) : NonStringColumnReader.isNothing(view)) {
+            values.addNull();
+            return true;
+        }
+        return !Double.isNaN(value) && parser.addExactly(values);
+    }
+
     private boolean readWhole(int row, long[] values) {
         grid.select(row, cell, view);
         byte[] bytes = grid.bytes();
@@ -95,8 +130,15 @@ final class PlainNumberBulkParser {
         return Double.isFinite(value);
     }
 
-    /** NaN unless it is a few digits, with at most a minus before them and a point among them. */
+    /** NaN unless {@link #scanShort} reads it. */
     private double shortWay(byte[] bytes, int from, int to) {
+        long digits = scanShort(bytes, from, to);
+        double size = digits < 0 ? Double.NaN : FastDigitParser.quotient(digits, decimals);
+        return bytes[from] == '-' ? -size : size;
+    }
+
+    /** Its digits, if it is a few of them with at most a minus before them and a point among them, and else a negative number. */
+    private long scanShort(byte[] bytes, int from, int to) {
         boolean negative = bytes[from] == '-';
         int first = from + (negative ? 1 : 0);
         int point = first;
@@ -104,17 +146,15 @@ final class PlainNumberBulkParser {
         for (; point < to && bytes[point] >= '0' && bytes[point] <= '9'; point++) {
             units = units * 10 + (bytes[point] - '0');
         }
-        int decimals = Math.max(0, to - point - 1);
+        decimals = Math.max(0, to - point - 1);
         if (point == first || point - first + decimals > FastDigitParser.MOST || (point < to && bytes[point] != '.')) {
-            return Double.NaN;
+            return -1;
         }
         long digits = FastDigitParser.append(units, bytes, point + 1, to);
-        if (digits < 0) {
-            return Double.NaN;
+        if (digits >= 0) {
+            note(point < to, decimals == 3 && point - first <= 3 && bytes[first] != '0');
         }
-        note(point < to, decimals == 3 && point - first <= 3 && bytes[first] != '0');
-        double size = FastDigitParser.quotient(digits, decimals);
-        return negative ? -size : size;
+        return digits;
     }
 
     /** NaN if the numeral has any other mark. */

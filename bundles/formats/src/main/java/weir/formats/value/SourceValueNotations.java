@@ -7,6 +7,7 @@ import weir.api.io.Endpoint;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
+import weir.api.syntax.Language;
 import weir.formats.ambiguity.CellConventionDetector;
 import weir.formats.ambiguity.ColumnReaderContext;
 import weir.formats.time.AutoDetectedTimeFormat;
@@ -42,20 +43,30 @@ public final class SourceValueNotations {
 
     public ColumnReader reader(int column, ColumnReaderContext context) {
         Type type = columns.get(column).type();
+        return type == Type.STRING
+                ? new StringColumnReader(context::unescape, nulls, DICTIONARY_BUDGET / stringColumns())
+                : new NonStringColumnReader(type, notation(type, marks, column, context), nulls);
+    }
+
+    private ValueNotation notation(Type type, NumberSeparators separators, int column, ColumnReaderContext context) {
         return switch (type.kind()) {
-            case STRING -> new StringColumnReader(context::unescape, nulls, DICTIONARY_BUDGET / stringColumns());
-            case BOOLEAN -> new NonStringColumnReader(type, new BooleanNotation(), nulls);
-            case BIGINT, DOUBLE ->
-                new NonStringColumnReader(
-                        type, new NumberNotation(type, marks, nulls, context, endpoint.warnings()), nulls);
-            case TIMESTAMP -> new NonStringColumnReader(type, timeNotation(column, context), nulls);
-            default -> throw new IllegalArgumentException(type + " is not supported here");
+            case STRING -> throw new IllegalArgumentException("a text has no notation");
+            case BOOLEAN -> new BooleanNotation();
+            case BIGINT, DOUBLE, DECIMAL -> new NumberNotation(type, separators, nulls, context, endpoint.warnings());
+            case TIMESTAMP -> timeNotation(column, context);
+            case INTERVAL -> new IntervalNotation();
+            case BYTES -> new BytesNotation();
+            case ARRAY, ROW, MAP ->
+                new NestedValueNotation(
+                        type,
+                        (int) Math.min(Integer.MAX_VALUE, endpoint.settings().integer(Language.MAX_NESTING)),
+                        part -> notation(part, NumberSeparators.OF_JSON, column, context));
         };
     }
 
     public List<CellConventionDetector> detectors(int column) {
         Type type = columns.get(column).type();
-        if (type.isNumeric()) {
+        if (type.isNumeric() || type.kind() == Type.Kind.DECIMAL) {
             var parser = new NumberTextParser();
             return List.of(cell -> nulls.lists(cell) ? null : parser.provenBy(cell));
         }

@@ -11,6 +11,11 @@ interface ValueNotation {
     /** Adds the value of a trimmed cell, or nothing if it is not one. */
     boolean read(CellBytes cell, ColumnBuilder into);
 
+    /** Whether an empty text, such as a pair of quotes, is a value. If not, it is NULL. */
+    default boolean hasEmptyValue() {
+        return false;
+    }
+
     /** As {@link ColumnReader#otherReading}. */
     default OptionalLong otherReading() {
         return OptionalLong.empty();

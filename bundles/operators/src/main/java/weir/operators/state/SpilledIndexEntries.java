@@ -13,12 +13,9 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
-import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
-import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.state.KeyedState;
 import weir.api.state.StateReader;
@@ -148,16 +145,7 @@ final class SpilledIndexEntries {
     private static byte[] encode(List<Column> keys, int row, SpillableIndexEntry entry) {
         var out = new StateWriter();
         for (Column key : keys) {
-            out.writeBoolean(key.isNull(row));
-            if (!key.isNull(row)) {
-                switch (key.type().kind()) {
-                    case BOOLEAN -> out.writeBoolean(((BooleanColumn) key).get(row));
-                    case BIGINT, TIMESTAMP -> out.writeLong(((LongColumn) key).get(row));
-                    case DOUBLE -> out.writeDouble(((DoubleColumn) key).get(row));
-                    case STRING -> out.writeString(requireNonNull(((StringColumn) key).get(row)));
-                    default -> throw new IllegalArgumentException(key.type() + " is not supported here");
-                }
-            }
+            out.writeValue(key, row);
         }
         out.writeLong(entry.footprint);
         entry.write(out);
@@ -175,17 +163,7 @@ final class SpilledIndexEntries {
     private static Column readKeys(Type type, List<StateReader> readers) {
         var keys = new ColumnBuilder(type, readers.size());
         for (StateReader in : readers) {
-            if (in.readBoolean()) {
-                keys.addNull();
-                continue;
-            }
-            switch (type.kind()) {
-                case BOOLEAN -> keys.addBoolean(in.readBoolean());
-                case BIGINT, TIMESTAMP -> keys.addLong(in.readLong());
-                case DOUBLE -> keys.addDouble(in.readDouble());
-                case STRING -> keys.addString(in.readString());
-                default -> throw new IllegalArgumentException(type + " is not supported here");
-            }
+            in.readValue(type, keys);
         }
         return keys.build();
     }

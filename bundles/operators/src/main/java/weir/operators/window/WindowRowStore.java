@@ -17,6 +17,7 @@ import weir.api.operator.OperatorContext;
 import weir.api.plan.Expression;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.support.rows.ValueSizes;
 import weir.support.slots.SlotAllocator;
 import weir.support.slots.SlottedRowStore;
 
@@ -117,11 +118,12 @@ final class WindowRowStore {
         return given;
     }
 
-    /** An estimate of the length of all the texts in a batch. */
+    /** An estimate of the length of all the texts and nested values in a batch. */
     static long textLengthOf(Batch rows) {
         long length = 0;
         int stride = rows.size() / MEASURED_ROWS + 1;
         for (Column column : rows.columns()) {
+            length += column.type().isBasic() ? 0 : ValueSizes.of(column);
             for (int row = 0; column instanceof StringColumn texts && row < rows.size(); row += stride) {
                 String text = texts.get(row);
                 length += text == null ? 0 : (long) text.length() * Math.min(stride, rows.size() - row);

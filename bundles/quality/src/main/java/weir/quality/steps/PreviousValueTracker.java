@@ -26,6 +26,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.api.time.EventTime;
 import weir.support.keys.KeyIndex;
+import weir.support.keys.SortableEncoding;
 
 /** Judges each value that is not NULL by the previous one of its key, and by how often that has come in succession. */
 public final class PreviousValueTracker implements Operator {
@@ -88,7 +89,9 @@ public final class PreviousValueTracker implements Operator {
         }
         Column values = value.evaluate(rows);
         out.emit(rows.plus(List.of(
-                stuckFrom > 0 ? runs(ids, values, rows.times()) : jumps(ids, (DoubleColumn) values, rows.times()))));
+                stuckFrom > 0
+                        ? runs(ids, SortableEncoding.encode(values), rows.times())
+                        : jumps(ids, (DoubleColumn) values, rows.times()))));
     }
 
     private Column runs(int[] ids, Column values, long[] times) {

@@ -14,6 +14,7 @@ import weir.api.data.StringColumn;
 import weir.api.function.Evaluator;
 import weir.api.load.Offer;
 import weir.api.problem.RunException;
+import weir.support.keys.SortableEncoding;
 
 /** The rows of one batch, as a shedder sees them. */
 record BatchOfferedToShedder(
@@ -72,7 +73,8 @@ record BatchOfferedToShedder(
     private double[] drawsBy(List<Column> key) {
         var hashes = new long[size()];
         Arrays.fill(hashes, seed);
-        for (Column column : key) {
+        for (Column values : key) {
+            Column column = SortableEncoding.encode(values);
             for (int row = 0; row < hashes.length; row++) {
                 hashes[row] = mix(hashes[row] + bitsAt(column, row) * GOLDEN);
             }

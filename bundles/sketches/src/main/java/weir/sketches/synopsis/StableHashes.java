@@ -8,6 +8,7 @@ import weir.api.data.Column;
 import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
+import weir.support.keys.SortableEncoding;
 
 /** Hashes of 64 bits that are the same in every process. Saved state rests on them. */
 final class StableHashes {
@@ -22,7 +23,7 @@ final class StableHashes {
             case BIGINT, TIMESTAMP -> mix(0, ((LongColumn) values).get(row));
             case DOUBLE -> mix(0, Double.doubleToLongBits(((DoubleColumn) values).get(row) + 0.0));
             case STRING -> of(requireNonNull(((StringColumn) values).get(row)));
-            default -> throw new IllegalArgumentException(values.type() + " is not supported here");
+            default -> of(SortableEncoding.encode(values, row));
         };
     }
 

@@ -117,7 +117,7 @@ public final class KeyIndex {
 
         KeyColumn(Type type) {
             values = new ColumnBuilder(type);
-            isText = type == Type.STRING;
+            isText = SortableEncoding.encodedType(type) == Type.STRING;
         }
 
         int size() {
@@ -133,8 +133,8 @@ public final class KeyIndex {
         }
 
         int[] idsOf(Column column, boolean adding) {
-            if (column instanceof StringColumn text) {
-                return strings.idsOf(text, adding);
+            if (isText) {
+                return strings.idsOf((StringColumn) SortableEncoding.encode(column), adding);
             }
             return primitives.idsOf(bitsOf(column), column.nulls(), adding);
         }

@@ -46,7 +46,7 @@ public final class KeyPartitioner {
     public static int[] of(int shards, List<Column> keys, int rows) {
         var hashes = new int[rows];
         for (Column key : keys) {
-            mixIn(hashes, key);
+            mixIn(hashes, SortableEncoding.encode(key));
         }
         for (int row = 0; row < rows; row++) {
             // Other bits than those that pick a slot in an index, or each shard would fill only a part of its own.

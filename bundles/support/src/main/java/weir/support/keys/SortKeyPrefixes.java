@@ -9,6 +9,7 @@ import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
+import weir.api.data.WideDecimalColumn;
 
 /** For each value, 64 bits that order values as far as they go, without a sign. Values with the same bits may still differ. */
 public final class SortKeyPrefixes {
@@ -21,12 +22,12 @@ public final class SortKeyPrefixes {
 
     /** Whether those of a type can be compared only within one column. */
     public static boolean dependOnOtherRows(Type type) {
-        return type == Type.STRING;
+        return SortableEncoding.encodedType(type) == Type.STRING && type.kind() != Type.Kind.DECIMAL;
     }
 
     public static long[] of(Column column) {
-        if (column instanceof StringColumn texts) {
-            return of(texts);
+        if (dependOnOtherRows(column.type())) {
+            return of((StringColumn) SortableEncoding.encode(column));
         }
         var bits = new long[column.size()];
         if (column instanceof LongColumn numbers) {
@@ -35,9 +36,21 @@ public final class SortKeyPrefixes {
             }
         } else if (column instanceof DoubleColumn numbers) {
             for (int row = 0; row < bits.length; row++) {
-                // Adding zero turns -0 into 0. The bits of a negative number fall as it rises.
-                long raw = Double.doubleToLongBits(numbers.get(row) + 0.0);
-                bits[row] = raw < 0 ? ~raw : raw ^ Long.MIN_VALUE;
+                bits[row] = of(numbers.get(row));
+            }
+        } else if (column instanceof WideDecimalColumn numbers) {
+            for (int row = 0;
+                    row < bits.length;
+                    row++) { // A number beyond a long is told only by its leading bits, since each of these steps keeps
+                // the order.
+                long high = numbers.high(row);
+                long low = numbers.low(row);
+                bits[row] = of(
+                        high == low >> 63
+                                ? (double) low
+                                : high >= -(1L << 31) && high < 1L << 31
+                                        ? (double) (high << 32 | low >>> 32) * 0x1p32
+                                        : (double) high * 0x1p64);
             }
         } else {
             for (int row = 0; row < bits.length; row++) {
@@ -49,6 +62,12 @@ public final class SortKeyPrefixes {
             bits[row] = nulls[row] ? NULL : bits[row];
         }
         return bits;
+    }
+
+    static long of(double number) {
+        // Adding zero turns -0 into 0. The bits of a negative number fall as it rises.
+        long raw = Double.doubleToLongBits(number + 0.0);
+        return raw < 0 ? ~raw : raw ^ Long.MIN_VALUE;
     }
 
     /** It leaves out the start that all have in common. That is guessed from a few, so that as a rule each text is fetched once. */

@@ -1,12 +1,16 @@
 package weir.support.rows;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.Bytes;
 import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
@@ -110,15 +114,17 @@ public final class BoxedRow implements Comparable<BoxedRow> {
     public long footprint() {
         long bytes = BYTES_PER_ROW + (long) BYTES_PER_VALUE * values.length;
         for (Object value : values) {
-            bytes += value instanceof String text ? text.length() : 0;
+            bytes += ValueSizes.ofBoxed(value);
         }
         return bytes;
     }
 
     /** Compares one value with another row's. */
     public int compareAt(int index, BoxedRow other) {
-        Object mine = values[index];
-        Object theirs = other.values[index];
+        return compare(values[index], other.values[index]);
+    }
+
+    private static int compare(@Nullable Object mine, @Nullable Object theirs) {
         if (mine == null || theirs == null) {
             return Boolean.compare(mine == null, theirs == null);
         }
@@ -128,9 +134,37 @@ public final class BoxedRow implements Comparable<BoxedRow> {
         if (mine instanceof Double number) {
             return Double.compare(withoutSignedZero(number), withoutSignedZero((Double) theirs));
         }
-        return mine instanceof String text
-                ? text.compareTo((String) theirs)
-                : ((Boolean) mine).compareTo((Boolean) theirs);
+        if (mine instanceof String text) {
+            return text.compareTo((String) theirs);
+        }
+        if (mine instanceof Boolean truth) {
+            return truth.compareTo((Boolean) theirs);
+        }
+        if (mine instanceof BigDecimal number) {
+            return number.compareTo((BigDecimal) theirs);
+        }
+        if (mine instanceof Bytes bytes) {
+            return bytes.compareTo((Bytes) theirs);
+        }
+        return Arrays.compare(partsOf(mine), partsOf(theirs), BoxedRow::compare);
+    }
+
+    private static int hashOf(@Nullable Object value) {
+        if (value instanceof Double number) {
+            return Double.hashCode(withoutSignedZero(number));
+        }
+        return value instanceof Comparable || value == null
+                ? Objects.hashCode(value)
+                : new BoxedRow(partsOf(value)).hashCode();
+    }
+
+    /** The elements of an ARRAY, the fields of a ROW, or the keys and values of a MAP in turn. */
+    private static @Nullable Object[] partsOf(Object nested) {
+        return nested instanceof Map<?, ?> map
+                ? map.entrySet().stream()
+                        .flatMap(entry -> Stream.<@Nullable Object>of(entry.getKey(), entry.getValue()))
+                        .toArray()
+                : ((List<?>) nested).toArray();
     }
 
     @Override
@@ -144,9 +178,7 @@ public final class BoxedRow implements Comparable<BoxedRow> {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof BoxedRow row
-                && values.length == row.values.length
-                && (Arrays.equals(values, row.values) || compareTo(row) == 0);
+        return other instanceof BoxedRow row && values.length == row.values.length && compareTo(row) == 0;
     }
 
     @Override
@@ -154,10 +186,7 @@ public final class BoxedRow implements Comparable<BoxedRow> {
         if (hash == 0) {
             int mixed = 1;
             for (Object value : values) {
-                mixed = 1_000_003 * mixed
-                        + (value instanceof Double number
-                                ? Double.hashCode(withoutSignedZero(number))
-                                : Objects.hashCode(value));
+                mixed = 1_000_003 * mixed + hashOf(value);
             }
             hash = mixed;
         }

@@ -7,6 +7,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Column;
 import weir.api.data.Type;
+import weir.api.io.ValueText;
 import weir.api.time.Timestamps;
 
 /** Shows dropped rows whose own text is not known, each as a line of CSV. */
@@ -27,7 +28,7 @@ public final class DroppedRowFormatter {
     public String line(int row) {
         var line = new StringJoiner(",");
         for (Column column : columns) {
-            Object value = column.value(row);
+            Object value = column.type().isBasic() ? column.value(row) : new ValueText(zone).of(column, row);
             if (value instanceof Long time && column.type() == Type.TIMESTAMP) {
                 line.add(shown(time));
             } else if (value instanceof String text

@@ -14,6 +14,7 @@ import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.support.keys.SortableEncoding;
 
 /**
  * Rows and their times in numbered slots. A row's values lie side by side, so that one which is read at random costs one cache line.
@@ -51,7 +52,7 @@ public final class SlottedRowStore {
         int wordCount = 1;
         int stringCount = 0;
         for (int column = 0; column < places.length; column++) {
-            isText[column] = types.get(column) == Type.STRING;
+            isText[column] = SortableEncoding.encodedType(types.get(column)) == Type.STRING;
             places[column] = isText[column] ? stringCount++ : wordCount++;
         }
         firstNullWord = wordCount;
@@ -92,7 +93,7 @@ public final class SlottedRowStore {
     /** The same without times, into slots for which there is room. Of rows that are given one slot, the last stays. */
     public void setColumns(int[] slots, List<Column> columns) {
         for (int column = 0; column < places.length; column++) {
-            put(places[column], slots, columns.get(column));
+            put(places[column], slots, SortableEncoding.encode(columns.get(column)));
         }
     }
 
@@ -122,7 +123,7 @@ public final class SlottedRowStore {
             case BIGINT, TIMESTAMP -> longValue(slot, column);
             case DOUBLE -> doubleValue(slot, column);
             case BOOLEAN -> longValue(slot, column) != 0;
-            default -> throw new IllegalArgumentException(types.get(column) + " is not supported here");
+            default -> column(column, new int[] {slot}).value(0);
         };
     }
 
@@ -134,7 +135,7 @@ public final class SlottedRowStore {
         return hasNulls && (word(slot, firstNullWord + place / Long.SIZE) & (1L << place)) != 0;
     }
 
-    /** The value in a BIGINT or TIMESTAMP column. */
+    /** The value in a column that is held in longs. */
     public long longValue(int slot, int column) {
         return word(slot, places[column]);
     }
@@ -248,14 +249,16 @@ public final class SlottedRowStore {
     private Column column(int column, int[] slots, boolean mayBeNull) {
         int place = places[column];
         Type type = types.get(column);
-        boolean[] nulls = mayBeNull && type != Type.STRING ? nulls(place, slots) : null;
-        return switch (type.kind()) {
-            case STRING -> StringColumn.plain(texts(place, slots));
-            case BIGINT, TIMESTAMP -> new LongColumn(type, longs(place, slots), nulls);
-            case DOUBLE -> new DoubleColumn(doubles(place, slots), nulls);
-            case BOOLEAN -> new BooleanColumn(booleans(place, slots), nulls);
-            default -> throw new IllegalArgumentException(type + " is not supported here");
-        };
+        if (isText[column]) {
+            return SortableEncoding.decode(type, StringColumn.plain(texts(place, slots)));
+        }
+        boolean[] nulls = mayBeNull ? nulls(place, slots) : null;
+        if (type.isHeldInLongs()) {
+            return new LongColumn(type, longs(place, slots), nulls);
+        }
+        return type == Type.DOUBLE
+                ? new DoubleColumn(doubles(place, slots), nulls)
+                : new BooleanColumn(booleans(place, slots), nulls);
     }
 
     /** An estimate of the heap that it holds, in bytes. */

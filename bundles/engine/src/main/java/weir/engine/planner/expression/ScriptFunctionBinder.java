@@ -186,7 +186,9 @@ public final class ScriptFunctionBinder {
             Expression value = bind(term, visible, clause);
             if (!(value.type() == column.type()
                     || value instanceof Expression.Literal
-                    || (isNumber(value.type()) && isNumber(column.type())) || (value.type().isNested() && value.type().kind() == column.type().kind()))) {
+                    || (isNumber(value.type()) && isNumber(column.type()))
+                    || (value.type().isNested()
+                            && value.type().kind() == column.type().kind()))) {
                 throw new ScriptException(
                         term.place(),
                         "this is a " + value.type() + ", and '" + column.name().text() + "' in STATE is a "

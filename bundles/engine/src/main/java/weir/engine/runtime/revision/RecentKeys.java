@@ -14,6 +14,7 @@ import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.support.keys.KeyIndex;
+import weir.support.keys.SortableEncoding;
 
 /**
  * Tells which rows within a keyed stream's slack may replace an earlier one. It keeps a hash of each key, so it can be wrong only by
@@ -53,7 +54,8 @@ final class RecentKeys {
 
     private long[] hashesOf(Batch rows) {
         var hashes = new long[rows.size()];
-        for (Column column : rows.columns(key)) {
+        for (Column values : rows.columns(key)) {
+            Column column = SortableEncoding.encode(values);
             for (int row = 0; row < hashes.length; row++) {
                 long mixed = (hashes[row] ^ bitsOf(column, row)) * GOLDEN_RATIO;
                 hashes[row] = mixed ^ (mixed >>> Integer.SIZE);

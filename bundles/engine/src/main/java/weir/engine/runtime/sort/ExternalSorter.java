@@ -16,6 +16,7 @@ import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.time.EventTime;
 import weir.support.keys.RowSorter;
+import weir.support.rows.ValueSizes;
 
 /** Takes rows in any order, then gives them by time, ties in order of arrival. Rows that came sorted are not sorted again. */
 public final class ExternalSorter implements AutoCloseable {
@@ -159,6 +160,8 @@ public final class ExternalSorter implements AutoCloseable {
                     String text = strings.get(row);
                     bytes += text == null ? 0 : STRING_OVERHEAD_BYTES + text.length();
                 }
+            } else {
+                bytes += ValueSizes.of(column);
             }
         }
         return bytes;

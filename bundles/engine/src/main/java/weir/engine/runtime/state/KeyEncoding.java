@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
@@ -13,6 +14,7 @@ import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
+import weir.support.keys.SortableEncoding;
 
 /** Turns keys into bytes that sort, unsigned, as the keys do. The bytes are stored, so this may not change. */
 final class KeyEncoding {
@@ -40,8 +42,9 @@ final class KeyEncoding {
         return end;
     }
 
-    /** @param keys at least one column */
-    static List<byte[]> encode(byte[] prefix, List<Column> keys) {
+    /** @param values at least one column */
+    static List<byte[]> encode(byte[] prefix, List<Column> values) {
+        List<Column> keys = values.stream().map(SortableEncoding::encode).toList();
         int rows = keys.get(0).size();
         var encoded = new ArrayList<byte[]>(rows);
         ByteBuffer out = ByteBuffer.allocate(0);
@@ -61,7 +64,8 @@ final class KeyEncoding {
         return encoded;
     }
 
-    static List<Column> decode(int prefixLength, List<byte[]> keys, List<Type> types) {
+    static List<Column> decode(int prefixLength, List<byte[]> keys, List<Type> keyTypes) {
+        List<Type> types = keyTypes.stream().map(SortableEncoding::encodedType).toList();
         List<ColumnBuilder> columns =
                 types.stream().map(type -> new ColumnBuilder(type, keys.size())).toList();
         for (byte[] key : keys) {
@@ -70,7 +74,10 @@ final class KeyEncoding {
                 read(in, types.get(index), columns.get(index));
             }
         }
-        return columns.stream().map(ColumnBuilder::build).toList();
+        return IntStream.range(0, types.size())
+                .mapToObj(index -> SortableEncoding.decode(
+                        keyTypes.get(index), columns.get(index).build()))
+                .toList();
     }
 
     private static void write(Column key, int row, ByteBuffer out) {
@@ -81,14 +88,14 @@ final class KeyEncoding {
         out.put(VALUE);
         switch (key.type().kind()) {
             case BOOLEAN -> out.put((byte) (((BooleanColumn) key).get(row) ? 1 : 0));
-            case BIGINT, TIMESTAMP -> out.putLong(((LongColumn) key).get(row) ^ Long.MIN_VALUE);
+
             case DOUBLE -> {
                 // Adding zero turns -0 into 0.
                 long bits = Double.doubleToLongBits(((DoubleColumn) key).get(row) + 0.0);
                 out.putLong(bits < 0 ? ~bits : bits ^ Long.MIN_VALUE);
             }
             case STRING -> writeText(requireNonNull(((StringColumn) key).get(row)), out);
-            default -> throw new IllegalArgumentException(key.type() + " is not supported here");
+            default -> out.putLong(((LongColumn) key).get(row) ^ Long.MIN_VALUE);
         }
     }
 
@@ -99,13 +106,13 @@ final class KeyEncoding {
         }
         switch (type.kind()) {
             case BOOLEAN -> column.addBoolean(in.get() != 0);
-            case BIGINT, TIMESTAMP -> column.addLong(in.getLong() ^ Long.MIN_VALUE);
+
             case DOUBLE -> {
                 long bits = in.getLong();
                 column.addDouble(Double.longBitsToDouble(bits < 0 ? bits ^ Long.MIN_VALUE : ~bits));
             }
             case STRING -> column.addString(readText(in));
-            default -> throw new IllegalArgumentException(type + " is not supported here");
+            default -> column.addLong(in.getLong() ^ Long.MIN_VALUE);
         }
     }
 

@@ -1,7 +1,5 @@
 package weir.engine.runtime.view;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -9,15 +7,10 @@ import java.util.Set;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
-import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
-import weir.api.data.DoubleColumn;
 import weir.api.data.Field;
-import weir.api.data.LongColumn;
 import weir.api.data.Schema;
-import weir.api.data.StringColumn;
-import weir.api.data.Type;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 
@@ -59,7 +52,7 @@ final class RowValueCodec {
             }
             for (Field field : written.computeIfAbsent(version, this::writtenBy)) {
                 int place = columns.fields().indexOf(field);
-                read(in, field.type(), place < 0 ? new ColumnBuilder(field.type()) : built.get(place));
+                in.readValue(field.type(), place < 0 ? new ColumnBuilder(field.type()) : built.get(place));
             }
             for (ColumnBuilder column : built) {
                 if (column.size() == row) {
@@ -81,31 +74,8 @@ final class RowValueCodec {
         out.writeInt(version);
         out.writeLong(time);
         for (Column column : values) {
-            out.writeBoolean(column.isNull(row));
-            if (!column.isNull(row)) {
-                switch (column.type().kind()) {
-                    case BOOLEAN -> out.writeBoolean(((BooleanColumn) column).get(row));
-                    case BIGINT, TIMESTAMP -> out.writeLong(((LongColumn) column).get(row));
-                    case DOUBLE -> out.writeDouble(((DoubleColumn) column).get(row));
-                    case STRING -> out.writeString(requireNonNull(((StringColumn) column).get(row)));
-                    default -> throw new IllegalArgumentException(column.type() + " is not supported here");
-                }
-            }
+            out.writeValue(column, row);
         }
         return out.toBytes();
-    }
-
-    private static void read(StateReader in, Type type, ColumnBuilder column) {
-        if (in.readBoolean()) {
-            column.addNull();
-            return;
-        }
-        switch (type.kind()) {
-            case BOOLEAN -> column.addBoolean(in.readBoolean());
-            case BIGINT, TIMESTAMP -> column.addLong(in.readLong());
-            case DOUBLE -> column.addDouble(in.readDouble());
-            case STRING -> column.addString(in.readString());
-            default -> throw new IllegalArgumentException(type + " is not supported here");
-        }
     }
 }

@@ -4,12 +4,14 @@ import java.util.Arrays;
 import java.util.List;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
+import weir.api.data.ColumnBuilder;
 import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
+import weir.support.keys.SortableEncoding;
 
 /** Writes one column of successive blocks, or reads it. */
 final class ColumnCodec {
@@ -22,6 +24,10 @@ final class ColumnCodec {
 
     /** @param times those of the rows. A column that repeats them takes no room */
     void write(StateWriter out, List<Column> parts, long[] times) {
+        if (SortableEncoding.appliesTo(type)) {
+            writeWhole(out, parts);
+            return;
+        }
         var values = new long[type == Type.DOUBLE ? 0 : times.length];
         var numbers = new double[type == Type.DOUBLE ? times.length : 0];
         long[] nulls = null;
@@ -58,6 +64,9 @@ final class ColumnCodec {
     }
 
     Column read(StateReader in, long[] times) {
+        if (SortableEncoding.appliesTo(type)) {
+            return new StateReader(ByteCompression.readText(in), in.version()).readColumn();
+        }
         boolean[] nulls = in.readBoolean() ? flags(NumberCompression.readLongs(in, times.length)) : null;
         boolean isTime = in.readBoolean();
         if (type == Type.DOUBLE) {
@@ -69,6 +78,14 @@ final class ColumnCodec {
             case BOOLEAN -> new BooleanColumn(flags(values), nulls);
             default -> new LongColumn(type, values, nulls);
         };
+    }
+
+    private void writeWhole(StateWriter out, List<Column> parts) {
+        var joined = new ColumnBuilder(type);
+        parts.forEach(part -> joined.addAll(part, 0, part.size()));
+        var plain = new StateWriter();
+        plain.writeColumn(joined.build());
+        ByteCompression.writeText(out, plain.toBytes());
     }
 
     /** Anything may lie under a NULL, and a neighbour's value costs the least. */

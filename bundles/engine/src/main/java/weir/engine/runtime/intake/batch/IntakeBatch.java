@@ -12,6 +12,7 @@ import weir.api.data.StringColumn;
 import weir.api.operator.Loss;
 import weir.api.time.EventTime;
 import weir.api.time.Span;
+import weir.support.rows.ValueSizes;
 
 /**
  * What an input has for the graph.
@@ -86,7 +87,9 @@ public record IntakeBatch(Batch rows, long[] marks, List<PositionedLoss> losses,
         long bytes = BYTES_PER_ARRAY + 2L * Long.BYTES * rows.size();
         for (Column column : rows.columns()) {
             bytes += BYTES_PER_ARRAY
-                    + rows.size() * (column instanceof StringColumn texts ? bytesPerText(texts) : Long.BYTES);
+                    + (column instanceof StringColumn texts
+                            ? rows.size() * bytesPerText(texts)
+                            : (long) rows.size() * Long.BYTES + ValueSizes.of(column));
         }
         return bytes;
     }

@@ -3,6 +3,7 @@ package weir.formats.value;
 import com.fasterxml.jackson.core.io.NumberInput;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.ColumnBuilder;
 import weir.formats.ambiguity.CellConventionDetector;
 import weir.formats.ambiguity.NumberOrDateConvention;
 import weir.formats.text.CellBytes;

@@ -153,7 +153,8 @@ paths:
           description: >-
             Each event's data is JSON. `columns` comes first, with a name and a type for each. `rows` has `rows`, as
             arrays, their event `times`, and how many rows were `skipped` before them because the reader was behind. A
-            TIMESTAMP is ISO 8601; NaN, an infinity and a whole number beyond 2^53 are texts. `status` has the `state`
+            TIMESTAMP is ISO 8601; NaN, an infinity and a whole number beyond 2^53 are texts. So are a DECIMAL, an
+            INTERVAL, BYTES and a nested value, spelt as in CSV. `status` has the `state`
             and the `reason`, whenever those change, and `end` has them last.
           content: { text/event-stream: {} }
         "503": { $ref: "#/components/responses/Refused" }
@@ -248,7 +249,9 @@ components:
       type: array
       items:
         type: object
-        properties: { name: { type: string }, type: { enum: [boolean, bigint, double, string, timestamp] } }
+        properties:
+          name: { type: string }
+          type: { enum: [boolean, bigint, double, string, timestamp, interval, bytes, decimal, array, row, map] }
     View:
       type: object
       properties:

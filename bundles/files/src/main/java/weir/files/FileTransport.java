@@ -3,6 +3,7 @@ package weir.files;
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
 import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.io.Endpoint;
 import weir.api.io.Sink;
 import weir.api.io.Source;
@@ -48,6 +49,11 @@ public final class FileTransport implements Transport {
                 LINGER,
                 HivePartitioning.PARTITION_BY,
                 RollLimits.ROLL);
+    }
+
+    @Override
+    public boolean takes(Type type) {
+        return true;
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
 import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.io.Decoder;
 import weir.api.io.Encoder;
 import weir.api.io.Endpoint;
@@ -31,6 +32,11 @@ public final class CsvFormat implements Format {
                 "Values separated by commas, semicolons, tabs or spaces",
                 options,
                 List.of(TextDecodingOptions.MAX_RECORD_SIZE, ParallelReadOptions.THREADS, CsvOptions.ESCAPE_FORMULAS));
+    }
+
+    @Override
+    public boolean takes(Type type) {
+        return true;
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.io.OutputStream;
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
 import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.io.Decoder;
 import weir.api.io.Encoder;
 import weir.api.io.Endpoint;
@@ -26,6 +27,11 @@ public final class JsonFormat implements Format {
                 "An array of JSON objects",
                 JsonLayoutDetector.OPTIONS,
                 List.of(TextDecodingOptions.MAX_RECORD_SIZE, ParallelReadOptions.THREADS));
+    }
+
+    @Override
+    public boolean takes(Type type) {
+        return true;
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.io.OutputStream;
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
 import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.io.Encoder;
 import weir.api.io.Endpoint;
 import weir.api.io.Format;
@@ -16,6 +17,11 @@ public final class TextTableFormat implements Format {
     @Override
     public Description describe() {
         return Description.of("table", "Aligned columns for people to read", TextTableEncoder.COLOR);
+    }
+
+    @Override
+    public boolean takes(Type type) {
+        return true;
     }
 
     @Override

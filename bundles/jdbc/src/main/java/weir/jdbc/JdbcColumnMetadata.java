@@ -19,7 +19,26 @@ record JdbcColumnMetadata(String title, List<JdbcColumn> jdbcColumns) {
      * @param type one of {@link Types}
      * @param precision how many digits or characters it holds; 0 if there is no limit
      */
-    record JdbcColumn(int number, String name, int type, String typeName, int precision, int scale) {}
+    record JdbcColumn(int number, String name, int type, String typeName, int precision, int scale) {
+        /** What the elements of one of PostgreSQL's arrays are, as far as the checks of values need it. */
+        JdbcColumn element() {
+            String element = typeName.startsWith("_") ? typeName.substring(1) : typeName;
+            int code = switch (element) {
+                case "int2", "int4", "int8" -> Types.BIGINT;
+                case "numeric" -> Types.NUMERIC;
+                case "float4" -> Types.REAL;
+                case "float8" -> Types.DOUBLE;
+                case "varchar", "text" -> Types.VARCHAR;
+                case "bpchar" -> Types.CHAR;
+                case "bytea" -> Types.BINARY;
+                case "date" -> Types.DATE;
+                case "time", "timetz" -> Types.TIME;
+                case "timestamp", "timestamptz" -> Types.TIMESTAMP;
+                default -> Types.OTHER;
+            };
+            return new JdbcColumn(number, name, code, element, precision, scale);
+        }
+    }
 
     static JdbcColumnMetadata of(String title, ResultSetMetaData columns) throws SQLException {
         var jdbcColumns = new ArrayList<JdbcColumn>();

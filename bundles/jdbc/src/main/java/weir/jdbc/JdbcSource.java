@@ -9,13 +9,14 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
-import weir.api.data.ColumnBuilder;
+import weir.api.data.Column;
 import weir.api.io.Endpoint;
 import weir.api.io.Metadata;
 import weir.api.io.Records;
@@ -113,27 +114,19 @@ final class JdbcSource implements Source {
         return asked;
     }
 
-    private Records records(List<@Nullable String[]> rows) {
-        List<ColumnBuilder> columns = readers.stream()
-                .map(reader -> new ColumnBuilder(reader.type(), rows.size()))
-                .toList();
+    private Records records(List<@Nullable String[]> rows) throws IOException {
+        var columns = new ArrayList<Column>();
         var flaws = new ArrayList<Records.Flaw>();
         var guesses = new ArrayList<Records.Guess>();
-        for (int row = 0; row < rows.size(); row++) {
-            for (int index = 0; index < columns.size(); index++) {
-                String text = rows.get(row)[index];
-                Object value =
-                        text == null ? null : readers.get(index).read(text).orElse(null);
-                columns.get(index).addValue(value);
-                if (text != null && value == null) {
-                    flaws.add(new Records.Flaw(row, readers.get(index).complaint(text), false));
-                } else if (value instanceof Long) {
-                    readers.get(index).guess(row).ifPresent(guesses::add);
-                }
-            }
+        for (JdbcValueReader reader : readers) {
+            var texts = new ArrayList<@Nullable String>(rows.size());
+            rows.forEach(cells -> texts.add(cells[columns.size()]));
+            columns.add(reader.read(texts, flaws, guesses));
         }
+        flaws.sort(Comparator.comparingInt(Records.Flaw::row));
+        guesses.sort(Comparator.comparingInt(Records.Guess::row));
         return new Records(
-                        columns.stream().map(ColumnBuilder::build).toList(),
+                        columns,
                         LongStream.rangeClosed(given + 1, given + rows.size()).toArray(),
                         flaws,
                         row -> Arrays.stream(rows.get(row))

@@ -10,6 +10,7 @@ import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
 import org.osgi.service.jdbc.DataSourceFactory;
 import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.io.Endpoint;
 import weir.api.io.Sink;
 import weir.api.io.Source;
@@ -43,6 +44,11 @@ public final class JdbcTransport implements Transport {
                 TABLE,
                 QUERY,
                 Sink.KEY);
+    }
+
+    @Override
+    public boolean takes(Type type) {
+        return true;
     }
 
     @Override

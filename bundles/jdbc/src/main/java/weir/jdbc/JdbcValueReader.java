@@ -1,5 +1,6 @@
 package weir.jdbc;
 
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
@@ -14,14 +15,19 @@ import java.time.format.ResolverStyle;
 import java.time.temporal.TemporalAccessor;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Column;
+import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
 import weir.api.io.Endpoint;
 import weir.api.io.Records;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
 import weir.api.time.AmbiguousLocalTimes;
+import weir.api.time.Intervals;
 
 /**
  * Makes one declared column's values of the database's texts. A driver's own conversions would round, wrap, or use the machine's zone,
@@ -39,29 +45,27 @@ final class JdbcValueReader {
             .appendOffset("+HH:mm:ss", "Z")
             .toFormatter(Locale.ROOT)
             .withResolverStyle(ResolverStyle.STRICT);
-    private static final String EPOCH_SECONDS = "epoch_s";
-    private static final String EPOCH_MILLIS = "epoch_ms";
+    /** For each FORMAT, the power of ten that makes milliseconds of its unit. */
+    private static final Map<String, Integer> EPOCHS =
+            Map.of("epoch_s", 3, "epoch_ms", 0, "epoch_us", -3, "epoch_ns", -6);
+
     private static final int MOST_DIGITS = 400;
 
     private final Endpoint endpoint;
     private final ColumnDefinition.Read column;
+    private final @Nullable JdbcDecodedColumn decoded;
     private OptionalLong other = OptionalLong.empty();
 
     JdbcValueReader(Endpoint endpoint, ColumnDefinition.Read column) {
         this.endpoint = endpoint;
         this.column = column;
         String format = column.format();
-        if (format != null
-                && !(column.type() == Type.TIMESTAMP
-                        && List.of(EPOCH_SECONDS, EPOCH_MILLIS).contains(format))) {
+        decoded = JdbcDecodedColumn.reads(column.type()) ? new JdbcDecodedColumn(endpoint, column) : null;
+        if (format != null && decoded == null && !(column.type() == Type.TIMESTAMP && EPOCHS.containsKey(format))) {
             throw new ScriptException(
                     column.name().place(),
-                    "from a database, FORMAT can only be 'epoch_s' or 'epoch_ms', for a time; convert the value in the option query");
+                    "from a database, FORMAT can only be 'epoch_s', 'epoch_ms', 'epoch_us' or 'epoch_ns', for a time; convert the value in the option query");
         }
-    }
-
-    Type type() {
-        return column.type();
     }
 
     /** The database's columns that it reads. */
@@ -69,8 +73,29 @@ final class JdbcValueReader {
         return column.from().isEmpty() ? List.of(column.name().text()) : column.from();
     }
 
+    /** The values of some rows. It adds to the flaws and to the guesses. */
+    Column read(List<@Nullable String> texts, List<Records.Flaw> flaws, List<Records.Guess> guesses)
+            throws IOException {
+        var values = new ColumnBuilder(column.type(), texts.size());
+        if (decoded != null) {
+            decoded.read(texts, values, flaws);
+            return values.build();
+        }
+        for (int row = 0; row < texts.size(); row++) {
+            String text = texts.get(row);
+            Object value = text == null ? null : read(text).orElse(null);
+            values.addValue(value);
+            if (text != null && value == null) {
+                flaws.add(new Records.Flaw(row, complaint(text), false));
+            } else if (text != null && other.isPresent()) {
+                guesses.add(new Records.Guess(row, column.name().text(), other.getAsLong()));
+            }
+        }
+        return values.build();
+    }
+
     /** The boxed value, unless the text does not fit the type. */
-    Optional<Object> read(String text) {
+    private Optional<Object> read(String text) {
         other = OptionalLong.empty();
         try {
             return Optional.of(
@@ -80,21 +105,16 @@ final class JdbcValueReader {
                         case BIGINT -> new BigDecimal(text.strip()).longValueExact();
                         case DOUBLE -> real(text.strip());
                         case TIMESTAMP -> time(text.strip());
-                        default -> throw new IllegalArgumentException(column.type() + " is not supported here");
+                        case DECIMAL -> ((Type.Decimal) column.type()).exactly(new BigDecimal(text.strip()));
+                        case INTERVAL -> Intervals.parse(text).orElseThrow(IllegalArgumentException::new);
+                        case BYTES, ARRAY, ROW, MAP -> throw new IllegalStateException("the JSON format reads these");
                     });
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException unfit) {
             return Optional.empty();
         }
     }
 
-    /** For the text that was just read, if it is a local time that a clock change repeats or skips. */
-    Optional<Records.Guess> guess(int row) {
-        return other.stream()
-                .mapToObj(time -> new Records.Guess(row, column.name().text(), time))
-                .findFirst();
-    }
-
-    String complaint(String text) {
+    private String complaint(String text) {
         return column.name().text() + ": '" + text + "' is not a " + (column.date() ? "DATE" : column.type());
     }
 
@@ -132,7 +152,7 @@ final class JdbcValueReader {
         if (Math.abs((long) count.scale()) > MOST_DIGITS) {
             throw new ArithmeticException(text);
         }
-        BigDecimal millis = EPOCH_SECONDS.equals(column.format()) ? count.movePointRight(3) : count;
+        BigDecimal millis = count.movePointRight(EPOCHS.getOrDefault(column.format(), 0));
         return Instant.ofEpochMilli(millis.setScale(0, RoundingMode.FLOOR).longValueExact());
     }
 

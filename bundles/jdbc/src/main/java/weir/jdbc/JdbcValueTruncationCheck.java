@@ -103,7 +103,7 @@ final class JdbcValueTruncationCheck {
                 NUMBER.matcher(text.strip()).matches() ? cureOfDecimal(jdbcColumn, new BigDecimal(text.strip())) : "";
             case Types.DATE, Types.TIME, Types.TIME_WITH_TIMEZONE, Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE ->
                 cureOfWrittenTime(jdbcColumn, text);
-            default -> "";
+            default -> jdbcColumn.typeName().equals("interval") ? cureOfWrittenTime(jdbcColumn, text) : "";
         };
     }
 

@@ -3,6 +3,7 @@ package weir.kafka;
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
 import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.io.Endpoint;
 import weir.api.io.Sink;
 import weir.api.io.Source;
@@ -36,6 +37,11 @@ public final class KafkaTransport implements Transport {
                 START,
                 Sink.KEY,
                 PROPERTIES);
+    }
+
+    @Override
+    public boolean takes(Type type) {
+        return true;
     }
 
     @Override

@@ -12,12 +12,11 @@ import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Field;
 import weir.api.data.Schema;
-import weir.api.data.Type;
 import weir.api.io.Endpoint;
 import weir.api.io.RefusedRowException;
+import weir.api.io.ValueText;
 import weir.api.plugin.Options;
 import weir.api.problem.ScriptException;
-import weir.api.time.Timestamps;
 
 /** A sink's topic, in which {@code {column}} stands for a row's value. A value never adds a level or a wildcard. */
 final class MqttTopicTemplate {
@@ -65,10 +64,7 @@ final class MqttTopicTemplate {
     }
 
     private String text(Column column, int row) {
-        Object value = column.value(row);
-        return column.type() == Type.TIMESTAMP && value instanceof Long millis
-                ? Timestamps.format(millis, endpoint.zone())
-                : String.valueOf(value);
+        return String.valueOf(new ValueText(endpoint.zone()).of(column, row));
     }
 
     private static void escape(int character, StringBuilder into) {

@@ -57,6 +57,11 @@ public final class MqttTransport implements Transport {
     }
 
     @Override
+    public boolean takes(Type type) {
+        return true;
+    }
+
+    @Override
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
         return endpoint.receiving(MESSAGE_NAME, columns, Map.of("topic", Type.STRING), new MqttReceiver(endpoint));
     }

@@ -6,6 +6,7 @@ import { Chooser, emptyNote, labelChip, table } from "../parts/widgets.js";
 import { resultChart } from "./chart.js";
 import { ResultRows } from "./rows.js";
 
+const NUMBER_TYPES = ["double", "bigint", "decimal"];
 const ROWS_AT_ONCE = 200;
 const NONE = "(none)";
 const ALL = "(all)";
@@ -63,7 +64,7 @@ export class Results {
     const hasRows = results.rows.length > 0;
     const label = results.columns[results.label]?.name;
     const scores = results.scoreNames();
-    const numbers = results.namesOf("double", "bigint").filter((name) => hasRows && !/^window_/.test(name));
+    const numbers = results.namesOf(...NUMBER_TYPES).filter((name) => hasRows && !/^window_/.test(name));
     const texts = results.namesOf("string").filter((name) => name !== label);
     this.value.offer(numbers, results.mostVaried(numbers.filter((name) => !scores.names.includes(name))));
     this.group.offer(numbers.length && texts.length ? [...texts, NONE] : []);
@@ -127,7 +128,7 @@ export class Results {
       return column === places.score ? meterOf(Number(value)) : String(value);
     };
     const headings = columns.map(({ name, type }) =>
-      type === "double" || type === "bigint" ? `>${name}` : ` ${name}`,
+      NUMBER_TYPES.includes(type) ? `>${name}` : ` ${name}`,
     );
     const marks = rows.some((row) => row.revised);
     const element = table(

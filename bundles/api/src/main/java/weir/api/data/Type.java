@@ -118,6 +118,11 @@ public sealed class Type {
         return this == BIGINT || this == DOUBLE;
     }
 
+    /** Whether it is BIGINT, DOUBLE or DECIMAL, and so can be cast to a DOUBLE. */
+    public final boolean isNumber() {
+        return isNumeric() || kind == Kind.DECIMAL;
+    }
+
     /** Whether it is an ARRAY, a ROW or a MAP. */
     public final boolean isNested() {
         return kind == Kind.ARRAY || kind == Kind.ROW || kind == Kind.MAP;

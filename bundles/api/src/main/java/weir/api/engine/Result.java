@@ -1,8 +1,13 @@
 package weir.api.engine;
 
+import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
+import weir.api.data.Bytes;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;
@@ -39,26 +44,60 @@ public final class Result {
     }
 
     public @Nullable String text(String column) {
-        return (String) value(column, Type.STRING);
+        return (String) value(column, Type.Kind.STRING);
     }
 
     /** The value of a BIGINT column. */
     public @Nullable Long integer(String column) {
-        return (Long) value(column, Type.BIGINT);
+        return (Long) value(column, Type.Kind.BIGINT);
     }
 
-    /** The value of a DOUBLE column. */
+    /** The value of a DOUBLE column, or the nearest to that of a DECIMAL one. */
     public @Nullable Double number(String column) {
-        return (Double) value(column, Type.DOUBLE);
+        if (field(column).type().kind() == Type.Kind.DECIMAL) {
+            BigDecimal exact = decimal(column);
+            return exact == null ? null : Double.valueOf(exact.toString());
+        }
+        return (Double) value(column, Type.Kind.DOUBLE);
+    }
+
+    public @Nullable BigDecimal decimal(String column) {
+        return (BigDecimal) value(column, Type.Kind.DECIMAL);
+    }
+
+    public @Nullable Duration interval(String column) {
+        return value(column, Type.Kind.INTERVAL) instanceof Long millis ? Duration.ofMillis(millis) : null;
+    }
+
+    /** A copy of the value of a BYTES column. */
+    public byte @Nullable [] bytes(String column) {
+        return value(column, Type.Kind.BYTES) instanceof Bytes bytes
+                ? bytes.array().clone()
+                : null;
+    }
+
+    /** The elements of an ARRAY, each boxed as {@link Type.Kind} says. */
+    public @Nullable List<?> array(String column) {
+        return (List<?>) value(column, Type.Kind.ARRAY);
+    }
+
+    /** The fields of a ROW in their order, each boxed as {@link Type.Kind} says. */
+    public @Nullable List<?> row(String column) {
+        return (List<?>) value(column, Type.Kind.ROW);
+    }
+
+    /** The entries of a MAP, boxed as {@link Type.Kind} says. */
+    public @Nullable Map<?, ?> map(String column) {
+        return (Map<?, ?>) value(column, Type.Kind.MAP);
     }
 
     /** The value of a BOOLEAN column. */
     public @Nullable Boolean flag(String column) {
-        return (Boolean) value(column, Type.BOOLEAN);
+        return (Boolean) value(column, Type.Kind.BOOLEAN);
     }
 
     public @Nullable Instant time(String column) {
-        return value(column, Type.TIMESTAMP) instanceof Long millis ? Instant.ofEpochMilli(millis) : null;
+        return value(column, Type.Kind.TIMESTAMP) instanceof Long millis ? Instant.ofEpochMilli(millis) : null;
     }
 
     /** The label in a column that selects {@code COMPLETENESS()}. The NULL of an outer join is UNKNOWN. */
@@ -72,13 +111,17 @@ public final class Result {
         return rows.row(row).toString();
     }
 
-    private @Nullable Object value(String column, Type type) {
-        Field field = schema.find(column)
-                .orElseThrow(() -> new IllegalArgumentException(
-                        "there is no column '" + column + "'" + NameSuggestion.of(column, schema.names())));
-        if (field.type() != type) {
-            throw new IllegalArgumentException("the column '" + column + "' is a " + field.type() + ", not a " + type);
+    private @Nullable Object value(String column, Type.Kind kind) {
+        Field field = field(column);
+        if (field.type().kind() != kind) {
+            throw new IllegalArgumentException("the column '" + column + "' is a " + field.type() + ", not a " + kind);
         }
         return rows.column(schema.indexOf(field.name())).value(row);
+    }
+
+    private Field field(String column) {
+        return schema.find(column)
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "there is no column '" + column + "'" + NameSuggestion.of(column, schema.names())));
     }
 }

@@ -4,6 +4,7 @@ import java.io.OutputStream;
 import java.util.List;
 import org.osgi.annotation.versioning.ConsumerType;
 import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.plugin.Plugin;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
@@ -26,5 +27,10 @@ public interface Format extends Plugin {
     default Encoder encoder(Endpoint endpoint, Schema schema, OutputStream out) {
         throw new ScriptException(
                 endpoint.options().place(), "the " + describe().name() + " format cannot be written");
+    }
+
+    /** Whether it knows a type. If not, it writes a DECIMAL as a DOUBLE and any other as a STRING, and its decoder is refused the column. */
+    default boolean takes(Type type) {
+        return type.isBasic();
     }
 }

@@ -16,7 +16,7 @@ public interface Inlet {
      */
     void push(List<? extends Column> columns) throws InterruptedException;
 
-    /** Gives one row of boxed values: a Long for a BIGINT or a TIMESTAMP, which may also be an Instant. Rows that come faster than they are read are gathered into batches, and none waits for the next. */
+    /** Gives one row of boxed values: a Long for a BIGINT or a TIMESTAMP, which may also be an Instant. An INTERVAL may be a Duration, BYTES a byte array and a DECIMAL any Number that fits. An ARRAY and a ROW are a List, and a MAP is a Map; they are copied. Rows that come faster than they are read are gathered into batches, and none waits for the next. */
     void pushRow(@Nullable Object... values) throws InterruptedException;
 
     /** Promises that no later row has an earlier time, which closes the windows that end by then. */

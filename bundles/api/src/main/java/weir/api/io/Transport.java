@@ -3,6 +3,7 @@ package weir.api.io;
 import java.util.List;
 import org.osgi.annotation.versioning.ConsumerType;
 import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.plugin.Plugin;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.ColumnDefinition;
@@ -23,5 +24,10 @@ public interface Transport extends Plugin {
     default Sink sink(Endpoint endpoint, Schema schema) {
         throw new ScriptException(
                 endpoint.options().place(), "the " + describe().name() + " transport cannot be written to");
+    }
+
+    /** Whether it knows a type. If not, it writes a DECIMAL as a DOUBLE and any other as a STRING, and a source that uses no format is refused the column. */
+    default boolean takes(Type type) {
+        return type.isBasic();
     }
 }

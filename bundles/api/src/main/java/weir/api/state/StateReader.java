@@ -3,6 +3,7 @@ package weir.api.state;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -117,6 +118,21 @@ public final class StateReader {
         }
     }
 
+    public @Nullable Object readBoxed() {
+        String type = readString();
+        if (type.equals(StateWriter.LIST)) {
+            return this.<@Nullable Object>readList(this::readBoxed);
+        }
+        if (!type.equals(StateWriter.MAP)) {
+            return readValues(Type.valueOf(type)).value(0);
+        }
+        var map = new LinkedHashMap<@Nullable Object, @Nullable Object>();
+        for (int left = readInt(); left > 0; left--) {
+            map.put(readBoxed(), readBoxed());
+        }
+        return map;
+    }
+
     private Column readValues(Type type) {
         return switch (type.kind()) {
             case BOOLEAN -> new BooleanColumn(readBooleans(), readMask());
@@ -145,7 +161,7 @@ public final class StateReader {
     }
 
     /** @param read reads one element from here */
-    public <T> List<T> readList(Supplier<T> read) {
+    public <T extends @Nullable Object> List<T> readList(Supplier<T> read) {
         var elements = new ArrayList<T>();
         for (int left = readInt(); left > 0; left--) {
             elements.add(read.get());

@@ -2,12 +2,14 @@ package weir.api.state;
 
 import static java.util.Objects.requireNonNull;
 
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.ArrayColumn;
@@ -20,10 +22,16 @@ import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.RowColumn;
 import weir.api.data.StringColumn;
+import weir.api.data.Type;
 import weir.api.data.WideDecimalColumn;
 
 /** Writes values for a {@link StateReader} to read in the same order. */
 public final class StateWriter {
+    /** In the place of the name of a type, before a boxed value that is nested. */
+    static final String LIST = "list";
+
+    static final String MAP = "map";
+
     private ByteBuffer buffer = ByteBuffer.allocate(256);
 
     public byte[] toBytes() {
@@ -75,7 +83,7 @@ public final class StateWriter {
     }
 
     /** @param write writes one element here */
-    public <T> void writeList(Collection<T> elements, Consumer<T> write) {
+    public <T extends @Nullable Object> void writeList(Collection<T> elements, Consumer<T> write) {
         writeInt(elements.size());
         elements.forEach(write);
     }
@@ -138,6 +146,33 @@ public final class StateWriter {
         } else {
             writeValues(column.slice(row, row + 1));
         }
+    }
+
+    /** A boxed value of any type, for code that does not know which. */
+    public void writeBoxed(@Nullable Object value) {
+        if (value instanceof List<?> list) {
+            writeString(LIST);
+            writeList(list, this::writeBoxed);
+        } else if (value instanceof Map<?, ?> map) {
+            writeString(MAP);
+            writeList(map.entrySet(), entry -> {
+                writeBoxed(entry.getKey());
+                writeBoxed(entry.getValue());
+            });
+        } else {
+            writeColumn(Column.repeat(typeThatHolds(value), value, 1));
+        }
+    }
+
+    private static Type typeThatHolds(@Nullable Object value) {
+        if (value instanceof BigDecimal number) {
+            return Type.decimal(Type.Decimal.MAX_PRECISION, Math.max(0, number.scale()));
+        }
+        return value instanceof String
+                ? Type.STRING
+                : value instanceof Double
+                        ? Type.DOUBLE
+                        : value instanceof Boolean ? Type.BOOLEAN : value instanceof Bytes ? Type.BYTES : Type.BIGINT;
     }
 
     public void writeColumns(List<Column> columns) {

@@ -58,8 +58,19 @@ public record TimeAmount(long amount, Unit unit) {
         if (!form.matches()) {
             return Optional.empty();
         }
-        Optional<Unit> unit = form.group(2).isEmpty() ? Optional.of(Unit.TICK) : Unit.named(form.group(2));
-        return unit.flatMap(known -> of(new BigDecimal(form.group(1)), known));
+        Optional<TimeAmount> one =
+                form.group(2).isEmpty() ? Optional.of(new TimeAmount(1, Unit.TICK)) : one(form.group(2));
+        return one.flatMap(
+                known -> of(new BigDecimal(form.group(1)).multiply(BigDecimal.valueOf(known.amount)), known.unit));
+    }
+
+    /** One of the unit with this name, which may also be a quarter or a year. Those are counted in months. */
+    public static Optional<TimeAmount> one(String word) {
+        return switch (word.toLowerCase(Locale.ROOT)) {
+            case "quarter", "quarters" -> Optional.of(new TimeAmount(3, Unit.MONTH));
+            case "year", "years" -> Optional.of(new TimeAmount(12, Unit.MONTH));
+            default -> Unit.named(word).map(unit -> new TimeAmount(1, unit));
+        };
     }
 
     private static Optional<TimeAmount> of(BigDecimal number, Unit unit) {

@@ -1,10 +1,12 @@
 package weir.completeness.kinds;
 
+import java.math.BigDecimal;
 import java.util.Objects;
 import java.util.Optional;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.LongColumn;
+import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.plan.Parameters;
 import weir.api.state.StateReader;
@@ -51,12 +53,16 @@ final class SequenceEvidenceCollector implements EvidenceCollector {
     @Override
     public RowReader reader(Batch rows, int[] ids) {
         Column numbers = number.evaluate(rows);
+        boolean isBigint = numbers.type() == Type.BIGINT;
         long[] times = rows.times();
         return (from, to, watermark) -> {
             for (int row = from; row < to; row++) {
-                if (numbers instanceof LongColumn whole && !whole.isNull(row)) {
+                if (numbers instanceof LongColumn whole && isBigint && !whole.isNull(row)) {
                     read(ids[row], times[row], whole.get(row), watermark);
                 } else if (numbers.value(row) instanceof Double value && value == Math.rint(value)) {
+                    read(ids[row], times[row], value.longValue(), watermark);
+                } else if (numbers.value(row) instanceof BigDecimal value
+                        && value.compareTo(BigDecimal.valueOf(value.longValue())) == 0) {
                     read(ids[row], times[row], value.longValue(), watermark);
                 }
             }

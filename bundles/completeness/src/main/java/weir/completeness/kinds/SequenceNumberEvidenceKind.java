@@ -32,7 +32,7 @@ final class SequenceNumberEvidenceKind implements EvidenceKind {
         Expression number = ColumnByNameFinder.find(stream.schema(), options.text(SEQUENCE))
                 .<Expression>map(Expression.Reference::to)
                 .orElseGet(() -> context.expression(options.text(SEQUENCE), options.placeOf(SEQUENCE), stream));
-        if (!number.type().isNumeric()) {
+        if (!number.type().isNumber()) {
             throw options.wrong(SEQUENCE, "a column of whole numbers");
         }
         if (options.has(MODULO) && options.integer(MODULO) < 2) {

@@ -106,7 +106,8 @@ public final class CqlTokenizer {
                                         .chars()
                                         .noneMatch(Character::isLetter)));
         boolean endsDuration = typeFromEnd(before, 1) == CqlParser.NUMBER
-                && TimeAmount.Unit.named(text).isPresent();
+                && (TimeAmount.Unit.named(text).isPresent()
+                        || (TimeAmount.one(text).isPresent() && isInBrackets(before)));
         return endsInterval || endsDuration ? retyped(word, CqlParser.UNIT) : word;
     }
 
@@ -135,5 +136,16 @@ public final class CqlTokenizer {
                 tokens.add(retyped(token, CqlParser.UNCLOSED_TEXT));
             }
         }
+    }
+
+    /** Outside a window, {@code 2024 year} is a number and its alias. */
+    private static boolean isInBrackets(List<Token> before) {
+        for (int at = before.size() - 1; at >= 0; at--) {
+            String text = before.get(at).getText();
+            if (text.equals("[") || text.equals("]") || text.equalsIgnoreCase("SELECT")) {
+                return text.equals("[");
+            }
+        }
+        return false;
     }
 }

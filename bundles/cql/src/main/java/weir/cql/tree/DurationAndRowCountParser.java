@@ -17,10 +17,9 @@ import weir.cql.text.ScriptSourceText;
 /** Reads numbers and durations. A {@code minus} is the sign before one, if it has any. */
 record DurationAndRowCountParser(ScriptSourceText source) {
     private static final Pattern PART = Pattern.compile("\\G\\s*([+-]?[0-9.]+)\\s*(\\p{L}+)\\s*");
-    private static final Pattern YEARS = Pattern.compile("years?", Pattern.CASE_INSENSITIVE);
     private static final Pattern PLAIN = Pattern.compile("[+-]?(\\d{1,30}(\\.\\d{0,30})?|\\.\\d{1,30})");
     private static final List<String> UNITS =
-            List.of("MILLISECONDS", "SECONDS", "MINUTES", "HOURS", "DAYS", "WEEKS", "MONTHS");
+            List.of("MILLISECONDS", "SECONDS", "MINUTES", "HOURS", "DAYS", "WEEKS", "MONTHS", "QUARTERS", "YEARS");
 
     Term.Literal number(@Nullable Token minus, Token digits) {
         String text = signed(minus, digits);
@@ -71,7 +70,7 @@ record DurationAndRowCountParser(ScriptSourceText source) {
         Place place = source.place(value);
         TimeAmount amount = interval.unit == null
                 ? spelledOut(text, place)
-                : yearsOrAmount(text, new Name(interval.unit.getText(), source.place(interval.unit)), place);
+                : amount(text, new Name(interval.unit.getText(), source.place(interval.unit)), place);
         return new Term.Interval(amount, source.place(interval));
     }
 
@@ -80,7 +79,7 @@ record DurationAndRowCountParser(ScriptSourceText source) {
         Matcher part = PART.matcher(text);
         TimeAmount total = null;
         while (part.find()) {
-            TimeAmount next = yearsOrAmount(part.group(1), new Name(part.group(2), place), place);
+            TimeAmount next = amount(part.group(1), new Name(part.group(2), place), place);
             if (total != null && (total.unit().followsCalendar() || next.unit().followsCalendar())) {
                 throw new ScriptException(
                         place,
@@ -97,17 +96,8 @@ record DurationAndRowCountParser(ScriptSourceText source) {
                 place, "an interval is a number and a unit, as in INTERVAL '5' MINUTE or INTERVAL '5 minutes'");
     }
 
-    private static TimeAmount yearsOrAmount(String number, Name unit, Place place) {
-        return YEARS.matcher(unit.text()).matches()
-                ? amount(
-                        decimal(number, place).multiply(BigDecimal.valueOf(12)).toPlainString(),
-                        new Name("months", place),
-                        place)
-                : amount(number, unit, place);
-    }
-
     private static TimeAmount amount(String number, Name unit, Place place) {
-        if (TimeAmount.Unit.named(unit.text()).isEmpty()) {
+        if (TimeAmount.one(unit.text()).isEmpty()) {
             throw ScriptException.unknown(unit.place(), "unit", unit.text(), UNITS);
         }
         return TimeAmount.parse(decimal(number, place).toPlainString() + " " + unit.text())

@@ -118,8 +118,7 @@ public final class TextTableEncoder implements Encoder {
                     ? "\033[" + cell.style() + "m" + cell.text() + "\033[0m"
                     : cell.text();
             String padding = " ".repeat(Math.max(0, widths[index] - cell.width()));
-            Type type = types.get(index);
-            line.add(type.isNumeric() || type.kind() == Type.Kind.DECIMAL ? padding + text : text + padding);
+            line.add(types.get(index).isNumber() ? padding + text : text + padding);
         }
         out.write(line.toString().stripTrailing() + "\n");
     }

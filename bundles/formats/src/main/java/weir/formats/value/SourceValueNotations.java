@@ -66,7 +66,7 @@ public final class SourceValueNotations {
 
     public List<CellConventionDetector> detectors(int column) {
         Type type = columns.get(column).type();
-        if (type.isNumeric() || type.kind() == Type.Kind.DECIMAL) {
+        if (type.isNumber()) {
             var parser = new NumberTextParser();
             return List.of(cell -> nulls.lists(cell) ? null : parser.provenBy(cell));
         }

@@ -4,16 +4,19 @@ import java.nio.charset.StandardCharsets;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import weir.api.data.Batch;
 import weir.api.data.Column;
 import weir.api.data.Type;
-import weir.api.time.Timestamps;
+import weir.api.io.ValueText;
 
 /** Spells the keys of rows. Equal keys must give equal bytes for as long as a topic lasts, so no format or time zone has a say. */
 record KafkaMessageKeyEncoder(int[] columns) {
     /** A message without a key would go to any partition, and could not be deleted. */
     private static final String NULL = "\0";
+
+    private static final ValueText TEXTS = new ValueText(ZoneOffset.UTC, number -> Double.toString(number + 0.0));
 
     byte[] of(Batch rows, int row) {
         String key = columns.length == 1
@@ -25,14 +28,7 @@ record KafkaMessageKeyEncoder(int[] columns) {
     }
 
     private static String text(Column column, int row) {
-        Object value = column.value(row);
-        if (value == null) {
-            return NULL;
-        }
-        if (column.type() == Type.TIMESTAMP) {
-            return Timestamps.format((Long) value, ZoneOffset.UTC);
-        }
-        return value instanceof Double number && number == 0 ? "0.0" : value.toString();
+        return Objects.requireNonNullElse(TEXTS.of(column, row), NULL);
     }
 
     private static String json(Column column, int row) {
@@ -42,6 +38,8 @@ record KafkaMessageKeyEncoder(int[] columns) {
         String text = text(column, row);
         boolean bare = column.type() == Type.BIGINT
                 || column.type() == Type.BOOLEAN
+                || column.type().kind() == Type.Kind.DECIMAL
+                || column.type().isNested()
                 || (column.value(row) instanceof Double number && Double.isFinite(number));
         return bare ? text : quoted(text);
     }

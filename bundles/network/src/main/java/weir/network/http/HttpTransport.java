@@ -58,6 +58,11 @@ public final class HttpTransport implements Transport {
     }
 
     @Override
+    public boolean takes(Type type) {
+        return true;
+    }
+
+    @Override
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
         NetworkOptionChecks.onlyFor("a sink", endpoint.options(), URL, HEADERS, MAX_ROWS);
         Map<String, Type> offered = Map.of(HttpPostHandler.PATH, Type.STRING, SocketServer.SENDER, Type.STRING);

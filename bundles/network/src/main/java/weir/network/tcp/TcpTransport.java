@@ -32,6 +32,11 @@ public final class TcpTransport implements Transport {
     }
 
     @Override
+    public boolean takes(Type type) {
+        return true;
+    }
+
+    @Override
     public Source source(Endpoint endpoint, List<ColumnDefinition.Read> columns) {
         var server = new SocketServer(endpoint, new TcpLineHandler(endpoint.name(), endpoint.warnings()));
         return endpoint.receiving(CONTENT, columns, Map.of(SocketServer.SENDER, Type.STRING), server);

@@ -1,5 +1,6 @@
 package weir.quality.declaration;
 
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import weir.api.data.Type;
 import weir.api.plan.Expression;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
+import weir.api.time.Intervals;
 import weir.api.time.TimeAmount;
 import weir.api.time.Timestamps;
 import weir.quality.metric.MetricKind;
@@ -183,17 +185,32 @@ class OntologyResource implements Resource {
                 Timestamps.parse(Ontology.textOf(value), context.context().zone()).stream()
                         .<Expression>mapToObj(time -> new Expression.Literal(time, type))
                         .findFirst();
-            default -> throw new IllegalArgumentException(type + " is not supported here");
+            case DECIMAL ->
+                number.flatMap(found -> exactly(found, (Type.Decimal) type)).or(() -> real);
+            case INTERVAL ->
+                Intervals.parse(Ontology.textOf(value)).stream()
+                        .<Expression>mapToObj(length -> new Expression.Literal(length, type))
+                        .findFirst();
+            case BYTES, ARRAY, ROW, MAP -> Optional.empty();
         };
+    }
+
+    private static Optional<Expression> exactly(Number number, Type.Decimal type) {
+        try {
+            return Optional.of(new Expression.Literal(type.exactly(new BigDecimal(number.toString())), type));
+        } catch (ArithmeticException | NumberFormatException unfit) {
+            return Optional.empty();
+        }
     }
 
     private static String exampleOf(Type type) {
         return switch (type.kind()) {
-            case BIGINT, DOUBLE -> "42, without quotes";
+            case BIGINT, DOUBLE, DECIMAL -> "42, without quotes";
             case STRING -> "\"text\", in quotes";
             case BOOLEAN -> "true or false";
             case TIMESTAMP -> "\"2024-01-31 12:00:00\"";
-            default -> throw new IllegalArgumentException(type + " is not supported here");
+            case INTERVAL -> "\"00:01:30\"";
+            case BYTES, ARRAY, ROW, MAP -> "an expression, since the ontology has no constants of this type";
         };
     }
 

@@ -112,7 +112,7 @@ final class QuantityMetricKinds {
 
     private static Expression expression(Metric metric) {
         Expression value = metric.expression(EXPRESSION);
-        if (!value.type().isNumeric() && value.type() != Type.BOOLEAN) {
+        if (!value.type().isNumber() && value.type() != Type.BOOLEAN) {
             throw metric.wrong(
                     EXPRESSION, "this expression gives a " + value.type() + "; a metric needs a condition or a number");
         }

@@ -72,7 +72,7 @@ final class RowCheckMetricKinds {
 
     private static Expression range(Metric metric) {
         Expression column = metric.column(COLUMN);
-        if (!column.type().isNumeric() && column.type() != Type.TIMESTAMP) {
+        if (!column.type().isNumber() && column.type() != Type.TIMESTAMP) {
             throw metric.wrong(
                     COLUMN,
                     "the column '" + column + "' is a " + column.type()

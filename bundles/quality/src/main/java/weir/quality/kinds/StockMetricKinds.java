@@ -39,7 +39,7 @@ public final class StockMetricKinds {
     /** The metric's column, as a DOUBLE. */
     static Expression numericColumn(Metric metric, Parameter property) {
         Expression column = metric.column(property);
-        if (!column.type().isNumeric()) {
+        if (!column.type().isNumber()) {
             throw metric.wrong(
                     property, "the column '" + column + "' is a " + column.type() + "; name one that holds numbers");
         }

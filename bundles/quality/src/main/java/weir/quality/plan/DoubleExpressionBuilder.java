@@ -27,8 +27,8 @@ public final class DoubleExpressionBuilder {
     }
 
     public static Expression real(Expression value) {
-        if (value instanceof Expression.Literal literal && literal.value() instanceof Long whole) {
-            return number((double) whole);
+        if (value instanceof Expression.Literal literal && literal.value() instanceof Number known) {
+            return number(known.doubleValue());
         }
         return value.type() == Type.DOUBLE ? value : apply("cast", value);
     }

@@ -33,7 +33,7 @@ record FirstOrderStandardError(Function<String, Expression> ofColumn) {
         }
         if (!(value instanceof Expression.Call call)
                 || !call.arguments().stream()
-                        .allMatch(argument -> argument.type().isNumeric())) {
+                        .allMatch(argument -> argument.type().isNumber())) {
             return DoubleExpressionBuilder.UNKNOWN;
         }
         Expression left = call.arguments().get(0);

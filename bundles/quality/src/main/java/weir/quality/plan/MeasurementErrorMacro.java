@@ -44,7 +44,7 @@ public enum MeasurementErrorMacro implements Macro {
             throw new ScriptException(call.place(), name() + " takes one number, as in " + name() + "(AVG(temp))");
         }
         Expression value = site.bind(call.arguments().get(0));
-        if (!value.type().isNumeric()) {
+        if (!value.type().isNumber()) {
             throw new ScriptException(
                     call.arguments().get(0).place(), name() + " takes a number, not a " + value.type());
         }

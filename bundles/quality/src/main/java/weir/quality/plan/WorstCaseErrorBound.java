@@ -17,7 +17,7 @@ record WorstCaseErrorBound(Function<String, Expression> ofColumn) {
         }
         if (!(value instanceof Expression.Call call)
                 || !call.arguments().stream()
-                        .allMatch(argument -> argument.type().isNumeric())) {
+                        .allMatch(argument -> argument.type().isNumber())) {
             return DoubleExpressionBuilder.UNKNOWN;
         }
         List<Expression> arguments = call.arguments();
@@ -26,7 +26,7 @@ record WorstCaseErrorBound(Function<String, Expression> ofColumn) {
         return switch (call.function()) {
             case "+", "-" -> DoubleExpressionBuilder.plus(of(first), of(last));
             case "negate", "abs" -> of(first);
-            case "cast" -> call.type() == Type.DOUBLE ? of(first) : DoubleExpressionBuilder.UNKNOWN;
+            case "cast" -> keepsDigits(first.type(), call.type()) ? of(first) : DoubleExpressionBuilder.UNKNOWN;
             case "*" ->
                 DoubleExpressionBuilder.plus(
                         firstOrder(first, last), DoubleExpressionBuilder.times(of(first), of(last)));
@@ -110,5 +110,12 @@ record WorstCaseErrorBound(Function<String, Expression> ofColumn) {
 
     private static Expression size(Expression value) {
         return DoubleExpressionBuilder.abs(DoubleExpressionBuilder.real(value));
+    }
+
+    private static boolean keepsDigits(Type from, Type to) {
+        return to == Type.DOUBLE
+                || (to instanceof Type.Decimal wider
+                        && (from == Type.BIGINT
+                                || (from instanceof Type.Decimal given && given.scale() <= wider.scale())));
     }
 }

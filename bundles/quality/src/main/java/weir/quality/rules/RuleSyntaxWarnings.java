@@ -276,8 +276,8 @@ record RuleSyntaxWarnings(
             case BIGINT -> ValueType.WHOLE;
             case DOUBLE -> ValueType.FLOATING;
             case TIMESTAMP -> ValueType.TIME;
-            case STRING, BOOLEAN -> ValueType.UNORDERED;
-            default -> throw new IllegalArgumentException(type + " is not supported here");
+            case DECIMAL -> ValueType.DECIMAL;
+            case STRING, BOOLEAN, INTERVAL, BYTES, ARRAY, ROW, MAP -> ValueType.UNORDERED;
         };
     }
 

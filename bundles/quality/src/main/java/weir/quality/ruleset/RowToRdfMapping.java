@@ -1,6 +1,8 @@
 package weir.quality.ruleset;
 
+import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.jena.atlas.lib.IRILib;
@@ -8,6 +10,7 @@ import org.apache.jena.datatypes.xsd.XSDDatatype;
 import org.apache.jena.graph.Node;
 import org.apache.jena.graph.NodeFactory;
 import weir.api.data.Column;
+import weir.api.io.ValueText;
 import weir.quality.metric.MetricKind;
 import weir.quality.ontology.Ontology;
 
@@ -41,7 +44,9 @@ public final class RowToRdfMapping {
                 NodeFactory.createLiteralDT(
                         Instant.ofEpochMilli((Long) value).toString().replaceFirst("^\\+", ""),
                         XSDDatatype.XSDdateTime);
-            default -> throw new IllegalArgumentException(column.type() + " is not supported here");
+            case DECIMAL -> NodeFactory.createLiteralDT(((BigDecimal) value).toPlainString(), XSDDatatype.XSDdecimal);
+            case INTERVAL, BYTES, ARRAY, ROW, MAP ->
+                NodeFactory.createLiteralString(Objects.requireNonNull(new ValueText(ZoneOffset.UTC).of(column, row)));
         };
     }
 

@@ -96,7 +96,7 @@ public enum DistributionDeclarationMacros implements Macro {
     }
 
     static Expression number(Expression value, Place place) {
-        if (!value.type().isNumeric()) {
+        if (!value.type().isNumber()) {
             throw new ScriptException(place, "this must be a number, but it is a " + value.type());
         }
         return FunctionCallBuilder.real(value);

@@ -71,7 +71,7 @@ public enum UncertaintyMacro implements Macro {
         if (this == MOST_LIKELY || this == RECORDED) {
             return argument;
         }
-        if (this == PROBABILITY ? argument != Type.BOOLEAN : !argument.isNumeric()) {
+        if (this == PROBABILITY ? argument != Type.BOOLEAN : !argument.isNumber()) {
             throw new ScriptException(
                     place,
                     name() + " takes a " + (this == PROBABILITY ? "condition" : "number") + ", as in " + example

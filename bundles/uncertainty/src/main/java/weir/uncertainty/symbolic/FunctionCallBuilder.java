@@ -25,8 +25,8 @@ public final class FunctionCallBuilder {
     }
 
     public static Expression real(Expression value) {
-        return value instanceof Expression.Literal literal && literal.value() instanceof Long whole
-                ? number(whole.doubleValue())
+        return value instanceof Expression.Literal literal && literal.value() instanceof Number known
+                ? number(known.doubleValue())
                 : cast(value, Type.DOUBLE);
     }
 

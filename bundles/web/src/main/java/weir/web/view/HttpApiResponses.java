@@ -11,10 +11,10 @@ import weir.api.data.Type;
 import weir.api.engine.Engine;
 import weir.api.engine.Query;
 import weir.api.engine.Session;
+import weir.api.io.ValueText;
 import weir.api.operator.Loss;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
-import weir.api.time.Timestamps;
 import weir.web.watch.RecentQueryResults;
 import weir.web.watch.SessionMonitor;
 
@@ -39,7 +39,7 @@ public final class HttpApiResponses {
     public record MaterializedViewSummary(
             String name, Query.State state, String reason, List<ColumnView> columns, List<String> key) {}
 
-    public record ColumnView(String name, Type type) {}
+    public record ColumnView(String name, Type.Kind type) {}
 
     public record StepView(int depth, String kind, String details, String bundle, boolean repeated, long rows) {
         static StepView of(Query.Step step) {
@@ -102,7 +102,7 @@ public final class HttpApiResponses {
 
     public static List<ColumnView> columnViews(Query query) {
         return query.schema().fields().stream()
-                .map(field -> new ColumnView(field.name(), field.type()))
+                .map(field -> new ColumnView(field.name(), field.type().kind()))
                 .toList();
     }
 
@@ -144,16 +144,18 @@ public final class HttpApiResponses {
     }
 
     public static RowsView rows(RecentQueryResults.ResultPage page, ZoneId zone) {
+        var texts = new ValueText(zone);
         var times = new ArrayList<Long>();
         var rows = new ArrayList<List<@Nullable Object>>();
         for (Batch batch : page.rows()) {
             for (int row = 0; row < batch.size(); row++) {
                 var values = new ArrayList<@Nullable Object>();
                 for (Column column : batch.columns()) {
+                    // A browser would round a DECIMAL, and the numbers within a nested value, unless they are texts.
                     values.add(
-                            column.type() == Type.TIMESTAMP && column.value(row) instanceof Long time
-                                    ? Timestamps.format(time, zone)
-                                    : column.value(row));
+                            column.type().isBasic() && column.type() != Type.TIMESTAMP
+                                    ? column.value(row)
+                                    : texts.of(column, row));
                 }
                 rows.add(values);
                 times.add(batch.times()[row]);

@@ -108,7 +108,12 @@ public abstract class DeclaredSourceOrSink extends QueryPlanningEnvironment impl
                 ? fileName.substring(fileName.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT)
                 : "";
         return formatsOfExtensions.computeIfAbsent(
-                extension, unused -> plugins().named(ExtensionPoint.FORMAT, formatName(extension)));
+                extension,
+                unused -> BasicTypeConversion.around(plugins().named(ExtensionPoint.FORMAT, formatName(extension))));
+    }
+
+    boolean usesFormat() {
+        return !formatsOfExtensions.isEmpty();
     }
 
     private Name formatName(String extension) {

@@ -12,7 +12,7 @@ import weir.engine.planner.plugins.QueryPlanningEnvironment;
 /** Where a query's results go. */
 public record SinkDefinition(String name, Options options, Path folder) {
     /** @param key the columns by which the sink upserts, among those after the op; none if it appends */
-    public record CreatedSink(Sink sink, int[] key) {}
+    public record CreatedSink(Sink sink, int[] key, BasicTypeConversion conversion) {}
 
     /**
      * Checks the options.
@@ -27,14 +27,15 @@ public record SinkDefinition(String name, Options options, Path folder) {
     /** Checks the options and makes the transport's sink, which touches nothing until it is opened. */
     public CreatedSink create(DeclaredSourceOrSink endpoint, Schema schema, boolean revises) {
         return endpoint.connect(List.of(), transport -> {
+            var conversion = new BasicTypeConversion(transport::takes, endpoint.zone());
             if (!options.has(Sink.KEY)
                     || schema.size() == 0
                     || !transport.describe().parameters().contains(Sink.KEY)) {
-                return new CreatedSink(transport.sink(endpoint, schema), new int[0]);
+                return new CreatedSink(transport.sink(endpoint, conversion.convert(schema)), new int[0], conversion);
             }
             Schema written = new Schema(schema.fields().subList(revises ? 1 : 0, schema.size()));
             int[] key = keyIn(written);
-            return new CreatedSink(transport.sink(endpoint, written), key);
+            return new CreatedSink(transport.sink(endpoint, conversion.convert(written)), key, conversion);
         });
     }
 

@@ -38,7 +38,8 @@ public record SourceDefinition(
                         column.flag("date"),
                         column.list("from", String.class),
                         column.find("format", String.class).orElse(null),
-                        column.flag("metadata")))
+                        column.flag("metadata"),
+                        column.find("not_null", Boolean.class).isPresent()))
                 .toList();
         return new SourceDefinition(
                 scan.name(),
@@ -78,7 +79,9 @@ public record SourceDefinition(
                         .with("date", column.date())
                         .with("from", column.from())
                         .with("format", column.format())
-                        .with("metadata", column.metadata()))
+                        .with("metadata", column.metadata())
+                        // Absent unless it is set, so that the steps of stored plans keep their ids.
+                        .with("not_null", column.notNull() ? Boolean.TRUE : null))
                 .toList();
         return Parameters.NONE
                 .with("read", columns)
@@ -117,8 +120,12 @@ public record SourceDefinition(
     /** Checks the options and makes the source, which touches nothing until it is opened. */
     public Source create(DeclaredSourceOrSink endpoint, boolean table) {
         endpoint.setTable(table);
-        return endpoint.connect(
-                table ? IntakeOptions.OF_TABLES : IntakeOptions.OF_STREAMS,
-                transport -> transport.source(endpoint, read));
+        return endpoint.connect(table ? IntakeOptions.OF_TABLES : IntakeOptions.OF_STREAMS, transport -> {
+            Source source = transport.source(endpoint, read);
+            if (!endpoint.usesFormat()) {
+                BasicTypeConversion.requireReadable("the " + transport() + " transport", transport::takes, read);
+            }
+            return source;
+        });
     }
 }

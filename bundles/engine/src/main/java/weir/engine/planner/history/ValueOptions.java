@@ -42,7 +42,7 @@ public final class ValueOptions {
             return Map.of();
         }
         var keys = new ArrayList<>(OF_ALL);
-        keys.addAll(column.type().isNumeric() ? OF_NUMBERS : column.type() == Type.STRING ? OF_TEXTS : List.of());
+        keys.addAll(column.type().isNumber() ? OF_NUMBERS : column.type() == Type.STRING ? OF_TEXTS : List.of());
         if (isUnpivoted(column.name().text())) {
             keys.addAll(List.of("unpivot", "value"));
         }

@@ -146,11 +146,7 @@ final class EventTimeTracer {
     }
 
     private static Optional<TimeAmount> unitOf(Expression word) {
-        return switch (textOf(word)) {
-            case "quarter", "quarters" -> Optional.of(new TimeAmount(3, TimeAmount.Unit.MONTH));
-            case "year", "years" -> Optional.of(new TimeAmount(12, TimeAmount.Unit.MONTH));
-            default -> TimeAmount.Unit.named(textOf(word)).map(unit -> new TimeAmount(1, unit));
-        };
+        return TimeAmount.one(textOf(word));
     }
 
     private static String textOf(Expression word) {

@@ -2,6 +2,7 @@ package weir.engine.runtime.push;
 
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
+import weir.api.data.Type;
 import weir.api.io.Endpoint;
 import weir.api.io.Source;
 import weir.api.io.Transport;
@@ -14,6 +15,11 @@ public final class PushTransport implements Transport {
     @Override
     public Description describe() {
         return Description.of("push", "takes the rows that a program gives to the job's inlet");
+    }
+
+    @Override
+    public boolean takes(Type type) {
+        return true;
     }
 
     @Override

@@ -1,7 +1,7 @@
 package weir.engine.runtime.push;
 
-import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -26,7 +26,7 @@ final class PushedRowBuffer {
     private final Type[] types;
     private final int capacity;
 
-    /** For each column an array of its type. */
+    /** For each column an array of its type, or of boxed values if that is not a basic one. */
     private final Object[] values;
 
     /** A mask is made at its first NULL, and published with the count. */
@@ -45,7 +45,7 @@ final class PushedRowBuffer {
                     case DOUBLE -> new double[capacity];
                     case STRING -> new String[capacity];
                     case BOOLEAN -> new boolean[capacity];
-                    default -> throw new IllegalArgumentException(type + " is not supported here");
+                    default -> new Object[capacity];
                 })
                 .toArray();
         nulls = new boolean[values.length][];
@@ -104,8 +104,7 @@ final class PushedRowBuffer {
         taken = state.get() & ~(BUSY | SEALED);
         var columns = new ArrayList<Column>(types.length);
         for (int column = 0; column < types.length; column++) {
-            Column whole = whole(column);
-            columns.add(taken - from == capacity ? whole : whole.slice(from, taken));
+            columns.add(slice(column, from, taken));
         }
         return columns;
     }
@@ -129,9 +128,8 @@ final class PushedRowBuffer {
             Object value = row[column];
             if (value == null) {
                 hasNull = true;
-            } else if (!put(values[column], place, value, types[column])) {
-                throw new IllegalArgumentException("value " + (column + 1) + " of " + stream + " is a " + types[column]
-                        + ", not a " + value.getClass().getSimpleName());
+            } else if (!put(values[column], place, value)) {
+                putConverted(column, place, value);
             }
         }
         if (hasNull) {
@@ -139,17 +137,36 @@ final class PushedRowBuffer {
         }
     }
 
-    private Column whole(int column) {
-        return switch (types[column].kind()) {
-            case BIGINT, TIMESTAMP -> new LongColumn(types[column], (long[]) values[column], nulls[column]);
+    private Column slice(int column, int from, int to) {
+        Type type = types[column];
+        if (!type.isBasic()) {
+            return Column.of(
+                    type, Arrays.asList((@Nullable Object[]) values[column]).subList(from, to));
+        }
+        Column whole = switch (type.kind()) {
             case DOUBLE -> new DoubleColumn((double[]) values[column], nulls[column]);
             case STRING -> StringColumn.plain((String[]) values[column]);
             case BOOLEAN -> new BooleanColumn((boolean[]) values[column], nulls[column]);
-            default -> throw new IllegalArgumentException(types[column] + " is not supported here");
+            default -> new LongColumn(type, (long[]) values[column], nulls[column]);
         };
+        return to - from == capacity ? whole : whole.slice(from, to);
     }
 
-    private static boolean put(Object array, int place, Object value, Type type) {
+    private void putConverted(int column, int place, Object value) {
+        try {
+            Object boxed = PushedValues.boxed(types[column], value);
+            if (values[column] instanceof long[] longs && boxed instanceof Long number) {
+                longs[place] = number;
+            } else {
+                ((@Nullable Object[]) values[column])[place] = boxed;
+            }
+        } catch (IllegalArgumentException unfit) {
+            throw new IllegalArgumentException(
+                    "value " + (column + 1) + " of " + stream + " " + unfit.getMessage(), unfit);
+        }
+    }
+
+    private static boolean put(Object array, int place, Object value) {
         if (array instanceof long[] longs && value instanceof Long number) {
             longs[place] = number;
         } else if (array instanceof String[] texts && value instanceof String text) {
@@ -158,10 +175,6 @@ final class PushedRowBuffer {
             doubles[place] = number.doubleValue();
         } else if (array instanceof boolean[] truths && value instanceof Boolean truth) {
             truths[place] = truth;
-        } else if (type == Type.BIGINT && value instanceof Integer number) {
-            ((long[]) array)[place] = number;
-        } else if (type == Type.TIMESTAMP && value instanceof Instant time) {
-            ((long[]) array)[place] = time.toEpochMilli();
         } else {
             return false;
         }
@@ -171,8 +184,8 @@ final class PushedRowBuffer {
     /** A row that was refused may have left a value in the place. */
     private void markNulls(@Nullable Object[] row, int place) {
         for (int column = 0; column < types.length; column++) {
-            if (row[column] == null && values[column] instanceof @Nullable String[] texts) {
-                texts[place] = null;
+            if (row[column] == null && values[column] instanceof @Nullable Object[] objects) {
+                objects[place] = null;
             } else if (row[column] == null) {
                 if (nulls[column] == null) {
                     nulls[column] = new boolean[capacity];

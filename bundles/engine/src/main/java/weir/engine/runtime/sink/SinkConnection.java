@@ -87,9 +87,7 @@ public final class SinkConnection {
     private SinkWithEndpoint create(RuntimeEnvironment noting, SinkColumns columns) {
         var endpoint = RuntimeConnectorEndpoint.of(definition, noting, live);
         SinkDefinition.CreatedSink made = definition.create(endpoint, columns.schema(), columns.revises());
-        return new SinkWithEndpoint(
-                made.key().length == 0 ? made.sink() : new UpsertConverter(made.sink(), made.key(), columns.revises()),
-                endpoint);
+        return new SinkWithEndpoint(ConvertingSink.of(made, columns.schema(), columns.revises()), endpoint);
     }
 
     public boolean isMade() {

@@ -1,10 +1,10 @@
 package weir.engine.runtime.sink;
 
 import java.time.ZoneId;
+import java.util.Objects;
 import java.util.StringJoiner;
 import weir.api.data.Batch;
-import weir.api.data.Type;
-import weir.api.time.Timestamps;
+import weir.api.io.ValueText;
 
 /**
  * A row that a sink has refused for its own data.
@@ -17,10 +17,7 @@ public record SinkRefusedRow(String reason, String row) {
     static SinkRefusedRow of(String reason, Batch rows, int row, ZoneId zone) {
         var values = new StringJoiner(", ");
         for (var column : rows.columns()) {
-            Object value = column.value(row);
-            String text = column.type() == Type.TIMESTAMP && value instanceof Long millis
-                    ? Timestamps.format(millis, zone)
-                    : value == null ? "NULL" : value.toString();
+            String text = Objects.requireNonNullElse(new ValueText(zone).of(column, row), "NULL");
             values.add(text.length() <= LONGEST_VALUE ? text : text.substring(0, LONGEST_VALUE) + "…");
         }
         return new SinkRefusedRow(reason, values.toString());

@@ -15,12 +15,13 @@ import weir.api.data.BooleanColumn;
 import weir.api.function.Evaluator;
 import weir.api.io.Records;
 import weir.api.plan.Expression;
+import weir.api.syntax.ColumnDefinition;
 import weir.engine.planner.endpoint.SourceDefinition;
 import weir.engine.planner.expression.ExpressionCompiler;
 import weir.engine.planner.expression.FailingRowSearch;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
-/** The conditions that the definition of a stream or a table puts on each row: its {@code heartbeat}, its PRIMARY KEY and {@code deleted}. */
+/** The conditions that the definition of a stream or a table puts on each row: its {@code heartbeat}, NOT NULL, its PRIMARY KEY and {@code deleted}. */
 final class RowConditions {
     private final @Nullable Evaluator heartbeat;
     private final @Nullable Evaluator deleted;
@@ -28,6 +29,8 @@ final class RowConditions {
 
     /** By their names, the key's columns but for the event time, which intake checks for any stream. */
     private final Map<String, Integer> key = new LinkedHashMap<>();
+
+    private final Map<String, Integer> notNull = new LinkedHashMap<>();
 
     RowConditions(Scan scan, SourceDefinition source, QueryPlanningEnvironment environment) {
         var compiler = new ExpressionCompiler(environment);
@@ -38,6 +41,10 @@ final class RowConditions {
                 .map(condition -> compiler.compile(condition, source.schema()))
                 .orElse(null);
         live = !scan.finite();
+        source.read().stream()
+                .filter(ColumnDefinition.Read::notNull)
+                .map(column -> column.name().text())
+                .forEach(name -> notNull.put(name, source.schema().indexOf(name)));
         scan.key().stream()
                 .filter(name -> !name.equals(scan.timeColumn()))
                 .forEach(name -> key.put(name, source.schema().indexOf(name)));
@@ -48,9 +55,9 @@ final class RowConditions {
         return heartbeat == null || rows.isEmpty() ? new int[0] : ((BooleanColumn) heartbeat.evaluate(rows)).trueRows();
     }
 
-    /** The same records, in which a row cannot be read if its key is empty, or if it is live and a condition has no answer for it. */
+    /** The same records, in which a row cannot be read if its key or a NOT NULL column is empty, or if it is live and a condition has no answer for it. */
     Records flagFailing(Records records) {
-        if (key.isEmpty() && (!live || (heartbeat == null && deleted == null))) {
+        if (key.isEmpty() && notNull.isEmpty() && (!live || (heartbeat == null && deleted == null))) {
             return records;
         }
         var numbers = new long[records.size()];
@@ -60,6 +67,8 @@ final class RowConditions {
         flagFailing(rows, "heartbeat", heartbeat, flaws);
         flagFailing(rows, "deleted", deleted, flaws);
         key.forEach((name, column) -> flagEmpty(rows, name, rows.column(column).nulls(), flaws));
+        notNull.forEach(
+                (name, column) -> flagNull(rows, name, rows.column(column).nulls(), flaws));
         if (flaws.size() == records.flaws().size()) {
             return records;
         }
@@ -78,13 +87,33 @@ final class RowConditions {
         }
     }
 
+    /** A cell that could not be read counts too, or on_error = 'null' would keep its row. A row that deletes needs only its key. */
+    private void flagNull(Batch rows, String column, boolean @Nullable [] nulls, List<Records.Flaw> flaws) {
+        if (nulls == null) {
+            return;
+        }
+        Set<Integer> broken = flaws.stream()
+                .filter(Records.Flaw::wholeRecord)
+                .map(Records.Flaw::row)
+                .collect(Collectors.toSet());
+        for (int row = 0; row < nulls.length; row++) {
+            if (nulls[row] && !broken.contains(row) && !holds(heartbeat, rows, row) && !holds(deleted, rows, row)) {
+                flaws.add(new Records.Flaw(row, "column " + column + " is NOT NULL, but has no value", true));
+            }
+        }
+    }
+
+    private static boolean holds(@Nullable Evaluator condition, Batch rows, int row) {
+        return condition != null && ((BooleanColumn) condition.evaluate(rows.slice(row, row + 1))).isTrue(0);
+    }
+
     private void flagEmpty(Batch rows, String column, boolean @Nullable [] nulls, List<Records.Flaw> flaws) {
         if (nulls == null) {
             return;
         }
         Set<Integer> flawed = flaws.stream().map(Records.Flaw::row).collect(Collectors.toSet());
         for (int row = 0; row < nulls.length; row++) {
-            if (nulls[row] && !flawed.contains(row) && heartbeatsIn(rows.slice(row, row + 1)).length == 0) {
+            if (nulls[row] && !flawed.contains(row) && !holds(heartbeat, rows, row)) {
                 flaws.add(new Records.Flaw(row, "its PRIMARY KEY is not whole: " + column + " is empty", true));
             }
         }

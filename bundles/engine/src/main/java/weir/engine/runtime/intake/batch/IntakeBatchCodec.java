@@ -9,8 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import weir.api.data.Column;
-import weir.api.data.Type;
 import weir.api.engine.Job;
 import weir.api.operator.Loss;
 import weir.api.state.StateReader;
@@ -82,7 +80,7 @@ public final class IntakeBatchCodec {
         out.writeBoolean(loss.timed());
         out.writeList(loss.values().entrySet(), value -> {
             out.writeString(value.getKey());
-            writeCell(out, value.getValue());
+            out.writeBoxed(value.getValue());
         });
     }
 
@@ -107,7 +105,7 @@ public final class IntakeBatchCodec {
             out.writeString(rejectedRow.raw());
             out.writeLong(rejectedRow.time());
             out.writeInt(rejectedRow.cells().size());
-            rejectedRow.cells().forEach(cell -> writeCell(out, cell));
+            rejectedRow.cells().forEach(out::writeBoxed);
         });
     }
 
@@ -125,7 +123,7 @@ public final class IntakeBatchCodec {
     private static Map<String, Object> readValues(StateReader in) {
         var values = new LinkedHashMap<String, Object>();
         for (int left = in.readInt(); left > 0; left--) {
-            values.put(in.readString(), requireNonNull(in.readColumn().value(0)));
+            values.put(in.readString(), requireNonNull(in.readBoxed()));
         }
         return Collections.unmodifiableMap(values);
     }
@@ -133,15 +131,8 @@ public final class IntakeBatchCodec {
     private static List<@Nullable Object> readCells(StateReader in) {
         var cells = new ArrayList<@Nullable Object>();
         for (int left = in.readInt(); left > 0; left--) {
-            cells.add(in.readColumn().value(0));
+            cells.add(in.readBoxed());
         }
         return cells;
-    }
-
-    private static void writeCell(StateWriter out, @Nullable Object cell) {
-        Type type = cell instanceof String
-                ? Type.STRING
-                : cell instanceof Double ? Type.DOUBLE : cell instanceof Boolean ? Type.BOOLEAN : Type.BIGINT;
-        out.writeColumn(Column.repeat(type, cell, 1));
     }
 }

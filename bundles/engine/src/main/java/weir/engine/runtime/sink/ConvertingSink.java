@@ -5,15 +5,28 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import weir.api.algebra.RelationChanges;
 import weir.api.data.Batch;
 import weir.api.data.Column;
+import weir.api.data.Schema;
 import weir.api.io.Sink;
+import weir.engine.planner.endpoint.SinkDefinition;
 import weir.support.rows.BoxedRow;
 
-/** Turns a query's rows into the changes that a sink with a key takes: signs for the op column, and the last word on each key. */
-record UpsertConverter(Sink sink, int[] key, boolean revises) implements Sink {
+/** Gives a sink its rows in the form that it takes. */
+record ConvertingSink(Sink sink, UnaryOperator<Batch> conversion) implements Sink {
+    /** @param revises whether the first column is the op of EMIT CHANGES */
+    static Sink of(SinkDefinition.CreatedSink made, Schema schema, boolean revises) {
+        Sink typed = made.conversion().changes(schema)
+                ? new ConvertingSink(made.sink(), made.conversion()::convert)
+                : made.sink();
+        return made.key().length == 0
+                ? typed
+                : new ConvertingSink(typed, rows -> lastChanges(rows, made.key(), revises));
+    }
+
     @Override
     public void check() throws IOException {
         sink.check();
@@ -51,15 +64,16 @@ record UpsertConverter(Sink sink, int[] key, boolean revises) implements Sink {
 
     @Override
     public void write(Batch rows) throws IOException {
-        sink.write(lastChanges(rows));
+        sink.write(conversion.apply(rows));
     }
 
     @Override
     public void write(Batch rows, UUID id) throws IOException {
-        sink.write(lastChanges(rows), id);
+        sink.write(conversion.apply(rows), id);
     }
 
-    private Batch lastChanges(Batch rows) {
+    /** The changes that a sink with a key takes: signs for the op column, and the last word on each key. */
+    private static Batch lastChanges(Batch rows, int[] key, boolean revises) {
         Batch changes = revises ? RelationChanges.signed(rows) : rows;
         List<Column> keys = changes.columns(key);
         var lastOfKey = new HashMap<BoxedRow, Integer>();

@@ -15,6 +15,7 @@ import weir.functions.operator.CastFunction;
 import weir.functions.operator.ComparisonOperators;
 import weir.functions.operator.ConditionalFunctions;
 import weir.functions.operator.InOperator;
+import weir.functions.operator.SingleValueFunction;
 import weir.functions.text.CharacterFunctions;
 import weir.functions.text.ConcatFunctions;
 import weir.functions.text.DigestFunctions;
@@ -40,7 +41,7 @@ public final class ScalarFunctionLibrary implements Library {
                         MathFunctions.definitions(),
                         RoundingFunctions.definitions(),
                         IntegerDivisionAndBitFunctions.definitions(),
-                        List.of(WidthBucketFunction.definition()),
+                        List.of(WidthBucketFunction.definition(), SingleValueFunction.definition()),
                         LikeMatcher.definitions(),
                         TextSearchAndSliceFunctions.definitions(),
                         CharacterFunctions.definitions(),

@@ -25,6 +25,7 @@ import weir.api.syntax.JoinType;
  *     row after the last instant at which a match could come, and that is the event time of one that it keeps unmatched
  * @param instants a control input with no columns. At each instant, the table's rows stand from its first row on, though the other side
  *     may have none yet
+ * @param subquery set for the LEFT join that answers a subquery
  */
 public record Join(
         Plan left,
@@ -35,12 +36,23 @@ public record Join(
         Side table,
         List<String> bounds,
         @Nullable JoinInterval interval,
-        @Nullable Plan instants)
+        @Nullable Plan instants,
+        @Nullable Subquery subquery)
         implements Lineage {
     public static final String KIND = "join";
 
     /** The name of the parameter that holds the interval. */
     public static final String INTERVAL = "interval";
+
+    /** The function for an equality in which NULL equals NULL. Its sides can be keys, as those of {@code =} can. */
+    public static final String NOT_DISTINCT = "not_distinct";
+
+    /**
+     * Each left row gives exactly one row, which keeps its event time even where the extent is the whole input.
+     *
+     * @param mark if a left row may have several matches, a column of the right input that is always TRUE. All the others are then given as NULL
+     */
+    public record Subquery(@Nullable String mark) {}
 
     public Join(
             Plan left,
@@ -50,7 +62,7 @@ public record Join(
             @Nullable RowGrouping extent,
             Side table,
             List<String> bounds) {
-        this(left, right, type, condition, extent, table, bounds, null, null);
+        this(left, right, type, condition, extent, table, bounds, null, null, null);
     }
 
     /** One of a join's inputs, or none. */
@@ -77,21 +89,30 @@ public record Join(
                         .find(INTERVAL, Parameters.class)
                         .map(JoinInterval::of)
                         .orElse(null),
-                plan.inputs().size() > 2 ? plan.inputs().get(2) : null);
+                plan.inputs().size() > 2 ? plan.inputs().get(2) : null,
+                parameters.flag("subquery")
+                        ? new Subquery(parameters.find("mark", String.class).orElse(null))
+                        : null);
     }
 
     public Join with(Plan otherLeft, Plan otherRight, Expression otherCondition) {
-        return new Join(otherLeft, otherRight, type, otherCondition, extent, table, bounds, interval, instants);
+        return new Join(
+                otherLeft, otherRight, type, otherCondition, extent, table, bounds, interval, instants, subquery);
     }
 
     /** This join at each instant, within an interval. */
     public Join within(JoinInterval limits) {
-        return new Join(left, right, type, condition, RowGrouping.INSTANT, table, bounds, limits, instants);
+        return new Join(left, right, type, condition, RowGrouping.INSTANT, table, bounds, limits, instants, subquery);
     }
 
     /** This join with other {@link #instants}. */
     public Join startingWith(@Nullable Plan control) {
-        return new Join(left, right, type, condition, extent, table, bounds, interval, control);
+        return new Join(left, right, type, condition, extent, table, bounds, interval, control, subquery);
+    }
+
+    /** The {@link Subquery#mark}, if it has one. */
+    public @Nullable String mark() {
+        return subquery == null ? null : subquery.mark;
     }
 
     /** Whether it is an outer join that gives an unmatched row only once no match can come. */
@@ -116,6 +137,8 @@ public record Join(
                 .with("extent", extent == null ? null : extent.name())
                 .with("table", table.name())
                 .with("bounds", bounds)
+                .with("subquery", subquery == null ? null : true)
+                .with("mark", mark())
                 .with(INTERVAL, interval == null ? null : interval.parameters());
         return new Plan(
                 KIND,
@@ -160,7 +183,8 @@ public record Join(
                         Stream.concat(limits.left().deadlines().stream(), limits.right().deadlines().stream()))
                 .map(JoinInterval.Deadline::time);
         return Stream.concat(
-                Stream.concat(wanted.stream(), bounds.stream()),
+                Stream.of(wanted.stream(), bounds.stream(), Stream.ofNullable(mark()))
+                        .flatMap(names -> names),
                 Expression.columnsOf(Stream.concat(Stream.of(condition), deadlines)));
     }
 }

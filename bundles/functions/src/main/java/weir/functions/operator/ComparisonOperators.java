@@ -53,6 +53,12 @@ public enum ComparisonOperators {
                 "Whether two values differ, where NULL is a value like any other.",
                 List.copyOf(signatures),
                 site -> site.byColumn(ComparisonOperators::distinct)));
+        definitions.add(StockScalarFunction.of(
+                "not_distinct",
+                "Whether two values are the same, where NULL is a value like any other.",
+                List.copyOf(signatures),
+                site -> site.byColumn((operands, size) -> new BooleanColumn(
+                        BooleanOperators.not(((BooleanColumn) distinct(operands, size)).values()), null))));
         return definitions;
     }
 

@@ -169,7 +169,7 @@ final class ContinuousJoin implements IncrementalComputation {
             this.batch = batch;
             List<Column> keyColumns = condition.keysOf(side, batch);
             keyNumbers = keys.add(keyColumns, batch.size());
-            nullKeys = CompiledJoinCondition.nullKeys(keyColumns);
+            nullKeys = condition.unmatchable(keyColumns);
             var numbers = new long[batch.size()];
             for (int row = 0; row < numbers.length; row++) {
                 numbers[row] = keyNumbers[row];

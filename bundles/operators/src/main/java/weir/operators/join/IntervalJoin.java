@@ -99,7 +99,7 @@ final class IntervalJoin implements Operator, CompositeState {
             side = own.number;
             times = batch.times();
             keys = batch.with(batch.isEmpty() ? List.of() : condition.keysOf(side, batch));
-            nullKeys = CompiledJoinCondition.nullKeys(keys.columns());
+            nullKeys = condition.unmatchable(keys.columns());
             this.latestMatches = latestMatches;
             var deadlines = new long[times.length];
             for (int row = 0; row < deadlines.length; row++) {

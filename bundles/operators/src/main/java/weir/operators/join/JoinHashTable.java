@@ -78,7 +78,7 @@ final class JoinHashTable {
     private int[] addKeys(Batch rows) {
         List<Column> keys = condition.keysOf(side, rows);
         int[] ids = index.add(keys, rows.size());
-        boolean[] nulls = CompiledJoinCondition.nullKeys(keys);
+        boolean[] nulls = condition.unmatchable(keys);
         for (int row = 0; nulls != null && row < nulls.length; row++) {
             ids[row] = nulls[row] ? KeyIndex.ABSENT : ids[row];
         }
@@ -125,7 +125,7 @@ final class JoinHashTable {
         int[] known = keys.size() == 1 ? idsOfOwnKeys.remove(keys.get(0)) : null;
         int[] ids = known != null ? known : index.find(keys, rows.size());
         JoinSideRows[] sides = inOrder(side, own, new ImmutableJoinSideRows(rows::column, rows.size()));
-        if (keysAreUnique && !condition.hasRest() && !condition.keeps(side) && areAllFound(ids)) {
+        if (keysAreUnique && !condition.marks() && !condition.hasRest() && !condition.keeps(side) && areAllFound(ids)) {
             List<Column> found = condition.columns(side, own, ids, frame);
             out.emit(
                     probing == CompiledJoinCondition.LEFT
@@ -144,9 +144,13 @@ final class JoinHashTable {
         }
         var pairs =
                 new JoinPairBuffer(condition, sides, frame, JoinPairBuffer.Unmatched.FINAL, count, out).timedBy(rows);
+        boolean oneWillDo = condition.marks() && probing == CompiledJoinCondition.LEFT;
         for (int row = 0; row < ids.length; row++) {
             for (int place = from[row]; place < to[row]; place++) {
                 pairs.add(probing, row, rowsByKey[place], row, rows.isRetraction(row));
+                if (oneWillDo && (!condition.hasRest() || sides[probing].matches()[row] > 0)) {
+                    break;
+                }
             }
             pairs.addIfUnmatched(probing, row, row, rows.isRetraction(row));
         }

@@ -105,7 +105,11 @@ public final class JoinKind implements OperatorKind {
         Join join = Join.of(step);
         RowGrouping extent = join.extent();
         return ExplainTextFragments.sentence(
-                join.type().name().toLowerCase(Locale.ROOT),
+                join.subquery() == null
+                        ? join.type().name().toLowerCase(Locale.ROOT)
+                        : join.mark() == null
+                                ? "with a subquery's row"
+                                : "marking in " + join.mark() + " whether there is a match",
                 join.condition().equals(Expression.Literal.TRUE) ? "" : "on " + join.condition(),
                 extent == null ? "row by row with a table" : ExplainTextFragments.of(extent),
                 join.interval() == null ? "" : "forgetting the rows that can no longer match");

@@ -151,6 +151,8 @@ final class SpillingWindowHashJoin {
             divide(left, candidates, tableBytes(candidates));
         } else if (fit || (condition.hasRest() && condition.keeps(CompiledJoinCondition.LEFT))) {
             probe(left, candidates.load().rows());
+        } else if (condition.marks()) {
+            probe(left, candidates.iterator().next());
         } else {
             // They have one key, and so are in order already.
             candidates.forEach(block -> probe(left, block));
@@ -162,7 +164,7 @@ final class SpillingWindowHashJoin {
         var right = new RowBuffer(condition.types(CompiledJoinCondition.RIGHT));
         right.add(withoutNumbers(inOrder));
         var hashed = new JoinHashTable(condition, CompiledJoinCondition.RIGHT, right, window, false);
-        left.forEach(rows -> hashed.probe(Batch.at(window.time(), rows.columns(), rows.size()), out));
+        left.forEach(rows -> hashed.probe(condition.timed(rows, window), out));
         long[] numbers = numbersOf(inOrder);
         int[] found = hashed.matches();
         for (int row = 0; row < found.length; row++) {
@@ -217,7 +219,7 @@ final class SpillingWindowHashJoin {
         /** A key with a NULL equals none, so its row is left out. */
         void addByKey(Batch rows, List<Column> keys) {
             int[] buckets = KeyPartitioner.of(all.size(), keys, rows.size());
-            boolean[] nulls = CompiledJoinCondition.nullKeys(keys);
+            boolean[] nulls = condition.unmatchable(keys);
             int[] kept = IntStream.range(0, rows.size())
                     .filter(row -> nulls == null || !nulls[row])
                     .toArray();

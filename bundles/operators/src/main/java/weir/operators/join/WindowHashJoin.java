@@ -36,7 +36,7 @@ final class WindowHashJoin implements WholeWindowComputation, CompositeState {
         if (SpillingWindowHashJoin.fit(right, state) || condition.keyTypes.isEmpty()) {
             var hashed = new JoinHashTable(condition, CompiledJoinCondition.RIGHT, right.load(), window, false);
             for (Batch rows : left) {
-                hashed.probe(Batch.at(window.time(), rows.columns(), rows.size()), out);
+                hashed.probe(condition.timed(rows, window), out);
             }
             hashed.giveUnmatched(window.time(), out);
         } else {

@@ -108,7 +108,10 @@ public enum QualityAttributeMacro implements Macro {
                                         .columns()
                                         .stream())
                         .toList();
-                boolean keepsAll = plan.input().schema().fields().stream()
+                Plan source = answersSubquery(Lineage.of(plan.input(), lookup))
+                        ? plan.input().input()
+                        : plan.input();
+                boolean keepsAll = source.schema().fields().stream()
                         .map(Expression.Reference::to)
                         .allMatch(kept::contains);
                 return keepsAll ? pastJoin(new FromPart(plan.input(), path).holding(below, lookup)) : this;
@@ -117,12 +120,17 @@ public enum QualityAttributeMacro implements Macro {
                 Plan input = plan.inputs().get(index);
                 if (!plan.is(QualityPlaceholderStep.KIND)
                         && input.schema().names().containsAll(columns)) {
-                    return lineage instanceof Join
+                    return lineage instanceof Join && !answersSubquery(lineage)
                             ? new FromPart(input, path + index).holding(columns, lookup)
                             : pastJoin(new FromPart(input, path).holding(columns, lookup));
                 }
             }
             return this;
+        }
+
+        /** Such a join leaves a row's attributes as they are. */
+        private static boolean answersSubquery(Lineage lineage) {
+            return lineage instanceof Join join && join.subquery() != null;
         }
 
         private FromPart pastJoin(FromPart below) {

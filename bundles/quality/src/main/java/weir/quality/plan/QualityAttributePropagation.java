@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import weir.api.algebra.Join;
 import weir.api.data.Type;
 import weir.api.plan.Expression;
 import weir.api.plan.Parameters;
@@ -111,6 +112,9 @@ final class QualityAttributePropagation {
         }
         if (rows.aggregates()) {
             return folded(need, header);
+        }
+        if (rows.lineage() instanceof Join join && join.subquery() != null) {
+            return meet(new NeededAttribute(rows.input(), need.request, need.aspect));
         }
         return rows.joins()
                 ? joined(need, header)

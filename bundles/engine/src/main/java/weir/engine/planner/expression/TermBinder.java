@@ -30,6 +30,7 @@ public final class TermBinder {
     private final Plan input;
     private final VisibleColumns scope;
     private final MultiRowTermBinder termBinder;
+    private final Subqueries subqueries;
     private final OverloadResolver overloads;
 
     /** Takes care of what is no function of one row. */
@@ -74,6 +75,16 @@ public final class TermBinder {
 
     public TermBinder(
             QueryPlanningEnvironment environment, Plan input, VisibleColumns scope, MultiRowTermBinder termBinder) {
+        this(environment, input, scope, termBinder, Subqueries.REFUSED);
+    }
+
+    private TermBinder(
+            QueryPlanningEnvironment environment,
+            Plan input,
+            VisibleColumns scope,
+            MultiRowTermBinder termBinder,
+            Subqueries subqueries) {
+        this.subqueries = subqueries;
         this.environment = environment;
         this.input = input;
         this.scope = scope;
@@ -82,7 +93,11 @@ public final class TermBinder {
     }
 
     public TermBinder with(MultiRowTermBinder other) {
-        return new TermBinder(environment, input, scope, other);
+        return new TermBinder(environment, input, scope, other, subqueries);
+    }
+
+    public TermBinder with(Subqueries others) {
+        return new TermBinder(environment, input, scope, termBinder, others);
     }
 
     public OverloadResolver overloads() {
@@ -112,6 +127,9 @@ public final class TermBinder {
         }
         if (term instanceof Term.Cast cast) {
             return overloads.cast(bind(cast.operand()), cast.type(), cast.place());
+        }
+        if (term instanceof Term.Relation || term instanceof Term.Exists || term instanceof Term.Quantified) {
+            return subqueries.bind(term, this);
         }
         if (term instanceof Term.Case choice) {
             return choose(choice);

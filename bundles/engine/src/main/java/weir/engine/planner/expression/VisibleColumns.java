@@ -13,8 +13,17 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 
-/** The columns that a user can name at some point of a query, and the plan's fields behind them. */
-public record VisibleColumns(List<VisibleColumn> entries) {
+/**
+ * The columns that a user can name at some point of a query, and the plan's fields behind them.
+ *
+ * @param enclosing in a subquery, those of the select around it. Only {@link #resolve} reaches them, and no changed copy keeps them
+ */
+public record VisibleColumns(
+        List<VisibleColumn> entries, @Nullable VisibleColumns enclosing) {
+    public VisibleColumns(List<VisibleColumn> entries) {
+        this(entries, null);
+    }
+
     /**
      * One column as the user knows it.
      *
@@ -57,6 +66,10 @@ public record VisibleColumns(List<VisibleColumn> entries) {
                 .toList());
     }
 
+    public VisibleColumns within(@Nullable VisibleColumns outer) {
+        return new VisibleColumns(entries, outer);
+    }
+
     public VisibleColumns map(UnaryOperator<VisibleColumn> change) {
         return new VisibleColumns(entries.stream().map(change).toList());
     }
@@ -96,6 +109,9 @@ public record VisibleColumns(List<VisibleColumn> entries) {
     }
 
     public VisibleColumn resolve(Term.Reference reference) {
+        if (enclosing != null && !claims(reference) && enclosing.reaches(reference)) {
+            return enclosing.resolve(reference);
+        }
         Name name = reference.name();
         List<VisibleColumn> reachable = reachable(reference.qualifier());
         List<VisibleColumn> matches =
@@ -122,6 +138,16 @@ public record VisibleColumns(List<VisibleColumn> entries) {
             throw new ScriptException(reference.place(), "the column '" + name.text() + "' is ambiguous; " + cure);
         }
         return best.get(0);
+    }
+
+    private boolean reaches(Term.Reference reference) {
+        return claims(reference) || (enclosing != null && enclosing.reaches(reference));
+    }
+
+    /** A relation hides one of its name further out, whatever columns it has. */
+    private boolean claims(Term.Reference reference) {
+        Name qualifier = reference.qualifier();
+        return qualifier == null ? has(reference.name()) : entries.stream().anyMatch(entry -> entry.isOf(qualifier));
     }
 
     private List<VisibleColumn> reachable(@Nullable Name qualifier) {

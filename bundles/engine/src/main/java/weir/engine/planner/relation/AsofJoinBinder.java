@@ -42,7 +42,7 @@ public final class AsofJoinBinder {
         BoundRelation left = right.isTable() ? first : unwindowed(first);
         var inner =
                 new From.Joined(syntax.left(), JoinType.INNER, syntax.right(), syntax.on(), List.of(), syntax.place());
-        BoundRelation joined = new JoinBinder(environment, inner, false).bind(left, right);
+        BoundRelation joined = new JoinBinder(environment, inner, false, null).bind(left, right);
         Join pairs = Join.of(joined.plan());
         List<Expression.Call> comparisons = pairs.condition().conjuncts().stream()
                 .map(conjunct -> leftFirst(conjunct, pairs))

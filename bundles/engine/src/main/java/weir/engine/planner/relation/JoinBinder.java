@@ -3,7 +3,11 @@ package weir.engine.planner.relation;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Join;
 import weir.api.algebra.JoinInterval;
@@ -15,6 +19,7 @@ import weir.api.data.Schema;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
+import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.From;
 import weir.api.syntax.JoinType;
@@ -29,24 +34,85 @@ import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** Joins two relations, in the manner that their forms call for. */
 public final class JoinBinder {
+    private static final String UNBOUNDED_JOIN =
+            ": nothing bounds the times in this outer join, so a row is given with NULLs at once, and again with each"
+                    + " match that comes later; to wait for a match, add a bound to ON, as in b.ts <= a.ts + INTERVAL '1' MINUTE";
+    private static final String UNBOUNDED_SUBQUERY =
+            ": nothing bounds the times in this subquery, so it is answered from the rows so far, and later ones may change the answer;"
+                    + " to wait for a match, add a bound, as in b.ts <= a.ts + INTERVAL '1' MINUTE";
+
     private final QueryPlanningEnvironment environment;
-    private final From.Joined syntax;
+    private final JoinRequest request;
     private final boolean updating;
 
     /** Whether the bounds that a condition puts on the times have a say in the plan. */
     private final boolean readsBounds;
 
-    /** @param updating whether an unmatched row is given at once, and retracted when a match comes */
-    public JoinBinder(QueryPlanningEnvironment environment, From.Joined syntax, boolean updating) {
+    /**
+     * @param on binds the condition over the pairs of rows
+     * @param joinedSides those that are joins in the same FROM
+     */
+    private record JoinRequest(
+            JoinType type,
+            Function<BoundRelation, Expression> on,
+            List<Name> using,
+            Set<Join.Side> joinedSides,
+            Join.@Nullable Subquery subquery,
+            Place place) {}
+
+    /**
+     * @param updating whether an unmatched row is given at once, and retracted when a match comes
+     * @param enclosing in a subquery, the columns of the select around it
+     */
+    public JoinBinder(
+            QueryPlanningEnvironment environment,
+            From.Joined syntax,
+            boolean updating,
+            @Nullable VisibleColumns enclosing) {
+        this(environment, requestOf(environment, syntax, enclosing), updating);
+    }
+
+    private JoinBinder(QueryPlanningEnvironment environment, JoinRequest request, boolean updating) {
         this.updating = updating;
         this.environment = environment;
-        this.syntax = syntax;
+        this.request = request;
         readsBounds = !PlanVersionSetting.isVersion1(environment.settings());
     }
 
+    /** For a condition that is bound already, over sides whose columns have different names. */
+    public static JoinBinder on(
+            QueryPlanningEnvironment environment,
+            JoinType type,
+            Expression condition,
+            Join.@Nullable Subquery subquery,
+            Place place,
+            boolean updating) {
+        return new JoinBinder(
+                environment, new JoinRequest(type, pairs -> condition, List.of(), Set.of(), subquery, place), updating);
+    }
+
+    private static JoinRequest requestOf(
+            QueryPlanningEnvironment environment, From.Joined syntax, @Nullable VisibleColumns enclosing) {
+        Term on = syntax.on();
+        return new JoinRequest(
+                syntax.type(),
+                pairs -> on == null
+                        ? Expression.Literal.TRUE
+                        : pairs.with(pairs.scope().within(enclosing))
+                                .binder(environment, "ON")
+                                .condition(on),
+                syntax.using(),
+                Stream.of(Join.Side.LEFT, Join.Side.RIGHT)
+                        .filter(side ->
+                                (side == Join.Side.LEFT ? syntax.left() : syntax.right()) instanceof From.Joined)
+                        .collect(Collectors.toSet()),
+                null,
+                syntax.place());
+    }
+
     public BoundRelation bind(BoundRelation left, BoundRelation right) {
-        left.requireSameClock(right, syntax.place());
-        requireOwnNames(left.scope(), right.scope());
+        left.requireSameClock(right, request.place);
+        requireOwnNames(left.scope(), right.scope(), request.place);
         if (left.isTable() || right.isTable()) {
             return withTable(left, right);
         }
@@ -60,13 +126,13 @@ public final class JoinBinder {
             }
         }
         if (isRevised(left) || isRevised(right)) {
-            throw WindowBinder.needsTimedWindow(syntax.place());
+            throw WindowBinder.needsTimedWindow(request.place);
         }
         BoundRelation first = RelationStreamConversions.asContinuous(left);
         BoundRelation second = RelationStreamConversions.asContinuous(right);
         if (isUnwindowed(left) && isUnwindowed(right)) {
             BoundRelation streams = ofStreams(first, second);
-            if (syntax.type() == JoinType.INNER || joinUnder(streams).waitsForMatches()) {
+            if (request.type == JoinType.INNER || joinUnder(streams).waitsForMatches()) {
                 return streams;
             }
             // Only the end of the input shows that a row will never find a match.
@@ -78,9 +144,7 @@ public final class JoinBinder {
                     .warnings()
                     .warn(
                             "outer joins with no bound on time",
-                            syntax.place()
-                                    + ": nothing bounds the times in this outer join, so a row is given with NULLs at once, and again with each"
-                                    + " match that comes later; to wait for a match, add a bound to ON, as in b.ts <= a.ts + INTERVAL '1' MINUTE");
+                            request.place + (request.subquery == null ? UNBOUNDED_JOIN : UNBOUNDED_SUBQUERY));
         }
         return join(
                 first,
@@ -137,8 +201,7 @@ public final class JoinBinder {
     private BoundRelation withTable(BoundRelation left, BoundRelation right) {
         Join.Side table = right.isTable() ? Join.Side.RIGHT : Join.Side.LEFT;
         BoundRelation other = right.isTable() ? left : right;
-        boolean keepsTable =
-                right.isTable() ? syntax.type().keepsRight() : syntax.type().keepsLeft();
+        boolean keepsTable = right.isTable() ? request.type.keepsRight() : request.type.keepsLeft();
         if (!keepsTable) {
             return join(left, right, null, table, other.form());
         }
@@ -148,7 +211,9 @@ public final class JoinBinder {
         if (updating && other.form() instanceof RelationTemporalForm.StreamForm) {
             return withTable(RelationStreamConversions.asRowsSoFar(left), RelationStreamConversions.asRowsSoFar(right));
         }
-        RowGrouping extent = other.extent("a join that keeps a table's unmatched rows", syntax.place());
+        RowGrouping extent = other.extent(
+                request.subquery == null ? "a join that keeps a table's unmatched rows" : "a table's subquery",
+                request.place);
         return join(left, right, extent == RowGrouping.WHOLE ? null : extent, table, other.form());
     }
 
@@ -161,7 +226,17 @@ public final class JoinBinder {
         BoundRelation right = renamed(original, left.plan().schema());
         boolean byWindow = extent == RowGrouping.STEP || extent == RowGrouping.REVISED;
         List<String> bounds = byWindow ? left.bounds().plus(right.bounds()).names() : List.of();
-        var join = new Join(left.plan(), right.plan(), syntax.type(), Expression.Literal.TRUE, extent, table, bounds);
+        var join = new Join(
+                left.plan(),
+                right.plan(),
+                request.type,
+                Expression.Literal.TRUE,
+                extent,
+                table,
+                bounds,
+                null,
+                null,
+                request.subquery);
         if (join.keepsTable() && form instanceof RelationTemporalForm.ContinuousForm continuous && mayStartLate(join)) {
             join = join.startingWith(RelationStreamConversions.instants(continuous.arrivals()));
         }
@@ -171,17 +246,11 @@ public final class JoinBinder {
                 ? stepped.with(table == Join.Side.LEFT ? right.bounds() : left.bounds())
                 : form;
         var joined = new BoundRelation(join.plan(), left.scope().plus(rightScope), joinedForm);
-        if (!syntax.using().isEmpty()) {
+        if (!request.using.isEmpty()) {
             return using(join, joined, left.scope(), rightScope);
         }
-        Term on = syntax.on();
-        return on == null
-                ? joined
-                : joined.with(join.with(
-                                join.left(),
-                                join.right(),
-                                joined.binder(environment, "ON").condition(on))
-                        .plan());
+        return joined.with(
+                join.with(join.left(), join.right(), request.on.apply(joined)).plan());
     }
 
     /** Whether the side opposite the table is a subquery that may have no row when the first one enters its window. */
@@ -193,7 +262,7 @@ public final class JoinBinder {
         }
         return !PlanVersionSetting.isVersion1(environment.settings())
                 && !rows.is(WindowStep.KIND)
-                && !((isLeft ? syntax.left() : syntax.right()) instanceof From.Joined);
+                && !request.joinedSides.contains(isLeft ? Join.Side.LEFT : Join.Side.RIGHT);
     }
 
     /** Each USING column comes once, first, with the value of whichever side is there. */
@@ -203,12 +272,12 @@ public final class JoinBinder {
         var merged = new ArrayList<Assignment>();
         var entries = new ArrayList<VisibleColumns.VisibleColumn>();
         Schema taken = joined.plan().schema();
-        for (Name name : syntax.using()) {
+        for (Name name : request.using) {
             var column = new Term.Reference(null, name);
             List<Expression> sides = List.of(
                     left.resolve(column).reference(), right.resolve(column).reference());
             conditions.add(overloads.call(new Name("=", name.place()), sides));
-            Expression value = switch (syntax.type()) {
+            Expression value = switch (request.type) {
                 case INNER, LEFT -> sides.get(0);
                 case RIGHT -> sides.get(1);
                 case FULL -> overloads.call(new Name("coalesce", name.place()), sides);
@@ -225,7 +294,7 @@ public final class JoinBinder {
             project = project.plus(assignment);
         }
         VisibleColumns sides = joined.scope()
-                .map(entry -> syntax.using().stream().anyMatch(name -> name.is(entry.name()))
+                .map(entry -> request.using.stream().anyMatch(name -> name.is(entry.name()))
                         ? entry.with(VisibleColumns.Visibility.QUALIFIED)
                         : entry);
         return new BoundRelation(project.plan(), new VisibleColumns(entries).plus(sides), joined.form());
@@ -267,14 +336,13 @@ public final class JoinBinder {
                         : entry);
     }
 
-    private void requireOwnNames(VisibleColumns left, VisibleColumns right) {
+    public static void requireOwnNames(VisibleColumns left, VisibleColumns right, Place place) {
         for (VisibleColumns.VisibleColumn entry : right.entries()) {
             String qualifier = entry.qualifier();
             if (qualifier != null
                     && left.entries().stream().anyMatch(other -> qualifier.equalsIgnoreCase(other.qualifier()))) {
                 throw new ScriptException(
-                        syntax.place(),
-                        "both sides of this join are called '" + qualifier + "'; give one another name with AS");
+                        place, "both sides of this join are called '" + qualifier + "'; give one another name with AS");
             }
         }
     }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import weir.api.algebra.Project;
 import weir.api.bind.Arguments;
@@ -38,6 +39,8 @@ import weir.engine.planner.relation.RelationStreamConversions;
 import weir.engine.planner.relation.RelationTemporalForm;
 import weir.engine.planner.relation.WindowBinder;
 import weir.engine.planner.relation.WindowOrOperatorArgumentBinder;
+import weir.engine.planner.subquery.DependentJoinBinder;
+import weir.engine.planner.subquery.SubqueryBinder;
 
 /** Binds a FROM clause. */
 final class FromBinder {
@@ -57,7 +60,7 @@ final class FromBinder {
 
     /** What a select with no FROM reads: a table of one row and no columns. */
     static Plan oneRow() {
-        return Plan.making("one_row", Parameters.NONE, List.of(), Schema.EMPTY);
+        return Plan.making(SubqueryBinder.ONE_ROW, Parameters.NONE, List.of(), Schema.EMPTY);
     }
 
     BoundRelation bind(From from) {
@@ -75,14 +78,31 @@ final class FromBinder {
             return new WindowBinder(environment, arguments)
                     .bind(bind(windowed.input()), windowed.partitionBy(), windowed.window(), emit);
         }
-        if (from instanceof From.Joined joined && joined.matching() == From.Matching.ASOF) {
-            return new AsofJoinBinder(environment, joined).bind(bind(joined.left()), bind(joined.right()));
+        if (from instanceof From.Lateral lateral) {
+            return selects.nested(lateral.select());
         }
         if (from instanceof From.Joined joined) {
-            return new JoinBinder(environment, joined, selects.isUpdating())
-                    .bind(bind(joined.left()), bind(joined.right()));
+            return joined(joined);
         }
         return applied(((From.Applied) from).operator());
+    }
+
+    private BoundRelation joined(From.Joined syntax) {
+        BoundRelation left = bind(syntax.left());
+        var dependent = new DependentJoinBinder(environment, selects, syntax, selects.enclosing());
+        if (syntax.right() instanceof From.Lateral lateral) {
+            return dependent.lateral(left, lateral, UnaryOperator.identity());
+        }
+        if (syntax.right() instanceof From.Aliased alias && alias.input() instanceof From.Lateral lateral) {
+            return dependent.lateral(left, lateral, rows -> aliased(rows, alias));
+        }
+        BoundRelation right = bind(syntax.right());
+        if (syntax.matching() == From.Matching.ASOF) {
+            return new AsofJoinBinder(environment, syntax).bind(left, right);
+        }
+        return DependentJoinBinder.takes(syntax)
+                ? dependent.bind(left, right)
+                : new JoinBinder(environment, syntax, selects.isUpdating(), selects.enclosing()).bind(left, right);
     }
 
     private BoundRelation applied(Invocation invocation) {

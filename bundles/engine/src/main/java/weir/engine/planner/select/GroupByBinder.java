@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.AggregateCall;
 import weir.api.algebra.RowGrouping;
@@ -126,12 +127,22 @@ final class GroupByBinder {
                 : expression;
     }
 
+    /** All that is computed from each row. */
+    Stream<Expression> expressions() {
+        return Stream.concat(
+                keys.stream().map(Assignment::expression),
+                measures.stream()
+                        .flatMap(measure ->
+                                Stream.concat(measure.arguments().stream(), Stream.ofNullable(measure.filter()))));
+    }
+
     /** The groups of the input's rows, once they have been filtered. */
-    BoundRelation aggregate(Plan rows, Select.Block block, UnaryOperator<BoundRelation> soFar) {
+    BoundRelation aggregate(BoundRelation filtered, Select.Block block, UnaryOperator<BoundRelation> soFar) {
+        Plan rows = filtered.plan();
         BoundRelation grouped = soFar.apply(
-                input.form() instanceof RelationTemporalForm.SteppedForm stepped && stepped.yielded()
-                        ? RelationStreamConversions.asStream(input)
-                        : input);
+                filtered.form() instanceof RelationTemporalForm.SteppedForm stepped && stepped.yielded()
+                        ? RelationStreamConversions.asStream(filtered)
+                        : filtered);
         RowGrouping extent = grouped.extent("an aggregate", block.place());
         Schema bounds = grouped.bounds();
 

@@ -11,6 +11,7 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.PlanVersionSetting;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
+import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.RelationStreamConversions;
@@ -18,9 +19,10 @@ import weir.engine.planner.relation.RelationTemporalForm;
 import weir.engine.planner.relation.SetOperationBinder;
 import weir.engine.planner.relation.ValuesBinder;
 import weir.engine.planner.relation.WindowBinder;
+import weir.engine.planner.subquery.SubqueryBinder;
 
 /** Binds whole selects. The scope of a result is its columns, in order. */
-public final class SelectBinder {
+public final class SelectBinder implements SubqueryBinder.InnerSelects {
     private final QueryPlanningEnvironment environment;
     private final RelationNameScope names;
     private final Select.Emit emit;
@@ -28,20 +30,47 @@ public final class SelectBinder {
     /** Whether a stream with no window is taken as all its rows so far, by the steps that would otherwise wait for its end. */
     private final boolean updating;
 
+    /** In a subquery of an expression, the columns of the select around it. */
+    private final @Nullable VisibleColumns enclosing;
+
     public SelectBinder(QueryPlanningEnvironment environment, RelationNameScope names) {
-        this(environment, names, Select.Emit.FINAL, false);
+        this(environment, names, Select.Emit.FINAL, false, null);
     }
 
     private SelectBinder(
-            QueryPlanningEnvironment environment, RelationNameScope names, Select.Emit emit, boolean updating) {
+            QueryPlanningEnvironment environment,
+            RelationNameScope names,
+            Select.Emit emit,
+            boolean updating,
+            @Nullable VisibleColumns enclosing) {
+        this.enclosing = enclosing;
         this.environment = environment;
         this.names = names;
         this.emit = emit;
         this.updating = updating;
     }
 
-    boolean isUpdating() {
+    @Override
+    public boolean isUpdating() {
         return updating;
+    }
+
+    @Nullable
+    VisibleColumns enclosing() {
+        return enclosing;
+    }
+
+    /** Its windows are early if the outer ones are, and beside a continuous relation its streams are all their rows so far. */
+    @Override
+    public BoundRelation inner(Select select, BoundRelation outer) {
+        boolean isEarly = outer.form() instanceof RelationTemporalForm.SteppedForm stepped && stepped.revised();
+        return new SelectBinder(
+                        environment,
+                        names,
+                        isEarly ? emit : Select.Emit.FINAL,
+                        updating || outer.form() instanceof RelationTemporalForm.ContinuousForm,
+                        outer.scope())
+                .bind(select);
     }
 
     /** A query's own select, which alone gets the column {@code op} for EMIT CHANGES. The plan has just the result's columns, named as typed. */
@@ -57,7 +86,7 @@ public final class SelectBinder {
 
     /** A select that something else reads: a view, a subquery or a name of WITH. Over a continuous window it stays a relation. */
     public BoundRelation nested(Select select) {
-        BoundRelation bound = new SelectBinder(environment, names, Select.Emit.FINAL, updating).bind(select);
+        BoundRelation bound = new SelectBinder(environment, names, Select.Emit.FINAL, updating, enclosing).bind(select);
         return PlanVersionSetting.isVersion1(environment.settings())
                 ? RelationStreamConversions.apply(bound, Select.Yield.DEFAULT, select.place())
                 : bound;
@@ -80,7 +109,8 @@ public final class SelectBinder {
 
     /** A select whose own windows give their rows before they close. */
     private BoundRelation early(Select.Emitted emitted) {
-        BoundRelation result = new SelectBinder(environment, names, emitted.emit(), false).bind(emitted.input());
+        BoundRelation result =
+                new SelectBinder(environment, names, emitted.emit(), false, enclosing).bind(emitted.input());
         if (!(result.form() instanceof RelationTemporalForm.SteppedForm stepped && stepped.revised())) {
             throw WindowBinder.needsTimedWindow(emitted.place());
         }
@@ -100,14 +130,14 @@ public final class SelectBinder {
     private BoundRelation updated(Select select) {
         BoundRelation whole = null;
         try {
-            whole = new SelectBinder(environment.quiet(), names).bind(select);
+            whole = new SelectBinder(environment.quiet(), names, Select.Emit.FINAL, false, enclosing).bind(select);
         } catch (ScriptException mayNeedAnEnd) {
             // If it is wrong in any case, the next binding says so.
         }
         try {
             return whole != null && whole.isFinite() && !isPlain(whole.plan())
-                    ? new SelectBinder(environment, names).bind(select)
-                    : new SelectBinder(environment, names, Select.Emit.FINAL, true).bind(select);
+                    ? new SelectBinder(environment, names, Select.Emit.FINAL, false, enclosing).bind(select)
+                    : new SelectBinder(environment, names, Select.Emit.FINAL, true, enclosing).bind(select);
         } catch (ScriptException notUpdatable) {
             if (whole == null) {
                 throw notUpdatable;
@@ -169,10 +199,13 @@ public final class SelectBinder {
     }
 
     private BoundRelation block(Select.Block block, Select.@Nullable Ordered order) {
-        BoundRelation input = block.from() == null
+        BoundRelation from = block.from() == null
                 ? BoundRelation.of(FromBinder.oneRow())
                 : new FromBinder(environment, names, this, emit).bind(block.from());
-        return new SelectBlockBinder(environment, block, order, input, this::soFar).bind();
+        BoundRelation input = from.with(from.scope().within(enclosing));
+        return new SelectBlockBinder(
+                        environment, block, order, input, this::soFar, new SubqueryBinder(environment, input, this))
+                .bind();
     }
 
     private BoundRelation valuesRow(List<Term> row) {
@@ -191,7 +224,8 @@ public final class SelectBinder {
     }
 
     private SelectBinder within(Select.With with) {
-        return new SelectBinder(environment, names.with(with.name(), nested(with.definition())), emit, updating);
+        return new SelectBinder(
+                environment, names.with(with.name(), nested(with.definition())), emit, updating, enclosing);
     }
 
     /** The input of a step that takes many rows together. */

@@ -14,22 +14,19 @@ import weir.api.data.Schema;
 import weir.api.function.AggregateFunction;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
-import weir.api.plan.Plan;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
-import weir.api.syntax.PlanVersionSetting;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
-import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.expression.TermBinder;
 import weir.engine.planner.expression.VisibleColumns;
-import weir.engine.planner.interval.JoinIntervalFinder;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.RelationStreamConversions;
 import weir.engine.planner.relation.RelationTemporalForm;
 import weir.engine.planner.relation.SetOperationBinder;
+import weir.engine.planner.subquery.SubqueryBinder;
 
 /** Binds one SELECT block over its FROM clause, with the ORDER BY that follows it. */
 final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
@@ -40,6 +37,7 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
     private final UnaryOperator<BoundRelation> soFar;
     private final GroupByBinder groupByBinder;
     private final OverClauseBinder clauseBinder;
+    private final SubqueryBinder subqueries;
     private final TermBinder binder;
     private final List<Problem> problems = new ArrayList<>();
     /** The result columns under their titles, over the input's rows. */
@@ -55,7 +53,9 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
             Select.Block block,
             Select.@Nullable Ordered order,
             BoundRelation input,
-            UnaryOperator<BoundRelation> soFar) {
+            UnaryOperator<BoundRelation> soFar,
+            SubqueryBinder subqueries) {
+        this.subqueries = subqueries;
         this.soFar = soFar;
         this.environment = environment;
         this.block = block;
@@ -64,15 +64,15 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
         var fields = new UniqueFieldNames(input.plan().schema());
         groupByBinder = new GroupByBinder(input, fields);
         clauseBinder = new OverClauseBinder(fields);
-        binder = new TermBinder(environment, input.plan(), input.scope(), this);
+        binder = new TermBinder(environment, input.plan(), input.scope(), this).with(subqueries);
     }
 
     BoundRelation bind() {
         block.items().forEach(item -> collectingProblems(() -> addItem(item)));
         var where = new ArrayList<Expression>();
         Optional.ofNullable(block.where())
-                .ifPresent(term -> collectingProblems(
-                        () -> where.add(input.binder(environment, "WHERE").condition(term))));
+                .ifPresent(term -> collectingProblems(() -> where.add(
+                        input.binder(environment, "WHERE").with(subqueries).condition(term))));
         if (!problems.isEmpty()) {
             throw new ScriptException(problems);
         }
@@ -84,17 +84,18 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
         List<Rank.Key> sortKeys =
                 order == null || block.distinct() ? List.of() : OrderByBinder.keys(order.orderBy(), this::sortKey);
 
-        BoundRelation relation = where.isEmpty() ? input : filtered(where.get(0));
+        BoundRelation relation = where.isEmpty() ? input : subqueries.filter(input, where.get(0));
         UnaryOperator<Expression> lift = UnaryOperator.identity();
         if (!groupByBinder.isEmpty() || having != null || block.includeEmpty() != null) {
-            relation = groupByBinder.aggregate(relation.plan(), block, soFar);
+            relation = groupByBinder.aggregate(subqueries.joinFor(relation, groupByBinder.expressions()), block, soFar);
             Schema bounds = relation.bounds();
             lift = expression -> groupByBinder.lift(expression, bounds, this::ungrouped);
         }
+        relation = subqueries.joinRest(relation, lift);
         if (having != null) {
             relation = relation.with(new Filter(relation.plan(), lift.apply(having)).plan());
         }
-        relation = clauseBinder.apply(relation, lift, soFar);
+        relation = subqueries.joinRest(clauseBinder.apply(relation, lift, soFar), lift);
         if (qualify != null) {
             relation = relation.with(new Filter(relation.plan(), lift.apply(qualify)).plan());
         }
@@ -160,15 +161,6 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
         return aliased;
     }
 
-    private BoundRelation filtered(Expression condition) {
-        Plan rows = input.form() instanceof RelationTemporalForm.StreamForm
-                        && !PlanVersionSetting.isVersion1(environment.settings())
-                ? new JoinIntervalFinder(environment.zone(), new PluginBinderContext(environment))
-                        .under(input.plan(), condition.conjuncts())
-                : input.plan();
-        return input.with(new Filter(rows, condition).plan());
-    }
-
     private void addItem(Select.Item item) {
         if (item.term() instanceof Term.Star star) {
             if (block.from() == null) {
@@ -207,7 +199,8 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
     private Expression groupKey(Term term) {
         Expression key =
                 OrderByBinder.position(term, items).map(Assignment::expression).orElseGet(() -> binder.bind(term));
-        if (!input.plan().schema().names().containsAll(key.columns())) {
+        if (!key.columns().stream()
+                .allMatch(column -> input.plan().schema().has(column) || subqueries.provides(column))) {
             throw new ScriptException(
                     term.place(), "GROUP BY cannot take an aggregate or a call with OVER; compute it in a subquery");
         }

@@ -7,15 +7,15 @@ import java.util.Set;
 import weir.api.data.Schema;
 
 /** Gives out names for fields, each of which differs from all before it. */
-final class UniqueFieldNames {
+public final class UniqueFieldNames {
     private final Set<String> taken;
     private final Map<String, Integer> lastNumbers = new HashMap<>();
 
-    UniqueFieldNames(Schema existing) {
+    public UniqueFieldNames(Schema existing) {
         taken = new HashSet<>(existing.names());
     }
 
-    String fresh(String wanted) {
+    public String fresh(String wanted) {
         String name = wanted;
         while (!taken.add(name)) {
             name = wanted + "#" + lastNumbers.merge(wanted, 2, (last, first) -> last + 1);

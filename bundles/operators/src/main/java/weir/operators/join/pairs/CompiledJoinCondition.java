@@ -10,6 +10,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Join;
+import weir.api.algebra.RowGrouping;
 import weir.api.data.Batch;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
@@ -52,6 +53,12 @@ public final class CompiledJoinCondition {
     private final List<int[]> readByRest;
 
     private final boolean[] keeps;
+    private final List<Boolean> nullsMatch;
+    private final boolean keepsTimes;
+
+    /** The number of the {@linkplain Join#mark mark} among the right columns, or -1. */
+    private final int mark;
+
     private final OperatorContext context;
     private final Schema pairColumns;
     private final List<int[]> allColumns;
@@ -74,6 +81,10 @@ public final class CompiledJoinCondition {
                 .toList();
         JoinCondition condition = JoinCondition.of(join);
         List<Expression> others = condition.rest();
+        nullsMatch = condition.nullsMatch();
+        keepsTimes = join.subquery() != null && join.extent() == RowGrouping.WHOLE;
+        String markName = join.mark();
+        mark = markName == null ? -1 : right.indexOf(markName);
         keyTypes = condition.leftKeys().stream().map(Expression::type).toList();
         keys = List.of(context.compile(condition.leftKeys(), left), context.compile(condition.rightKeys(), right));
         Set<String> read = Expression.allOf(others).columns();
@@ -107,6 +118,36 @@ public final class CompiledJoinCondition {
     /** Whether the side's rows are given even without a match. */
     public boolean keeps(int side) {
         return keeps[side];
+    }
+
+    /** Whether a left row is given once, however many matches it has. */
+    public boolean marks() {
+        return mark >= 0;
+    }
+
+    /** The left rows of a window, at the time that their results have. */
+    public Batch timed(Batch rows, WindowBounds window) {
+        return keepsTimes ? rows : Batch.at(window.time(), rows.columns(), rows.size());
+    }
+
+    /** The right columns of a join that {@link #marks}. They tell nothing of which row matched, so a retraction equals its insertion. */
+    List<Column> marked(JoinSideRows rows, int[] slots, WindowBounds window) {
+        JoinSideRows masked = new JoinSideRows() {
+            @Override
+            public List<Column> columns(int[] wanted, int[] given) {
+                return IntStream.of(wanted)
+                        .mapToObj(column -> column == mark
+                                ? rows.columns(new int[] {mark}, given).get(0)
+                                : Column.repeat(types(RIGHT).get(column), null, given.length))
+                        .toList();
+            }
+
+            @Override
+            public int[] matches() {
+                return rows.matches();
+            }
+        };
+        return columns(RIGHT, masked, slots, window);
     }
 
     public boolean hasRest() {
@@ -179,6 +220,17 @@ public final class CompiledJoinCondition {
 
     public List<Column> keysOf(int side, Batch rows) {
         return Evaluator.evaluateAll(keys.get(side), rows);
+    }
+
+    /** As {@link #nullKeys}, for those of this condition's keys in which NULL equals nothing. */
+    public boolean @Nullable [] unmatchable(List<Column> keys) {
+        var strict = new ArrayList<Column>(keys.size());
+        for (int key = 0; key < keys.size(); key++) {
+            if (!nullsMatch.get(key)) {
+                strict.add(keys.get(key));
+            }
+        }
+        return nullKeys(strict);
     }
 
     /** Which rows have a NULL in their key, and so match none. Null if there is no such row. */

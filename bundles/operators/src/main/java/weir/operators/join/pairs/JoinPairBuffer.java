@@ -93,7 +93,7 @@ public final class JoinPairBuffer {
         pending = new JoinMatchBuffer(nextCapacity);
         JoinMatchBuffer results = condition.keeps(LEFT) || condition.keeps(RIGHT) ? outer(all) : inner(all.trimmed());
         if (results.size > 0) {
-            out.emit(gather(results));
+            out.emit(gather(results, condition.marks()));
         }
     }
 
@@ -119,17 +119,31 @@ public final class JoinPairBuffer {
             }
             if (found == null || (next < found.places().length && found.places()[next] == candidate)) {
                 next++;
-                count(side, slot, retraction);
-                if (count(other(side), otherSlot, retraction)) {
-                    results.add(other(side), otherSlot, NONE, all.times[pair], !retraction);
-                }
-                if (found == null || found.isGiven(candidate)) {
-                    results.add(side, slot, otherSlot, all.times[pair], retraction);
-                }
+                match(all, pair, found == null || found.isGiven(candidate), results);
             }
             candidate++;
         }
         return results.trimmed();
+    }
+
+    /** Under a mark, only a left row's first match is given, and only its last is retracted. So one with no answer must not count there. */
+    private void match(JoinMatchBuffer all, int pair, boolean isAnswered, JoinMatchBuffer results) {
+        if (!isAnswered && condition.marks() && unmatched == Unmatched.REVISED) {
+            return;
+        }
+        int side = all.side(pair);
+        int slot = all.slot(side, pair);
+        int otherSlot = all.slot(other(side), pair);
+        boolean retraction = all.isRetraction(pair);
+        boolean isNews = !condition.marks()
+                || sides[LEFT].matches()[all.left[pair]] == (retraction && unmatched == Unmatched.REVISED ? 1 : 0);
+        count(side, slot, retraction);
+        if (count(other(side), otherSlot, retraction)) {
+            results.add(other(side), otherSlot, NONE, all.times[pair], !retraction);
+        }
+        if (isAnswered && isNews) {
+            results.add(side, slot, otherSlot, all.times[pair], retraction);
+        }
     }
 
     private static JoinMatchBuffer candidates(JoinMatchBuffer all) {
@@ -158,12 +172,15 @@ public final class JoinPairBuffer {
     private CompiledJoinCondition.MatchingPairs test(JoinMatchBuffer pairs) {
         var read = new ArrayList<>(sides[LEFT].columns(condition.readByRest(LEFT), pairs.left));
         read.addAll(sides[RIGHT].columns(condition.readByRest(RIGHT), pairs.right));
-        return condition.test(rows(read, pairs), () -> gather(pairs));
+        return condition.test(rows(read, pairs), () -> gather(pairs, false));
     }
 
-    private Batch gather(JoinMatchBuffer pairs) {
+    private Batch gather(JoinMatchBuffer pairs, boolean onlyMark) {
         List<Column> columns = condition.columns(LEFT, sides[LEFT], pairs.left, window);
-        columns.addAll(condition.columns(RIGHT, sides[RIGHT], pairs.right, window));
+        columns.addAll(
+                onlyMark
+                        ? condition.marked(sides[RIGHT], pairs.right, window)
+                        : condition.columns(RIGHT, sides[RIGHT], pairs.right, window));
         return rows(columns, pairs);
     }
 

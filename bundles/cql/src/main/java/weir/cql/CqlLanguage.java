@@ -44,7 +44,7 @@ public final class CqlLanguage implements Language {
             try {
                 var statementTokens = statementOf(source, tokens, settings);
                 Statement statement = nesting.statement(statementTokens, parsed -> {
-                    if (!settings.has(STORED) && !PlanVersionSetting.isVersion1(settings)) {
+                    if (!settings.has(STORED) && !PlanVersionSetting.parsesAsVersion1(settings)) {
                         UnsupportedKeywords.refuseAsAliases(statementTokens, parsed);
                     }
                     return trees.statement(parsed.statement());
@@ -71,7 +71,7 @@ public final class CqlLanguage implements Language {
     private static ParsableTokenSequence<CqlParser.WholeStatementContext> statementOf(
             ScriptSourceText source, List<Token> tokens, Options settings) {
         var current = new ParsableTokenSequence<>(source, tokens, CqlParser::wholeStatement);
-        return PlanVersionSetting.isVersion1(settings) || (settings.has(STORED) && !current.fits())
+        return PlanVersionSetting.parsesAsVersion1(settings) || (settings.has(STORED) && !current.fits())
                 ? new ParsableTokenSequence<>(source, CqlTokenizer.withKeywordsOfVersion1(tokens), current.rule())
                 : current;
     }

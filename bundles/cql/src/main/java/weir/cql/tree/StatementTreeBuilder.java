@@ -116,7 +116,7 @@ public final class StatementTreeBuilder {
         return list.typedName().stream()
                 .map(each -> new Statement.TypedName(
                         source.name(each.name()),
-                        SqlTypeName.of(source, each.type()).type()))
+                        terms.type(each.type()).type()))
                 .toList();
     }
 
@@ -168,7 +168,7 @@ public final class StatementTreeBuilder {
         if (column.expression() != null) {
             return new ColumnDefinition.Computed(name, terms.term(column.expression()));
         }
-        var type = SqlTypeName.of(source, column.type());
+        var type = terms.type(column.type());
         List<String> headers = column.headers() == null
                 ? List.of()
                 : column.headers().TEXT().stream()

@@ -22,10 +22,10 @@ import weir.cql.text.ScriptSourceText;
 public final class TermTreeBuilder {
     private final ScriptSourceText source;
     private final PrimaryTermBuilder primaries;
-    private final boolean testsBindAlike;
+    private final boolean asVersion1;
 
     public TermTreeBuilder(ScriptSourceText source, Options settings) {
-        this.testsBindAlike = PlanVersionSetting.isVersion1(settings);
+        this.asVersion1 = PlanVersionSetting.parsesAsVersion1(settings);
         this.source = source;
         this.primaries = new PrimaryTermBuilder(source, this);
     }
@@ -58,6 +58,14 @@ public final class TermTreeBuilder {
     Term argument(CqlParser.ExpressionContext expression) {
         Term.Tuple tuple = tuple(expression);
         return tuple != null ? tuple : term(expression);
+    }
+
+    boolean asVersion1() {
+        return asVersion1;
+    }
+
+    SqlTypeName type(CqlParser.TypeContext type) {
+        return SqlTypeName.of(source, type);
     }
 
     Select select(CqlParser.QueryContext query) {
@@ -126,7 +134,7 @@ public final class TermTreeBuilder {
 
     /** As in PostgreSQL, IS binds less tightly than a comparison, and that less than BETWEEN, IN and LIKE. */
     private int strengthOf(CqlParser.TestContext test) {
-        return testsBindAlike || test instanceof CqlParser.IdentityContext
+        return asVersion1 || test instanceof CqlParser.IdentityContext
                 ? 1
                 : test instanceof CqlParser.ComparisonContext ? 2 : 3;
     }

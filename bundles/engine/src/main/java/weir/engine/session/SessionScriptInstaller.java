@@ -98,7 +98,9 @@ final class SessionScriptInstaller {
     }
 
     /** Empty if the checkpoint has the script with all that was done to it since, such as a query that was dropped. */
-    synchronized Optional<Job> deploy(SubmittedScript submittedScript) {
+    synchronized Optional<Job> deploy(SubmittedScript given) {
+        SubmittedScript submittedScript =
+                given.asKnown(Stream.concat(undeployed.stream(), catalog.deployed().stream()));
         boolean unchanged = undeployed.contains(submittedScript);
         if (unchanged && !registry.hasFailure(submittedScript)) {
             undeployed.remove(submittedScript);

@@ -338,7 +338,7 @@ public final class Catalog {
     /** That of a query's statement. */
     public QueryPlanningEnvironment environmentAt(StatementWithOrigin<?> query, QueryPlanningEnvironment base) {
         IsolatedScriptSettings own = isolated.get(query.from());
-        return own == null ? base.under(settings) : own.at(query.index(), base);
+        return query.from().adapt(own == null ? base.under(settings) : own.at(query.index(), base));
     }
 
     /**
@@ -348,6 +348,11 @@ public final class Catalog {
      * @param readers the environment of the statement that uses it
      */
     public QueryPlanningEnvironment environmentOf(
+            StatementWithOrigin<?> written, @Nullable SubmittedScript reader, QueryPlanningEnvironment readers) {
+        return written.from().adapt(underSettingsOf(written, reader, readers));
+    }
+
+    private QueryPlanningEnvironment underSettingsOf(
             StatementWithOrigin<?> written, @Nullable SubmittedScript reader, QueryPlanningEnvironment readers) {
         if (written.from().equals(reader)) {
             return readers;

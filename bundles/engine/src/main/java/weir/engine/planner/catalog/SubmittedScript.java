@@ -1,5 +1,8 @@
 package weir.engine.planner.catalog;
 
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
+import weir.api.syntax.PlanVersionSetting;
+import java.util.stream.Stream;
 import java.util.List;
 import java.util.Map;
 import weir.api.plugin.Options;
@@ -20,12 +23,36 @@ import weir.support.script.SecretOptionValueFinder;
  * A script as it was given to a session. A checkpoint keeps this in the place of its statements.
  *
  * @param inputs paths that replace those of its streams and tables
+ * @param ofVersion1 whether version 1.0 stored it, so that it keeps the meaning that it had there
  */
-public record SubmittedScript(Script script, Map<String, String> inputs) {
+public record SubmittedScript(Script script, Map<String, String> inputs, boolean ofVersion1) {
     private static final String PATH = "path";
 
     public SubmittedScript {
         inputs = Map.copyOf(inputs);
+    }
+
+    public SubmittedScript(Script script, Map<String, String> inputs) {
+        this(script, inputs, false);
+    }
+
+    /** The known script with the same name, text and inputs, since one that is unchanged keeps its meaning; or else this. */
+    public SubmittedScript asKnown(Stream<SubmittedScript> known) {
+        return known.filter(other -> other.script.equals(script) && other.inputs.equals(inputs))
+                .findFirst()
+                .orElse(this);
+    }
+
+    /** The environment in which its statements are bound, given the one that another script's would have. */
+    public QueryPlanningEnvironment adapt(QueryPlanningEnvironment environment) {
+        return ofVersion1 ? environment.with(adapt(environment.settings())) : environment;
+    }
+
+    private Options adapt(Options settings) {
+        return ofVersion1
+                ? settings.with(new Options.Entry(
+                        PlanVersionSetting.STORED_BY_VERSION_1.name(), Place.NOWHERE, "true", Place.NOWHERE))
+                : settings;
     }
 
     public List<Statement> statements(PluginRegistrySnapshot plugins, Options settings) {
@@ -36,7 +63,7 @@ public record SubmittedScript(Script script, Map<String, String> inputs) {
                             + "); split it, or raise that with --set");
         }
         try {
-            return language(plugins).parse(script, settings).stream()
+            return language(plugins).parse(script, adapt(settings)).stream()
                     .map(this::withInput)
                     .toList();
         } catch (ScriptException wrong) {

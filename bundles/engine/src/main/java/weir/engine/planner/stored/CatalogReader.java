@@ -186,7 +186,7 @@ final class CatalogReader {
             for (int left = in.readInt(); left > 0; left--) {
                 inputs.put(in.readString(), readPath());
             }
-            var submittedScript = new SubmittedScript(script, inputs);
+            var submittedScript = new SubmittedScript(script, inputs, in.version() == 1 || in.readBoolean());
             scripts.add(new ParsedScript(submittedScript, submittedScript.statements(base.plugins(), NO_LIMITS)));
         }
         return scripts.get(number);

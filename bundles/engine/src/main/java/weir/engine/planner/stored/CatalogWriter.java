@@ -88,6 +88,7 @@ final class CatalogWriter {
                 out.writeString(input.getKey());
                 writePath(input.getValue());
             });
+            out.writeBoolean(from.ofVersion1());
         }
     }
 

@@ -1,5 +1,6 @@
 package weir.engine.runtime.checkpoint;
 
+import weir.api.state.StateReader;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -81,7 +82,7 @@ public final class Checkpointer {
         follow(List.of(defaults));
         read = file -> {
             var stored = StoredCatalog.read(
-                    ChecksummedSections.reader(file.sections().get(0)), dataFolder.folder(), defaults, environment);
+                    new StateReader(file.sections().get(0), file.version()), dataFolder.folder(), defaults, environment);
             return file.version() < ChecksummedSections.VERSION
                     ? migration.apply(file, stored)
                     : CheckpointManifest.read(file, stored);

@@ -96,7 +96,7 @@ public final class V1SavepointPlanFinder {
         }
         throw new RunException(
                 "it has the state of other queries, time zone or --shards, or version 1.0 gave " + query.name()
-                        + " a plan that this version has corrected; put those back, finish the job with 1.0, or start anew in another folder");
+                        + " a plan that this version has corrected; put those back, give --set plan_as=1.0, or start anew in another folder");
     }
 
     private static List<Rewrite> named(List<Rewrite> rewrites, Predicate<String> isWanted) {

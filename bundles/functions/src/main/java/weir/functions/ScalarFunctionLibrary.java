@@ -1,5 +1,10 @@
 package weir.functions;
 
+import weir.functions.text.FormatFunction;
+import weir.functions.text.TextEncodingFunctions;
+import weir.functions.text.SimilarToFunction;
+import weir.functions.number.AngleFunctions;
+import weir.functions.text.RegexSearchFunctions;
 import java.util.List;
 import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
@@ -39,14 +44,14 @@ public final class ScalarFunctionLibrary implements Library {
                         ConditionalFunctions.definitions(),
                         List.of(InOperator.definition(), CastFunction.definition(), CastFunction.isDecimal()),
                         MathFunctions.definitions(),
-                        RoundingFunctions.definitions(),
+                        AngleFunctions.definitions(), RoundingFunctions.definitions(),
                         IntegerDivisionAndBitFunctions.definitions(),
                         List.of(WidthBucketFunction.definition(), SingleValueFunction.definition()),
                         LikeMatcher.definitions(),
                         TextSearchAndSliceFunctions.definitions(),
                         CharacterFunctions.definitions(),
                         DigestFunctions.definitions(),
-                        RegexFunctions.definitions(),
+                        RegexFunctions.definitions(), RegexSearchFunctions.definitions(), TextEncodingFunctions.definitions(), List.of(SimilarToFunction.definition(), FormatFunction.definition()),
                         TextLengtheningFunctions.definitions(),
                         List.of(ConcatFunctions.values()),
                         TimeParseAndFormatFunctions.definitions(),

@@ -48,11 +48,11 @@ final class TimeFunctionTraits {
 
     /** For each unit from the finest on, the fields of TO_CHAR and of DATE_FORMAT that need it. */
     private static final List<TimeFieldNames> FIELDS = List.of(
-            new TimeFieldNames("millisecond", "(?i)MS", "[SAnN]"),
+            new TimeFieldNames("millisecond", "(?i)MS|US", "[SAnN]"),
             new TimeFieldNames("second", "(?i)SS", "s"),
             new TimeFieldNames("minute", "(?i)MI", "[mB]"),
-            new TimeFieldNames("hour", "(?i)HH|AM|PM", "[HhKkazOXxZ]"),
-            new TimeFieldNames("day", "(?i)[DI]", "[DdEecFWwYg]"),
+            new TimeFieldNames("hour", "(?i)HH|AM|PM|OF", "[HhKkazOXxZ]"),
+            new TimeFieldNames("day", "(?i)[DIWJ]", "[DdEecFWwYg]"),
             new TimeFieldNames("month", "(?i)[MQ]", "[MLQq]"),
             new TimeFieldNames("year", "", ""));
 

@@ -15,11 +15,11 @@ tokens {
     EXTRACT, FALSE, FETCH, FILTER, FINAL, FIRST, FOLLOWING, FOR, FORMAT, FROM, FULL, FUNCTION, GROUP, GROUPING, GROUPS,
     HAVING, IF, IGNORE, ILIKE, IN, INCLUDE, INITIALIZE, INNER, INSERT, INTERSECT, INTERVAL, INTO, IS, ISTREAM, ITERATE,
     JOIN, KEY, LANDMARK, LAST, LATE, LATERAL, LATEST, LEADING, LEFT, LIKE, LIMIT, MAP, MATERIALIZED, METADATA, NATURAL,
-    NEXT, NOT, NOW, NULL, NULLS, OFFSET, ON, ONLY, OR, ORDER, ORDINALITY, OUTER, OVER, PARTITION, POSITION, PRECEDING,
-    PRECISION, PRIMARY, QUALIFY, QUERY, RANGE, REPLACE, RESET, RESPECT, RETURNS, RIGHT, ROLLUP, ROW, ROWS, RSTREAM,
-    SELECT, SEMI, SESSION, SET, SETS, SINK, SLACK, SLIDE, SOME, STATE, STREAM, SUBSTRING, TABLE, TERMINATE, THEN, TIME,
-    TIMESTAMP, TO, TRAILING, TRIM, TRUE, TRY_CAST, TUMBLE, UNBOUNDED, UNION, UNNEST, UNTIL, USING, VALUES, VARYING,
-    VIEW, WHEN, WHERE, WINDOW, WITH, WITHOUT, ZONE
+    NEXT, NOT, NOW, NULL, NULLS, OFFSET, ON, ONLY, OR, ORDER, ORDINALITY, OUTER, OVER, PARTITION, PLACING, POSITION,
+    PRECEDING, PRECISION, PRIMARY, QUALIFY, QUERY, RANGE, REPLACE, RESET, RESPECT, RETURNS, RIGHT, ROLLUP, ROW, ROWS,
+    RSTREAM, SELECT, SEMI, SESSION, SET, SETS, SIMILAR, SINK, SLACK, SLIDE, SOME, STATE, STREAM, SUBSTRING, SYMMETRIC,
+    TABLE, TERMINATE, THEN, TIME, TIMESTAMP, TIMESTAMPTZ, TO, TRAILING, TRIM, TRUE, TRY_CAST, TUMBLE, UNBOUNDED, UNION,
+    UNKNOWN, UNNEST, UNTIL, USING, VALUES, VARYING, VIEW, WHEN, WHERE, WINDOW, WITH, WITHOUT, ZONE
 }
 
 wholeStatement : statement EOF ;
@@ -166,21 +166,23 @@ negation : NOT* concatenation test* ;
 test
     : operator=('=' | '<>' | '!=' | '<' | '<=' | '>' | '>=')
       ((ANY | SOME | ALL) '(' query ')' | concatenation)                            # comparison
-    | NOT? BETWEEN low=concatenation AND high=concatenation                         # between
+    | NOT? BETWEEN SYMMETRIC?? low=concatenation AND high=concatenation              # between
     | NOT? IN '(' (query | expressions) ')'                                         # membership
-    | NOT? operator=(LIKE | ILIKE) concatenation (ESCAPE concatenation)?            # likeness
-    | IS NOT? (NULL | TRUE | FALSE | DISTINCT FROM concatenation)                   # identity
+    | NOT? (LIKE | ILIKE | SIMILAR TO) concatenation (ESCAPE concatenation)?          # likeness
+    | IS NOT? (NULL | UNKNOWN | TRUE | FALSE | DISTINCT FROM concatenation)         # identity
     ;
-concatenation : sum (operators+=('||' | '->' | '->>') sum)* ;
+concatenation
+    : sum (operators+=('||' | '->' | '->>' | '&' | '|' | '#' | '<<' | '>>' | '~' | '~*' | '!~' | '!~*' | '^@') sum)*
+    ;
 sum : product (operators+=('+' | '-') product)* ;
-product : signed (operators+=('*' | '/' | '%') signed)* ;
-signed : signs+=('+' | '-')* primary suffix* ;
+product : signed (operators+=('*' | '/' | '%' | '^') signed)* ;
+signed : signs+=('+' | '-' | '~')* primary suffix* ;
 suffix : '::' type | '[' expression ']' | '.' anyName ;
 
 primary
     : NUMBER unit=UNIT?                                                             # number
     | (TEXT | TRUE | FALSE | NULL)                                                  # constant
-    | (TIMESTAMP ((WITH | WITHOUT) TIME ZONE)? | DATE) TEXT                         # moment
+    | (TIMESTAMP ((WITH | WITHOUT) TIME ZONE)? | TIMESTAMPTZ | DATE) TEXT           # moment
     | interval                                                                      # duration
     | CASE subject=expression? branch+ (ELSE otherwise=expression)? END             # choice
     | (CAST | TRY_CAST) '(' expression AS type ')'                                  # conversion
@@ -192,12 +194,13 @@ primary
       (FROM whole=expression | first=expression ((FROM | comma=',') second=expression)?) ')'        # trimming
     | EXISTS? '(' query ')'                                                         # subquery
     | ARRAY '[' expressions? ']'                                                    # array
-    | function '(' (star | quantifier? expressions (TO name | nullTreatment)?)? ')'
+    | function '(' (star | quantifier? expressions (TO name | nullTreatment | placing)?)? ')'
       filter? (nullTreatment? over)?                                                # call
     | name ('.' anyName)?                                                           # reference
     | '(' expressions ')'                                                           # bracketed
     ;
 interval : INTERVAL (quantity=TEXT | minus='-'? quantity=NUMBER) (unit=UNIT ('(' digits=NUMBER ')')?)? ;
+placing : PLACING expression FROM expression (FOR expression)? ;
 branch : WHEN condition=expression THEN result=expression ;
 filter : FILTER '(' WHERE expression ')' ;
 nullTreatment : (IGNORE | RESPECT) NULLS ;
@@ -219,9 +222,10 @@ plainWord
     : AGGREGATE | ANY | ARRAY | ASC | BOTH | BY | CHANGES | CLOSED | COMPLETE | CUBE | CURRENT | DATE | DESC | EMPTY
     | EXISTS | FINAL | FIRST | FOLLOWING | FORMAT | FUNCTION | GROUPING | GROUPS | IF | IGNORE | INITIALIZE | INTERVAL
     | ITERATE | KEY | LANDMARK | LAST | LATE | LATEST | LEADING | MAP | MATERIALIZED | METADATA | NEXT | NOW | NULLS
-    | ONLY | ORDINALITY | PARTITION | PRECEDING | PRIMARY | QUERY | RANGE | REPLACE | RESET | RESPECT | RETURNS | ROLLUP
-    | ROW | ROWS | SESSION | SETS | SINK | SLACK | SLIDE | SOME | STATE | STREAM | TABLE | TERMINATE | TIME | TIMESTAMP
-    | TO | TRAILING | TUMBLE | UNBOUNDED | UNNEST | UNTIL | VALUES | VIEW | ZONE
+    | ONLY | ORDINALITY | PARTITION | PLACING | PRECEDING | PRIMARY | QUERY | RANGE | REPLACE | RESET | RESPECT
+    | RETURNS | ROLLUP | ROW | ROWS | SESSION | SETS | SINK | SLACK | SLIDE | SOME | STATE | STREAM | SYMMETRIC | TABLE
+    | TERMINATE | TIME | TIMESTAMP | TIMESTAMPTZ | TO | TRAILING | TUMBLE | UNBOUNDED | UNKNOWN | UNNEST | UNTIL
+    | VALUES | VIEW | ZONE
     ;
 
 /** Names, except before a bracket, where they open a form of their own. */
@@ -230,8 +234,8 @@ formWord : CAST | EXTRACT | POSITION | SUBSTRING | TRIM | TRY_CAST ;
 /** Names that may follow an expression or a relation as keywords, so that as an alias they need AS. */
 clauseWord
     : ANTI | ASOF | CROSS | DROP | EMIT | END | ESCAPE | FETCH | FILTER | FOR | FULL | INCLUDE | INNER | INSERT | INTO
-    | LATERAL | LEFT | LIMIT | NATURAL | OFFSET | OUTER | OVER | PRECISION | QUALIFY | RIGHT | SEMI | SET | VARYING
-    | WINDOW | WITHOUT
+    | LATERAL | LEFT | LIMIT | NATURAL | OFFSET | OUTER | OVER | PRECISION | QUALIFY | RIGHT | SEMI | SET | SIMILAR
+    | VARYING | WINDOW | WITHOUT
     ;
 
 reservedWord
@@ -250,6 +254,10 @@ COMMA : ',' ;
 SEMICOLON : ';' ;
 EQUALS : '=' ;
 MINUS : '-' ;
+PLUS : '+' ;
+LESS : '<' ;
+GREATER : '>' ;
+SHIFT_RIGHT : '>>' ;
 
 WORD : [\p{L}_] [\p{L}\p{M}\p{N}_$]* ;
 NUMBER : ([0-9]+ ('.' [0-9]*)? | '.' [0-9]+) ([eE] [+-]? [0-9]+)? ;

@@ -19,6 +19,8 @@ import weir.cql.grammar.CqlParser;
 public final class CqlTokenizer {
     private static final Map<String, Integer> KEYWORDS = keywordsByName();
 
+    private static final Set<Integer> NESTED_TYPES = Set.of(CqlParser.ARRAY, CqlParser.MAP, CqlParser.ROW);
+
     private CqlTokenizer() {}
 
     /** The tokens of each statement that is not empty. Each list ends in an EOF, which is placed at the semicolon. */
@@ -43,8 +45,17 @@ public final class CqlTokenizer {
         var tokens = new ArrayList<Token>();
         var end = new CommonToken(Token.EOF, "");
 
+        int openTypes = 0;
         for (Token token = lexer.nextToken(); token.getType() != Token.EOF; token = lexer.nextToken()) {
-            tokens.add(token.getType() == CqlParser.WORD ? sorted(token, tokens) : token);
+            int type = token.getType();
+            if (type == CqlParser.SHIFT_RIGHT && openTypes > 1) {
+                tokens.addAll(List.of(halfOf(token, token.getStartIndex()), halfOf(token, token.getStopIndex())));
+                openTypes -= 2;
+            } else {
+                openTypes += type == CqlParser.LESS && NESTED_TYPES.contains(typeFromEnd(tokens, 1)) ? 1 : 0;
+                openTypes -= type == CqlParser.GREATER && openTypes > 0 ? 1 : 0;
+                tokens.add(type == CqlParser.WORD ? sorted(token, tokens) : token);
+            }
             end.setStartIndex(token.getStopIndex() + 1);
         }
         blameFirstUnclosedText(tokens);
@@ -55,7 +66,7 @@ public final class CqlTokenizer {
     /** The tokens, in which the keywords that version 1.0 took for aliases are plain words. */
     public static List<Token> withKeywordsOfVersion1(List<Token> tokens) {
         Set<Integer> later = Set.of(
-                CqlParser.ANTI, CqlParser.ASOF, CqlParser.LATERAL, CqlParser.QUALIFY, CqlParser.SEMI, CqlParser.WINDOW);
+                CqlParser.ANTI, CqlParser.ASOF, CqlParser.LATERAL, CqlParser.QUALIFY, CqlParser.SEMI, CqlParser.SIMILAR, CqlParser.WINDOW);
         return tokens.stream()
                 .map(token -> later.contains(token.getType()) ? retyped(token, CqlParser.WORD) : token)
                 .toList();
@@ -81,6 +92,15 @@ public final class CqlTokenizer {
         var copy = new CommonToken(token);
         copy.setType(type);
         return copy;
+    }
+
+    /** One of the two brackets that end a type such as {@code ARRAY<ARRAY<INT>>}. */
+    private static Token halfOf(Token shift, int index) {
+        var half = new CommonToken(retyped(shift, CqlParser.GREATER));
+        half.setText(">");
+        half.setStartIndex(index);
+        half.setStopIndex(index);
+        return half;
     }
 
     private static Map<String, Integer> keywordsByName() {

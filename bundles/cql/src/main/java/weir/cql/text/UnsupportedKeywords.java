@@ -33,7 +33,7 @@ public final class UnsupportedKeywords {
             "ISNULL", "write IS NULL",
             "NOTNULL", "write IS NOT NULL",
             "COLLATE", "text is ordered by UTF-16 code unit, so compare LOWER(x) to ignore case",
-            "SIMILAR REGEXP RLIKE GLOB", "write LIKE or REGEXP_LIKE(text, pattern)",
+            "REGEXP RLIKE GLOB", "write LIKE or REGEXP_LIKE(text, pattern)",
             "OVERLAPS", "compare the starts and the ends",
             "XOR", "write <> between the two conditions");
 

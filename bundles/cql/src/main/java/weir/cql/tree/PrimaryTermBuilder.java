@@ -163,7 +163,12 @@ record PrimaryTermBuilder(ScriptSourceText source, TermTreeBuilder terms) {
         Name function = source.name(call.function());
         var arguments = new ArrayList<>(
                 call.star() == null ? terms.terms(call.expressions()) : List.of(terms.star(call.star())));
-        if (call.TO() != null) {
+        if (call.placing() != null) {
+            if (!function.is("overlay")) {
+                throw source.error(call.placing().start, "only OVERLAY takes PLACING");
+            }
+            call.placing().expression().forEach(argument -> arguments.add(terms.term(argument)));
+        } else if (call.TO() != null) {
             if (!function.is("floor")) {
                 throw source.error(call.TO().getSymbol(), "only FLOOR takes TO, as in FLOOR(ts TO HOUR)");
             }

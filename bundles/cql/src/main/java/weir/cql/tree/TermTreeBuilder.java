@@ -1,5 +1,6 @@
 package weir.cql.tree;
 
+import java.util.Map;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -20,6 +21,16 @@ import weir.cql.text.ScriptSourceText;
 
 /** Builds expressions out of operators. What they work on comes from {@link PrimaryTermBuilder}. */
 public final class TermTreeBuilder {
+    private static final Map<String, String> FUNCTIONS_OF_SYMBOLS = Map.of(
+            "&", "bitand",
+            "|", "bitor",
+            "#", "bitxor",
+            "<<", "shift_left",
+            ">>", "shift_right",
+            "~", "regexp_like",
+            "!~", "regexp_like",
+            "^@", "starts_with");
+
     private final ScriptSourceText source;
     private final PrimaryTermBuilder primaries;
     private final boolean asVersion1;
@@ -122,9 +133,9 @@ public final class TermTreeBuilder {
 
     /** An operand under those of the tests after it that bind more tightly than some strength. It takes them from the queue. */
     private Term tested(CqlParser.ConcatenationContext operand, Deque<CqlParser.TestContext> tests, int strength) {
-        Term.Tuple tuple = tests.peek() instanceof CqlParser.MembershipContext membership && membership.query() != null
-                ? tuple(operand)
-                : null;
+        boolean takesList = tests.peek() instanceof CqlParser.MembershipContext
+                || (tests.peek() instanceof CqlParser.ComparisonContext comparison && comparison.query() == null);
+        Term.Tuple tuple = takesList && strengthOf(tests.element()) > strength ? tuple(operand) : null;
         Term term = tuple != null ? tuple : concatenation(operand);
         while (!tests.isEmpty() && strengthOf(tests.element()) > strength) {
             term = test(term, tests.remove(), tests);
@@ -149,6 +160,9 @@ public final class TermTreeBuilder {
                         comparison.ALL() != null,
                         select(comparison.query()));
             }
+            if (subject instanceof Term.Tuple list) {
+                return ListComparison.of(list, operator, listLike(list, comparison.concatenation()), source.place(test));
+            }
             return call(operator, test.start, subject, tested(comparison.concatenation(), later, strengthOf(test)));
         }
         boolean negated = test.getToken(CqlParser.NOT, 0) != null;
@@ -163,23 +177,46 @@ public final class TermTreeBuilder {
         var operands = new ArrayList<>(List.of(subject));
         String operator;
         if (test instanceof CqlParser.BetweenContext between) {
-            operator = "and";
-            operands.set(0, call(">=", test.start, subject, concatenation(between.low)));
-            operands.add(call("<=", test.start, subject, concatenation(between.high)));
+            Term low = concatenation(between.low);
+            Term high = concatenation(between.high);
+            Term within = between(subject, low, high, test.start);
+            return negatedIf(
+                    negated,
+                    between.SYMMETRIC() == null
+                            ? within
+                            : call("or", test.start, within, between(subject, high, low, test.start)));
+        } else if (test instanceof CqlParser.MembershipContext membership && subject instanceof Term.Tuple list) {
+            List<Term> equalities = membership.expressions().expression().stream()
+                    .map(member -> ListComparison.of(list, "=", listLike(list, member), source.place(test)))
+                    .toList();
+            return negatedIf(negated, flat("or", membership.IN(), equalities));
         } else if (test instanceof CqlParser.MembershipContext membership) {
             operator = "in";
             operands.addAll(terms(membership.expressions()));
         } else {
             var likeness = (CqlParser.LikenessContext) test;
-            operator = likeness.LIKE() == null ? "ilike" : "like";
+            operator = likeness.SIMILAR() != null ? "similar_to" : likeness.LIKE() == null ? "ilike" : "like";
             likeness.concatenation().forEach(operand -> operands.add(concatenation(operand)));
         }
         return negatedIf(negated, call(operator, test.start, operands.toArray(Term[]::new)));
     }
 
+    private Term between(Term subject, Term low, Term high, Token at) {
+        return call("and", at, call(">=", at, subject, low), call("<=", at, subject, high));
+    }
+
+    private Term.Tuple listLike(Term.Tuple list, ParserRuleContext other) {
+        Term.Tuple tuple = tuple(other);
+        if (tuple == null || tuple.terms().size() != list.terms().size()) {
+            throw source.error(
+                    other.start, "a list of " + list.terms().size() + " in brackets compares only with another");
+        }
+        return tuple;
+    }
+
     private Term identity(
             Term subject, CqlParser.IdentityContext test, boolean negated, Deque<CqlParser.TestContext> later) {
-        if (test.NULL() != null) {
+        if (test.NULL() != null || test.UNKNOWN() != null) {
             return negatedIf(negated, call("is_null", test.start, subject));
         }
         if (test.DISTINCT() != null) {
@@ -204,35 +241,58 @@ public final class TermTreeBuilder {
     }
 
     private Term product(CqlParser.ProductContext product) {
-        return chain(product.signed(), product.operators, this::signed);
+        // A power binds more tightly, but a rule of its own would cost each level of nesting more of the stack.
+        var factors = new ArrayList<>(List.of(signed(product.signed(0))));
+        var operators = new ArrayList<Token>();
+        for (int i = 0; i < product.operators.size(); i++) {
+            Token operator = product.operators.get(i);
+            Term next = signed(product.signed(i + 1));
+            if (operator.getText().equals("^")) {
+                factors.add(call("power", operator, factors.remove(factors.size() - 1), next));
+            } else {
+                factors.add(next);
+                operators.add(operator);
+            }
+        }
+        return chain(factors, operators, factor -> factor);
     }
 
     private <T> Term chain(List<T> operands, List<Token> operators, Function<T, Term> operand) {
         Term term = operand.apply(operands.get(0));
         for (int i = 0; i < operators.size(); i++) {
-            term = call(operators.get(i).getText(), operators.get(i), term, operand.apply(operands.get(i + 1)));
+            term = binary(operators.get(i), term, operand.apply(operands.get(i + 1)));
         }
         return term;
     }
 
+    private Term binary(Token operator, Term left, Term right) {
+        String symbol = operator.getText();
+        Term call = symbol.endsWith("~*")
+                ? call("regexp_like", operator, left, right, new Term.Literal("i", source.place(operator)))
+                : call(FUNCTIONS_OF_SYMBOLS.getOrDefault(symbol, symbol), operator, left, right);
+        return negatedIf(symbol.startsWith("!"), call);
+    }
+
     private Term signed(CqlParser.SignedContext signed) {
-        Deque<Token> minuses = new ArrayDeque<>(signed.signs);
-        minuses.removeIf(sign -> sign.getType() != CqlParser.MINUS);
+        Deque<Token> signs = new ArrayDeque<>(signed.signs);
+        signs.removeIf(sign -> sign.getType() == CqlParser.PLUS);
+        boolean endsInMinus = !signs.isEmpty() && signs.getLast().getType() == CqlParser.MINUS;
         Term term = signed.primary() instanceof CqlParser.NumberContext number
-                ? primaries.number(minuses.pollLast(), number)
+                ? primaries.number(endsInMinus ? signs.removeLast() : null, number)
                 : primaries.term(signed.primary());
         for (var suffix : signed.suffix()) {
             term = primaries.suffixed(term, suffix, source.place(signed.primary()));
         }
-        while (!minuses.isEmpty()) {
-            Token minus = minuses.removeLast();
-            term = term instanceof Term.Interval interval
+        while (!signs.isEmpty()) {
+            Token sign = signs.removeLast();
+            boolean negates = sign.getType() == CqlParser.MINUS;
+            term = negates && term instanceof Term.Interval interval
                     ? new Term.Interval(
                             new TimeAmount(
                                     -interval.amount().amount(),
                                     interval.amount().unit()),
-                            source.place(minus))
-                    : call("negate", minus, term);
+                            source.place(sign))
+                    : call(negates ? "negate" : "bitnot", sign, term);
         }
         return term;
     }

@@ -1,50 +1,88 @@
 package weir.functions.number;
 
-import static weir.api.data.Type.BIGINT;
-
-import java.util.List;
-import java.util.function.LongBinaryOperator;
 import weir.api.data.ColumnBuilder;
-import weir.api.function.Signature;
-import weir.functions.kernel.ArgumentCursor;
-import weir.functions.kernel.OverflowErrors;
+import java.util.stream.LongStream;
 import weir.functions.kernel.StockScalarFunction;
+import weir.functions.kernel.OverflowErrors;
+import weir.functions.kernel.ArgumentCursor;
+import java.util.Collections;
+import weir.api.function.Signature;
+import weir.functions.kernel.RowAtATimeFunction;
+import java.util.ArrayList;
+import static weir.api.data.Type.BIGINT;
+import java.util.List;
+import java.util.Locale;
+/** Whole division and divisors, and the bits of BIGINTs in two's complement. */
+public enum IntegerDivisionAndBitFunctions implements RowAtATimeFunction {
+    DIV(2, "The quotient without its fraction, or NULL for a zero divisor."),
+    GCD(2, "The greatest common divisor."),
+    LCM(2, "The least common multiple."),
+    FACTORIAL(1, "The product of the numbers from 1 to this one."),
+    BITAND(2, "The bits that are set in both numbers."),
+    BITOR(2, "The bits that are set in either number."),
+    BITXOR(2, "The bits that are set in just one of the numbers."),
+    BITNOT(1, "The bits that are not set in the number."),
+    SHIFT_LEFT(2, "The bits moved up by so many places, modulo 64."),
+    SHIFT_RIGHT(2, "The bits moved down by so many places, modulo 64, with the sign kept.");
 
-/** Whole division, and the bits of BIGINTs in two's complement. */
-public final class IntegerDivisionAndBitFunctions {
-    private static final List<Signature> BINARY = List.of(Signature.of(BIGINT, BIGINT, BIGINT));
+    private final int parameters;
+    private final String help;
 
-    private IntegerDivisionAndBitFunctions() {}
+    IntegerDivisionAndBitFunctions(int parameters, String help) {
+        this.parameters = parameters;
+        this.help = help;
+    }
 
     public static List<StockScalarFunction> definitions() {
-        return List.of(
-                StockScalarFunction.byRow(
-                        "div",
-                        "The quotient without its fraction, or NULL for a zero divisor.",
-                        BINARY,
-                        IntegerDivisionAndBitFunctions::divide),
-                bitwise("bitand", "The bits that are set in both numbers.", (left, right) -> left & right),
-                bitwise("bitor", "The bits that are set in either number.", (left, right) -> left | right),
-                bitwise("bitxor", "The bits that are set in just one of the numbers.", (left, right) -> left ^ right));
-    }
-
-    private static StockScalarFunction bitwise(String name, String help, LongBinaryOperator operator) {
-        return StockScalarFunction.byRow(
-                name,
-                help,
-                BINARY,
-                (row, results) -> results.addLong(operator.applyAsLong(row.getLong(0), row.getLong(1))));
-    }
-
-    private static void divide(ArgumentCursor row, ColumnBuilder results) {
-        long dividend = row.getLong(0);
-        long divisor = row.getLong(1);
-        if (divisor == 0) {
-            results.addNull();
-        } else if (dividend == Long.MIN_VALUE && divisor == -1) {
-            throw row.failure(OverflowErrors.OF_BIGINT);
-        } else {
-            results.addLong(dividend / divisor);
+        var definitions = new ArrayList<StockScalarFunction>();
+        for (IntegerDivisionAndBitFunctions function : values()) {
+            definitions.add(StockScalarFunction.byRow(
+                    function.name().toLowerCase(Locale.ROOT),
+                    function.help,
+                    List.of(new Signature(BIGINT, Collections.nCopies(function.parameters, BIGINT), false)),
+                    function));
         }
+        return definitions;
+    }
+
+    @Override
+    public void apply(ArgumentCursor row, ColumnBuilder results) {
+        long left = row.getLong(0);
+        long right = row.has(1) ? row.getLong(1) : 0;
+        if (this == DIV && right == 0) {
+            results.addNull();
+            return;
+        }
+        if (this == FACTORIAL && left < 0) {
+            throw row.failure("a negative number has no factorial; pass over it with CASE");
+        }
+        try {
+            results.addLong(of(left, right));
+        } catch (ArithmeticException tooLarge) {
+            throw row.failure(OverflowErrors.OF_BIGINT);
+        }
+    }
+
+    private long of(long left, long right) {
+        return switch (this) {
+            case DIV -> right == -1 ? Math.negateExact(left) : left / right;
+            case GCD -> Math.absExact(commonDivisor(left, right));
+            case LCM ->
+                left == 0 || right == 0
+                        ? 0
+                        : Math.absExact(Math.multiplyExact(left / commonDivisor(left, right), right));
+            case FACTORIAL -> LongStream.rangeClosed(1, left).reduce(1, Math::multiplyExact);
+            case BITAND -> left & right;
+            case BITOR -> left | right;
+            case BITXOR -> left ^ right;
+            case BITNOT -> ~left;
+            case SHIFT_LEFT -> left << right;
+            case SHIFT_RIGHT -> left >> right;
+        };
+    }
+
+    /** The greatest in size, with either sign. */
+    private static long commonDivisor(long one, long other) {
+        return other == 0 ? one : commonDivisor(other, one % other);
     }
 }

@@ -51,6 +51,17 @@ public final class RegexFunctions {
                         .reading(TextLengthLimit.SETTING));
     }
 
+    /** To a call whose second argument is a pattern with no flags. */
+    static Optional<String> objectionToPattern(List<Expression> arguments) {
+        return objection(arguments, Optional.of(""), "", 0);
+    }
+
+    /** SUBSTRING with a pattern: its first group, or the whole match if it has none. */
+    static Evaluator substring(FunctionCallSite site) {
+        RegexMatcher matcher = matcher(site.text(1), "");
+        return extract(site, matcher, Math.min(matcher.groupCount(), 1));
+    }
+
     private static Optional<String> flags(List<Expression> arguments, int position) {
         return position < arguments.size() ? ConstantArguments.textOf(arguments.get(position)) : Optional.of("");
     }
@@ -88,8 +99,10 @@ public final class RegexFunctions {
     }
 
     private static Evaluator extract(FunctionCallSite site) {
-        RegexMatcher matcher = matcher(site.text(1), "");
-        int group = (int) group(site.call().arguments());
+        return extract(site, matcher(site.text(1), ""), (int) group(site.call().arguments()));
+    }
+
+    private static Evaluator extract(FunctionCallSite site, RegexMatcher matcher, int group) {
         return site.byRow((row, results) ->
                 results.addString(matcher.reset(row.getString(0)).find() ? matcher.group(group) : null));
     }
@@ -101,7 +114,7 @@ public final class RegexFunctions {
         return site.byRow((row, results) -> results.addString(replace(row, matcher, flags.contains("g"), limit)));
     }
 
-    private static RegexMatcher matcher(String pattern, String flags) {
+    static RegexMatcher matcher(String pattern, String flags) {
         return RegexMatcher.of(
                 pattern,
                 flags.contains("i")

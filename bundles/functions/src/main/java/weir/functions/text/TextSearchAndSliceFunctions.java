@@ -1,5 +1,6 @@
 package weir.functions.text;
 
+import java.util.Optional;
 import static weir.api.data.Type.BIGINT;
 import static weir.api.data.Type.BOOLEAN;
 import static weir.api.data.Type.STRING;
@@ -23,11 +24,19 @@ public final class TextSearchAndSliceFunctions {
                 "The number of characters in a text.",
                 List.of(Signature.of(BIGINT, STRING)),
                 (row, results) -> results.addLong(length(row.getString(0))));
-        StockScalarFunction substring = StockScalarFunction.ofText(
-                "substring",
-                "The characters from a position on, or so many of them.",
-                List.of(counted, Signature.of(STRING, STRING, BIGINT, BIGINT)),
-                TextSearchAndSliceFunctions::substring);
+        StockScalarFunction substring = StockScalarFunction.of(
+                        "substring",
+                        "The characters from a position on, or so many of them, or those that a pattern finds.",
+                        List.of(
+                                counted,
+                                Signature.of(STRING, STRING, BIGINT, BIGINT),
+                                Signature.of(STRING, STRING, STRING)),
+                        site -> site.type(1) == STRING
+                                ? RegexFunctions.substring(site)
+                                : site.byRow((row, results) -> results.addString(substring(row))))
+                .objecting(arguments -> arguments.get(1).type() == STRING
+                        ? RegexFunctions.objectionToPattern(arguments)
+                        : Optional.empty());
         StockScalarFunction trim = StockScalarFunction.ofText(
                 "trim",
                 "A text without spaces, or the given characters, at either end.",
@@ -50,6 +59,13 @@ public final class TextSearchAndSliceFunctions {
                 length.alias("character_length"),
                 substring,
                 substring.alias("substr"),
+                StockScalarFunction.ofText(
+                        "overlay",
+                        "A text with another in the place of its characters from a position on.",
+                        List.of(
+                                Signature.of(STRING, STRING, STRING, BIGINT),
+                                Signature.of(STRING, STRING, STRING, BIGINT, BIGINT)),
+                        TextSearchAndSliceFunctions::overlay),
                 trim,
                 trim.alias("btrim"),
                 StockScalarFunction.ofText(
@@ -118,6 +134,16 @@ public final class TextSearchAndSliceFunctions {
                     "the length must not be negative; LEFT with a negative number drops characters from the end");
         }
         return slice(row.getString(0), from, from > Long.MAX_VALUE - count ? Long.MAX_VALUE : from + count);
+    }
+
+    private static String overlay(ArgumentCursor row) {
+        String text = row.getString(0);
+        if (row.getLong(2) < 1) {
+            throw row.failure("positions count from 1");
+        }
+        long from = Math.min(row.getLong(2) - 1, Integer.MAX_VALUE);
+        long count = Math.min(row.has(3) ? row.getLong(3) : length(row.getString(1)), Integer.MAX_VALUE);
+        return slice(text, 0, from) + row.getString(1) + slice(text, from + count, Long.MAX_VALUE);
     }
 
     private static String left(ArgumentCursor row) {

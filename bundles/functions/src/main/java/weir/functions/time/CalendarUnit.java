@@ -18,7 +18,10 @@ enum CalendarUnit {
     WEEK(7, ChronoUnit.DAYS),
     MONTH(1, ChronoUnit.MONTHS),
     QUARTER(3, ChronoUnit.MONTHS),
-    YEAR(12, ChronoUnit.MONTHS);
+    YEAR(12, ChronoUnit.MONTHS),
+    DECADE(120, ChronoUnit.MONTHS),
+    CENTURY(1200, ChronoUnit.MONTHS),
+    MILLENNIUM(12_000, ChronoUnit.MONTHS);
 
     private final long length;
     private final ChronoUnit base;
@@ -33,6 +36,9 @@ enum CalendarUnit {
         return switch (word.toLowerCase(Locale.ROOT)) {
             case "quarter", "quarters" -> Optional.of(QUARTER);
             case "year", "years" -> Optional.of(YEAR);
+            case "decade", "decades" -> Optional.of(DECADE);
+            case "century", "centuries" -> Optional.of(CENTURY);
+            case "millennium", "millennia" -> Optional.of(MILLENNIUM);
             default ->
                 TimeAmount.Unit.named(word)
                         .filter(unit -> unit != TimeAmount.Unit.TICK)
@@ -46,6 +52,11 @@ enum CalendarUnit {
             return calendar.startOfStep(millis, length);
         }
         LocalDate date = calendar.date(millis);
+        if (compareTo(YEAR) > 0) {
+            // A decade starts in a year that ends in 0, and a century or a millennium in one that ends in 1.
+            long elapsed = Math.floorMod(date.getYear() - (this == DECADE ? 0 : 1), length / 12);
+            return calendar.startOf(date.withDayOfYear(1).minusYears(elapsed).toEpochDay());
+        }
         int dayOfUnit = switch (this) {
             case WEEK -> date.getDayOfWeek().getValue();
             case MONTH -> date.getDayOfMonth();

@@ -1,5 +1,8 @@
 package weir.functions.time;
 
+import weir.api.data.Type;
+import weir.api.data.Column;
+import java.util.function.LongUnaryOperator;
 import static weir.api.data.Type.BIGINT;
 import static weir.api.data.Type.STRING;
 import static weir.api.data.Type.TIMESTAMP;
@@ -73,6 +76,19 @@ public final class TimeFunctions {
         definitions.add(shorthand(TimestampField.DOY).alias("dayofyear"));
         definitions.add(shorthand(TimestampField.EPOCH).alias("unix_timestamp"));
         return definitions;
+    }
+
+    static Evaluator startOfDay(FunctionCallSite site, Evaluator times) {
+        var calendar = new ZonedCalendarArithmetic(site.zone());
+        return rows -> map((LongColumn) times.evaluate(rows), TIMESTAMP, time -> CalendarUnit.DAY.truncate(time, calendar));
+    }
+
+    private static Column map(LongColumn times, Type type, LongUnaryOperator function) {
+        var results = new long[times.size()];
+        for (int row = 0; row < results.length; row++) {
+            results[row] = times.isNull(row) ? 0 : function.applyAsLong(times.get(row));
+        }
+        return new LongColumn(type, results, times.nulls());
     }
 
     private static StockScalarFunction shorthand(TimestampField part) {

@@ -1,5 +1,8 @@
 package weir.functions.time;
 
+import weir.api.data.Type;
+import weir.functions.number.NumberTemplate;
+import static weir.api.data.Type.BIGINT;
 import static weir.api.data.Type.DOUBLE;
 import static weir.api.data.Type.STRING;
 import static weir.api.data.Type.TIMESTAMP;
@@ -37,11 +40,25 @@ public final class TimeParseAndFormatFunctions {
                                 ? TimePattern.objection(arguments.get(1), true)
                                 : Optional.empty()),
                 StockScalarFunction.of(
+                                "to_date",
+                                "The start of the local day in a text.",
+                                List.of(Signature.of(TIMESTAMP, STRING, STRING)),
+                                site -> TimeFunctions.startOfDay(site, toTimestamp(site)))
+                        .objecting(arguments -> TimePattern.objection(arguments.get(1), true)),
+                StockScalarFunction.of(
                                 "to_char",
-                                "A timestamp as text, by a template in PostgreSQL's notation.",
-                                List.of(Signature.of(STRING, TIMESTAMP, STRING)),
-                                TimeParseAndFormatFunctions::fillIn)
-                        .objecting(arguments -> ToCharTemplate.objection(arguments.get(1))),
+                                "A timestamp or a number as text, by a template in PostgreSQL's notation.",
+                                List.of(
+                                        Signature.of(STRING, TIMESTAMP, STRING),
+                                        Signature.of(STRING, BIGINT, STRING),
+                                        Signature.of(STRING, DOUBLE, STRING)),
+                                site -> site.type(0) == TIMESTAMP ? fillIn(site) : fillInNumber(site))
+                        .orFor(given -> given.size() == 2 && given.get(0).type() instanceof Type.Decimal
+                                ? List.of(Signature.of(STRING, given.get(0).type(), STRING))
+                                : List.of())
+                        .objecting(arguments -> arguments.get(0).type() == TIMESTAMP
+                                ? ToCharTemplate.objection(arguments.get(1))
+                                : NumberTemplate.objection(arguments.get(1))),
                 StockScalarFunction.of(
                                 "date_format",
                                 "A timestamp as text, by a java.time pattern.",
@@ -54,6 +71,12 @@ public final class TimeParseAndFormatFunctions {
         var template = new ToCharTemplate(site.text(1));
         return site.byRow((row, results) -> results.addString(
                 template.format(Instant.ofEpochMilli(row.getLong(0)).atZone(site.zone()))));
+    }
+
+    private static Evaluator fillInNumber(FunctionCallSite site) {
+        var template = new NumberTemplate(site.text(1));
+        return site.byRow((row, results) -> results.addString(
+                row.type(0) == DOUBLE ? template.format(row.getDouble(0)) : template.format(row.getExact(0))));
     }
 
     private static Evaluator format(FunctionCallSite site) {
@@ -80,7 +103,7 @@ public final class TimeParseAndFormatFunctions {
             return site.byRowGuessing(
                     warnings -> (row, results) -> results.addLong(readIso(row, site.zone(), warnings)));
         }
-        var pattern = new TimePattern(site.text(1));
+        var pattern = new TimePattern(TimePattern.forReading(site.text(1)).orElseThrow());
         return site.byRowGuessing(
                 warnings -> (row, results) -> results.addLong(read(row, pattern, site.zone(), warnings)));
     }

@@ -1,5 +1,6 @@
 package weir.functions.time;
 
+import java.util.stream.Stream;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -41,9 +42,19 @@ final class TimePattern {
 
     static Optional<String> objection(Expression argument, boolean reads) {
         Optional<String> pattern = ConstantArguments.textOf(argument);
+        if (reads && pattern.flatMap(TimePattern::forReading).isPresent()) {
+            return Optional.empty();
+        }
         return pattern.isEmpty()
                 ? Optional.of("the pattern must be a constant, such as " + EXAMPLE)
                 : fault(pattern.get(), reads).map(fault -> fault + "; write a java.time pattern, such as " + EXAMPLE);
+    }
+
+    /** The text itself if it is a pattern that reads a time, or else the one that it stands for as a template of TO_CHAR. */
+    static Optional<String> forReading(String text) {
+        return Stream.concat(Stream.of(text), ToCharTemplate.asPattern(text).stream())
+                .filter(pattern -> fault(pattern, true).isEmpty())
+                .findFirst();
     }
 
     private static Optional<String> fault(String pattern, boolean reads) {

@@ -6,6 +6,9 @@ import java.util.Optional;
 
 /** What EXTRACT can take from a timestamp. */
 enum TimestampField {
+    MILLENNIUM("The millennium, from the year 1,"),
+    CENTURY("The century, from the year 1,"),
+    DECADE("The year, divided by 10,"),
     YEAR("The year"),
     QUARTER("The quarter, 1 to 4,"),
     MONTH("The month, 1 to 12,"),
@@ -15,6 +18,8 @@ enum TimestampField {
     MINUTE("The minute, 0 to 59,"),
     SECOND("The whole second, 0 to 59,"),
     MILLISECOND("The millisecond of the minute, 0 to 59999,"),
+    MICROSECONDS("The microsecond of the minute, always a multiple of 1000,"),
+    TIMEZONE("The offset from UTC, in seconds,"),
     DOW("The day of the week, from Sunday as 0,"),
     ISODOW("The day of the week, from Monday as 1,"),
     DAYOFWEEK("The day of the week, from Sunday as 1,"),
@@ -41,6 +46,11 @@ enum TimestampField {
 
     long of(long millis, ZonedCalendarArithmetic calendar) {
         return switch (this) {
+            case MILLENNIUM -> Math.floorDiv(YEAR.of(millis, calendar) + 999, 1000);
+            case CENTURY -> Math.floorDiv(YEAR.of(millis, calendar) + 99, 100);
+            case DECADE -> Math.floorDiv(YEAR.of(millis, calendar), 10);
+            case MICROSECONDS -> MILLISECOND.of(millis, calendar) * 1000;
+            case TIMEZONE -> (calendar.wallClock(millis) - millis) / 1000;
             case YEAR -> calendar.date(millis).getYear();
             case QUARTER -> (calendar.date(millis).getMonthValue() + 2) / 3;
             case MONTH -> calendar.date(millis).getMonthValue();

@@ -1,5 +1,7 @@
 package weir.functions.time;
 
+import java.util.Map;
+import java.time.temporal.JulianFields;
 import java.time.ZonedDateTime;
 import java.time.format.TextStyle;
 import java.time.temporal.IsoFields;
@@ -18,8 +20,28 @@ import weir.functions.kernel.ConstantArguments;
 final class ToCharTemplate {
     private static final Pattern PIECE = Pattern.compile(
             "\"(?<quoted>[^\"]*+)\"|(?<plain>[^A-Z\"]++)|(?<tight>FM)?"
-                    + "(?<field>YYYY|YY|IYYY|IW|ID|Q|MONTH|MON|MM|MI|MS|DAY|DY|DDD|DD|D|HH24|HH12|HH|SS(?!SS)|AM|PM)",
+                    + "(?<field>YYYY|YY|IYYY|IW|ID|Q|MONTH|MON|MM|MI|MS|DAY|DY|DDD|DD|D|HH24|HH12|HH|SSSSS?|SS|US|AM|PM|WW|W|CC|J|OF)",
             Pattern.CASE_INSENSITIVE);
+
+    private static final Map<String, String> PATTERN_LETTERS = Map.ofEntries(
+            Map.entry("YYYY", "yyyy"),
+            Map.entry("YY", "yy"),
+            Map.entry("MONTH", "MMMM"),
+            Map.entry("MON", "MMM"),
+            Map.entry("MM", "MM"),
+            Map.entry("DDD", "DDD"),
+            Map.entry("DD", "dd"),
+            Map.entry("DAY", "EEEE"),
+            Map.entry("DY", "EEE"),
+            Map.entry("HH24", "HH"),
+            Map.entry("HH12", "hh"),
+            Map.entry("HH", "hh"),
+            Map.entry("MI", "mm"),
+            Map.entry("SS", "ss"),
+            Map.entry("MS", "SSS"),
+            Map.entry("US", "SSSSSS"),
+            Map.entry("AM", "a"),
+            Map.entry("PM", "a"));
 
     /** The letters of Wednesday and of September. */
     private static final int LONGEST_NAME = 9;
@@ -57,6 +79,31 @@ final class ToCharTemplate {
                         + ", with other letters in double quotes");
     }
 
+    /** The {@code java.time} pattern that reads what a template spells, if there is one. Numbers need no leading zeros. */
+    static Optional<String> asPattern(String template) {
+        var pattern = new StringBuilder();
+        Matcher piece = PIECE.matcher(template);
+        for (int at = 0; at < template.length(); at = piece.end()) {
+            if (!piece.region(at, template.length()).lookingAt()) {
+                return Optional.empty();
+            }
+            String field = piece.group("field");
+            if (field == null) {
+                String text = Objects.requireNonNullElse(piece.group("quoted"), piece.group());
+                pattern.append(text.isEmpty() ? "" : "'" + text.replace("'", "''") + "'");
+                continue;
+            }
+            String letters = PATTERN_LETTERS.get(field.toUpperCase(Locale.ROOT));
+            if (letters == null) {
+                return Optional.empty();
+            }
+            boolean standsAlone = (at == 0 || !Character.isLetterOrDigit(template.charAt(at - 1)))
+                    && (piece.end() == template.length() || !Character.isLetter(template.charAt(piece.end())));
+            pattern.append(standsAlone && letters.matches("MM|dd|HH|hh|mm|ss") ? letters.substring(1) : letters);
+        }
+        return Optional.of(pattern.toString());
+    }
+
     String format(ZonedDateTime time) {
         var text = new StringBuilder();
         for (Function<ZonedDateTime, String> piece : pieces) {
@@ -73,6 +120,7 @@ final class ToCharTemplate {
             case "MONTH", "MON" -> time -> word(time.getMonth().getDisplayName(style, Locale.US), typed, width);
             case "DAY", "DY" -> time -> word(time.getDayOfWeek().getDisplayName(style, Locale.US), typed, width);
             case "AM", "PM" -> time -> word(time.getHour() < 12 ? "AM" : "PM", typed, 0);
+            case "OF" -> time -> time.getOffset().getId().replace("Z", "+00").replaceFirst(":00$", "");
             default -> time -> number(field, time, padded);
         };
     }
@@ -101,14 +149,21 @@ final class ToCharTemplate {
             case "HH12", "HH" -> (time.getHour() + 11) % 12 + 1;
             case "MI" -> time.getMinute();
             case "SS" -> time.getSecond();
-            case "MS" -> time.getNano() / 1_000_000;
+                    case "MS" -> time.getNano() / 1_000_000;
+                    case "US" -> time.getNano() / 1_000;
+                    case "SSSS", "SSSSS" -> time.toLocalTime().toSecondOfDay();
+                    case "WW" -> (time.getDayOfYear() + 6) / 7;
+                    case "W" -> (time.getDayOfMonth() + 6) / 7;
+                    case "CC" -> Math.floorDiv(time.getYear() + 99, 100);
+                    case "J" -> (int) time.getLong(JulianFields.JULIAN_DAY);
             default -> throw new IllegalArgumentException(field);
         };
         int width = switch (field) {
             case "YYYY", "IYYY" -> padded ? 4 : 1;
             case "DDD" -> padded ? 3 : 1;
             case "MS" -> 3;
-            case "ID", "Q", "D" -> 1;
+            case "US" -> 6;
+                    case "ID", "Q", "D", "W", "SSSS", "SSSSS" -> 1;
             default -> padded ? 2 : 1;
         };
         String digits = Integer.toString(Math.abs(value));

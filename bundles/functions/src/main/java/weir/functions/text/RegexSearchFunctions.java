@@ -1,0 +1,70 @@
+package weir.functions.text;
+
+import weir.support.regex.RegexMatcher;
+import weir.functions.kernel.FunctionCallSite;
+import weir.api.data.Type;
+import weir.api.function.Evaluator;
+import weir.functions.kernel.StockScalarFunction;
+import weir.api.function.Signature;
+import static weir.api.data.Type.STRING;
+import java.util.ArrayList;
+import static weir.api.data.Type.BIGINT;
+import java.util.List;
+import java.util.Locale;
+/** The functions that go through the matches of a constant regular expression, from a position on. */
+public enum RegexSearchFunctions {
+    REGEXP_COUNT(BIGINT, "How often a regular expression matches."),
+    REGEXP_INSTR(BIGINT, "Where the first or the nth match of a regular expression starts, or 0."),
+    REGEXP_SUBSTR(STRING, "The first or the nth match of a regular expression.");
+
+    private final Type result;
+    private final String help;
+
+    RegexSearchFunctions(Type result, String help) {
+        this.result = result;
+        this.help = help;
+    }
+
+    public static List<StockScalarFunction> definitions() {
+        var definitions = new ArrayList<StockScalarFunction>();
+        for (RegexSearchFunctions function : values()) {
+            Type result = function.result;
+            var signatures = new ArrayList<>(
+                    List.of(Signature.of(result, STRING, STRING), Signature.of(result, STRING, STRING, BIGINT)));
+            if (function != REGEXP_COUNT) {
+                signatures.add(Signature.of(result, STRING, STRING, BIGINT, BIGINT));
+            }
+            definitions.add(StockScalarFunction.of(
+                            function.name().toLowerCase(Locale.ROOT),
+                            function.help,
+                            List.copyOf(signatures),
+                            function::compile)
+                    .objecting(RegexFunctions::objectionToPattern));
+        }
+        return definitions;
+    }
+
+    private Evaluator compile(FunctionCallSite site) {
+        RegexMatcher matcher = RegexFunctions.matcher(site.text(1), "");
+        return site.byRow((row, results) -> {
+            long start = row.has(2) ? row.getLong(2) : 1;
+            long wanted = this == REGEXP_COUNT ? Long.MAX_VALUE : row.has(3) ? row.getLong(3) : 1;
+            if (start < 1 || wanted < 1) {
+                throw row.failure("positions and matches count from 1");
+            }
+            String text = row.getString(0);
+            int skipped = TextSearchAndSliceFunctions.slice(text, 0, start - 1).length();
+            long found = 0;
+            matcher.reset(text.substring(skipped));
+            while (found < wanted && matcher.find()) {
+                found++;
+            }
+            switch (this) {
+                case REGEXP_COUNT -> results.addLong(found);
+                case REGEXP_INSTR ->
+                    results.addLong(found < wanted ? 0 : text.codePointCount(0, skipped + matcher.start()) + 1L);
+                case REGEXP_SUBSTR -> results.addString(found < wanted ? null : matcher.group(0));
+            }
+        });
+    }
+}

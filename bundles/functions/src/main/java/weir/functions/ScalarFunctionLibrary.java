@@ -1,15 +1,11 @@
 package weir.functions;
 
-import weir.functions.text.FormatFunction;
-import weir.functions.text.TextEncodingFunctions;
-import weir.functions.text.SimilarToFunction;
-import weir.functions.number.AngleFunctions;
-import weir.functions.text.RegexSearchFunctions;
 import java.util.List;
 import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
 import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
+import weir.functions.number.AngleFunctions;
 import weir.functions.number.IntegerDivisionAndBitFunctions;
 import weir.functions.number.MathFunctions;
 import weir.functions.number.RoundingFunctions;
@@ -24,8 +20,12 @@ import weir.functions.operator.SingleValueFunction;
 import weir.functions.text.CharacterFunctions;
 import weir.functions.text.ConcatFunctions;
 import weir.functions.text.DigestFunctions;
+import weir.functions.text.FormatFunction;
 import weir.functions.text.LikeMatcher;
 import weir.functions.text.RegexFunctions;
+import weir.functions.text.RegexSearchFunctions;
+import weir.functions.text.SimilarToFunction;
+import weir.functions.text.TextEncodingFunctions;
 import weir.functions.text.TextLengtheningFunctions;
 import weir.functions.text.TextSearchAndSliceFunctions;
 import weir.functions.time.MakeTimestampFunctions;
@@ -42,16 +42,21 @@ public final class ScalarFunctionLibrary implements Library {
                         ComparisonOperators.definitions(),
                         BooleanOperators.definitions(),
                         ConditionalFunctions.definitions(),
-                        List.of(InOperator.definition(), CastFunction.definition(), CastFunction.isDecimal()),
+                        List.of(InOperator.definition()),
+                        CastFunction.definitions(),
                         MathFunctions.definitions(),
-                        AngleFunctions.definitions(), RoundingFunctions.definitions(),
+                        AngleFunctions.definitions(),
+                        RoundingFunctions.definitions(),
                         IntegerDivisionAndBitFunctions.definitions(),
                         List.of(WidthBucketFunction.definition(), SingleValueFunction.definition()),
                         LikeMatcher.definitions(),
                         TextSearchAndSliceFunctions.definitions(),
                         CharacterFunctions.definitions(),
                         DigestFunctions.definitions(),
-                        RegexFunctions.definitions(), RegexSearchFunctions.definitions(), TextEncodingFunctions.definitions(), List.of(SimilarToFunction.definition(), FormatFunction.definition()),
+                        RegexFunctions.definitions(),
+                        RegexSearchFunctions.definitions(),
+                        TextEncodingFunctions.definitions(),
+                        List.of(SimilarToFunction.definition(), FormatFunction.definition()),
                         TextLengtheningFunctions.definitions(),
                         List.of(ConcatFunctions.values()),
                         TimeParseAndFormatFunctions.definitions(),

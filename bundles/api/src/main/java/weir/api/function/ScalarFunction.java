@@ -12,7 +12,8 @@ import weir.api.time.TimeAmount;
  * give the same value, so a call on constants may be made once, while planning.
  *
  * <p>Besides the operators of {@link Term.Call}, the binder relies on {@code cast}, whose signature it picks by the
- * result, and on {@code add_time(TIMESTAMP, BIGINT, STRING)}, which adds an amount of a {@link TimeAmount.Unit}.
+ * result, among those for the value and a NULL of that type; on {@code try_cast} likewise;
+ * and on {@code add_time(TIMESTAMP, BIGINT, STRING)}, which adds an amount of a {@link TimeAmount.Unit}.
  */
 @ConsumerType
 public interface ScalarFunction extends Overloaded {

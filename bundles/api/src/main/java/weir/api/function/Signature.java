@@ -5,10 +5,11 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import weir.api.data.Type;
+import weir.api.plan.Expression;
 
 /**
  * The types that a function takes and gives. The binder picks the signature that needs the fewest conversions, the
- * earliest on a tie: a BIGINT widens to a DOUBLE, a quoted text to a TIMESTAMP, and a bare NULL to anything.
+ * earliest on a tie: a BIGINT widens to a DECIMAL, either to a DOUBLE, a quoted text to a TIMESTAMP, and a bare NULL to anything.
  *
  * @param variadic whether the last parameter may repeat
  */
@@ -21,7 +22,13 @@ public record Signature(Type result, List<Type> parameters, boolean variadic) {
         return new Signature(result, List.of(parameters), false);
     }
 
-    /** One signature for each type. */
+    /** One signature for the common type of some arguments if that is not basic, and else none. */
+    public static List<Signature> forCommonType(List<Expression> arguments, Function<Type, Signature> signature) {
+        return TypeCoercion.commonType(arguments).filter(type -> !type.isBasic()).map(signature).stream()
+                .toList();
+    }
+
+    /** One signature for each basic type. */
     public static List<Signature> forEachType(Function<Type, Signature> signature) {
         return Arrays.stream(Type.values()).map(signature).toList();
     }

@@ -1,5 +1,6 @@
 package weir.api.plan;
 
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -14,6 +15,7 @@ import org.osgi.annotation.versioning.ProviderType;
 import weir.api.data.Field;
 import weir.api.data.Type;
 import weir.api.problem.Place;
+import weir.api.time.Intervals;
 
 /** A bound, typed expression over the columns of a plan's input. */
 @ProviderType
@@ -102,6 +104,12 @@ public sealed interface Expression {
         public String toString() {
             if (value instanceof Long millis && type == Type.TIMESTAMP) {
                 return "TIMESTAMP '" + Instant.ofEpochMilli(millis) + "'";
+            }
+            if (value instanceof Long millis && type == Type.INTERVAL) {
+                return "INTERVAL '" + Intervals.format(millis) + "'";
+            }
+            if (value instanceof BigDecimal number) {
+                return number.toPlainString();
             }
             return value instanceof String text
                     ? "'" + text.replace("'", "''") + "'"

@@ -24,7 +24,7 @@ public sealed interface Term {
     record Star(@Nullable Name qualifier, Place place) implements Term {}
 
     /**
-     * A Boolean, a Long, a Double, a String, or null for NULL. {@code TIMESTAMP '...'} is a {@link Cast} of a String,
+     * A Boolean, a Long, a BigDecimal, a Double, a String, or null for NULL. {@code TIMESTAMP '...'} is a {@link Cast} of a String,
      * and {@code DATE '...'} a call of {@code date} on that.
      */
     record Literal(@Nullable Object value, Place place) implements Term {}

@@ -14,6 +14,9 @@ public final class Intervals {
     private static final Pattern WRITTEN = Pattern.compile(
             "(?:([-+]?\\d{1,12}) days?(?:,? |$))?(?:([-+]?)(\\d{1,13}):([0-5]\\d)(?::([0-5]\\d(?:\\.\\d{1,9})?))?)?");
 
+    private static final Pattern PART = Pattern.compile("\\+?(-?[\\d.]++) ?([a-z]++) ?");
+    private static final Pattern SPELLED_OUT = Pattern.compile("(?:" + PART + "){1,8}");
+
     private Intervals() {}
 
     /** As PostgreSQL shows the difference of two timestamps: {@code 00:01:30}, {@code 2 days 03:00:00.5}. */
@@ -35,9 +38,12 @@ public final class Intervals {
         return text.substring(0, text.length() - (rest % 1000 == 0 ? 1 : 0));
     }
 
-    /** Reads what {@link #format} gives, and ISO 8601 as in {@code PT1M30S}. It cuts to whole milliseconds. */
+    /** Reads what {@link #format} gives, units as in {@code 1 hour 30 minutes}, and ISO 8601 as in {@code PT1M30S}. It cuts to whole milliseconds. */
     public static OptionalLong parse(String text) {
         String trimmed = text.strip().toLowerCase(Locale.ROOT);
+        if (SPELLED_OUT.matcher(trimmed).matches()) {
+            return sumOfParts(trimmed);
+        }
         Matcher written = WRITTEN.matcher(trimmed);
         try {
             if (trimmed.isEmpty() || !written.matches()) {
@@ -52,6 +58,18 @@ public final class Intervals {
         } catch (DateTimeParseException | ArithmeticException noInterval) {
             return OptionalLong.empty();
         }
+    }
+
+    private static OptionalLong sumOfParts(String text) {
+        long sum = 0;
+        for (Matcher part = PART.matcher(text); part.find(); ) {
+            TimeAmount amount = TimeAmount.parse(part.group(1) + part.group(2)).orElse(null);
+            if (amount == null || amount.unit() == TimeAmount.Unit.MONTH || amount.unit() == TimeAmount.Unit.TICK) {
+                return OptionalLong.empty();
+            }
+            sum += amount.length();
+        }
+        return OptionalLong.of(sum);
     }
 
     private static BigDecimal part(Matcher written, int group) {

@@ -214,7 +214,7 @@ final class TimeFunctionTraits {
     private static boolean isShift(Expression.Call call) {
         List<Expression> arguments = call.arguments();
         return SHIFTS.contains(call.name())
-                && (call.type().isNumeric() || call.type() == Type.TIMESTAMP)
+                && (call.type().isNumber() || call.type() == Type.TIMESTAMP || call.type() == Type.INTERVAL)
                 && (!call.name().equals("-") || arguments.get(1).columns().isEmpty());
     }
 
@@ -234,6 +234,9 @@ final class TimeFunctionTraits {
     }
 
     private static Optional<String> unitOf(Expression.Call call) {
+        if (call.arguments().stream().noneMatch(argument -> argument.type() == Type.TIMESTAMP)) {
+            return Optional.empty();
+        }
         boolean template = call.name().equals("to_char");
         return Optional.ofNullable(CYCLIC.get(partOf(call)))
                 .or(() -> formatOf(call)

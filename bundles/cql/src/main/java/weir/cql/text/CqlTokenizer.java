@@ -66,7 +66,13 @@ public final class CqlTokenizer {
     /** The tokens, in which the keywords that version 1.0 took for aliases are plain words. */
     public static List<Token> withKeywordsOfVersion1(List<Token> tokens) {
         Set<Integer> later = Set.of(
-                CqlParser.ANTI, CqlParser.ASOF, CqlParser.LATERAL, CqlParser.QUALIFY, CqlParser.SEMI, CqlParser.SIMILAR, CqlParser.WINDOW);
+                CqlParser.ANTI,
+                CqlParser.ASOF,
+                CqlParser.LATERAL,
+                CqlParser.QUALIFY,
+                CqlParser.SEMI,
+                CqlParser.SIMILAR,
+                CqlParser.WINDOW);
         return tokens.stream()
                 .map(token -> later.contains(token.getType()) ? retyped(token, CqlParser.WORD) : token)
                 .toList();

@@ -1,15 +1,19 @@
 package weir.cql.tree;
 
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
+import weir.api.data.Type;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
+import weir.api.time.Intervals;
 import weir.api.time.TimeAmount;
 import weir.cql.grammar.CqlParser;
 import weir.cql.text.ScriptSourceText;
@@ -18,8 +22,26 @@ import weir.cql.text.ScriptSourceText;
 record DurationAndRowCountParser(ScriptSourceText source) {
     private static final Pattern PART = Pattern.compile("\\G\\s*([+-]?[0-9.]+)\\s*(\\p{L}+)\\s*");
     private static final Pattern PLAIN = Pattern.compile("[+-]?(\\d{1,30}(\\.\\d{0,30})?|\\.\\d{1,30})");
+    private static final Pattern CLOCK = Pattern.compile("[+-]?\\d++:[\\d:.]++$");
+
+    /** Longer digits are not even parsed as a BigDecimal, which takes quadratic time. */
+    private static final int LONGEST_EXACT = 100;
+
     private static final List<String> UNITS =
             List.of("MILLISECONDS", "SECONDS", "MINUTES", "HOURS", "DAYS", "WEEKS", "MONTHS", "QUARTERS", "YEARS");
+
+    /** A DECIMAL if it is no BIGINT, has no exponent and has at most 38 digits. */
+    Term.Literal exactNumber(@Nullable Token minus, Token digits) {
+        String text = signed(minus, digits);
+        if (text.length() <= LONGEST_EXACT && text.chars().noneMatch(Character::isLetter)) {
+            var number = new BigDecimal(text);
+            if (Math.max(number.precision(), number.scale()) <= Type.Decimal.MAX_PRECISION
+                    && !(isWhole(digits) && number.unscaledValue().bitLength() < Long.SIZE)) {
+                return new Term.Literal(number, source.place(minus == null ? digits : minus));
+            }
+        }
+        return number(minus, digits);
+    }
 
     Term.Literal number(@Nullable Token minus, Token digits) {
         String text = signed(minus, digits);
@@ -62,6 +84,32 @@ record DurationAndRowCountParser(ScriptSourceText source) {
         Place place = source.place(minus == null ? digits : minus);
         Name unitName = unit == null ? new Name("ticks", place) : new Name(unit.getText(), source.place(unit));
         return new Term.Interval(amount(signed(minus, digits), unitName, place), place);
+    }
+
+    /** In an expression, a text such as "1 day 2 hours" or "1 day 02:00:00" is a sum, whose parts keep their units. */
+    Term sumOfIntervals(CqlParser.IntervalContext interval) {
+        String text = signed(interval.minus, interval.quantity).strip();
+        Place place = source.place(interval.quantity);
+        Matcher clock = CLOCK.matcher(text);
+        OptionalLong millis = clock.find() ? Intervals.parse(clock.group()) : OptionalLong.empty();
+        Matcher part = PART.matcher(millis.isPresent() ? text.substring(0, clock.start()) : text);
+        var parts = new ArrayList<TimeAmount>();
+        int read = 0;
+        while (interval.unit == null && parts.size() < UNITS.size() && part.find()) {
+            parts.add(amount(part.group(1), new Name(part.group(2), place), place));
+            read = part.end();
+        }
+        if (interval.unit != null
+                || read < part.regionEnd()
+                || (millis.isEmpty()
+                        && parts.stream().noneMatch(each -> each.unit().followsCalendar()))) {
+            return interval(interval);
+        }
+        millis.ifPresent(length -> parts.add(amount(Long.toString(length), new Name("ms", place), place)));
+        return parts.stream()
+                .<Term>map(amount -> new Term.Interval(amount, source.place(interval)))
+                .reduce((sum, next) -> Term.Call.of("+", source.place(interval), sum, next))
+                .orElseThrow();
     }
 
     Term.Interval interval(CqlParser.IntervalContext interval) {

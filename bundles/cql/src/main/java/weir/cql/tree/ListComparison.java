@@ -1,9 +1,10 @@
 package weir.cql.tree;
 
-import weir.api.problem.Place;
-import weir.api.syntax.Term;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import weir.api.problem.Place;
+import weir.api.syntax.Term;
+
 /** Spells a comparison such as {@code (a, b) < (c, d)} with comparisons of the parts, of which the first that differ decide. */
 final class ListComparison {
     private ListComparison() {}
@@ -11,8 +12,8 @@ final class ListComparison {
     /** The two lists are equally long. */
     static Term of(Term.Tuple left, String operator, Term.Tuple right, Place place) {
         int last = left.terms().size() - 1;
-        BiFunction<String, Integer, Term> compare = (symbol, part) ->
-                Term.Call.of(symbol, place, left.terms().get(part), right.terms().get(part));
+        BiFunction<String, Integer, Term> compare = (symbol, part) -> Term.Call.of(
+                symbol, place, left.terms().get(part), right.terms().get(part));
         if (operator.equals("=") || operator.equals("<>")) {
             return Term.Call.of(
                     operator.equals("=") ? "and" : "or",

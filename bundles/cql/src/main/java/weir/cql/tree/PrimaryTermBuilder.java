@@ -46,7 +46,7 @@ record PrimaryTermBuilder(ScriptSourceText source, TermTreeBuilder terms) {
                     "array", array.start, terms.terms(array.expressions()).toArray(Term[]::new));
         }
         if (primary instanceof CqlParser.DurationContext duration) {
-            return new DurationAndRowCountParser(source).interval(duration.interval());
+            return new DurationAndRowCountParser(source).sumOfIntervals(duration.interval());
         }
         if (primary instanceof CqlParser.MomentContext moment) {
             return new SqlTypeName(Type.TIMESTAMP, moment.DATE() != null)
@@ -58,7 +58,9 @@ record PrimaryTermBuilder(ScriptSourceText source, TermTreeBuilder terms) {
     Term number(@Nullable Token minus, CqlParser.NumberContext number) {
         var quantities = new DurationAndRowCountParser(source);
         return number.unit == null
-                ? quantities.number(minus, number.start)
+                ? terms.asVersion1()
+                        ? quantities.number(minus, number.start)
+                        : quantities.exactNumber(minus, number.start)
                 : quantities.duration(minus, number.start, number.unit);
     }
 
@@ -76,12 +78,21 @@ record PrimaryTermBuilder(ScriptSourceText source, TermTreeBuilder terms) {
                         new Term.Literal(source.name(suffix.anyName()).text(), source.place(suffix.stop)));
     }
 
-    /** A cast to DECIMAL(p, s) rounds to s places. */
+    /** A cast to VARCHAR(n) cuts. In version 1.0 it did not, and one to DECIMAL(p, s) rounded a DOUBLE. */
     Term cast(Term operand, CqlParser.TypeContext type, boolean orNull, Place place) {
-        Term cast = SqlTypeName.of(source, type).cast(operand, orNull, place);
-        return type.elementType() instanceof CqlParser.PlainTypeContext plain && plain.scale != null
-                ? Term.Call.of("round", place, cast, new DurationAndRowCountParser(source).number(null, plain.scale))
-                : cast;
+        SqlTypeName name = terms.type(type);
+        Term cast = name.cast(operand, orNull, place);
+        if (!(type.elementType() instanceof CqlParser.PlainTypeContext plain)) {
+            return cast;
+        }
+        Token size = terms.asVersion1() ? plain.scale : name.type() == Type.STRING ? plain.size : null;
+        return size == null
+                ? cast
+                : Term.Call.of(
+                        terms.asVersion1() ? "round" : "left",
+                        place,
+                        cast,
+                        new DurationAndRowCountParser(source).number(null, size));
     }
 
     private Term constant(Token token) {

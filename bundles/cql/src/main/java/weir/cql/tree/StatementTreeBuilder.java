@@ -115,8 +115,7 @@ public final class StatementTreeBuilder {
     private List<Statement.TypedName> typedNames(CqlParser.TypedNamesContext list) {
         return list.typedName().stream()
                 .map(each -> new Statement.TypedName(
-                        source.name(each.name()),
-                        terms.type(each.type()).type()))
+                        source.name(each.name()), terms.type(each.type()).type()))
                 .toList();
     }
 

@@ -1,10 +1,10 @@
 package weir.cql.tree;
 
-import java.util.Map;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
@@ -76,7 +76,7 @@ public final class TermTreeBuilder {
     }
 
     SqlTypeName type(CqlParser.TypeContext type) {
-        return SqlTypeName.of(source, type);
+        return SqlTypeName.of(source, type, asVersion1);
     }
 
     Select select(CqlParser.QueryContext query) {
@@ -161,7 +161,8 @@ public final class TermTreeBuilder {
                         select(comparison.query()));
             }
             if (subject instanceof Term.Tuple list) {
-                return ListComparison.of(list, operator, listLike(list, comparison.concatenation()), source.place(test));
+                return ListComparison.of(
+                        list, operator, listLike(list, comparison.concatenation()), source.place(test));
             }
             return call(operator, test.start, subject, tested(comparison.concatenation(), later, strengthOf(test)));
         }

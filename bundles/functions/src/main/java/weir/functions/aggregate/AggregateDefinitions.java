@@ -42,20 +42,23 @@ public final class AggregateDefinitions {
                 .requiring(AggregateDefinitions::separator, "the separator must be a constant text, such as ', '");
         return List.of(
                 StockAggregateFunction.of(
-                        "count",
-                        "The number of rows, or of values that are not NULL.",
-                        List.copyOf(countable),
-                        call -> new CountAccumulator()),
+                                "count",
+                                "The number of rows, or of values that are not NULL.",
+                                List.copyOf(countable),
+                                call -> new CountAccumulator())
+                        .orOfAnyType(1, type -> Optional.of(BIGINT)),
                 StockAggregateFunction.of(
-                        "sum",
-                        "The sum of the values.",
-                        List.of(Signature.of(BIGINT, BIGINT), REAL),
-                        call -> sum(call, false)),
+                                "sum",
+                                "The sum of the values.",
+                                List.of(Signature.of(BIGINT, BIGINT), REAL),
+                                call -> sum(call, false))
+                        .orOfAnyType(1, AggregateDefinitions::typeOfSum),
                 StockAggregateFunction.of(
-                        "avg",
-                        "The mean of the values.",
-                        List.of(Signature.of(DOUBLE, BIGINT), REAL),
-                        call -> sum(call, true)),
+                                "avg",
+                                "The mean of the values.",
+                                List.of(Signature.of(DOUBLE, BIGINT), REAL),
+                                call -> sum(call, true))
+                        .orOfAnyType(1, type -> typeOfSum(type).map(sum -> sum == Type.INTERVAL ? sum : DOUBLE)),
                 listing,
                 listing.alias("listagg"));
     }
@@ -66,18 +69,22 @@ public final class AggregateDefinitions {
         StockAggregateFunction all = StockAggregateFunction.of(
                 "bool_and", "Whether all the values are true.", logical, call -> extreme(BOOLEAN, false));
         StockAggregateFunction first = StockAggregateFunction.of(
-                "first",
-                "The value with the earliest event time.",
-                anyType,
-                call -> new FirstLastMinMaxAccumulator(FirstLastMinMaxAccumulator.KeepRule.FIRST, call.type()));
+                        "first",
+                        "The value with the earliest event time.",
+                        anyType,
+                        call -> new FirstLastMinMaxAccumulator(FirstLastMinMaxAccumulator.KeepRule.FIRST, call.type()))
+                .orOfAnyType(1, Optional::of);
         StockAggregateFunction last = StockAggregateFunction.of(
-                "last",
-                "The value with the latest event time.",
-                anyType,
-                call -> new FirstLastMinMaxAccumulator(FirstLastMinMaxAccumulator.KeepRule.LAST, call.type()));
+                        "last",
+                        "The value with the latest event time.",
+                        anyType,
+                        call -> new FirstLastMinMaxAccumulator(FirstLastMinMaxAccumulator.KeepRule.LAST, call.type()))
+                .orOfAnyType(1, Optional::of);
         return List.of(
-                StockAggregateFunction.of("min", "The least value.", anyType, call -> extreme(call.type(), false)),
-                StockAggregateFunction.of("max", "The greatest value.", anyType, call -> extreme(call.type(), true)),
+                StockAggregateFunction.of("min", "The least value.", anyType, call -> extreme(call.type(), false))
+                        .orOfAnyType(1, Optional::of),
+                StockAggregateFunction.of("max", "The greatest value.", anyType, call -> extreme(call.type(), true))
+                        .orOfAnyType(1, Optional::of),
                 pickBy(
                         "min_by",
                         "The first argument, from the row with the least second.",
@@ -129,14 +136,22 @@ public final class AggregateDefinitions {
         return statistics;
     }
 
+    private static Optional<Type> typeOfSum(Type type) {
+        return type instanceof Type.Decimal decimal
+                ? Optional.of(Type.decimal(Type.Decimal.MAX_PRECISION, decimal.scale()))
+                : Optional.of(type).filter(Type.INTERVAL::equals);
+    }
+
     private static Accumulator sum(Expression.Call call, boolean averages) {
-        return call.arguments().get(0).type() == BIGINT
-                ? new LongSumAccumulator(call, averages)
-                : new DoubleSumAccumulator(call, averages);
+        Type type = call.arguments().get(0).type();
+        if (type instanceof Type.Decimal) {
+            return new DecimalSumAccumulator(call, averages);
+        }
+        return type.isHeldInLongs() ? new LongSumAccumulator(call, averages) : new DoubleSumAccumulator(call, averages);
     }
 
     private static Accumulator extreme(Type type, boolean greatest) {
-        return type == STRING
+        return !(type.isHeldInLongs() || type == DOUBLE || type == BOOLEAN)
                 ? new FirstLastMinMaxAccumulator(
                         greatest
                                 ? FirstLastMinMaxAccumulator.KeepRule.GREATEST
@@ -150,11 +165,12 @@ public final class AggregateDefinitions {
                 .flatMap(key -> Signature.forEachType(value -> Signature.of(value, value, key)).stream())
                 .toList();
         return StockAggregateFunction.of(
-                name,
-                help,
-                signatures,
-                call -> new MinMaxByAccumulator(
-                        rule, call.type(), call.arguments().get(1).type()));
+                        name,
+                        help,
+                        signatures,
+                        call -> new MinMaxByAccumulator(
+                                rule, call.type(), call.arguments().get(1).type()))
+                .orOfAnyType(2, Optional::of);
     }
 
     private static StockAggregateFunction spread(String name, VarianceAccumulator.VarianceStatistic statistic) {

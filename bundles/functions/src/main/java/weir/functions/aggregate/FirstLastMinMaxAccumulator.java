@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import weir.api.data.Batch;
 import weir.api.data.Column;
+import weir.api.data.ColumnBuilder;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.function.Accumulator;
@@ -12,7 +13,7 @@ import weir.api.state.StateReader;
 import weir.api.state.StateWriter;
 import weir.functions.kernel.MutableColumn;
 
-/** Keeps one value of each group, with its event time: FIRST and LAST, and MIN and MAX of text. */
+/** Keeps one value of each group, with its event time: FIRST and LAST, and MIN and MAX of what is no long. */
 final class FirstLastMinMaxAccumulator implements Accumulator {
     /** The time, a reference and a string's headers. The characters are counted apart. */
     private static final int TEXT_GROUP_BYTES = 56;
@@ -57,12 +58,12 @@ final class FirstLastMinMaxAccumulator implements Accumulator {
     @Override
     public void merge(int group, Accumulator source, int sourceGroup) {
         var other = (FirstLastMinMaxAccumulator) source;
-        offer(group, other.values.column(), sourceGroup, other.times[sourceGroup]);
+        offer(group, other.values.columnOf(sourceGroup), other.values.rowOf(sourceGroup), other.times[sourceGroup]);
     }
 
     /** Keeps a value if it beats the group's own, and tells whether it did. */
     boolean offer(int group, Column column, int row, long time) {
-        boolean wins = !column.isNull(row) && (values.column().isNull(group) || beats(group, column, row, time));
+        boolean wins = !column.isNull(row) && (values.isNull(group) || beats(group, column, row, time));
         if (wins) {
             keep(group, column, row, time);
         }
@@ -70,14 +71,14 @@ final class FirstLastMinMaxAccumulator implements Accumulator {
     }
 
     void keep(int group, Column column, int row, long time) {
-        characters += length(column, row) - length(values.column(), group);
+        characters += length(column, row) - length(values.columnOf(group), values.rowOf(group));
         values.set(group, column, row);
         times[group] = time;
     }
 
-    /** A view of each group's value. */
-    Column kept() {
-        return values.column();
+    /** Each group's value. */
+    MutableColumn kept() {
+        return values;
     }
 
     long time(int group) {
@@ -88,13 +89,19 @@ final class FirstLastMinMaxAccumulator implements Accumulator {
     private boolean beats(int group, Column column, int row, long time) {
         int lead = switch (rule) {
             case FIRST, LAST -> 0;
-            case LEAST -> kept().compare(group, column, row);
-            case GREATEST -> column.compare(row, kept(), group);
+            case LEAST -> values.columnOf(group).compare(values.rowOf(group), column, row);
+            case GREATEST -> column.compare(row, values.columnOf(group), values.rowOf(group));
         };
         return lead == 0 ? (time < times[group]) != (rule == KeepRule.LAST) : lead > 0;
     }
 
-    private static int length(Column column, int row) {
+    /** About the bytes that a value has beyond those of any other. */
+    private static long length(Column column, int row) {
+        if ((column.type().isNested() || column.type() == Type.BYTES) && !column.isNull(row)) {
+            var alone = new ColumnBuilder(column.type(), 1);
+            alone.add(column, row);
+            return TEXT_GROUP_BYTES + alone.footprint();
+        }
         String text = column instanceof StringColumn texts ? texts.get(row) : null;
         return text == null ? 0 : text.length();
     }
@@ -111,18 +118,18 @@ final class FirstLastMinMaxAccumulator implements Accumulator {
 
     @Override
     public void clear(int group) {
-        characters -= length(values.column(), group);
+        characters -= length(values.columnOf(group), values.rowOf(group));
         values.setNull(group);
     }
 
     @Override
     public Column results(int[] groups) {
-        return values.column().take(groups);
+        return values.take(groups);
     }
 
     @Override
     public void save(StateWriter out) {
-        out.writeColumn(values.column().slice(0, reserved));
+        out.writeColumn(values.take(IntStream.range(0, reserved).toArray()));
         out.writeLongs(Arrays.copyOf(times, reserved));
     }
 
@@ -136,7 +143,6 @@ final class FirstLastMinMaxAccumulator implements Accumulator {
     @Override
     public long footprint() {
         return characters
-                + (long) times.length
-                        * (values.column().type() == Type.STRING ? TEXT_GROUP_BYTES : PRIMITIVE_GROUP_BYTES);
+                + (long) times.length * (values.type() == Type.STRING ? TEXT_GROUP_BYTES : PRIMITIVE_GROUP_BYTES);
     }
 }

@@ -8,13 +8,14 @@ import org.jspecify.annotations.Nullable;
 import weir.api.data.Batch;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.LongColumn;
+import weir.api.data.Type;
 import weir.api.function.InvertibleAccumulator;
 import weir.api.plan.Expression;
 import weir.api.problem.RunException;
 import weir.functions.kernel.NullMaskOperations;
 import weir.functions.kernel.OverflowErrors;
 
-/** SUM and AVG of BIGINTs. The sum may wrap around on the way, since the laps are counted: only its final value must fit. */
+/** SUM and AVG of BIGINTs and INTERVALs. The sum may wrap around on the way, since the laps are counted: only its final value must fit. */
 final class LongSumAccumulator extends FixedWidthAccumulator implements InvertibleFixedWidthAccumulator.Subtracting {
     private static final int COUNT = 0;
     private static final int SUM = 1;
@@ -85,13 +86,15 @@ final class LongSumAccumulator extends FixedWidthAccumulator implements Invertib
     void addResult(int at, ColumnBuilder results) {
         if (words[at + COUNT] == 0) {
             results.addNull();
+        } else if (averages && call.type() == Type.INTERVAL) {
+            results.addLong((long) Math.rint(mean(at)));
         } else if (averages) {
             results.addDouble(mean(at));
         } else if (words[at + LAPS] == 0) {
             results.addLong(words[at + SUM]);
         } else {
             throw new RunException(
-                    "cannot compute " + call + ", which is " + exactSum(at) + ": " + OverflowErrors.OF_BIGINT);
+                    "cannot compute " + call + ", which is " + exactSum(at) + ": " + OverflowErrors.of(call.type()));
         }
     }
 

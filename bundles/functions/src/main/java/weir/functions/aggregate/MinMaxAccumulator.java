@@ -7,7 +7,7 @@ import weir.api.data.Type;
 import weir.functions.kernel.NullMaskOperations;
 import weir.functions.kernel.OrderPreservingLongs;
 
-/** MIN and MAX of any type but STRING. It keeps the greatest of the values' {@link OrderPreservingLongs}, or for MIN of their complements. */
+/** MIN and MAX of BOOLEANs, DOUBLEs and what is held in longs. It keeps the greatest of the values' {@link OrderPreservingLongs}, or for MIN of their complements. */
 final class MinMaxAccumulator extends FixedWidthAccumulator {
     private static final int BEST = 0;
     private static final int SEEN = 1;

@@ -39,8 +39,16 @@ final class MinMaxByAccumulator implements Accumulator {
     public void merge(int group, Accumulator source, int sourceGroup) {
         var other = (MinMaxByAccumulator) source;
         long time = other.keys.time(sourceGroup);
-        if (keys.offer(group, other.keys.kept(), sourceGroup, time)) {
-            values.keep(group, other.values.kept(), sourceGroup, time);
+        if (keys.offer(
+                group,
+                other.keys.kept().columnOf(sourceGroup),
+                other.keys.kept().rowOf(sourceGroup),
+                time)) {
+            values.keep(
+                    group,
+                    other.values.kept().columnOf(sourceGroup),
+                    other.values.kept().rowOf(sourceGroup),
+                    time);
         }
     }
 

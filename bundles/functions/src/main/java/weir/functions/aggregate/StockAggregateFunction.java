@@ -14,13 +14,15 @@ import weir.api.plugin.Description;
 record StockAggregateFunction(
         Description describe,
         List<Signature> signatures,
+        Function<List<Expression>, List<Signature>> special,
         Function<Expression.Call, Accumulator> maker,
         Function<List<Expression>, Optional<String>> objector)
         implements AggregateFunction {
 
     static StockAggregateFunction of(
             String name, String help, List<Signature> signatures, Function<Expression.Call, Accumulator> maker) {
-        return new StockAggregateFunction(Description.of(name, help), signatures, maker, arguments -> Optional.empty());
+        return new StockAggregateFunction(
+                Description.of(name, help), signatures, arguments -> List.of(), maker, arguments -> Optional.empty());
     }
 
     /** The same aggregate, which objects to arguments in which it does not find a constant that it needs. */
@@ -28,13 +30,32 @@ record StockAggregateFunction(
         return new StockAggregateFunction(
                 describe,
                 signatures,
+                special,
                 maker,
                 arguments -> constant.apply(arguments).isPresent() ? Optional.empty() : Optional.of(objection));
     }
 
     /** The same aggregate under another name. */
     StockAggregateFunction alias(String name) {
-        return new StockAggregateFunction(Description.of(name, describe.help()), signatures, maker, objector);
+        return new StockAggregateFunction(Description.of(name, describe.help()), signatures, special, maker, objector);
+    }
+
+    /** The same, which also takes so many arguments as they are if one is not basic, and a rule gives a result for them. */
+    StockAggregateFunction orOfAnyType(int count, Function<Type, Optional<Type>> resultOfFirst) {
+        Function<List<Expression>, List<Signature>> asGiven = given -> {
+            List<Type> types = given.stream().map(Expression::type).toList();
+            return types.size() != count || types.stream().allMatch(Type::isBasic)
+                    ? List.of()
+                    : resultOfFirst.apply(types.get(0)).map(result -> new Signature(result, types, false)).stream()
+                            .toList();
+        };
+        return new StockAggregateFunction(describe, signatures, asGiven, maker, objector);
+    }
+
+    @Override
+    public List<Signature> signaturesFor(List<Expression> arguments) {
+        List<Signature> found = special.apply(arguments);
+        return found.isEmpty() ? signatures : found;
     }
 
     @Override

@@ -2,6 +2,7 @@ package weir.functions.kernel;
 
 import static java.util.Objects.requireNonNull;
 
+import java.math.BigDecimal;
 import java.util.List;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
@@ -54,6 +55,13 @@ public final class ArgumentCursor {
 
     public double getDouble(int argument) {
         return ((DoubleColumn) operands.get(argument)).get(position);
+    }
+
+    /** A BIGINT or a DECIMAL. */
+    public BigDecimal getExact(int argument) {
+        return operands.get(argument).value(position) instanceof BigDecimal number
+                ? number
+                : BigDecimal.valueOf(getLong(argument));
     }
 
     public String getString(int argument) {

@@ -40,7 +40,7 @@ final class DictionaryResultCache implements Evaluator {
     public Column evaluate(Batch rows) {
         var texts = (StringColumn) argument.evaluate(rows);
         int[] codes = texts.codes();
-        if (codes == null) {
+        if (codes == null || codes.length == 0) {
             return function.apply(texts);
         }
         if (texts.entries() != dictionary) {
@@ -57,9 +57,9 @@ final class DictionaryResultCache implements Evaluator {
         }
         MutableColumn mutableColumn = answers;
         learn(codes, mutableColumn);
-        return mutableColumn.column() instanceof StringColumn strings
+        return mutableColumn.columnOf(0) instanceof StringColumn strings
                 ? StringColumn.coded(strings.entries(), codes)
-                : mutableColumn.column().take(codes);
+                : mutableColumn.take(codes);
     }
 
     private void learn(int[] codes, MutableColumn mutableColumn) {

@@ -3,6 +3,7 @@ package weir.functions.kernel;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.function.ScalarFunction;
 import weir.api.function.Signature;
@@ -15,13 +16,19 @@ import weir.api.plugin.Surroundings;
 public record StockScalarFunction(
         Description describe,
         List<Signature> signatures,
+        Function<List<Expression>, List<Signature>> special,
         Function<FunctionCallSite, Evaluator> compiler,
         Function<List<Expression>, Optional<String>> objector)
         implements ScalarFunction {
 
     public static StockScalarFunction of(
             String name, String help, List<Signature> signatures, Function<FunctionCallSite, Evaluator> compiler) {
-        return new StockScalarFunction(Description.of(name, help), signatures, compiler, arguments -> Optional.empty());
+        return new StockScalarFunction(
+                Description.of(name, help),
+                signatures,
+                arguments -> List.of(),
+                compiler,
+                arguments -> Optional.empty());
     }
 
     /** A function that is worked out row by row, and is NULL where any argument is. */
@@ -36,18 +43,35 @@ public record StockScalarFunction(
         return byRow(name, help, signatures, (row, results) -> results.addString(function.apply(row)));
     }
 
+    /** The same with signatures that depend on the arguments. Where there are any, they stand in for the others. */
+    public StockScalarFunction orFor(Function<List<Expression>, List<Signature>> otherSpecial) {
+        return new StockScalarFunction(describe, signatures, otherSpecial, compiler, objector);
+    }
+
+    /** The same for every type that is not basic, as the common type of the arguments from one on. */
+    public StockScalarFunction orForCommonType(int from, Function<Type, Signature> signature) {
+        return orFor(given ->
+                Signature.forCommonType(given.subList(Math.min(from, given.size()), given.size()), signature));
+    }
+
+    @Override
+    public List<Signature> signaturesFor(List<Expression> arguments) {
+        List<Signature> found = special.apply(arguments);
+        return found.isEmpty() ? signatures : found;
+    }
+
     public StockScalarFunction objecting(Function<List<Expression>, Optional<String>> otherObjector) {
-        return new StockScalarFunction(describe, signatures, compiler, otherObjector);
+        return new StockScalarFunction(describe, signatures, special, compiler, otherObjector);
     }
 
     public StockScalarFunction reading(Parameter setting) {
-        return new StockScalarFunction(describe.reading(setting), signatures, compiler, objector);
+        return new StockScalarFunction(describe.reading(setting), signatures, special, compiler, objector);
     }
 
     /** The same function under another name. */
     public StockScalarFunction alias(String name) {
         var description = new Description(name, describe.help(), describe.parameters(), describe.settings());
-        return new StockScalarFunction(description, signatures, compiler, objector);
+        return new StockScalarFunction(description, signatures, special, compiler, objector);
     }
 
     @Override

@@ -1,6 +1,11 @@
 package weir.functions.kernel;
 
 import static java.util.Objects.requireNonNull;
+import static weir.api.data.Type.BIGINT;
+import static weir.api.data.Type.BOOLEAN;
+import static weir.api.data.Type.DOUBLE;
+import static weir.api.data.Type.STRING;
+import static weir.api.data.Type.TIMESTAMP;
 
 import java.math.BigDecimal;
 import java.time.ZoneId;
@@ -11,6 +16,7 @@ import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
+import weir.api.io.ValueText;
 import weir.api.time.Timestamps;
 
 /** Values as text. */
@@ -27,7 +33,7 @@ public final class ValueToTextConverter {
             case DOUBLE -> of(((DoubleColumn) column).get(row));
             case STRING -> requireNonNull(((StringColumn) column).get(row));
             case TIMESTAMP -> Timestamps.format(((LongColumn) column).get(row), zone);
-            default -> throw new IllegalArgumentException(column.type() + " is not supported here");
+            default -> requireNonNull(new ValueText(zone).of(column, row));
         };
     }
 

@@ -1,14 +1,16 @@
 package weir.functions.number;
 
 import static weir.api.data.Type.DOUBLE;
-import weir.api.data.ColumnBuilder;
-import weir.functions.kernel.StockScalarFunction;
-import weir.functions.kernel.ArgumentCursor;
-import weir.api.function.Signature;
-import weir.functions.kernel.RowAtATimeFunction;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import weir.api.data.ColumnBuilder;
+import weir.api.function.Signature;
+import weir.functions.kernel.ArgumentCursor;
+import weir.functions.kernel.RowAtATimeFunction;
+import weir.functions.kernel.StockScalarFunction;
+
 /** Trigonometry in degrees, which is exact at the angles where the answer is round, and the inverse hyperbolic functions. */
 public enum AngleFunctions implements RowAtATimeFunction {
     SIND("The sine of an angle in degrees."),
@@ -47,20 +49,19 @@ public enum AngleFunctions implements RowAtATimeFunction {
     @Override
     public void apply(ArgumentCursor row, ColumnBuilder results) {
         double x = row.getDouble(0);
-        double result =
-                switch (this) {
-                    case SIND -> sine(x);
-                    case COSD -> cosine(x);
-                    case TAND -> sine(x) / cosine(x) + 0.0;
-                    case COTD -> cosine(x) / sine(x) + 0.0;
-                    case ASIND -> Math.abs(x) == 0.5 ? 60 * x : Math.toDegrees(Math.asin(x));
-                    case ACOSD -> Math.abs(x) == 0.5 ? 90 - 60 * x : Math.toDegrees(Math.acos(x));
-                    case ATAND -> Math.toDegrees(Math.atan(x));
-                    case ATAN2D -> Math.toDegrees(Math.atan2(x, row.getDouble(1)));
-                    case ASINH -> Math.copySign(areaSine(Math.abs(x)), x);
-                    case ACOSH -> x < 1 ? Double.NaN : areaCosine(x);
-                    case ATANH -> (Math.log1p(x) - Math.log1p(-x)) / 2;
-                };
+        double result = switch (this) {
+            case SIND -> sine(x);
+            case COSD -> cosine(x);
+            case TAND -> sine(x) / cosine(x) + 0.0;
+            case COTD -> cosine(x) / sine(x) + 0.0;
+            case ASIND -> Math.abs(x) == 0.5 ? 60 * x : Math.toDegrees(Math.asin(x));
+            case ACOSD -> Math.abs(x) == 0.5 ? 90 - 60 * x : Math.toDegrees(Math.acos(x));
+            case ATAND -> Math.toDegrees(Math.atan(x));
+            case ATAN2D -> Math.toDegrees(Math.atan2(x, row.getDouble(1)));
+            case ASINH -> Math.copySign(areaSine(Math.abs(x)), x);
+            case ACOSH -> x < 1 ? Double.NaN : areaCosine(x);
+            case ATANH -> (Math.log1p(x) - Math.log1p(-x)) / 2;
+        };
         if (Double.isNaN(result) && !Double.isNaN(x) && this != ATAN2D) {
             throw row.failure("the function has no value there; pass over such arguments with CASE or WHERE");
         }

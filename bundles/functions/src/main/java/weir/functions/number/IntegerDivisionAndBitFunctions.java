@@ -1,17 +1,22 @@
 package weir.functions.number;
 
-import weir.api.data.ColumnBuilder;
-import java.util.stream.LongStream;
-import weir.functions.kernel.StockScalarFunction;
-import weir.functions.kernel.OverflowErrors;
-import weir.functions.kernel.ArgumentCursor;
-import java.util.Collections;
-import weir.api.function.Signature;
-import weir.functions.kernel.RowAtATimeFunction;
-import java.util.ArrayList;
 import static weir.api.data.Type.BIGINT;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.LongStream;
+import weir.api.data.ColumnBuilder;
+import weir.api.function.Signature;
+import weir.functions.decimal.DecimalArithmetic;
+import weir.functions.kernel.ArgumentCursor;
+import weir.functions.kernel.OverflowErrors;
+import weir.functions.kernel.RowAtATimeFunction;
+import weir.functions.kernel.StockScalarFunction;
+
 /** Whole division and divisors, and the bits of BIGINTs in two's complement. */
 public enum IntegerDivisionAndBitFunctions implements RowAtATimeFunction {
     DIV(2, "The quotient without its fraction, or NULL for a zero divisor."),
@@ -37,27 +42,36 @@ public enum IntegerDivisionAndBitFunctions implements RowAtATimeFunction {
         var definitions = new ArrayList<StockScalarFunction>();
         for (IntegerDivisionAndBitFunctions function : values()) {
             definitions.add(StockScalarFunction.byRow(
-                    function.name().toLowerCase(Locale.ROOT),
-                    function.help,
-                    List.of(new Signature(BIGINT, Collections.nCopies(function.parameters, BIGINT), false)),
-                    function));
+                            function.name().toLowerCase(Locale.ROOT),
+                            function.help,
+                            List.of(new Signature(BIGINT, Collections.nCopies(function.parameters, BIGINT), false)),
+                            function)
+                    .orFor(given -> function == DIV && given.size() == 2 && DecimalArithmetic.takes(given)
+                            ? List.of(Signature.of(
+                                    BIGINT, given.get(0).type(), given.get(1).type()))
+                            : List.of()));
         }
         return definitions;
     }
 
     @Override
     public void apply(ArgumentCursor row, ColumnBuilder results) {
-        long left = row.getLong(0);
-        long right = row.has(1) ? row.getLong(1) : 0;
-        if (this == DIV && right == 0) {
-            results.addNull();
-            return;
-        }
-        if (this == FACTORIAL && left < 0) {
-            throw row.failure("a negative number has no factorial; pass over it with CASE");
-        }
         try {
-            results.addLong(of(left, right));
+            if (row.type(0) != BIGINT || (row.has(1) && row.type(1) != BIGINT)) {
+                BigDecimal divisor = row.getExact(1);
+                results.addValue(
+                        divisor.signum() == 0
+                                ? null
+                                : row.getExact(0)
+                                        .divide(divisor, 0, RoundingMode.DOWN)
+                                        .longValueExact());
+            } else if (this == DIV && row.getLong(1) == 0) {
+                results.addNull();
+            } else if (this == FACTORIAL && row.getLong(0) < 0) {
+                throw row.failure("a negative number has no factorial; pass over it with CASE");
+            } else {
+                results.addLong(of(row.getLong(0), row.has(1) ? row.getLong(1) : 0));
+            }
         } catch (ArithmeticException tooLarge) {
             throw row.failure(OverflowErrors.OF_BIGINT);
         }

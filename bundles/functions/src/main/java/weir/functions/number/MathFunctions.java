@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.function.DoublePredicate;
 import java.util.function.DoubleUnaryOperator;
 import weir.api.data.ColumnBuilder;
+import weir.api.data.Type;
 import weir.api.function.Signature;
+import weir.functions.decimal.DecimalArithmetic;
 import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.OverflowErrors;
 import weir.functions.kernel.StockScalarFunction;
@@ -29,7 +31,15 @@ public final class MathFunctions {
         StockScalarFunction power = StockScalarFunction.byRow(
                 "power", "The first number raised to the second.", List.of(BINARY), MathFunctions::power);
         return List.of(
-                StockScalarFunction.byRow("abs", "The number without its sign.", ANY_NUMBER, MathFunctions::abs),
+                StockScalarFunction.of(
+                                "abs",
+                                "The number without its sign.",
+                                ANY_NUMBER,
+                                site -> site.type(0) instanceof Type.Decimal
+                                        ? site.byColumn((operands, size) ->
+                                                DecimalArithmetic.negate(operands.get(0), size, true))
+                                        : site.byRow(MathFunctions::abs))
+                        .orFor(DecimalArithmetic::signaturesOfSign),
                 StockScalarFunction.byRow(
                         "sign",
                         "-1, 0 or 1, as the number is negative, zero or positive.",

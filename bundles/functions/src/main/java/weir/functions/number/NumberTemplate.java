@@ -1,13 +1,14 @@
 package weir.functions.number;
 
+import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Objects;
-import weir.functions.kernel.ConstantArguments;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.Optional;
 import weir.api.plan.Expression;
-import java.math.BigDecimal;
+import weir.functions.kernel.ConstantArguments;
+
 /** A template of TO_CHAR for numbers, in PostgreSQL's notation: digits, a point, group separators and a sign. */
 public final class NumberTemplate {
     private static final Pattern FORM = Pattern.compile(

@@ -8,8 +8,14 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
 import weir.api.data.ColumnBuilder;
+import weir.api.data.Type;
+import weir.api.function.Evaluator;
 import weir.api.function.Signature;
+import weir.api.plan.Expression;
+import weir.functions.decimal.DecimalRounding;
 import weir.functions.kernel.ArgumentCursor;
+import weir.functions.kernel.ConstantArguments;
+import weir.functions.kernel.FunctionCallSite;
 import weir.functions.kernel.OverflowErrors;
 import weir.functions.kernel.StockScalarFunction;
 
@@ -47,11 +53,39 @@ public enum RoundingFunctions {
         List<Signature> signatures = List.of(
                 Signature.of(BIGINT, BIGINT), Signature.of(DOUBLE, DOUBLE),
                 Signature.of(BIGINT, BIGINT, BIGINT), Signature.of(DOUBLE, DOUBLE, BIGINT));
-        return StockScalarFunction.byRow(name().toLowerCase(Locale.ROOT), help, signatures, this::apply);
+        return StockScalarFunction.of(name().toLowerCase(Locale.ROOT), help, signatures, this::compile)
+                .orFor(RoundingFunctions::signaturesOfDecimal);
+    }
+
+    /** Where the places vary from row to row, the scale stays. */
+    private static List<Signature> signaturesOfDecimal(List<Expression> given) {
+        if (given.isEmpty() || !(given.get(0).type() instanceof Type.Decimal type)) {
+            return List.of();
+        }
+        Type atPlaces =
+                given.size() > 1 && ConstantArguments.valueOf(given.get(1)).orElse(null) instanceof Long places
+                        ? DecimalRounding.typeAt(type, places)
+                        : Type.decimal(Math.min(type.precision() + 1, Type.Decimal.MAX_PRECISION), type.scale());
+        return List.of(Signature.of(DecimalRounding.typeAt(type, 0), type), Signature.of(atPlaces, type, BIGINT));
+    }
+
+    private Evaluator compile(FunctionCallSite site) {
+        if (!(site.call().type() instanceof Type.Decimal type)) {
+            return site.byRow(this::apply);
+        }
+        Object constant = site.arguments().size() == 1 ? 0L : site.constant(1).orElse(null);
+        return constant instanceof Long places
+                ? site.byColumn((operands, size) -> DecimalRounding.round(site, operands, size, places, mode))
+                : site.byRow((row, results) ->
+                        DecimalRounding.add(row.getExact(0).setScale(placesOf(row), mode), type, row, results));
+    }
+
+    private static int placesOf(ArgumentCursor row) {
+        return row.has(1) ? (int) Math.max(-MOST_PLACES, Math.min(row.getLong(1), MOST_PLACES)) : 0;
     }
 
     private void apply(ArgumentCursor row, ColumnBuilder results) {
-        int places = row.has(1) ? (int) Math.max(-MOST_PLACES, Math.min(row.getLong(1), MOST_PLACES)) : 0;
+        int places = placesOf(row);
         if (row.type(0) == BIGINT) {
             try {
                 long number = row.getLong(0);

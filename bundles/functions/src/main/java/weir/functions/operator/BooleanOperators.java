@@ -28,14 +28,17 @@ public final class BooleanOperators {
                             return new BooleanColumn(not(condition.values()), condition.nulls());
                         }),
                 StockScalarFunction.of(
-                        "is_null",
-                        "Whether a value is NULL.",
-                        Signature.forEachType(type -> Signature.of(BOOLEAN, type)),
-                        site -> rows -> {
-                            boolean[] nulls =
-                                    site.arguments().get(0).evaluate(rows).nulls();
-                            return new BooleanColumn(nulls == null ? new boolean[rows.size()] : nulls, null);
-                        }));
+                                "is_null",
+                                "Whether a value is NULL.",
+                                Signature.forEachType(type -> Signature.of(BOOLEAN, type)),
+                                site -> rows -> {
+                                    boolean[] nulls = site.arguments()
+                                            .get(0)
+                                            .evaluate(rows)
+                                            .nulls();
+                                    return new BooleanColumn(nulls == null ? new boolean[rows.size()] : nulls, null);
+                                })
+                        .orForCommonType(0, type -> Signature.of(BOOLEAN, type)));
     }
 
     static boolean[] not(boolean[] values) {

@@ -3,43 +3,70 @@ package weir.functions.operator;
 import static weir.api.data.Type.BIGINT;
 import static weir.api.data.Type.BOOLEAN;
 import static weir.api.data.Type.DOUBLE;
+import static weir.api.data.Type.INTERVAL;
 import static weir.api.data.Type.STRING;
 import static weir.api.data.Type.TIMESTAMP;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import weir.api.data.Batch;
 import weir.api.data.Column;
+import weir.api.data.ColumnBuilder;
 import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
+import weir.api.function.TypeCoercion;
+import weir.api.plan.Expression;
+import weir.api.problem.RunException;
+import weir.api.time.Intervals;
+import weir.functions.decimal.DecimalRounding;
+import weir.functions.decimal.DecimalToDouble;
+import weir.functions.decimal.UnscaledValues;
 import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.FunctionCallSite;
 import weir.functions.kernel.StockScalarFunction;
 import weir.functions.time.TimeParseAndFormatFunctions;
 import weir.functions.time.TimestampRangeLimits;
 
-/** CAST. Between a TIMESTAMP and a BIGINT, the number counts milliseconds since 1970. */
+/** CAST and TRY_CAST. As a BIGINT, a TIMESTAMP counts milliseconds since 1970, and an INTERVAL milliseconds. */
 public final class CastFunction {
     private static final Pattern WHOLE = Pattern.compile("[-+]?\\d++");
     private static final Pattern REAL = Pattern.compile("[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?");
 
+    private static final int LONGEST_DECIMAL = 1000;
+
     private CastFunction() {}
 
-    public static StockScalarFunction definition() {
+    public static List<StockScalarFunction> definitions() {
         var signatures = new ArrayList<Signature>();
         for (Type target : Type.values()) {
-            sources(target).forEach(source -> signatures.add(Signature.of(target, source)));
+            Stream.of(Type.values())
+                    .filter(source -> isPossible(source, target))
+                    .forEach(source -> signatures.add(Signature.of(target, source)));
         }
-        return StockScalarFunction.of(
-                "cast", "A value as another type.", List.copyOf(signatures), CastFunction::compile);
+        return List.of(
+                StockScalarFunction.of(
+                                "cast", "A value as another type.", List.copyOf(signatures), CastFunction::compile)
+                        .orFor(CastFunction::signaturesFor),
+                StockScalarFunction.of(
+                                "try_cast",
+                                "A value as another type, or NULL if it is none.",
+                                List.copyOf(signatures),
+                                CastFunction::compileOrNull)
+                        .orFor(CastFunction::signaturesFor),
+                isDecimal());
     }
 
     /** The test that lets CASE keep other text from a cast. */
-    public static StockScalarFunction isDecimal() {
+    private static StockScalarFunction isDecimal() {
         return StockScalarFunction.byRow(
                 "is_decimal",
                 "Whether a text is a finite number that can be cast to DOUBLE.",
@@ -50,14 +77,55 @@ public final class CastFunction {
                 });
     }
 
-    private static List<Type> sources(Type target) {
-        return switch (target.kind()) {
-            case BOOLEAN -> List.of(BOOLEAN, BIGINT, STRING);
-            case DOUBLE -> List.of(DOUBLE, BIGINT, BOOLEAN, STRING);
-            case TIMESTAMP -> List.of(TIMESTAMP, BIGINT, STRING);
-            case BIGINT, STRING -> List.of(Type.values());
-            default -> throw new IllegalArgumentException(target + " is not supported here");
+    /** The second argument shows the wanted type. */
+    private static List<Signature> signaturesFor(List<Expression> given) {
+        return given.size() == 2 && isPossible(given.get(0).type(), given.get(1).type())
+                ? List.of(Signature.of(given.get(1).type(), given.get(0).type()))
+                : List.of();
+    }
+
+    private static boolean isPossible(Type source, Type target) {
+        return source == target
+                || switch (target.kind()) {
+                    case STRING -> true;
+                    case BOOLEAN, TIMESTAMP, INTERVAL -> source == BIGINT || source == STRING;
+                    case DOUBLE, DECIMAL -> source.isNumber() || source == BOOLEAN || source == STRING;
+                    case BIGINT -> source.isBasic() || source == INTERVAL || source instanceof Type.Decimal;
+                    case BYTES -> false;
+                    case ARRAY, ROW, MAP ->
+                        TypeCoercion.areAlike(source, target)
+                                && IntStream.range(
+                                                0, TypeCoercion.partsOf(source).size())
+                                        .allMatch(part -> isPossible(
+                                                TypeCoercion.partsOf(source).get(part),
+                                                TypeCoercion.partsOf(target).get(part)));
+                };
+    }
+
+    /** A failure of the argument itself stays one. */
+    private static Evaluator compileOrNull(FunctionCallSite site) {
+        Evaluator cast = ofFirstColumn(site.type(0), site.call().type(), site);
+        return rows -> {
+            Batch values = rows.with(List.of(site.arguments().get(0).evaluate(rows)));
+            try {
+                return cast.evaluate(values);
+            } catch (RunException ofSomeRow) {
+                var results = new ColumnBuilder(site.call().type(), rows.size());
+                for (int row = 0; row < rows.size(); row++) {
+                    try {
+                        results.add(cast.evaluate(values.slice(row, row + 1)), 0);
+                    } catch (RunException noValue) {
+                        results.addNull();
+                    }
+                }
+                return results.build();
+            }
         };
+    }
+
+    private static Evaluator ofFirstColumn(Type source, Type target, FunctionCallSite outer) {
+        var call = new Expression.Call("cast", List.of(new Expression.Reference("the element", source)), target);
+        return compile(new FunctionCallSite(call, List.of(rows -> rows.column(0)), outer.surroundings()));
     }
 
     private static Evaluator compile(FunctionCallSite site) {
@@ -68,6 +136,19 @@ public final class CastFunction {
         }
         if (source == BIGINT && target == DOUBLE) {
             return rows -> widen((LongColumn) site.arguments().get(0).evaluate(rows));
+        }
+        if (target.isNested()) {
+            return site.byFirstArgument(NestedCast.of(source, target, (from, to) -> ofFirstColumn(from, to, site)));
+        }
+        if (source instanceof Type.Decimal && target == DOUBLE) {
+            return site.byFirstArgument(DecimalToDouble::of);
+        }
+        if (source == DOUBLE && target instanceof Type.Decimal decimal) {
+            return site.byRow(DecimalRounding.ofDoubles(decimal));
+        }
+        if (source.isNumber() && source != DOUBLE && target.isNumber()) {
+            return site.byColumn((operands, size) ->
+                    DecimalRounding.round(site, operands, size, UnscaledValues.scaleOf(target), RoundingMode.HALF_UP));
         }
         return site.byRowGuessing(warnings -> switch (target.kind()) {
             case BOOLEAN ->
@@ -81,7 +162,13 @@ public final class CastFunction {
                         source == STRING
                                 ? TimeParseAndFormatFunctions.readIso(row, site.zone(), warnings)
                                 : TimestampRangeLimits.checked(row.getLong(0), row));
-            default -> throw new IllegalArgumentException(target + " is not supported here");
+            case INTERVAL -> (row, results) -> results.addLong(source == STRING ? readInterval(row) : row.getLong(0));
+            default ->
+                (row, results) -> DecimalRounding.add(
+                        source == STRING ? readDecimal(row) : BigDecimal.valueOf(toLong(row)),
+                        (Type.Decimal) target,
+                        row,
+                        results);
         });
     }
 
@@ -96,10 +183,9 @@ public final class CastFunction {
     private static long toLong(ArgumentCursor row) {
         return switch (row.type(0).kind()) {
             case BOOLEAN -> row.getBoolean(0) ? 1 : 0;
-            case BIGINT, TIMESTAMP -> row.getLong(0);
             case DOUBLE -> round(row);
             case STRING -> readLong(row);
-            default -> throw new IllegalArgumentException(row.type(0) + " is not supported here");
+            default -> row.getLong(0);
         };
     }
 
@@ -141,6 +227,22 @@ public final class CastFunction {
                 throw row.failure(
                         "the text is no number like 12.5 or 1e-3; pass over such text with CASE WHEN IS_DECIMAL(...)");
         };
+    }
+
+    private static BigDecimal readDecimal(ArgumentCursor row) {
+        String text = row.getString(0).strip();
+        // Parsing takes quadratic time, and an exponent must fit an int.
+        if (text.length() > LONGEST_DECIMAL || !REAL.matcher(text).matches() || text.matches(".*[eE].{10,}")) {
+            throw row.failure("the text is no number like 12.5; TRY_CAST gives NULL for such text");
+        }
+        return new BigDecimal(text);
+    }
+
+    private static long readInterval(ArgumentCursor row) {
+        return Intervals.parse(row.getString(0))
+                .orElseThrow(
+                        () -> row.failure(
+                                "the text is no fixed length like '01:30:00' or '2 days 5 minutes'; TRY_CAST gives NULL for such text"));
     }
 
     private static boolean readBoolean(ArgumentCursor row) {

@@ -12,8 +12,13 @@ import weir.api.data.Column;
 import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
+import weir.api.data.Type;
+import weir.api.data.WideDecimalColumn;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
+import weir.api.function.TypeCoercion;
+import weir.api.plan.Expression;
+import weir.functions.decimal.DecimalArithmetic;
 import weir.functions.kernel.FunctionCallSite;
 import weir.functions.kernel.NullMaskOperations;
 import weir.functions.kernel.OrderPreservingLongs;
@@ -46,20 +51,49 @@ public enum ComparisonOperators {
         for (ComparisonOperators comparison : values()) {
             String help = "Whether the first value " + comparison.verb + " the second.";
             definitions.add(
-                    StockScalarFunction.of(comparison.symbol, help, List.copyOf(signatures), comparison::compile));
+                    StockScalarFunction.of(comparison.symbol, help, List.copyOf(signatures), comparison::compile)
+                            .orFor(given -> signaturesFor(given, comparison == EQUAL)));
         }
         definitions.add(StockScalarFunction.of(
-                "is_distinct",
-                "Whether two values differ, where NULL is a value like any other.",
-                List.copyOf(signatures),
-                site -> site.byColumn(ComparisonOperators::distinct)));
+                        "is_distinct",
+                        "Whether two values differ, where NULL is a value like any other.",
+                        List.copyOf(signatures),
+                        site -> site.byColumn(ComparisonOperators::distinct))
+                .orFor(given -> signaturesFor(given, true)));
         definitions.add(StockScalarFunction.of(
-                "not_distinct",
-                "Whether two values are the same, where NULL is a value like any other.",
-                List.copyOf(signatures),
-                site -> site.byColumn((operands, size) -> new BooleanColumn(
-                        BooleanOperators.not(((BooleanColumn) distinct(operands, size)).values()), null))));
+                        "not_distinct",
+                        "Whether two values are the same, where NULL is a value like any other.",
+                        List.copyOf(signatures),
+                        site -> site.byColumn((operands, size) -> new BooleanColumn(
+                                BooleanOperators.not(((BooleanColumn) distinct(operands, size)).values()), null)))
+                .orFor(given -> signaturesFor(given, true)));
         return definitions;
+    }
+
+    /**
+     * Exact numbers are compared as they are, so that no digit is lost and no cast can fail. But a constant takes the other
+     * side's type if it fits, and the keys of a join, which must be of one type, take a common one if that holds both.
+     */
+    private static List<Signature> signaturesFor(List<Expression> given, boolean mayBeKeys) {
+        List<Signature> common = Signature.forCommonType(given, type -> Signature.of(BOOLEAN, type, type));
+        if (given.size() != 2 || !DecimalArithmetic.takes(given)) {
+            return common;
+        }
+        for (int side = 0; side < 2; side++) {
+            if (given.get(side) instanceof Expression.Literal constant
+                    && given.get(1 - side).type() instanceof Type.Decimal type
+                    && TypeCoercion.holds(type, constant)) {
+                return List.of(Signature.of(BOOLEAN, type, type));
+            }
+        }
+        Type both = common.get(0).parameters().get(0);
+        return mayBeKeys
+                        && given.stream()
+                                .allMatch(key ->
+                                        !(key instanceof Expression.Literal) && TypeCoercion.widens(key.type(), both))
+                ? common
+                : List.of(
+                        Signature.of(BOOLEAN, given.get(0).type(), given.get(1).type()));
     }
 
     private Evaluator compile(FunctionCallSite site) {
@@ -98,6 +132,10 @@ public enum ComparisonOperators {
 
     /** The verdict for each row, which means nothing where either side is NULL. */
     boolean[] test(Column left, Column right, int size) {
+        if ((left.type() instanceof Type.Decimal || right.type() instanceof Type.Decimal)
+                && (left.type() != right.type() || left instanceof WideDecimalColumn)) {
+            return test(DecimalArithmetic.compare(left, right, size), new long[size], size);
+        }
         if (left instanceof LongColumn first && right instanceof LongColumn second) {
             return test(first.values(), second.values(), size);
         }

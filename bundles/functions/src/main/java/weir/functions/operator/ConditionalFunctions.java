@@ -3,13 +3,16 @@ package weir.functions.operator;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
+import weir.api.data.ColumnBuilder;
 import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
+import weir.api.data.WideDecimalColumn;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.functions.kernel.FunctionCallSite;
@@ -21,33 +24,40 @@ public final class ConditionalFunctions {
     private ConditionalFunctions() {}
 
     public static List<StockScalarFunction> definitions() {
-        List<Signature> many =
-                Signature.forEachType(type -> Signature.of(type, type).repeatingLast());
+        Function<Type, Signature> repeated = type -> Signature.of(type, type).repeatingLast();
+        Function<Type, Signature> choice = type -> Signature.of(type, Type.BOOLEAN, type, type);
+        Function<Type, Signature> pair = type -> Signature.of(type, type, type);
+        List<Signature> many = Signature.forEachType(repeated);
         StockScalarFunction coalesce = StockScalarFunction.of(
-                "coalesce", "The first value that is not NULL.", many, ConditionalFunctions::coalesce);
+                        "coalesce", "The first value that is not NULL.", many, ConditionalFunctions::coalesce)
+                .orForCommonType(0, repeated);
         return List.of(
                 StockScalarFunction.of(
-                        "if",
-                        "The second value where the condition is true, else the third.",
-                        Signature.forEachType(type -> Signature.of(type, Type.BOOLEAN, type, type)),
-                        ConditionalFunctions::branch),
+                                "if",
+                                "The second value where the condition is true, else the third.",
+                                Signature.forEachType(choice),
+                                ConditionalFunctions::branch)
+                        .orForCommonType(1, choice),
                 coalesce,
                 coalesce.alias("ifnull"),
                 StockScalarFunction.of(
-                        "nullif",
-                        "The first value, or NULL if it equals the second.",
-                        Signature.forEachType(type -> Signature.of(type, type, type)),
-                        ConditionalFunctions::nullIf),
+                                "nullif",
+                                "The first value, or NULL if it equals the second.",
+                                Signature.forEachType(pair),
+                                ConditionalFunctions::nullIf)
+                        .orForCommonType(0, pair),
                 StockScalarFunction.of(
-                        "greatest",
-                        "The greatest value that is not NULL.",
-                        many,
-                        site -> extreme(site, ComparisonOperators.GREATER)),
+                                "greatest",
+                                "The greatest value that is not NULL.",
+                                many,
+                                site -> extreme(site, ComparisonOperators.GREATER))
+                        .orForCommonType(0, repeated),
                 StockScalarFunction.of(
-                        "least",
-                        "The least value that is not NULL.",
-                        many,
-                        site -> extreme(site, ComparisonOperators.LESS)));
+                                "least",
+                                "The least value that is not NULL.",
+                                many,
+                                site -> extreme(site, ComparisonOperators.LESS))
+                        .orForCommonType(0, repeated));
     }
 
     private static Evaluator branch(FunctionCallSite site) {
@@ -110,7 +120,14 @@ public final class ConditionalFunctions {
     }
 
     /** The rows of {@code marked} where there is a mark, and those of {@code other} elsewhere. */
-    private static Column select(boolean[] marks, Column marked, Column other) {
+    static Column select(boolean[] marks, Column marked, Column other) {
+        if (marked.type().isNested() || marked.type() == Type.BYTES) {
+            var values = new ColumnBuilder(marked.type(), marks.length);
+            for (int row = 0; row < marks.length; row++) {
+                values.add(marks[row] ? marked : other, row);
+            }
+            return values.build();
+        }
         if (marked instanceof StringColumn first && other instanceof StringColumn second) {
             var values = new @Nullable String[marks.length];
             for (int row = 0; row < marks.length; row++) {
@@ -121,12 +138,14 @@ public final class ConditionalFunctions {
         boolean[] nulls =
                 marked.nulls() == null && other.nulls() == null ? null : select(marks, marked.nulls(), other.nulls());
         if (marked instanceof LongColumn first && other instanceof LongColumn second) {
-            var values = new long[marks.length];
-            for (int row = 0; row < marks.length; row++) {
-                long mask = marks[row] ? -1 : 0;
-                values[row] = (first.get(row) & mask) | (second.get(row) & ~mask);
+            return new LongColumn(marked.type(), select(marks, first.values(), second.values()), nulls);
+        }
+        if (marked instanceof WideDecimalColumn first && other instanceof WideDecimalColumn second) {
+            long[] highs = first.highs() == null && second.highs() == null ? null : new long[marks.length];
+            for (int row = 0; highs != null && row < marks.length; row++) {
+                highs[row] = marks[row] ? first.high(row) : second.high(row);
             }
-            return new LongColumn(marked.type(), values, nulls);
+            return new WideDecimalColumn(first.type(), select(marks, first.lows(), second.lows()), highs, nulls);
         }
         if (marked instanceof DoubleColumn first && other instanceof DoubleColumn second) {
             var values = new double[marks.length];
@@ -137,6 +156,15 @@ public final class ConditionalFunctions {
         }
         return new BooleanColumn(
                 select(marks, ((BooleanColumn) marked).values(), ((BooleanColumn) other).values()), nulls);
+    }
+
+    private static long[] select(boolean[] marks, long[] marked, long[] other) {
+        var values = new long[marks.length];
+        for (int row = 0; row < marks.length; row++) {
+            long mask = marks[row] ? -1 : 0;
+            values[row] = (marked[row] & mask) | (other[row] & ~mask);
+        }
+        return values;
     }
 
     private static boolean[] select(boolean[] marks, boolean @Nullable [] marked, boolean @Nullable [] other) {

@@ -3,7 +3,7 @@ package weir.functions.operator;
 import weir.api.data.Column;
 import weir.functions.kernel.OrderPreservingLongs;
 
-/** A fixed hash set of values of any type but STRING, with open addressing. */
+/** A fixed hash set of DOUBLEs or of values that are held in longs, with open addressing. */
 final class ConstantValueSet {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 

@@ -6,7 +6,6 @@ import java.util.Set;
 import java.util.function.Function;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Column;
-import weir.api.data.StringColumn;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
@@ -21,28 +20,31 @@ public final class InOperator {
     private InOperator() {}
 
     public static StockScalarFunction definition() {
+        Function<Type, Signature> signature =
+                type -> Signature.of(Type.BOOLEAN, type, type).repeatingLast();
         return StockScalarFunction.of(
-                "in",
-                "Whether the first value equals any of the others.",
-                Signature.forEachType(
-                        type -> Signature.of(Type.BOOLEAN, type, type).repeatingLast()),
-                InOperator::compile);
+                        "in",
+                        "Whether the first value equals any of the others.",
+                        Signature.forEachType(signature),
+                        InOperator::compile)
+                .orForCommonType(0, signature);
     }
 
     private static Evaluator compile(FunctionCallSite site) {
         List<Expression> list =
                 site.call().arguments().subList(1, site.arguments().size());
-        if (!list.stream()
-                .allMatch(item -> item instanceof Expression.Literal
-                        || ConstantArguments.valueOf(item).isPresent())) {
+        if (site.type(0).isNested()
+                || !list.stream()
+                        .allMatch(item -> item instanceof Expression.Literal
+                                || ConstantArguments.valueOf(item).isPresent())) {
             return site.byColumn(InOperator::compareEach);
         }
         List<Object> members = list.stream()
                 .flatMap(item -> ConstantArguments.valueOf(item).stream())
                 .toList();
         boolean listsNull = members.size() < list.size();
-        Function<Column, boolean[]> lookUp = site.type(0) == Type.STRING
-                ? amongTexts(new HashSet<>(members))
+        Function<Column, boolean[]> lookUp = !(site.type(0).isHeldInLongs() || site.type(0) == Type.DOUBLE)
+                ? amongBoxed(new HashSet<>(members))
                 : new ConstantValueSet(Column.of(site.type(0), members))::containsEach;
         return site.byFirstArgument(values -> {
             boolean[] found = lookUp.apply(values);
@@ -51,11 +53,11 @@ public final class InOperator {
         });
     }
 
-    private static Function<Column, boolean[]> amongTexts(Set<Object> members) {
-        return texts -> {
-            var found = new boolean[texts.size()];
+    private static Function<Column, boolean[]> amongBoxed(Set<Object> members) {
+        return values -> {
+            var found = new boolean[values.size()];
             for (int row = 0; row < found.length; row++) {
-                found[row] = members.contains(((StringColumn) texts).get(row));
+                found[row] = members.contains(values.value(row));
             }
             return found;
         };

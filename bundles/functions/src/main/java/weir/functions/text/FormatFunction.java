@@ -1,19 +1,21 @@
 package weir.functions.text;
 
-import weir.functions.kernel.FunctionCallSite;
-import weir.api.function.Evaluator;
-import weir.functions.kernel.StockScalarFunction;
-import weir.api.data.StringColumn;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import weir.api.function.Signature;
-import java.util.stream.Stream;
 import static weir.api.data.Type.STRING;
-import weir.functions.kernel.ValueToTextConverter;
-import weir.api.data.Column;
-import weir.api.plan.Expression;
-import java.util.regex.Matcher;
+
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.api.data.Column;
+import weir.api.data.StringColumn;
+import weir.api.function.Evaluator;
+import weir.api.function.Signature;
+import weir.api.plan.Expression;
+import weir.functions.kernel.FunctionCallSite;
+import weir.functions.kernel.StockScalarFunction;
+import weir.functions.kernel.ValueToTextConverter;
+
 /** FORMAT, in PostgreSQL's notation: {@code %[position$][-][width]} and then s, L or I. */
 public final class FormatFunction {
     private static final Pattern FIELD = Pattern.compile("%(?:%|(?:(\\d{1,4})\\$)?(-)?(\\d{1,4})?([sLI]))?");
@@ -30,7 +32,9 @@ public final class FormatFunction {
                         ? List.of()
                         : List.of(new Signature(
                                 STRING,
-                                Stream.concat(Stream.of(STRING), given.stream().skip(1).map(Expression::type))
+                                Stream.concat(
+                                                Stream.of(STRING),
+                                                given.stream().skip(1).map(Expression::type))
                                         .toList(),
                                 false)))
                 .reading(TextLengthLimit.SETTING);

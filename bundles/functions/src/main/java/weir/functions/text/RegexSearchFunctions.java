@@ -1,16 +1,18 @@
 package weir.functions.text;
 
-import weir.support.regex.RegexMatcher;
-import weir.functions.kernel.FunctionCallSite;
-import weir.api.data.Type;
-import weir.api.function.Evaluator;
-import weir.functions.kernel.StockScalarFunction;
-import weir.api.function.Signature;
-import static weir.api.data.Type.STRING;
-import java.util.ArrayList;
 import static weir.api.data.Type.BIGINT;
+import static weir.api.data.Type.STRING;
+
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import weir.api.data.Type;
+import weir.api.function.Evaluator;
+import weir.api.function.Signature;
+import weir.functions.kernel.FunctionCallSite;
+import weir.functions.kernel.StockScalarFunction;
+import weir.support.regex.RegexMatcher;
+
 /** The functions that go through the matches of a constant regular expression, from a position on. */
 public enum RegexSearchFunctions {
     REGEXP_COUNT(BIGINT, "How often a regular expression matches."),

@@ -1,16 +1,18 @@
 package weir.functions.text;
 
-import weir.functions.kernel.StockScalarFunction;
-import weir.support.regex.RegexMatcher;
-import weir.functions.kernel.FunctionCallSite;
-import weir.api.plan.Expression;
+import static weir.api.data.Type.BOOLEAN;
+import static weir.api.data.Type.STRING;
+
+import java.util.List;
 import java.util.Optional;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
-import java.util.List;
-import static weir.api.data.Type.STRING;
-import static weir.api.data.Type.BOOLEAN;
+import weir.api.plan.Expression;
 import weir.functions.kernel.ConstantArguments;
+import weir.functions.kernel.FunctionCallSite;
+import weir.functions.kernel.StockScalarFunction;
+import weir.support.regex.RegexMatcher;
+
 /** SIMILAR TO: a regular expression over the whole text, with the wildcards of LIKE and a point that is only a point. */
 public final class SimilarToFunction {
     private SimilarToFunction() {}

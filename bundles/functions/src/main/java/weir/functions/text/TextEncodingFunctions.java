@@ -1,18 +1,20 @@
 package weir.functions.text;
 
-import java.nio.charset.StandardCharsets;
-import weir.api.data.Type;
-import weir.api.data.ColumnBuilder;
-import weir.functions.kernel.StockScalarFunction;
-import weir.functions.kernel.ArgumentCursor;
-import weir.api.function.Signature;
-import weir.functions.kernel.RowAtATimeFunction;
+import static weir.api.data.Type.BIGINT;
 import static weir.api.data.Type.STRING;
+
+import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
 import java.util.ArrayList;
-import static weir.api.data.Type.BIGINT;
 import java.util.List;
 import java.util.Locale;
+import weir.api.data.ColumnBuilder;
+import weir.api.data.Type;
+import weir.api.function.Signature;
+import weir.functions.kernel.ArgumentCursor;
+import weir.functions.kernel.RowAtATimeFunction;
+import weir.functions.kernel.StockScalarFunction;
+
 /** The functions that quote a text for SQL, normalise it or count its bytes. */
 public enum TextEncodingFunctions implements RowAtATimeFunction {
     OCTET_LENGTH(BIGINT, "The number of a text's bytes in UTF-8."),

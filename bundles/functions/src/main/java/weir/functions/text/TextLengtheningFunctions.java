@@ -9,6 +9,7 @@ import java.util.StringJoiner;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.StringColumn;
+import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.functions.kernel.ArgumentCursor;
@@ -29,7 +30,17 @@ public final class TextLengtheningFunctions {
         List<Signature> padding =
                 List.of(Signature.of(STRING, STRING, BIGINT), Signature.of(STRING, STRING, BIGINT, STRING));
         return List.of(
-                limited("||", "A text joined to another value.", List.copyOf(pairs), TextLengtheningFunctions::join),
+                limited("||", "A text joined to another value.", List.copyOf(pairs), TextLengtheningFunctions::join)
+                        .orFor(given -> given.size() == 2
+                                        && given.stream()
+                                                .anyMatch(value -> !value.type().isBasic()
+                                                        && !value.type().isNested()
+                                                        && value.type() != Type.BYTES)
+                                ? List.of(
+                                        Signature.of(
+                                                STRING, STRING, given.get(1).type()),
+                                        Signature.of(STRING, given.get(0).type(), STRING))
+                                : List.of()),
                 StockScalarFunction.of(
                                 JOIN_TEXTS,
                                 "CONCAT_WS, of texts alone.",

@@ -1,12 +1,13 @@
 package weir.functions.text;
 
-import java.util.Optional;
 import static weir.api.data.Type.BIGINT;
 import static weir.api.data.Type.BOOLEAN;
 import static weir.api.data.Type.STRING;
 
 import java.util.List;
+import java.util.Optional;
 import weir.api.function.Signature;
+import weir.api.plan.Expression;
 import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.StockScalarFunction;
 
@@ -31,10 +32,11 @@ public final class TextSearchAndSliceFunctions {
                                 counted,
                                 Signature.of(STRING, STRING, BIGINT, BIGINT),
                                 Signature.of(STRING, STRING, STRING)),
-                        site -> site.type(1) == STRING
+                        site -> site.type(1) == STRING && site.constant(1).isPresent()
                                 ? RegexFunctions.substring(site)
                                 : site.byRow((row, results) -> results.addString(substring(row))))
                 .objecting(arguments -> arguments.get(1).type() == STRING
+                                && !arguments.get(1).equals(new Expression.Literal(null, STRING))
                         ? RegexFunctions.objectionToPattern(arguments)
                         : Optional.empty());
         StockScalarFunction trim = StockScalarFunction.ofText(

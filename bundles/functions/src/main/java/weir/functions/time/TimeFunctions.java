@@ -1,9 +1,7 @@
 package weir.functions.time;
 
-import weir.api.data.Type;
-import weir.api.data.Column;
-import java.util.function.LongUnaryOperator;
 import static weir.api.data.Type.BIGINT;
+import static weir.api.data.Type.INTERVAL;
 import static weir.api.data.Type.STRING;
 import static weir.api.data.Type.TIMESTAMP;
 
@@ -14,7 +12,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.LongUnaryOperator;
+import weir.api.data.Column;
 import weir.api.data.LongColumn;
+import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.api.plan.Expression;
@@ -33,12 +34,22 @@ public final class TimeFunctions {
                         "extract",
                         "A part of a timestamp, such as its hour.",
                         List.of(Signature.of(BIGINT, STRING, TIMESTAMP)),
-                        site -> extract(site, TimestampField.named(site.text(0)).orElseThrow(), 1))
-                .objecting(arguments ->
-                        objection(arguments.get(0), "part", TimestampField::named, TimestampField.values()));
+                        site -> site.type(1) == INTERVAL
+                                ? IntervalFunctions.extract(site)
+                                : extract(
+                                        site, TimestampField.named(site.text(0)).orElseThrow(), 1))
+                .orFor(IntervalFunctions::signaturesOfExtract)
+                .objecting(arguments -> arguments.get(1).type() == INTERVAL
+                        ? IntervalFunctions.objection(arguments.get(0))
+                        : objection(arguments.get(0), "part", TimestampField::named, TimestampField.values()));
         var definitions = new ArrayList<>(List.of(
                 extract,
                 extract.alias("date_part"),
+                StockScalarFunction.byRow(
+                        "date_bin",
+                        "The start of the stretch of a length that holds a timestamp, counted from an origin.",
+                        List.of(Signature.of(TIMESTAMP, INTERVAL, TIMESTAMP, TIMESTAMP)),
+                        IntervalFunctions::bin),
                 StockScalarFunction.of(
                         "date",
                         "The start of a timestamp's local day.",
@@ -80,7 +91,8 @@ public final class TimeFunctions {
 
     static Evaluator startOfDay(FunctionCallSite site, Evaluator times) {
         var calendar = new ZonedCalendarArithmetic(site.zone());
-        return rows -> map((LongColumn) times.evaluate(rows), TIMESTAMP, time -> CalendarUnit.DAY.truncate(time, calendar));
+        return rows ->
+                map((LongColumn) times.evaluate(rows), TIMESTAMP, time -> CalendarUnit.DAY.truncate(time, calendar));
     }
 
     private static Column map(LongColumn times, Type type, LongUnaryOperator function) {

@@ -1,7 +1,5 @@
 package weir.functions.time;
 
-import weir.api.data.Type;
-import weir.functions.number.NumberTemplate;
 import static weir.api.data.Type.BIGINT;
 import static weir.api.data.Type.DOUBLE;
 import static weir.api.data.Type.STRING;
@@ -13,6 +11,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
 import weir.api.problem.Warnings;
@@ -21,6 +20,7 @@ import weir.api.time.ZoneAbbreviationOffsets;
 import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.FunctionCallSite;
 import weir.functions.kernel.StockScalarFunction;
+import weir.functions.number.NumberTemplate;
 
 /** Timestamps to and from text. */
 public final class TimeParseAndFormatFunctions {

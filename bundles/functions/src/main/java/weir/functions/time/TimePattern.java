@@ -1,6 +1,5 @@
 package weir.functions.time;
 
-import java.util.stream.Stream;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -16,6 +15,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import weir.api.plan.Expression;
 import weir.api.problem.Warnings;
 import weir.api.time.AmbiguousLocalTimes;

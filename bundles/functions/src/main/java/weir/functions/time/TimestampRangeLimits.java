@@ -1,11 +1,13 @@
 package weir.functions.time;
 
+import weir.api.data.Type;
 import weir.api.time.EventTime;
 import weir.functions.kernel.ArgumentCursor;
+import weir.functions.kernel.OverflowErrors;
 
 /** The instants that a function may give: those that a stream can hold. */
 public final class TimestampRangeLimits {
-    static final String EXCEEDED = "the result is too far from 1970 for a TIMESTAMP; check the unit of the number";
+    static final String EXCEEDED = OverflowErrors.of(Type.TIMESTAMP);
 
     private TimestampRangeLimits() {}
 

@@ -1,13 +1,13 @@
 package weir.functions.time;
 
-import java.util.Map;
-import java.time.temporal.JulianFields;
 import java.time.ZonedDateTime;
 import java.time.format.TextStyle;
 import java.time.temporal.IsoFields;
+import java.time.temporal.JulianFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -149,13 +149,13 @@ final class ToCharTemplate {
             case "HH12", "HH" -> (time.getHour() + 11) % 12 + 1;
             case "MI" -> time.getMinute();
             case "SS" -> time.getSecond();
-                    case "MS" -> time.getNano() / 1_000_000;
-                    case "US" -> time.getNano() / 1_000;
-                    case "SSSS", "SSSSS" -> time.toLocalTime().toSecondOfDay();
-                    case "WW" -> (time.getDayOfYear() + 6) / 7;
-                    case "W" -> (time.getDayOfMonth() + 6) / 7;
-                    case "CC" -> Math.floorDiv(time.getYear() + 99, 100);
-                    case "J" -> (int) time.getLong(JulianFields.JULIAN_DAY);
+            case "MS" -> time.getNano() / 1_000_000;
+            case "US" -> time.getNano() / 1_000;
+            case "SSSS", "SSSSS" -> time.toLocalTime().toSecondOfDay();
+            case "WW" -> (time.getDayOfYear() + 6) / 7;
+            case "W" -> (time.getDayOfMonth() + 6) / 7;
+            case "CC" -> Math.floorDiv(time.getYear() + 99, 100);
+            case "J" -> (int) time.getLong(JulianFields.JULIAN_DAY);
             default -> throw new IllegalArgumentException(field);
         };
         int width = switch (field) {
@@ -163,7 +163,7 @@ final class ToCharTemplate {
             case "DDD" -> padded ? 3 : 1;
             case "MS" -> 3;
             case "US" -> 6;
-                    case "ID", "Q", "D", "W", "SSSS", "SSSSS" -> 1;
+            case "ID", "Q", "D", "W", "SSSS", "SSSSS" -> 1;
             default -> padded ? 2 : 1;
         };
         String digits = Integer.toString(Math.abs(value));

@@ -1,22 +1,22 @@
 package weir.engine.planner.catalog;
 
-import weir.engine.planner.plugins.QueryPlanningEnvironment;
-import weir.api.syntax.PlanVersionSetting;
-import java.util.stream.Stream;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import weir.api.plugin.Options;
 import weir.api.problem.Place;
 import weir.api.problem.Problem;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Language;
 import weir.api.syntax.Name;
+import weir.api.syntax.PlanVersionSetting;
 import weir.api.syntax.Script;
 import weir.api.syntax.ScriptFile;
 import weir.api.syntax.Statement;
 import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginRegistrySnapshot;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.support.script.SecretOptionValueFinder;
 
 /**

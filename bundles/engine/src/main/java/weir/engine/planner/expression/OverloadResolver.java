@@ -1,17 +1,20 @@
 package weir.engine.planner.expression;
 
+import static weir.api.function.TypeCoercion.IMPOSSIBLE;
+
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import weir.api.data.Type;
 import weir.api.function.Overloaded;
 import weir.api.function.ScalarFunction;
 import weir.api.function.Signature;
+import weir.api.function.TypeCoercion;
 import weir.api.plan.Expression;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
@@ -22,8 +25,6 @@ import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** Picks a function's signature, and converts the arguments to it. */
 public final class OverloadResolver {
-    private static final int IMPOSSIBLE = 1 << 20;
-
     private final QueryPlanningEnvironment environment;
 
     /** Arguments that have exactly the types of a signature, and its result. */
@@ -40,7 +41,7 @@ public final class OverloadResolver {
     }
 
     public MatchedOverload match(Overloaded function, Name name, List<Expression> arguments) {
-        Signature best = function.signatures().stream()
+        Signature best = function.signaturesFor(arguments).stream()
                 .filter(signature -> cost(signature, arguments) < IMPOSSIBLE)
                 .min(Comparator.comparingLong(signature -> cost(signature, arguments)))
                 .orElseThrow(() -> mismatch(function, name, arguments));
@@ -63,23 +64,40 @@ public final class OverloadResolver {
             if (literal.value() == null) {
                 return new Expression.Literal(null, type);
             }
-            if (literal.value() instanceof Long number && literal.type() == Type.BIGINT && type == Type.DOUBLE) {
-                return new Expression.Literal(number.doubleValue(), type);
+            if (literal.value() instanceof Number number && TypeCoercion.isExact(literal)) {
+                if (type == Type.DOUBLE) {
+                    return new Expression.Literal(number.doubleValue(), type);
+                }
+                if (type instanceof Type.Decimal decimal && TypeCoercion.holds(decimal, literal)) {
+                    return new Expression.Literal(decimal.exactly(new BigDecimal(number.toString())), type);
+                }
             }
             if (literal.value() instanceof String text && type == Type.TIMESTAMP) {
                 return new Expression.Literal(timestamp(text, place), type);
             }
         }
-        ScalarFunction cast = environment.plugins().named(ExtensionPoint.FUNCTION, new Name("cast", place));
-        if (!cast.signatures().contains(Signature.of(type, value.type()))) {
+        return conversion("cast", value, type, place);
+    }
+
+    /** What TRY_CAST gives: NULL where the cast would fail. */
+    public Expression tryCast(Expression value, Type type, Place place) {
+        return TypeCoercion.widens(value.type(), type) || value.equals(TermBinder.literal(null))
+                ? cast(value, type, place)
+                : conversion("try_cast", value, type, place);
+    }
+
+    private Expression conversion(String function, Expression value, Type type, Place place) {
+        ScalarFunction cast = environment.plugins().named(ExtensionPoint.FUNCTION, new Name(function, place));
+        if (!cast.signaturesFor(List.of(value, new Expression.Literal(null, type)))
+                .contains(Signature.of(type, value.type()))) {
             throw new ScriptException(place, "a " + value.type() + " cannot be cast to " + type);
         }
-        return TimeZoneOverride.onCall(new Expression.Call("cast", List.of(value), type), environment);
+        return TimeZoneOverride.onCall(new Expression.Call(function, List.of(value), type), environment);
     }
 
     /** The expression as a condition, which it must be. */
     public Expression condition(Expression value, Place place) {
-        if (cost(value, Type.BOOLEAN) == IMPOSSIBLE) {
+        if (TypeCoercion.cost(value, Type.BOOLEAN) == IMPOSSIBLE) {
             throw new ScriptException(
                     place, "this must be a condition, but it is a " + value.type() + "; compare it with something");
         }
@@ -88,13 +106,7 @@ public final class OverloadResolver {
 
     /** The type that all the values convert to unasked, with the fewest conversions. */
     public static Optional<Type> commonType(List<Expression> values) {
-        ToLongFunction<Type> total =
-                type -> values.stream().mapToLong(value -> cost(value, type)).sum();
-        return values.stream()
-                .map(Expression::type)
-                .distinct()
-                .filter(type -> total.applyAsLong(type) < IMPOSSIBLE)
-                .min(Comparator.comparingLong(total));
+        return TypeCoercion.commonType(values);
     }
 
     private long timestamp(String text, Place place) {
@@ -112,20 +124,8 @@ public final class OverloadResolver {
             return IMPOSSIBLE;
         }
         return IntStream.range(0, arguments.size())
-                .mapToLong(index -> cost(arguments.get(index), parameter(signature, index)))
+                .mapToLong(index -> TypeCoercion.cost(arguments.get(index), parameter(signature, index)))
                 .sum();
-    }
-
-    /** Widening costs more than typing a constant, so that NULL beside a BIGINT does not make both DOUBLEs. */
-    private static int cost(Expression value, Type wanted) {
-        if (value.type() == wanted) {
-            return 0;
-        }
-        if (value instanceof Expression.Literal literal
-                && (literal.value() == null || (literal.type() == Type.STRING && wanted == Type.TIMESTAMP))) {
-            return 1;
-        }
-        return value.type() == Type.BIGINT && wanted == Type.DOUBLE ? 2 : IMPOSSIBLE;
     }
 
     private static Type parameter(Signature signature, int index) {
@@ -137,7 +137,9 @@ public final class OverloadResolver {
                 .limit(8)
                 .map(argument -> argument.type().name())
                 .collect(Collectors.joining(", ", "(", ")"));
-        String taken = function.signatures().stream().map(Signature::toString).collect(Collectors.joining(" or "));
+        String taken = function.signaturesFor(arguments).stream()
+                .map(Signature::toString)
+                .collect(Collectors.joining(" or "));
         return new ScriptException(
                 name.place(),
                 "'" + name.text() + "' cannot take " + given + "; it takes " + taken + ". CAST changes a type");

@@ -1,5 +1,6 @@
 package weir.engine.planner.expression;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -10,13 +11,13 @@ import weir.api.algebra.Rank;
 import weir.api.bind.Macro;
 import weir.api.data.Type;
 import weir.api.function.AggregateFunction;
+import weir.api.function.TypeCoercion;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
-import weir.api.time.TimeAmount;
 import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.plugins.PluginRegistrySnapshot;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
@@ -126,7 +127,12 @@ public final class TermBinder {
             return literal(literal.value());
         }
         if (term instanceof Term.Cast cast) {
-            return overloads.cast(bind(cast.operand()), cast.type(), cast.place());
+            return cast.orNull()
+                    ? overloads.tryCast(bind(cast.operand()), cast.type(), cast.place())
+                    : overloads.cast(bind(cast.operand()), cast.type(), cast.place());
+        }
+        if (term instanceof Term.Interval interval) {
+            return TimeShiftBinder.value(interval);
         }
         if (term instanceof Term.Relation || term instanceof Term.Exists || term instanceof Term.Quantified) {
             return subqueries.bind(term, this);
@@ -137,11 +143,7 @@ public final class TermBinder {
         if (term instanceof Term.Call call) {
             return call(call);
         }
-        throw new ScriptException(
-                term.place(),
-                term instanceof Term.Interval
-                        ? "a duration can only be added to a timestamp, or taken from one; TIMESTAMPDIFF gives the time between two"
-                        : "a single value is needed here");
+        throw new ScriptException(term.place(), "a single value is needed here");
     }
 
     /** The columns of a macro that is called with a star, if the term is such a call. */
@@ -156,6 +158,9 @@ public final class TermBinder {
     }
 
     public static Expression.Literal literal(@Nullable Object value) {
+        if (value instanceof BigDecimal number) {
+            return new Expression.Literal(number, TypeCoercion.typeOf(number));
+        }
         Type type = value instanceof Boolean
                 ? Type.BOOLEAN
                 : value instanceof Long ? Type.BIGINT : value instanceof Double ? Type.DOUBLE : Type.STRING;
@@ -193,7 +198,7 @@ public final class TermBinder {
             throw unknownFunction(name);
         }
         refuseAggregateClauses(call);
-        return shiftedTime(call).orElseGet(() -> overloads.call(name, bind(call.arguments())));
+        return new TimeShiftBinder(this).bind(call).orElseGet(() -> overloads.call(name, bind(call.arguments())));
     }
 
     /** Whether the binder or a plug-in gives a meaning to a call of this name. */
@@ -230,30 +235,6 @@ public final class TermBinder {
             throw new ScriptException(
                     call.place(), call.function().text() + " is no aggregate, so it takes neither DISTINCT nor FILTER");
         }
-    }
-
-    /** A timestamp plus or minus a duration, if the call is that. */
-    private Optional<Expression> shiftedTime(Term.Call call) {
-        boolean plus = call.function().is("+");
-        if (!(plus || call.function().is("-")) || call.arguments().size() != 2) {
-            return Optional.empty();
-        }
-        int amountAt = plus && call.arguments().get(0) instanceof Term.Interval ? 0 : 1;
-        if (!(call.arguments().get(amountAt) instanceof Term.Interval interval)) {
-            return Optional.empty();
-        }
-        Expression time = bind(call.arguments().get(1 - amountAt));
-        TimeAmount amount = interval.amount();
-        if (amount.unit() == TimeAmount.Unit.TICK
-                || !(time.type() == Type.TIMESTAMP || time instanceof Expression.Literal)) {
-            throw new ScriptException(
-                    interval.place(), "only a duration with a unit can be added, and only to a TIMESTAMP");
-        }
-        List<Expression> arguments = List.of(
-                time,
-                literal(plus ? amount.amount() : -amount.amount()),
-                literal(amount.unit().name()));
-        return Optional.of(overloads.call(new Name("add_time", call.place()), arguments));
     }
 
     private Expression choose(Term.Case choice) {

@@ -5,6 +5,7 @@ import java.util.Set;
 import weir.api.algebra.Scan;
 import weir.api.algebra.WindowCall;
 import weir.api.data.Type;
+import weir.api.function.TypeCoercion;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
@@ -81,8 +82,13 @@ public final class TimeZoneOverride {
                 && call.arguments().get(2) instanceof Expression.Literal unit
                 && FIXED_UNITS.contains(String.valueOf(unit.value()));
         return !addsFixedTime
+                && !call.function().matches("[-+]")
                 && !OF_INSTANTS.contains(call.function())
-                && (call.type() == Type.TIMESTAMP
-                        || call.arguments().stream().anyMatch(argument -> argument.type() == Type.TIMESTAMP));
+                && (hasTime(call.type()) || call.arguments().stream().anyMatch(argument -> hasTime(argument.type())));
+    }
+
+    private static boolean hasTime(Type type) {
+        return type == Type.TIMESTAMP
+                || (type.isNested() && TypeCoercion.partsOf(type).stream().anyMatch(TimeZoneOverride::hasTime));
     }
 }

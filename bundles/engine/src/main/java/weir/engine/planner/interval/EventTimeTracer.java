@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import weir.api.data.Type;
+import weir.api.function.TypeCoercion;
 import weir.api.plan.Expression;
 import weir.api.time.EventTime;
 import weir.api.time.TimeAmount;
@@ -58,13 +59,14 @@ final class EventTimeTracer {
             case "+" -> terms.get(0).plus(terms.get(1));
             case "-" -> terms.get(0).minus(terms.get(1));
             case "negate" -> terms.get(0).negated();
-            case "*" -> product(terms.get(0), terms.get(1));
+            case "*" -> rounded(product(terms.get(0), terms.get(1)), call.type());
             case "/" ->
-                isConstant(terms.get(1)) && terms.get(1).low() > 0
+                isConstant(terms.get(1)) && terms.get(1).low() > 0 && call.type() == Type.DOUBLE
                         ? terms.get(0).over(terms.get(1).low())
                         : JoinEventTimeLinearForm.UNKNOWN;
             case "cast" ->
-                isWhole(given.get(0).type()) && (isWhole(call.type()) || call.type() == Type.DOUBLE)
+                (isWhole(given.get(0).type()) && isWhole(call.type()))
+                                || TypeCoercion.widens(given.get(0).type(), call.type())
                         ? terms.get(0)
                         : JoinEventTimeLinearForm.UNKNOWN;
             case "coalesce", "ifnull", "greatest", "least" ->
@@ -77,13 +79,15 @@ final class EventTimeTracer {
                 unitOf(given.get(0)).map(unit -> truncated(terms.get(1), unit)).orElse(JoinEventTimeLinearForm.UNKNOWN);
             case "epoch", "unix_timestamp" -> seconds(terms.get(0));
             case "extract", "date_part" ->
-                textOf(given.get(0)).equals("epoch") ? seconds(terms.get(1)) : JoinEventTimeLinearForm.UNKNOWN;
+                !textOf(given.get(0)).equals("epoch")
+                        ? JoinEventTimeLinearForm.UNKNOWN
+                        : call.type() == Type.DOUBLE ? terms.get(1).over(1000) : seconds(terms.get(1));
             default -> JoinEventTimeLinearForm.UNKNOWN;
         };
     }
 
     static boolean isWhole(Type type) {
-        return type == Type.BIGINT || type == Type.TIMESTAMP;
+        return type == Type.BIGINT || type == Type.TIMESTAMP || type == Type.INTERVAL;
     }
 
     /** How long an amount is when it is added to a time. */
@@ -139,6 +143,12 @@ final class EventTimeTracer {
         return isConstant(one) && isConstant(other)
                 ? JoinEventTimeLinearForm.between(one.low() * other.low(), one.low() * other.low())
                 : JoinEventTimeLinearForm.UNKNOWN;
+    }
+
+    private static JoinEventTimeLinearForm rounded(JoinEventTimeLinearForm product, Type type) {
+        return type == Type.INTERVAL
+                ? JoinEventTimeLinearForm.between(Math.rint(product.low()), Math.rint(product.high()))
+                : product;
     }
 
     private static boolean isConstant(JoinEventTimeLinearForm term) {

@@ -13,7 +13,7 @@ import weir.api.algebra.JoinInterval.Limit;
 import weir.api.algebra.Project;
 import weir.api.algebra.RowGrouping;
 import weir.api.bind.PlanContext;
-import weir.api.data.Type;
+import weir.api.function.TypeCoercion;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.syntax.JoinType;
@@ -177,7 +177,8 @@ public final class JoinIntervalFinder {
         if (!(value instanceof Expression.Call call)) {
             return Optional.empty();
         }
-        if (call.function().equals("cast") && call.type() == Type.DOUBLE) {
+        if (call.function().equals("cast")
+                && TypeCoercion.widens(call.arguments().get(0).type(), call.type())) {
             return insideAbs(call.arguments().get(0));
         }
         return call.function().equals("abs") ? Optional.of(call.arguments().get(0)) : Optional.empty();

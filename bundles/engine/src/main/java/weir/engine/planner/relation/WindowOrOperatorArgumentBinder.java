@@ -1,5 +1,6 @@
 package weir.engine.planner.relation;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -130,7 +131,9 @@ public final class WindowOrOperatorArgumentBinder {
 
     private static String constant(Parameter parameter, Term term) {
         if (term instanceof Term.Literal literal && literal.value() != null) {
-            return literal.value().toString();
+            return literal.value() instanceof BigDecimal number
+                    ? number.toPlainString()
+                    : literal.value().toString();
         }
         if (term instanceof Term.Interval interval) {
             return interval.amount().toString();

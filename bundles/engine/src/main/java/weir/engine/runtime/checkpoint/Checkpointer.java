@@ -1,6 +1,5 @@
 package weir.engine.runtime.checkpoint;
 
-import weir.api.state.StateReader;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -16,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import weir.api.plugin.Options;
 import weir.api.problem.RunException;
 import weir.api.problem.Warnings;
+import weir.api.state.StateReader;
 import weir.engine.planner.plugins.EngineSettings;
 import weir.engine.planner.stored.StoredCatalog;
 import weir.engine.runtime.context.FailureMessages;
@@ -82,7 +82,10 @@ public final class Checkpointer {
         follow(List.of(defaults));
         read = file -> {
             var stored = StoredCatalog.read(
-                    new StateReader(file.sections().get(0), file.version()), dataFolder.folder(), defaults, environment);
+                    new StateReader(file.sections().get(0), file.version()),
+                    dataFolder.folder(),
+                    defaults,
+                    environment);
             return file.version() < ChecksummedSections.VERSION
                     ? migration.apply(file, stored)
                     : CheckpointManifest.read(file, stored);

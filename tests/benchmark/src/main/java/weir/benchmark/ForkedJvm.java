@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import weir.benchmark.engines.BenchmarkEngineVariant;
 
 /** A main class in a JVM of its own, so that no engine's profile or garbage slows another. */
-record ForkedJvm(Class<?> main, BenchmarkEngineVariant engine, List<String> javaOptions) {
+public record ForkedJvm(Class<?> main, BenchmarkEngineVariant engine, List<String> javaOptions) {
     private static final String ANSWER = "answer: ";
 
     private static final List<String> HEAP =
@@ -26,7 +26,7 @@ record ForkedJvm(Class<?> main, BenchmarkEngineVariant engine, List<String> java
 
     /** Works out the answers. */
     @FunctionalInterface
-    interface ForkedWork {
+    public interface ForkedWork {
         List<Double> answers() throws Exception;
     }
 
@@ -34,7 +34,7 @@ record ForkedJvm(Class<?> main, BenchmarkEngineVariant engine, List<String> java
      * @param arguments those that follow the engine's name
      * @throws IOException with the reason, if it failed
      */
-    List<Double> call(Object... arguments) throws IOException, InterruptedException {
+    public List<Double> call(Object... arguments) throws IOException, InterruptedException {
         var command = new ArrayList<String>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(HEAP);
@@ -71,7 +71,7 @@ record ForkedJvm(Class<?> main, BenchmarkEngineVariant engine, List<String> java
     }
 
     /** The other side, which ends the JVM whatever threads an engine has left. */
-    static void answer(ForkedWork work) {
+    public static void answer(ForkedWork work) {
         try {
             work.answers().forEach(answer -> System.out.println(ANSWER + answer));
             System.exit(0);

@@ -28,11 +28,11 @@ import weir.benchmark.workload.Workload;
  * Flink SQL with a parallelism of 1 and object reuse, fed ready-made internal rows. One job takes every pass, each at a
  * later time than the last, so neither the job's start nor the compiling of its generated code is timed.
  */
-final class FlinkSqlBenchmarkDriver implements BenchmarkEngineDriver {
+public final class FlinkSqlBenchmarkDriver implements BenchmarkEngineDriver {
     /** Longer than any window, and a multiple of every slide. */
     private static final long GAP = 2 * GeneratedVehicleEvents.MINUTE;
 
-    private static final Map<String, String> SETTINGS = Map.of(
+    public static final Map<String, String> SETTINGS = Map.of(
             "parallelism.default", "1",
             "pipeline.object-reuse", "true",
             "execution.buffer-timeout.interval", "5 ms",

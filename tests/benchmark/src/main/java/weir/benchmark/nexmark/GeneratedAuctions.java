@@ -1,6 +1,7 @@
 package weir.benchmark.nexmark;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import weir.api.data.Column;
 import java.time.Instant;
 import java.util.stream.IntStream;

@@ -29,7 +29,7 @@ final class NetResult {
     /** The engines write times in different ways, so only the lines are counted. */
     void addLinesIn(Path folder, int headerLines) throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
+            for (Path file : files.filter(each -> Files.isRegularFile(each) && !each.toFile().isHidden()).toList()) {
                 try (Stream<String> lines = Files.lines(file)) {
                     sum += lines.skip(headerLines).count();
                 }

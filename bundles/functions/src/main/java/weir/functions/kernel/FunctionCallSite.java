@@ -1,6 +1,8 @@
 package weir.functions.kernel;
 
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -72,6 +74,15 @@ public record FunctionCallSite(Expression.Call call, List<Evaluator> arguments, 
     /** Runs a function on each row without a NULL argument, and gives NULL for the others. */
     public Evaluator byRow(RowAtATimeFunction function) {
         return byColumn((operands, size) -> ArgumentCursor.applyToEach(function, this, operands, size));
+    }
+
+    /** As {@link #byRow}, for a function of a text that costs much more than looking that up. */
+    public Evaluator byDistinctText(RowAtATimeFunction function) {
+        var coded = new ArrayList<>(arguments);
+        if (Arrays.equals(new KernelArguments(call.arguments()).varying(), new int[] {0})) {
+            coded.set(0, new RepeatedTextCoder(arguments.get(0)));
+        }
+        return new FunctionCallSite(call, coded, surroundings).byRow(function);
     }
 
     /** Says that a row has no value, quoting the call and the arguments that are not plain to see in it. */

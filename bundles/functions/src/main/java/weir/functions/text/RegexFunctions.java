@@ -94,7 +94,7 @@ public final class RegexFunctions {
     private static Evaluator like(FunctionCallSite site) {
         RegexMatcher matcher =
                 matcher(site.text(1), flags(site.call().arguments(), 2).orElseThrow());
-        return site.byRow((row, results) ->
+        return site.byDistinctText((row, results) ->
                 results.addBoolean(matcher.reset(row.getString(0)).find()));
     }
 
@@ -103,7 +103,7 @@ public final class RegexFunctions {
     }
 
     private static Evaluator extract(FunctionCallSite site, RegexMatcher matcher, int group) {
-        return site.byRow((row, results) ->
+        return site.byDistinctText((row, results) ->
                 results.addString(matcher.reset(row.getString(0)).find() ? matcher.group(group) : null));
     }
 
@@ -111,7 +111,8 @@ public final class RegexFunctions {
         String flags = flags(site.call().arguments(), 3).orElseThrow();
         RegexMatcher matcher = matcher(site.text(1), flags);
         TextLengthLimit limit = TextLengthLimit.at(site);
-        return site.byRow((row, results) -> results.addString(replace(row, matcher, flags.contains("g"), limit)));
+        return site.byDistinctText(
+                (row, results) -> results.addString(replace(row, matcher, flags.contains("g"), limit)));
     }
 
     static RegexMatcher matcher(String pattern, String flags) {

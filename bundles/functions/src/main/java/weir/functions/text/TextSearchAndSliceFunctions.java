@@ -90,11 +90,11 @@ public final class TextSearchAndSliceFunctions {
                         "The last n characters, or for a negative n all but the first.",
                         List.of(counted),
                         TextSearchAndSliceFunctions::right),
-                StockScalarFunction.ofText(
+                StockScalarFunction.of(
                         "split_part",
                         "The nth field between delimiters, from the end if n is negative.",
                         List.of(Signature.of(STRING, STRING, STRING, BIGINT)),
-                        TextSearchAndSliceFunctions::splitPart),
+                        site -> site.byDistinctText((row, results) -> results.addString(splitPart(row)))),
                 position,
                 position.alias("locate"),
                 strpos,

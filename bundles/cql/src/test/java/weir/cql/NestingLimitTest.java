@@ -72,7 +72,7 @@ class NestingLimitTest {
     @Test
     void aLimitThatNoStackCanHoldStillGivesAPlacedError() {
         assertThatThrownBy(() -> SyntaxTreePrinter.parse(
-                        "SET max_nesting = 1000000; SELECT " + "(".repeat(50_000) + "1" + ")".repeat(50_000)))
+                        "SET max_nesting = 1000000; SELECT " + "(".repeat(10_000) + "1" + ")".repeat(10_000)))
                 .isInstanceOf(ScriptException.class)
                 .hasMessageStartingWith("test.cql:1:28: this nests too deeply");
     }

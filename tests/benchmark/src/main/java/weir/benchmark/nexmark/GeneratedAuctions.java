@@ -1,14 +1,14 @@
 package weir.benchmark.nexmark;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import weir.api.data.Column;
-import java.time.Instant;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import weir.api.data.Column;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
 
@@ -29,16 +29,24 @@ final class GeneratedAuctions {
     record Slice(Map<AuctionStream, List<Column>> columns, long end) {}
 
     private final SplittableRandom random = new SplittableRandom(1);
-    private final List<String> words = Stream.generate(() -> letters(5)).limit(10_000).toList();
-    private final List<String> paddings = Stream.generate(() -> letters(random.nextInt(55, 85))).limit(10_000).toList();
-    private final List<String> channels = IntStream.range(0, 10_000).mapToObj(number -> "channel-" + number).toList();
-    private final List<String> urls = IntStream.range(0, 10_000).mapToObj(number -> "https://auctions.example/%s/%s/%s/item?page=1%s".formatted(letters(4), letters(4), letters(4), number % 10 == 0 ? "" : "&channel_id=" + number)).toList();
+    private final List<String> words =
+            Stream.generate(() -> letters(5)).limit(10_000).toList();
+    private final List<String> paddings =
+            Stream.generate(() -> letters(random.nextInt(55, 85))).limit(10_000).toList();
+    private final List<String> channels =
+            IntStream.range(0, 10_000).mapToObj(number -> "channel-" + number).toList();
+    private final List<String> urls = IntStream.range(0, 10_000)
+            .mapToObj(number -> "https://auctions.example/%s/%s/%s/item?page=1%s"
+                    .formatted(letters(4), letters(4), letters(4), number % 10 == 0 ? "" : "&channel_id=" + number))
+            .toList();
     private long events;
     private long people;
     private long auctions;
 
     static List<Slice> slices(int events) {
-        return Stream.generate(new GeneratedAuctions()::nextSlice).limit(events / EVENTS_PER_SLICE).toList();
+        return Stream.generate(new GeneratedAuctions()::nextSlice)
+                .limit(events / EVENTS_PER_SLICE)
+                .toList();
     }
 
     static String sideInput(long key) {
@@ -48,12 +56,19 @@ final class GeneratedAuctions {
     private Slice nextSlice() {
         var rows = new EnumMap<AuctionStream, List<List<Object>>>(AuctionStream.class);
         for (int left = EVENTS_PER_SLICE; left > 0; left--, events++) {
-            AuctionStream stream = events % 50 == 0 ? AuctionStream.PEOPLE : events % 50 <= 3 ? AuctionStream.AUCTIONS : AuctionStream.BIDS;
+            AuctionStream stream = events % 50 == 0
+                    ? AuctionStream.PEOPLE
+                    : events % 50 <= 3 ? AuctionStream.AUCTIONS : AuctionStream.BIDS;
             rows.computeIfAbsent(stream, first -> new ArrayList<>()).add(next(stream));
         }
         var columns = new EnumMap<AuctionStream, List<Column>>(AuctionStream.class);
-        rows.forEach((stream, own) -> columns.put(stream, IntStream.range(0, own.get(0).size())
-                .mapToObj(column -> column(stream.schema().types().get(column), own.stream().map(row -> row.get(column)).toList())).toList()));
+        rows.forEach((stream, own) -> columns.put(
+                stream,
+                IntStream.range(0, own.get(0).size())
+                        .mapToObj(column -> column(
+                                stream.schema().types().get(column),
+                                own.stream().map(row -> row.get(column)).toList()))
+                        .toList()));
         return new Slice(columns, now());
     }
 
@@ -64,9 +79,28 @@ final class GeneratedAuctions {
     private List<Object> next(AuctionStream stream) {
         int channel = random.nextInt(channels.size());
         return switch (stream) {
-            case PEOPLE -> List.of(now(), people++, any(words) + " " + any(words), any(words), any(REGIONS), any(paddings));
-            case AUCTIONS -> List.of(now(), auctions++, any(words), recent(people, 4, 1000), 10L + random.nextInt(5), price(), now() + 1 + random.nextInt(334), any(paddings));
-            case BIDS -> List.of(now(), events, recent(auctions, 2, 100), recent(people, 4, 1000), price(), random.nextBoolean() ? any(HOT_CHANNELS) : channels.get(channel), urls.get(channel), any(paddings));
+            case PEOPLE ->
+                List.of(now(), people++, any(words) + " " + any(words), any(words), any(REGIONS), any(paddings));
+            case AUCTIONS ->
+                List.of(
+                        now(),
+                        auctions++,
+                        any(words),
+                        recent(people, 4, 1000),
+                        10L + random.nextInt(5),
+                        price(),
+                        now() + 1 + random.nextInt(334),
+                        any(paddings));
+            case BIDS ->
+                List.of(
+                        now(),
+                        events,
+                        recent(auctions, 2, 100),
+                        recent(people, 4, 1000),
+                        price(),
+                        random.nextBoolean() ? any(HOT_CHANNELS) : channels.get(channel),
+                        urls.get(channel),
+                        any(paddings));
         };
     }
 
@@ -76,7 +110,9 @@ final class GeneratedAuctions {
 
     /** One time in so many it is any of the active ids, and else the hot one. */
     private long recent(long count, int oneIn, int active) {
-        return random.nextInt(oneIn) > 0 ? (count - 1) / 100 * 100 : count - 1 - random.nextLong(Math.min(count, active));
+        return random.nextInt(oneIn) > 0
+                ? (count - 1) / 100 * 100
+                : count - 1 - random.nextLong(Math.min(count, active));
     }
 
     private long price() {

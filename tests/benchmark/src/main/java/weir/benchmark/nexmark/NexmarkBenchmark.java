@@ -1,18 +1,17 @@
 package weir.benchmark.nexmark;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.io.IOException;
 import java.util.List;
-import weir.benchmark.report.MarkdownTable;
-
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import weir.benchmark.ForkedJvm;
 import weir.benchmark.engines.BenchmarkEngineVariant;
+import weir.benchmark.report.MarkdownTable;
 
 /** Runs each query on Weir and on Flink SQL, checks that their results are the same, and prints their rates. */
 @Command(name = "tests/benchmark/run nexmark", showDefaultValues = true, sortOptions = false)
@@ -42,12 +41,15 @@ public final class NexmarkBenchmark implements Callable<Integer> {
     }
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new NexmarkBenchmark()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+        System.exit(new CommandLine(new NexmarkBenchmark())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
     }
 
     @Override
     public Integer call() throws InterruptedException {
-        System.out.printf("%,d events. Millions a second: median (least–most). %s%n%n", events, MarkdownTable.machine());
+        System.out.printf(
+                "%,d events. Millions a second: median (least–most). %s%n%n", events, MarkdownTable.machine());
         System.out.print(MarkdownTable.header(List.of("query", "Weir", "Flink SQL", "ratio")));
         var ratios = new ArrayList<Double>();
         int status = CommandLine.ExitCode.OK;
@@ -60,13 +62,21 @@ public final class NexmarkBenchmark implements Callable<Integer> {
                 }
                 Measured flink = fasterFlink(query, weir);
                 ratios.add(weir.median() / flink.median());
-                System.out.print(MarkdownTable.row(List.of(query.title(), MarkdownTable.spread(weir.rates, 1e6), MarkdownTable.spread(flink.rates, 1e6), MarkdownTable.figure(weir.median() / flink.median()))));
+                System.out.print(MarkdownTable.row(List.of(
+                        query.title(),
+                        MarkdownTable.spread(weir.rates, 1e6),
+                        MarkdownTable.spread(flink.rates, 1e6),
+                        MarkdownTable.figure(weir.median() / flink.median()))));
             } catch (IOException failure) {
                 System.out.print(MarkdownTable.row(List.of(query.title(), "failed: " + failure.getMessage())));
                 status = CommandLine.ExitCode.SOFTWARE;
             }
         }
-        ratios.stream().mapToDouble(Math::log).average().ifPresent(mean -> System.out.printf("%nThe geometric mean of the ratios is %s.%n", MarkdownTable.figure(Math.exp(mean))));
+        ratios.stream()
+                .mapToDouble(Math::log)
+                .average()
+                .ifPresent(mean -> System.out.printf(
+                        "%nThe geometric mean of the ratios is %s.%n", MarkdownTable.figure(Math.exp(mean))));
         return status;
     }
 
@@ -76,15 +86,18 @@ public final class NexmarkBenchmark implements Callable<Integer> {
         for (boolean inMiniBatches : query.updates() ? List.of(false, true) : List.of(false)) {
             Measured run = measure(BenchmarkEngineVariant.FLINK, query, inMiniBatches);
             if (!query.goesByArrival() && Double.compare(run.digest, weir.digest) != 0) {
-                throw new IOException("the engines' results differ" + (inMiniBatches ? ", with Flink in mini-batches" : ""));
+                throw new IOException(
+                        "the engines' results differ" + (inMiniBatches ? ", with Flink in mini-batches" : ""));
             }
             runs.add(run);
         }
         return Collections.max(runs, Comparator.comparingDouble(Measured::median));
     }
 
-    private Measured measure(BenchmarkEngineVariant engine, NexmarkQuery query, boolean inMiniBatches) throws IOException, InterruptedException {
-        List<Double> answers = new ForkedJvm(NexmarkTrial.class, engine, javaOptions).call(query.name(), events, passes, inMiniBatches);
+    private Measured measure(BenchmarkEngineVariant engine, NexmarkQuery query, boolean inMiniBatches)
+            throws IOException, InterruptedException {
+        List<Double> answers = new ForkedJvm(NexmarkTrial.class, engine, javaOptions)
+                .call(query.name(), events, passes, inMiniBatches);
         return new Measured(answers.get(0), answers.subList(1, answers.size()));
     }
 }

@@ -1,7 +1,7 @@
 package weir.benchmark.nexmark;
 
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** A query and its events, ready for one engine. */
 interface NexmarkRun {

@@ -1,11 +1,10 @@
 package weir.benchmark.nexmark;
 
-import java.util.ArrayList;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-
 import weir.benchmark.ForkedJvm;
 import weir.benchmark.engines.BenchmarkEngineVariant;
 import weir.benchmark.workload.ScratchFolders;
@@ -23,7 +22,9 @@ public final class NexmarkTrial {
         ForkedJvm.answer(() -> {
             NexmarkQuery query = NexmarkQuery.valueOf(arguments[1]);
             List<GeneratedAuctions.Slice> slices = GeneratedAuctions.slices(Integer.parseInt(arguments[2]));
-            NexmarkRun run = BenchmarkEngineVariant.valueOf(arguments[0]) == BenchmarkEngineVariant.WEIR ? new WeirNexmarkRun(query, slices) : new FlinkNexmarkRun(query, slices, Boolean.parseBoolean(arguments[4]));
+            NexmarkRun run = BenchmarkEngineVariant.valueOf(arguments[0]) == BenchmarkEngineVariant.WEIR
+                    ? new WeirNexmarkRun(query, slices)
+                    : new FlinkNexmarkRun(query, slices, Boolean.parseBoolean(arguments[4]));
             var result = new NetResult();
             pass(run, result);
             var answers = new ArrayList<>(List.of(result.digest()));

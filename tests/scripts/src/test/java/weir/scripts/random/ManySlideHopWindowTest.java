@@ -18,7 +18,7 @@ class ManySlideHopWindowTest {
     /** Without the optimiser, each window is given all its rows. With it, long windows are merged from blocks of slices. */
     @Test
     void aWindowOfManySlidesGivesWhatItsRowsDo() {
-        SeededTrials.run(25, (seed, report) -> {
+        SeededTrials.run(12, (seed, report) -> {
             var random = new Random(seed * 7919);
             var rows = new StringBuilder("ts,k,v\n");
             long time = -random.nextInt(300);

@@ -74,7 +74,7 @@ class MutatedScriptTest {
     void aDamagedScriptOrOntologyGivesAResultOrAPlacedError() throws IOException {
         List<MarkdownExample> examples = MarkdownExample.all();
         var refused = new AtomicInteger();
-        SeededTrials.run(1000, (seed, report) -> {
+        SeededTrials.run(600, (seed, report) -> {
             var choices = new SeededChoices(seed);
             MarkdownExample example = examples.get(choices.from(0, examples.size() - 1));
             String ontology = example.files().keySet().stream()

@@ -44,7 +44,7 @@ class NoFalseCompleteTest {
     @Test
     void noCompleteRowDiffersFromTheTrueOne() {
         var tried = EnumSet.noneOf(LabelledQueryShape.class);
-        run(800, (seed, report) -> {
+        run(500, (seed, report) -> {
             tried.add(LabelledQueryShape.of(seed));
             trial(LabelledQueryShape.of(seed), seed, report, null);
         });

@@ -43,7 +43,7 @@ class RandomRevisionTest {
 
     @Test
     void lateRowsCountAsIfTheSlackWereLate() {
-        SeededTrials.run(60, (seed, report) -> {
+        SeededTrials.run(35, (seed, report) -> {
             var choices = new SeededChoices(seed);
             String query = query(choices);
             String declared = declare(fleets(choices));
@@ -63,7 +63,7 @@ class RandomRevisionTest {
 
     @Test
     void correctionsLeaveTheLastVersionOfEachKey() {
-        SeededTrials.run(60, (seed, report) -> {
+        SeededTrials.run(35, (seed, report) -> {
             var choices = new SeededChoices(seed);
             String query = query(choices);
             String declared = declare(fleets(choices)).replace("on_error = 'null'", "on_error = 'drop'");

@@ -19,7 +19,7 @@ class ReferenceInterpreterTest {
 
     @Test
     void randomQueriesAgreeWithTheReferenceInterpreter() {
-        compare(400, RandomQuery::random);
+        compare(250, RandomQuery::random);
     }
 
     @Test

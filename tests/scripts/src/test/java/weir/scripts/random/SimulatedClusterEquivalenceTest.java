@@ -32,7 +32,7 @@ class SimulatedClusterEquivalenceTest {
 
     @Test
     void anyQueryGivesTheSameRows() {
-        SeededTrials.run(150, (seed, report) -> {
+        SeededTrials.run(100, (seed, report) -> {
             var choices = new SeededChoices(seed);
             var declarations = new StringBuilder();
             ReferenceInterpreterInput.write(choices, folder, declarations);

@@ -9,6 +9,7 @@ import weir.operators.asof.AsofJoinKind;
 import weir.operators.changes.DropRetractionsKind;
 import weir.operators.changes.RelationChangesKind;
 import weir.operators.changes.RestoreRetractionsKind;
+import weir.operators.frame.FrameKind;
 import weir.operators.join.JoinKind;
 import weir.operators.optimiser.FoldConstants;
 import weir.operators.optimiser.KeepRowTimesForRevisions;
@@ -51,6 +52,7 @@ public final class OperatorLibrary implements Library {
                 new AsofJoinKind(),
                 new JoinKind(),
                 new RankKind(),
+                new FrameKind(),
                 new RelationChangesKind(),
                 new DropRetractionsKind(),
                 new RestoreRetractionsKind(),

@@ -36,6 +36,17 @@ public record Rank(
 
     /** One term of the order. */
     public record Key(Expression expression, boolean descending, boolean nullsFirst) {
+        static Key of(Parameters key) {
+            return new Key(key.expression("by"), key.flag("descending"), key.flag("nulls_first"));
+        }
+
+        Parameters parameters() {
+            return Parameters.NONE
+                    .with("by", expression)
+                    .with("descending", descending)
+                    .with("nulls_first", nullsFirst);
+        }
+
         @Override
         public String toString() {
             return expression
@@ -57,7 +68,7 @@ public record Rank(
     public static Rank of(Plan plan) {
         Parameters parameters = plan.parameters();
         List<Key> orderBy = parameters.list("order_by", Parameters.class).stream()
-                .map(key -> new Key(key.expression("by"), key.flag("descending"), key.flag("nulls_first")))
+                .map(Key::of)
                 .toList();
         Ordinal number = parameters
                 .find("numbering", String.class)
@@ -80,12 +91,7 @@ public record Rank(
     }
 
     public Plan plan() {
-        List<Parameters> keys = orderBy.stream()
-                .map(key -> Parameters.NONE
-                        .with("by", key.expression)
-                        .with("descending", key.descending)
-                        .with("nulls_first", key.nullsFirst))
-                .toList();
+        List<Parameters> keys = orderBy.stream().map(Key::parameters).toList();
         Parameters parameters = Parameters.NONE
                 .with("extent", extent.name())
                 .with("bounds", bounds)

@@ -30,6 +30,9 @@ public interface StepPropertyDeclarer {
     /** It gives what comes of each row of the first input in that row's turn, and at its time. */
     StepPropertyDeclarer keepsOrder();
 
+    /** Its rows may overtake each other, however they come. None is earlier than its watermark. */
+    StepPropertyDeclarer losesOrder();
+
     /** As {@link PlanProperties#delay}. By default it is 0 for the first input of a step that works row by row. */
     StepPropertyDeclarer delay(int input, long most);
 

@@ -6,6 +6,6 @@ public enum TimeOrder {
     SORTED,
     /** The rows were in order, and have since passed a step that states nothing. They are not sorted again, nor is a sort left out. */
     UNSTATED,
-    /** They come from a stream with a slack, and nothing has sorted them. */
+    /** They come from a stream with a slack or from a step that loses their order, and nothing has sorted them. */
     UNSORTED
 }

@@ -66,7 +66,7 @@ final class CoverageDescriber {
                         + (times.start(index) == EventTime.BEGINNING
                                 ? ""
                                 : " from " + evidenceStore.shown(times.start(index)))
-                        + " until " + evidenceStore.shown(times.end(index)));
+                        + (times.end(index) == EventTime.END ? "" : " until " + evidenceStore.shown(times.end(index))));
             }
         }
     }

@@ -17,7 +17,7 @@ import weir.support.keys.KeyIndex;
 import weir.support.rows.BoxedRow;
 import weir.support.rows.CompositeState;
 
-/** Runs a {@link LabelLookbackInput}: it keeps, for each row, the time of the earliest row that it read. */
+/** Runs a {@link LabelLookbackInput}: it keeps, for each row, the time of the earliest row that it read, or of the latest. */
 public final class LabelLookbackTracker implements CompositeState {
     /** Entries for each key of some columns. */
     private static final class EntriesByKey implements Stateful {
@@ -59,6 +59,10 @@ public final class LabelLookbackTracker implements CompositeState {
     private final LabelLookbackInput lookback;
     private final EntriesByKey latestByPartition;
     private final EntriesByKey earliestByPins;
+
+    /** Where rows read ahead: for each time, the latest that any row up to it read. */
+    private final SortedTimeEntries furthest = new SortedTimeEntries();
+
     private long rowsSinceSweep;
 
     LabelLookbackTracker(LabelLookbackInput lookback) {
@@ -87,7 +91,7 @@ public final class LabelLookbackTracker implements CompositeState {
         List<Column> rest = rows.columns().subList(pins.size(), rows.columns().size());
         int[] keys = earliestByPins.keys.add(pins, rows.size());
         long[] times = rows.times();
-        long[] earliest = lookback.distance() == 0
+        long[] earliest = lookback.distance() <= 0
                 ? ((LongColumn) rest.get(0)).values()
                 : earliestRead(latestByPartition.keys.add(rest, rows.size()), times);
         for (int row = 0; row < times.length; row++) {
@@ -95,6 +99,9 @@ public final class LabelLookbackTracker implements CompositeState {
             int last = known.size() - 1;
             if (last < 0 || known.time(last) != times[row] || known.number(last) != earliest[row]) {
                 known.add(times[row], earliest[row]);
+            }
+            if (lookback.looksAhead() && earliest[row] > latestReadBy(times[row])) {
+                furthest.add(times[row], earliest[row]);
             }
         }
         rowsSinceSweep += rows.size();
@@ -135,16 +142,35 @@ public final class LabelLookbackTracker implements CompositeState {
         return earliest;
     }
 
+    /** The time just after the latest that the rows of a key and a span read, or the span's own end if that is later. */
+    long reachAhead(int key, Span span) {
+        SortedTimeEntries known = key == KeyIndex.ABSENT ? null : earliestByPins.entries.find(key);
+        long end = span.end();
+        if (known != null) {
+            for (int row = known.countBefore(span.start()); row < known.size() && known.time(row) < span.end(); row++) {
+                end = Math.max(end, EventTime.plus(known.number(row), 1));
+            }
+        }
+        return end;
+    }
+
+    /** The latest time that any row up to a time has read, or that time itself. */
+    long latestReadBy(long time) {
+        int known = furthest.countBefore(EventTime.plus(time, 1));
+        return known == 0 ? time : Math.max(time, furthest.number(known - 1));
+    }
+
     /** Now and then, forgets the rows before a time, but for the last. */
     void forgetBefore(long time) {
         if (rowsSinceSweep > earliestByPins.keys.size()) {
             rowsSinceSweep = 0;
+            furthest.dropFirst(Math.max(0, furthest.countBefore(time) - 1));
             earliestByPins.entries.forEach(known -> known.dropFirst(Math.max(0, known.countBefore(time) - 1)));
         }
     }
 
     @Override
     public List<Stateful> parts() {
-        return List.of(latestByPartition, earliestByPins);
+        return lookback.looksAhead() ? List.of(earliestByPins, furthest) : List.of(latestByPartition, earliestByPins);
     }
 }

@@ -76,6 +76,7 @@ public final class ScopeCoverageEvaluator implements Stateful {
     private final List<SlidingCoverageByGroup> sliding;
 
     private final boolean hasWholePart;
+    private final boolean looksAhead;
 
     /** @param result the columns of the rows that it will be asked about */
     public ScopeCoverageEvaluator(
@@ -104,6 +105,7 @@ public final class ScopeCoverageEvaluator implements Stateful {
                 .toList();
         sliding = ledgers.each().stream().map(SlidingCoverageByGroup::new).toList();
         hasWholePart = evaluators.stream().anyMatch(ScopeTimeMappingEvaluator::isWhole);
+        looksAhead = evaluators.stream().anyMatch(ScopeTimeMappingEvaluator::looksAhead);
         scopeNames = Stream.concat(
                         parts.stream()
                                 .flatMap(part -> part.leaves().pins().stream().map(Assignment::name)),
@@ -176,12 +178,25 @@ public final class ScopeCoverageEvaluator implements Stateful {
 
     /** Whether all that counts for the results of a time has come. */
     public boolean isReady(long time, long watermark) {
-        return watermark == EventTime.END || (time < watermark && !hasWholePart && ledgers.areReady(time, watermark));
+        long latest = latestRead(time);
+        return watermark == EventTime.END
+                || (latest < watermark && !hasWholePart && ledgers.areReady(latest, watermark));
+    }
+
+    /** A result that rests on later rows needs the evidence that counts for their time. */
+    private long latestRead(long time) {
+        long latest = time;
+        for (int part = 0; looksAhead && part < evaluators.size(); part++) {
+            latest = Math.max(latest, evaluators.get(part).latestRead(time));
+        }
+        return latest;
     }
 
     /** The results before this time are {@link #isReady ready}. */
     public long readyBefore(long watermark) {
-        return hasWholePart && watermark != EventTime.END ? EventTime.BEGINNING : ledgers.readyBefore(watermark);
+        return (hasWholePart || looksAhead) && watermark != EventTime.END
+                ? EventTime.BEGINNING
+                : ledgers.readyBefore(watermark);
     }
 
     /** Reads what counts for the results of a time, which is no earlier than the last one. */
@@ -189,7 +204,7 @@ public final class ScopeCoverageEvaluator implements Stateful {
         if (!coverages.isEmpty()) {
             coverages = new HashMap<>();
         }
-        ledgers.readFor(time);
+        ledgers.readFor(latestRead(time));
         for (int part = 0; hasWholePart && part < parts.size(); part++) {
             if (evaluators.get(part).isWhole()) {
                 ledgerOf(part).readFor(EventTime.END);
@@ -298,7 +313,7 @@ public final class ScopeCoverageEvaluator implements Stateful {
 
     /** Whether the span of a scope follows from its time alone. It then ends with that time at the latest. */
     public boolean hasFixedSpans() {
-        return trackers.isEmpty() && !hasWholePart;
+        return trackers.isEmpty() && !hasWholePart && !looksAhead;
     }
 
     /** No scope of a result from a time on begins earlier. */

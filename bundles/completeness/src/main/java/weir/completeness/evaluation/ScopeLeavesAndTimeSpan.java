@@ -67,6 +67,7 @@ public record ScopeLeavesAndTimeSpan(
         for (int leaf : leaves) {
             LeafEvidence evidence = find(leaf, estimating);
             boolean endless = span.start() == EventTime.BEGINNING && evidence.clipEndless(beforeFirstRow());
+            endless |= span.end() == EventTime.END && evidence.clipEndlessFuture(ledger.lastRow() + 1);
             vouched += evidence.vouched().length();
             double gaps = evidence.gaps().length();
             if (estimating) {
@@ -85,7 +86,7 @@ public record ScopeLeavesAndTimeSpan(
 
     /** The millisecond that stands for all the time before the stream's first row. */
     long beforeFirstRow() {
-        return (ledger.firstRow() == EventTime.END ? span.end() : ledger.firstRow()) - 1;
+        return (ledger.firstRow() == EventTime.END ? Math.min(span.end(), EventTime.LIMIT) : ledger.firstRow()) - 1;
     }
 
     void promise() {

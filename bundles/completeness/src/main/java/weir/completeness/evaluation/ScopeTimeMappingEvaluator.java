@@ -25,6 +25,7 @@ public final class ScopeTimeMappingEvaluator {
     private final Map<ScopeTimeRangeMapping, Slicing> slicings = new HashMap<>();
     private final boolean whole;
     private final boolean readsTrackers;
+    private final List<ScopeTimeRangeMapping> rulesAhead;
     private final List<TimePeriodBoundsFinder> periods;
 
     /** The look-backs of a result that speaks of periods, where its own cannot be told from the others. */
@@ -53,9 +54,9 @@ public final class ScopeTimeMappingEvaluator {
             }
         }
         whole = part.rules().stream().anyMatch(rule -> rule.kind() == ScopeTimeRangeMapping.SpanChange.WHOLE);
-        readsTrackers = part.rules().stream()
-                .anyMatch(rule -> rule.kind() == ScopeTimeRangeMapping.SpanChange.LOOKBACK
-                        || rule.kind() == ScopeTimeRangeMapping.SpanChange.FIRST_INSTANT);
+        readsTrackers = part.rules().stream().anyMatch(ScopeTimeRangeMapping::hasInput);
+        rulesAhead =
+                part.rules().stream().filter(ScopeTimeRangeMapping::looksAhead).toList();
         periods = part.rules().stream()
                 .flatMap(rule -> rule.periods().stream())
                 .map(each -> new TimePeriodBoundsFinder(each, context))
@@ -71,7 +72,7 @@ public final class ScopeTimeMappingEvaluator {
                 .flatMap(each -> each.each().stream())
                 .anyMatch(TimePeriodExpression::narrows);
         readBackBy = part.rules().stream()
-                .filter(rule -> ofPeriods && rule.looksBack())
+                .filter(rule -> ofPeriods && rule.readsOtherTimes())
                 .toList();
     }
 
@@ -82,7 +83,20 @@ public final class ScopeTimeMappingEvaluator {
 
     /** Whether the spans of successive results may be nearly the same. */
     boolean slides() {
-        return slicings.isEmpty() && !whole;
+        return slicings.isEmpty() && !whole && rulesAhead.isEmpty();
+    }
+
+    boolean looksAhead() {
+        return !rulesAhead.isEmpty();
+    }
+
+    /** No span of a result up to a time has a later time than this. It may still rise until the watermark has passed it. */
+    long latestRead(long time) {
+        long latest = time;
+        for (ScopeTimeRangeMapping rule : rulesAhead) {
+            latest = rule.hasInput() ? tracker(rule).latestReadBy(latest) : EventTime.plus(latest, rule.amount());
+        }
+        return latest;
     }
 
     public Span spanFor(long time, LabelledResultRowValues row) {
@@ -103,6 +117,9 @@ public final class ScopeTimeMappingEvaluator {
             span = switch (rule.kind()) {
                 case WINDOWS -> windowsEndingIn(slicing(rule), span);
                 case LOOKBACK -> from(tracker(rule).reach(row.keyIn(tracker(rule)), span), span);
+                case AHEAD ->
+                    span.start() < span.end() ? between(span.start(), EventTime.plus(span.end(), rule.amount())) : span;
+                case LOOKAHEAD -> between(span.start(), tracker(rule).reachAhead(row.keyIn(tracker(rule)), span));
                 default -> from(startBelow(rule, span.start()), span);
             };
         }
@@ -129,7 +146,7 @@ public final class ScopeTimeMappingEvaluator {
                     : follow(
                             withWindowsInFull(wide),
                             part.rules().stream()
-                                    .filter(ScopeTimeRangeMapping::looksBack)
+                                    .filter(ScopeTimeRangeMapping::readsOtherTimes)
                                     .toList(),
                             row);
         }
@@ -185,8 +202,7 @@ public final class ScopeTimeMappingEvaluator {
     public long horizon(long time) {
         long start = time;
         for (ScopeTimeRangeMapping rule : part.rules()) {
-            if (rule.kind() == ScopeTimeRangeMapping.SpanChange.LOOKBACK
-                    || rule.kind() == ScopeTimeRangeMapping.SpanChange.FIRST_INSTANT) {
+            if (rule.hasInput()) {
                 tracker(rule).forgetBefore(start);
             }
             if (isPastFirstInstant(rule, start)) {
@@ -210,6 +226,7 @@ public final class ScopeTimeMappingEvaluator {
             case WINDOWS -> slicing(rule).windowEndingAfter(start).start();
             case PREVIOUS_STEP -> lastEndingBy(slicing(rule), start).end() - 1;
             case BACK -> start - rule.amount() < -EventTime.LIMIT ? EventTime.BEGINNING : start - rule.amount();
+            case AHEAD, LOOKAHEAD -> start;
             case LOOKBACK, FIRST_INSTANT, EVER, WHOLE -> EventTime.BEGINNING;
         };
     }
@@ -218,6 +235,9 @@ public final class ScopeTimeMappingEvaluator {
         long start = span.start() == EventTime.BEGINNING
                 ? span.start()
                 : slicing.windowEndingAfter(span.start()).start();
+        if (span.end() == EventTime.END) {
+            return between(start, span.end());
+        }
         Span last = lastEndingBy(slicing, span.end());
         return last.end() <= span.start() ? new Span(span.start(), span.start()) : between(start, last.end());
     }

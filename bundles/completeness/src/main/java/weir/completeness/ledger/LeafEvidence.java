@@ -66,6 +66,18 @@ public final class LeafEvidence implements EvidenceOutput {
         return true;
     }
 
+    /** The same for all the time from one after the last row. */
+    public boolean clipEndlessFuture(long afterLastRow) {
+        if (expected.isEmpty() || expected.end(expected.size() - 1) != EventTime.END) {
+            return false;
+        }
+        long last = Math.max(afterLastRow, expected.start(expected.size() - 1));
+        boolean vouchedAfter = vouched.covers(last, EventTime.END);
+        expected.remove(last + 1, EventTime.END);
+        vouched.remove(vouchedAfter ? last + 1 : last, EventTime.END);
+        return true;
+    }
+
     /** The expected times that are not vouched for. */
     public IntervalSet gaps() {
         gapsInto(gaps);

@@ -15,10 +15,16 @@ import weir.api.plan.Plan;
  *
  * @param rows in order of time. Its columns are those that must equal the pinned ones of the result, then the keys of a
  *     partition; or, where the distance is 0, the earliest time read
- * @param distance how many rows back in its partition each row reads
+ * @param distance how many rows back in its partition each row reads. With {@link #AHEAD}, the last column is the latest time read
  * @param standing whether the last row before a span still has a say in it
  */
 public record LabelLookbackInput(Plan rows, List<String> pinned, long distance, boolean standing) {
+    static final long AHEAD = -1;
+
+    public boolean looksAhead() {
+        return distance == AHEAD;
+    }
+
     static LabelLookbackInput of(
             Plan input, List<Assignment> pins, List<Expression> rest, long distance, boolean standing) {
         List<Expression> values = Stream.concat(pins.stream().map(Assignment::expression), rest.stream())

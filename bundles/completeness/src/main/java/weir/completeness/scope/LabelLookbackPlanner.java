@@ -2,12 +2,19 @@ package weir.completeness.scope;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import weir.api.algebra.AggregateCall;
 import weir.api.algebra.Filter;
+import weir.api.algebra.Frame;
+import weir.api.algebra.FrameBounds;
 import weir.api.algebra.WindowStep;
+import weir.api.data.Field;
+import weir.api.data.Schema;
 import weir.api.data.Type;
 import weir.api.operator.Reach;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
+import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.time.EventTime;
 
@@ -68,6 +75,67 @@ final class LabelLookbackPlanner {
                             requiredRows);
         }
         return requiredRows.then(ScopeTimeRangeMapping.EVER);
+    }
+
+    /** Back over a frame that runs along a stream. Keys may put the rows of one time in any order, so none is told from the others of its partition. */
+    ResultRowDependencies ofFrame(Frame frame, ResultRowDependencies requiredRows) {
+        FrameBounds bounds = frame.frame();
+        if (bounds.before() != EventTime.END
+                || bounds.start().unit() != FrameBounds.Unit.ROWS
+                || bounds.counted() != null) {
+            return requiredRows.then(ScopeTimeRangeMapping.back(bounds.before()));
+        }
+        return through(
+                LabelLookbackInput.of(
+                        frame.input(),
+                        partitionPins(frame, requiredRows),
+                        frame.partitionBy(),
+                        -bounds.start().offset(),
+                        false),
+                requiredRows);
+    }
+
+    /** On over such a frame. Empty if nothing tells how far. A frame that the input ends short of would have taken in any later row. */
+    Optional<ResultRowDependencies> aheadOf(Frame frame, ResultRowDependencies requiredRows) {
+        FrameBounds bounds = frame.frame();
+        if (!frame.waitsForRows()) {
+            return Optional.of(requiredRows.then(
+                    new ScopeTimeRangeMapping(ScopeTimeRangeMapping.SpanChange.AHEAD, bounds.after(), null)));
+        }
+        if (bounds.end().isUnbounded() || bounds.end().value() != null) {
+            return Optional.empty();
+        }
+        var time = new Field(frame.input().schema().unusedName("row_time"), Type.BIGINT);
+        var last = new AggregateCall(
+                frame.input().schema().unusedName("last_time"),
+                Frame.LAST_VALUE,
+                List.of(Expression.Reference.to(time)),
+                false,
+                null,
+                Type.BIGINT);
+        Plan lastRows = new Frame(
+                        Plan.carrying("stamp", Parameters.NONE, List.of(frame.input()), Schema.of(time)),
+                        null,
+                        List.of(),
+                        frame.partitionBy(),
+                        frame.orderBy(),
+                        new FrameBounds(bounds.end(), bounds.end(), bounds.counted(), 0, EventTime.END),
+                        List.of(last))
+                .plan();
+        Expression latest = new Expression.Call(
+                "coalesce",
+                List.of(Expression.Reference.to(last.field()), new Expression.Literal(EventTime.END, Type.BIGINT)),
+                Type.BIGINT);
+        all.add(LabelLookbackInput.of(
+                lastRows, partitionPins(frame, requiredRows), List.of(latest), LabelLookbackInput.AHEAD, false));
+        return Optional.of(requiredRows.then(
+                new ScopeTimeRangeMapping(ScopeTimeRangeMapping.SpanChange.LOOKAHEAD, all.size() - 1, null)));
+    }
+
+    private static List<Assignment> partitionPins(Frame frame, ResultRowDependencies requiredRows) {
+        return requiredRows.selector().sharedPins().stream()
+                .filter(pin -> frame.partitionBy().contains(pin.expression()))
+                .toList();
     }
 
     private ResultRowDependencies through(LabelLookbackInput lookback, ResultRowDependencies requiredRows) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -15,6 +16,7 @@ import weir.api.algebra.Aggregate;
 import weir.api.algebra.AggregateCall;
 import weir.api.algebra.AsofJoin;
 import weir.api.algebra.Filter;
+import weir.api.algebra.Frame;
 import weir.api.algebra.Join;
 import weir.api.algebra.JoinInterval;
 import weir.api.algebra.Lag;
@@ -64,6 +66,9 @@ public final class LabelScopeAnalyzer {
 
     private int parts;
 
+    /** Whether a label can wait for the evidence of later rows, which an early result and a watch cannot. */
+    private boolean canWait;
+
     /** Whether the steps passed so far can give a row for a window in which the step at hand gives none. */
     private boolean mayBeAbsent;
 
@@ -83,14 +88,15 @@ public final class LabelScopeAnalyzer {
     public static LabelScopeWithInputs ofRows(Plan rows, Set<String> covered, PlanContext context, Place place) {
         List<Assignment> pins =
                 rows.schema().fields().stream().map(Assignment::keep).toList();
-        return new LabelScopeAnalyzer(new EvidenceLedgerInputIndex(), context, place)
-                .from(
-                        rows,
-                        ResultRowDependencies.of(
-                                pins,
-                                PlanVersionSetting.isVersion1(context.settings()) ? Set.of() : covered,
-                                context.properties(rows).isRelation(),
-                                false));
+        var analyzer = new LabelScopeAnalyzer(new EvidenceLedgerInputIndex(), context, place);
+        analyzer.canWait = context.properties(rows).earlyBy().isEmpty();
+        return analyzer.from(
+                rows,
+                ResultRowDependencies.of(
+                        pins,
+                        PlanVersionSetting.isVersion1(context.settings()) ? Set.of() : covered,
+                        context.properties(rows).isRelation(),
+                        false));
     }
 
     /** The basis for the groups of an aggregate, whose keys it pins under their names. */
@@ -156,7 +162,8 @@ public final class LabelScopeAnalyzer {
                     required.choosing(required.selector().where(conditions)).testedBy(conditions));
         }
         if (lineage instanceof Lag lag) {
-            return lag(lag, required.flowing().over(step.input()));
+            ResultRowDependencies rows = required.flowing().over(step.input());
+            return lag(lag, rows.deciding().contains(lag.value().name()) ? rows.inGroups(false) : rows);
         }
         return lineage.isPerRow() ? perRow(step, required, declared) : acrossRows(lineage, required);
     }
@@ -173,6 +180,9 @@ public final class LabelScopeAnalyzer {
         }
         if (lineage instanceof Rank rank) {
             return rank(rank, required);
+        }
+        if (lineage instanceof Frame frame) {
+            return frame(frame, required);
         }
         if (lineage instanceof RelationChanges changes) {
             return changes(changes, required);
@@ -349,6 +359,26 @@ public final class LabelScopeAnalyzer {
                                                 .toList()));
     }
 
+    /** A row keeps its time, so a frame has a say only if one of its results has. */
+    private LabelScope frame(Frame frame, ResultRowDependencies above) {
+        Plan input = frame.input();
+        RowGrouping extent = frame.extent();
+        if (frame.calls().stream().noneMatch(call -> above.deciding().contains(call.name()))) {
+            return down(input, above.over(input));
+        }
+        ResultRowDependencies required = above.over(input).decidedBy(frame.expressions());
+        if (extent != null) {
+            return down(input, over(extent, required).sharing(frame.partitionBy()));
+        }
+        ResultRowDependencies own = required.flowing().inGroups(false);
+        Optional<ResultRowDependencies> ahead = frame.frame().after() == 0
+                ? Optional.of(own)
+                : canWait ? lookbacks.aheadOf(frame, own) : Optional.empty();
+        LabelScope rows =
+                down(input, lookbacks.ofFrame(frame, ahead.orElse(own)).readingBack(frame.partitionBy()));
+        return ahead.isPresent() ? rows : each(Stream.of(rows, new LabelScope.UndeclaredScope()));
+    }
+
     private LabelScope changes(RelationChanges changes, ResultRowDependencies above) {
         ResultRowDependencies required = (changes.give() == RelationChanges.Give.SIGNED ? above : above.flowing())
                 .over(changes.input())
@@ -502,6 +532,7 @@ public final class LabelScopeAnalyzer {
                 .map(each -> Lineage.of(each, context))
                 .anyMatch(lineage -> lineage instanceof Aggregate
                         || lineage instanceof Rank
+                        || lineage instanceof Frame
                         || lineage instanceof AsofJoin
                         || lineage instanceof RelationChanges
                         || lineage.history().isPresent()

@@ -56,7 +56,7 @@ public record LabelScopeWithInputs(
         return Stream.of(
                         scope.parts()
                                 .flatMap(part -> part.rules().stream())
-                                .filter(ScopeTimeRangeMapping::looksBack)
+                                .filter(ScopeTimeRangeMapping::readsOtherTimes)
                                 .map(rule -> rule.kind().name() + " " + rule.amount()),
                         lookbacks.stream()
                                 .map(lookback -> lookback.distance() + " " + lookback.standing() + " "

@@ -11,7 +11,7 @@ import weir.api.time.EventTime;
 /**
  * Turns the event times that matter above a step into those that matter below it.
  *
- * @param amount for {@link SpanChange#BACK} a length; for {@link SpanChange#LOOKBACK} the number of a {@link LabelLookbackInput}
+ * @param amount for {@link SpanChange#BACK} and {@link SpanChange#AHEAD} a length; for {@link SpanChange#LOOKBACK} and {@link SpanChange#LOOKAHEAD} the number of a {@link LabelLookbackInput}
  * @param periods for {@link SpanChange#WHOLE}, those by which rows are grouped and tested, outermost first
  */
 public record ScopeTimeRangeMapping(
@@ -27,6 +27,10 @@ public record ScopeTimeRangeMapping(
         LOOKBACK,
         /** To all earlier time if the span starts by the first row of the lookback of this number, and else to no time at all. */
         FIRST_INSTANT,
+        /** On by a length. */
+        AHEAD,
+        /** On to the latest row that its rows read. */
+        LOOKAHEAD,
         /** Back without bound, since a row could be missing even before the first. */
         EVER,
         /** From the stream's first row to its last, whatever it was, or as its periods say. */
@@ -44,9 +48,18 @@ public record ScopeTimeRangeMapping(
         return length == EventTime.END ? EVER : new ScopeTimeRangeMapping(SpanChange.BACK, length, null);
     }
 
-    /** Whether rows have a say in later ones. */
-    public boolean looksBack() {
-        return kind == SpanChange.BACK || kind == SpanChange.LOOKBACK || kind == SpanChange.EVER;
+    /** Whether rows have a say in those of other times. */
+    public boolean readsOtherTimes() {
+        return kind == SpanChange.BACK || kind == SpanChange.LOOKBACK || kind == SpanChange.EVER || looksAhead();
+    }
+
+    public boolean looksAhead() {
+        return kind == SpanChange.AHEAD || kind == SpanChange.LOOKAHEAD;
+    }
+
+    /** Whether its amount is the number of a {@link LabelLookbackInput}. */
+    public boolean hasInput() {
+        return kind == SpanChange.LOOKBACK || kind == SpanChange.LOOKAHEAD || kind == SpanChange.FIRST_INSTANT;
     }
 
     ScopeTimeRangeMapping with(TimePeriodSet more) {

@@ -57,18 +57,23 @@ public final class AggregateKind implements OperatorKind {
         Aggregate aggregate = Aggregate.of(step);
         var computed = new ArrayList<Expression>();
         aggregate.keys().forEach(key -> computed.add(key.expression()));
-        for (AggregateCall measure : aggregate.measures()) {
-            Expression filter = measure.filter();
-            if (filter != null) {
-                computed.add(filter);
-            }
-            for (Expression argument : measure.arguments()) {
-                var absent = new Expression.Literal(null, argument.type());
-                computed.add(
-                        filter != null && argument instanceof Expression.Call
-                                ? new Expression.Call("if", List.of(filter, argument, absent), argument.type())
-                                : argument);
-            }
+        aggregate.measures().forEach(measure -> computed.addAll(computedFor(measure)));
+        return computed;
+    }
+
+    /** What a call computes for every row. Its arguments count only for the rows that pass its filter. */
+    public static List<Expression> computedFor(AggregateCall measure) {
+        Expression filter = measure.filter();
+        var computed = new ArrayList<Expression>();
+        if (filter != null) {
+            computed.add(filter);
+        }
+        for (Expression argument : measure.arguments()) {
+            var absent = new Expression.Literal(null, argument.type());
+            computed.add(
+                    filter != null && argument instanceof Expression.Call
+                            ? new Expression.Call("if", List.of(filter, argument, absent), argument.type())
+                            : argument);
         }
         return computed;
     }

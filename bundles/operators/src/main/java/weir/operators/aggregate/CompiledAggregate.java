@@ -171,8 +171,12 @@ final class CompiledAggregate {
         return new GroupAccumulators(this, chosen, accumulators);
     }
 
-    /** All the measures, divided by how they best follow an input that changes. */
-    List<IncrementalAggregateState> newRunningMeasures(boolean retracts) {
+    /**
+     * All the measures, divided by how they best follow an input that changes.
+     *
+     * @param readsEachRow whether a result is wanted after nearly every row
+     */
+    List<IncrementalAggregateState> newRunningMeasures(boolean retracts, boolean readsEachRow) {
         GroupAccumulators all = newAccumulators();
         var running = new ArrayList<IncrementalAggregateState>();
         var merged = new IntDeque();
@@ -180,7 +184,7 @@ final class CompiledAggregate {
             Accumulator plain = all.parts().get(measure);
             // One that grows with its rows may take long to give a result after each.
             plain.invertible()
-                    .filter(unused -> retracts || !plain.hasFixedSize())
+                    .filter(unused -> retracts || readsEachRow || !plain.hasFixedSize())
                     .ifPresentOrElse(
                             state -> running.add(new InvertibleAggregateState(this, measure, state)),
                             () -> merged.add(measure));

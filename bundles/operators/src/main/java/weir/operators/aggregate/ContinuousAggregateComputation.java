@@ -61,7 +61,7 @@ final class ContinuousAggregateComputation implements IncrementalComputation {
         this.aggregate = aggregate;
         this.window = window;
         this.retracts = retracts;
-        measures = aggregate.newRunningMeasures(retracts);
+        measures = aggregate.newRunningMeasures(retracts, false);
         given = new EmittedGroupResults(aggregate.measureTypes, !aggregate.aggregate.insertionsOnly());
         index = new KeyIndex(aggregate.keyTypes);
         keyOrder = new GroupKeySorter(index);
@@ -81,7 +81,7 @@ final class ContinuousAggregateComputation implements IncrementalComputation {
         isPreloaded = false;
         int[] ends = updates.ends();
         var results = new AggregateResultColumns(aggregate.measureTypes, ends.length);
-        var changed = new IncrementalAggregateState.GroupChanges(rows, groups, index.size(), updates.groups(), ends);
+        var changed = new GroupChanges(rows, groups, index.size(), updates.groups(), ends);
         measures.forEach(some -> some.apply(changed, results));
         setAsideFailing(results, updates, changes);
         out.emit(given.replace(updates, results.columns(), changes, this::boundsAndKeys));
@@ -108,7 +108,7 @@ final class ContinuousAggregateComputation implements IncrementalComputation {
     }
 
     private void addWithoutResults(Batch rows, int[] groups) {
-        var changes = new IncrementalAggregateState.GroupChanges(rows, groups, index.size(), NO_RESULTS, NO_RESULTS);
+        var changes = new GroupChanges(rows, groups, index.size(), NO_RESULTS, NO_RESULTS);
         measures.forEach(some -> some.apply(changes, new AggregateResultColumns(aggregate.measureTypes, 0)));
     }
 

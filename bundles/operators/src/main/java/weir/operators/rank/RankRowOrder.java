@@ -8,7 +8,7 @@ import weir.support.keys.SortKeyPrefixes;
 import weir.support.slots.SlottedRowStore;
 
 /** An order of stored rows by some of their columns. */
-final class RankRowOrder {
+public final class RankRowOrder {
     private final Rank.Key[] keys;
     private final int[] columns;
 
@@ -19,11 +19,11 @@ final class RankRowOrder {
     }
 
     /** For rows that are nothing but their keys. */
-    RankRowOrder(List<Rank.Key> keys) {
+    public RankRowOrder(List<Rank.Key> keys) {
         this(keys, IntStream.range(0, keys.size()).toArray());
     }
 
-    int compare(SlottedRowStore rows, int slot, SlottedRowStore others, int otherSlot) {
+    public int compare(SlottedRowStore rows, int slot, SlottedRowStore others, int otherSlot) {
         for (int key = 0; key < columns.length; key++) {
             int column = columns[key];
             int ascending = rows.compare(slot, column, others, otherSlot);
@@ -36,7 +36,7 @@ final class RankRowOrder {
     }
 
     /** For each row, 64 bits without a sign that are in this order as far as they differ. */
-    long[] prefixes(List<Column> rows, int size) {
+    public long[] prefixes(List<Column> rows, int size) {
         if (columns.length == 0) {
             return new long[size];
         }

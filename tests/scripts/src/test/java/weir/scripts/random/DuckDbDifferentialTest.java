@@ -126,7 +126,7 @@ class DuckDbDifferentialTest {
                 .formatted(values, window.relation);
     }
 
-    private static List<List<String>> rowsOf(Statement statement, String sql) throws SQLException {
+    static List<List<String>> rowsOf(Statement statement, String sql) throws SQLException {
         var rows = new ArrayList<List<String>>();
         try (ResultSet results = statement.executeQuery(sql)) {
             while (results.next()) {
@@ -140,7 +140,7 @@ class DuckDbDifferentialTest {
         return rows;
     }
 
-    private static List<String> rounded(List<Object> row) {
+    static List<String> rounded(List<Object> row) {
         return row.stream()
                 .map(value -> value instanceof Number number
                         ? String.format(Locale.ROOT, "%.9f", number.doubleValue())

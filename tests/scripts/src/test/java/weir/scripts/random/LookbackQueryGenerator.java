@@ -87,7 +87,7 @@ final class LookbackQueryGenerator {
     }
 
     /** @param select with @ for the windowed rows, or null for one that reads each row's value */
-    private static RandomLabelledQuery reading(
+    static RandomLabelledQuery reading(
             SeededChoices choices, String declared, String rows, String value, String select) {
         if (select == null && choices.oneIn(8)) {
             String window = choices.of(

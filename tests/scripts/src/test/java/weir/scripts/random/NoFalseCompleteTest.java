@@ -99,6 +99,22 @@ class NoFalseCompleteTest {
     }
 
     @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void noCompleteRowOfAFrameOrOfGroupingSetsDiffersFromTheTrueOne(boolean ofFrames) {
+        run(ofFrames ? 80 : 20, (seed, report) -> {
+            var choices = new SeededChoices(seed);
+            RandomLabelledQuery question =
+                    ofFrames ? FrameQueryGenerator.ofFrames(choices) : FrameQueryGenerator.ofGroupingSets(choices);
+            tryQuestion(LabelledQueryShape.LAGS, question, choices, seed, report, null);
+        });
+
+        assertThat(complete.get(LabelledQueryShape.LAGS)).as("COMPLETE rows").isGreaterThan(20);
+        assertThat(wrongButNotComplete)
+                .as("wrong rows, which the labels had to catch")
+                .isGreaterThan(20);
+    }
+
+    @ParameterizedTest
     @EnumSource
     void aBrokenRuleOfScopeIsCaught(DeliberatelyBrokenScopeRule rule) {
         assertThatThrownBy(() -> run(700, (seed, report) -> trial(rule.shape, seed, report, rule)))

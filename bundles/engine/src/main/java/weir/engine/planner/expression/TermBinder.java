@@ -2,12 +2,10 @@ package weir.engine.planner.expression;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import weir.api.algebra.Rank;
 import weir.api.bind.Macro;
 import weir.api.data.Type;
 import weir.api.function.AggregateFunction;
@@ -24,6 +22,20 @@ import weir.engine.planner.plugins.QueryPlanningEnvironment;
 
 /** Binds terms to the columns of one plan. */
 public final class TermBinder {
+    /** The functions that are no aggregates with OVER. */
+    public static final List<String> OVER_FUNCTIONS = List.of(
+            "row_number",
+            "rank",
+            "dense_rank",
+            "ntile",
+            "percent_rank",
+            "cume_dist",
+            "lag",
+            "lead",
+            "first_value",
+            "last_value",
+            "nth_value");
+
     /** A CASE with more branches is split in halves, so that it nests no deeper than a stack allows. */
     private static final int LONGEST_CHAIN = 24;
 
@@ -203,15 +215,14 @@ public final class TermBinder {
 
     /** Whether the binder or a plug-in gives a meaning to a call of this name. */
     public static boolean isBuiltIn(Name name, QueryPlanningEnvironment environment) {
-        return Stream.of("lag", "lead", "ntile", "nth_value", "grouping", "percent_rank", "cume_dist")
-                        .anyMatch(name::is)
-                || Arrays.stream(Rank.Numbering.values()).anyMatch(numbering -> name.is(numbering.name()))
+        return name.is("grouping")
+                || OVER_FUNCTIONS.stream().anyMatch(name::is)
                 || Stream.of(ExtensionPoint.FUNCTION, ExtensionPoint.AGGREGATE, ExtensionPoint.MACRO)
                         .anyMatch(point -> environment.plugins().names(point).contains(name.text()));
     }
 
     private ScriptException unknownFunction(Name name) {
-        if (name.is("lag") || Arrays.stream(Rank.Numbering.values()).anyMatch(numbering -> name.is(numbering.name()))) {
+        if (OVER_FUNCTIONS.stream().anyMatch(name::is)) {
             return new ScriptException(name.place(), name.text() + " needs OVER (PARTITION BY ... ORDER BY ...)");
         }
         return PluginRegistrySnapshot.unknown(

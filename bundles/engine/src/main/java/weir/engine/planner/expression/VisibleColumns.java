@@ -97,6 +97,12 @@ public record VisibleColumns(
         return map(entry -> new VisibleColumn(qualifier, entry.name, entry.field, entry.visibility, entry.followsTime));
     }
 
+    /** Whether an expression is a column of which ordering by it is ordering by event time. */
+    public boolean followsTime(Expression key) {
+        return entries.stream()
+                .anyMatch(entry -> entry.followsTime && entry.reference().equals(key));
+    }
+
     public boolean has(Name name) {
         return entries.stream().anyMatch(entry -> name.is(entry.name));
     }

@@ -14,6 +14,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongUnaryOperator;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.AsofJoin;
+import weir.api.algebra.Frame;
+import weir.api.algebra.FrameBounds;
 import weir.api.algebra.Join;
 import weir.api.algebra.JoinInterval;
 import weir.api.algebra.Rank;
@@ -261,9 +263,16 @@ public final class QueryReach {
         if (lineage instanceof RelationChanges changes) {
             return ofChanges(changes);
         }
-        RowGrouping extent = lineage instanceof Aggregate aggregate
-                ? aggregate.extent()
-                : lineage instanceof Join join ? join.extent() : lineage instanceof Rank rank ? rank.extent() : null;
+        if (lineage instanceof Frame frame && frame.extent() == null) {
+            return ofFrame(frame.frame());
+        }
+        RowGrouping extent = lineage instanceof Frame frame
+                ? frame.extent()
+                : lineage instanceof Aggregate aggregate
+                        ? aggregate.extent()
+                        : lineage instanceof Join join
+                                ? join.extent()
+                                : lineage instanceof Rank rank ? rank.extent() : null;
         if (extent == RowGrouping.INSTANT) {
             widen(data.stream().allMatch(this::losesRows) ? Beyond.EVIDENCE : Beyond.ALL_ROWS);
         } else if (lineage.history().isPresent()
@@ -271,6 +280,16 @@ public final class QueryReach {
             widen(Beyond.EARLIER_ROWS);
         }
         return LongUnaryOperator.identity();
+    }
+
+    /** Later rows come in any case, so only the start matters. */
+    private LongUnaryOperator ofFrame(FrameBounds bounds) {
+        if (bounds.before() == EventTime.END) {
+            widen(bounds.start().isUnbounded() ? Beyond.ALL_ROWS : Beyond.EARLIER_ROWS);
+        }
+        return bounds.before() == 0 || bounds.before() == EventTime.END
+                ? LongUnaryOperator.identity()
+                : earlierBy(bounds.before());
     }
 
     private boolean losesRows(Plan input) {

@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
+import weir.api.algebra.Frame;
 import weir.api.algebra.Rank;
 import weir.api.algebra.RelationChanges;
 import weir.api.algebra.Scan;
@@ -67,6 +68,7 @@ public record ResultKey(List<Integer> group, List<Integer> times, long windowLen
         }
         boolean repeatsNoRow = lineage.isPerRow()
                 || lineage instanceof Rank
+                || lineage instanceof Frame
                 || (lineage instanceof RelationChanges changes && changes.give() == RelationChanges.Give.OP);
         return new ResultKey(below.group, below.times, below.windowLength, below.unique && repeatsNoRow);
     }

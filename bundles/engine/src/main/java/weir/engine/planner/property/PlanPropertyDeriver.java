@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.AsofJoin;
 import weir.api.algebra.Filter;
+import weir.api.algebra.Frame;
 import weir.api.algebra.Join;
 import weir.api.algebra.Lag;
 import weir.api.algebra.Project;
@@ -136,6 +137,7 @@ public final class PlanPropertyDeriver implements PlanPropertyLookup {
             case Aggregate.KIND -> Aggregate.of(step);
             case Rank.KIND -> Rank.of(step);
             case AsofJoin.KIND -> AsofJoin.of(step);
+            case Frame.KIND -> Frame.of(step);
             case Join.KIND -> Join.of(step);
             case RelationChanges.KIND -> RelationChanges.of(step);
             default -> null;

@@ -90,6 +90,12 @@ final class StepPropertyCollector implements StepPropertyDeclarer {
     }
 
     @Override
+    public StepPropertyDeclarer losesOrder() {
+        order = TimeOrder.UNSORTED;
+        return this;
+    }
+
+    @Override
     public StepPropertyDeclarer delay(int input, long most) {
         delays.set(input, most);
         return this;

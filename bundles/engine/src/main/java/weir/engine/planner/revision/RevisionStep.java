@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import weir.api.algebra.Frame;
 import weir.api.algebra.RelationChanges;
 import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Scan;
@@ -17,6 +18,7 @@ import weir.api.plan.CommonParameters;
 import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.plugin.Options;
+import weir.api.time.EventTime;
 import weir.engine.planner.endpoint.SourceDefinition;
 
 /**
@@ -106,6 +108,16 @@ public record RevisionStep(List<Plan> inputs, Plan nested) {
                 .mapToLong(input -> Objects.requireNonNullElse(Scan.of(input).slack(), 0L))
                 .max()
                 .orElse(0);
+    }
+
+    /** How much earlier than a row the results can be whose frames it is in, or {@link EventTime#END} for no bound. */
+    public long framesAhead() {
+        return nested.steps().stream()
+                .filter(step -> step.is(Frame.KIND))
+                .map(Frame::of)
+                .filter(frame -> frame.extent() == null)
+                .mapToLong(frame -> frame.frame().after())
+                .reduce(0, (sum, after) -> after == EventTime.END ? after : EventTime.plus(sum, after));
     }
 
     public Plan plan() {

@@ -74,7 +74,20 @@ final class GroupByBinder {
 
     /** The column that will hold an aggregate's result. */
     Expression addMeasure(Term.Call call, AggregateFunction function, TermBinder binder) {
-        TermBinder rows = binder.with(TermBinder.MultiRowTermBinder.refusedIn("another aggregate"));
+        Function<String, AggregateCall> named =
+                bindCall(call, function, binder.with(TermBinder.MultiRowTermBinder.refusedIn("another aggregate")));
+        AggregateCall measure = measures.stream()
+                .filter(known -> known.equals(named.apply(known.name())))
+                .findFirst()
+                .orElseGet(() -> {
+                    measures.add(named.apply(fields.fresh(named.apply("").function())));
+                    return measures.get(measures.size() - 1);
+                });
+        return Expression.Reference.to(measure.field());
+    }
+
+    /** Gives the bound call of an aggregate under a column's name. */
+    static Function<String, AggregateCall> bindCall(Term.Call call, AggregateFunction function, TermBinder rows) {
         boolean star = call.arguments().size() == 1 && call.arguments().get(0) instanceof Term.Star;
         if (star && call.distinct()) {
             throw new ScriptException(call.place(), "DISTINCT needs a column, not *");
@@ -83,7 +96,7 @@ final class GroupByBinder {
                 rows.overloads().match(function, call.function(), star ? List.of() : rows.bind(call.arguments()));
         Expression filter = call.filter() == null ? null : rows.condition(call.filter());
         String name = call.function().text().toLowerCase(Locale.ROOT);
-        Function<String, AggregateCall> named = column -> new AggregateCall(
+        return column -> new AggregateCall(
                 column,
                 name,
                 match.arguments(),
@@ -91,14 +104,6 @@ final class GroupByBinder {
                 filter,
                 match.result(),
                 ScriptAggregate.foldOf(function));
-        AggregateCall measure = measures.stream()
-                .filter(known -> known.equals(named.apply(known.name())))
-                .findFirst()
-                .orElseGet(() -> {
-                    measures.add(named.apply(fields.fresh(name)));
-                    return measures.get(measures.size() - 1);
-                });
-        return Expression.Reference.to(measure.field());
     }
 
     /**

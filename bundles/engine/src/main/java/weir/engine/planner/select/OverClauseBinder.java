@@ -1,80 +1,149 @@
 package weir.engine.planner.select;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import weir.api.algebra.Aggregate;
+import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Lag;
+import weir.api.algebra.Project;
 import weir.api.algebra.Rank;
 import weir.api.algebra.RowGrouping;
 import weir.api.algebra.TimeSort;
 import weir.api.data.Field;
 import weir.api.data.Type;
+import weir.api.function.AggregateFunction;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
-import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
+import weir.api.syntax.PlanVersionSetting;
 import weir.api.syntax.Term;
-import weir.engine.planner.expression.OverloadResolver;
+import weir.engine.planner.expression.PluginBinderContext;
+import weir.engine.planner.expression.ScriptFunctionBinder;
 import weir.engine.planner.expression.TermBinder;
-import weir.engine.planner.expression.VisibleColumns;
+import weir.engine.planner.frame.FrameCalls;
+import weir.engine.planner.frame.FrameStepPlanner;
+import weir.engine.planner.frame.FrameWindow;
+import weir.engine.planner.plugins.ExtensionPoint;
+import weir.engine.planner.plugins.PluginRegistrySnapshot;
+import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.RelationTemporalForm;
-import weir.engine.planner.relation.WindowBinder;
 
-/** A select's calls with OVER: LAG, and the ranks. Each becomes a step after HAVING that adds a column. */
+/** A select's calls with OVER, which become steps after HAVING that add columns: a LAG, a rank, or for anything else a frame. */
 final class OverClauseBinder {
-    private static final int FURTHEST_LAG = 1_000_000;
-
+    private final QueryPlanningEnvironment environment;
     private final UniqueFieldNames fields;
     private final List<OverCall> calls = new ArrayList<>();
 
-    private record OverCall(
-            Name function,
-            Field result,
-            List<Expression> arguments,
-            List<Expression> partitionBy,
-            List<Rank.Key> orderBy) {}
+    /** Made for the first call that needs it. */
+    private @Nullable FrameCalls frames;
 
-    OverClauseBinder(UniqueFieldNames fields) {
+    private sealed interface OverCall {
+        Field result();
+    }
+
+    private record RankCall(Name function, Field result, Rank.Numbering numbering, FrameWindow window)
+            implements OverCall {}
+
+    private record OffsetCall(Name function, Field result, FrameCalls.Offset offset, FrameWindow window)
+            implements OverCall {}
+
+    /** @param value reads the columns of frames */
+    private record FrameCall(Field result, Expression value) implements OverCall {}
+
+    OverClauseBinder(QueryPlanningEnvironment environment, UniqueFieldNames fields) {
+        this.environment = environment;
         this.fields = fields;
     }
 
     /** The column that will hold a call's result. */
     Expression add(Term.Call call, Term.Over over, TermBinder binder) {
         Name function = call.function();
-        List<String> known = Stream.concat(
-                        Stream.of("LAG"), Arrays.stream(Rank.Numbering.values()).map(Enum::name))
-                .toList();
-        if (known.stream().noneMatch(function::is)) {
+        String name = function.text().toLowerCase(Locale.ROOT);
+        boolean readsOneRow = name.endsWith("_value") || name.equals("lag") || name.equals("lead");
+        Optional<AggregateFunction> aggregate =
+                TermBinder.OVER_FUNCTIONS.contains(name) ? Optional.empty() : Optional.of(aggregate(function));
+        if (aggregate.isEmpty()) {
+            TermBinder.refuseAggregateClauses(call);
+        }
+        if (over.ignoreNulls() && (aggregate.isPresent() || !readsOneRow)) {
             throw new ScriptException(
                     function.place(),
-                    "OVER goes only with " + String.join(", ", known)
-                            + "; for a running aggregate, use a window such as [PARTITION BY k ROWS 10]");
+                    "IGNORE NULLS goes only with LAG, LEAD, FIRST_VALUE, LAST_VALUE and NTH_VALUE; an aggregate takes FILTER (WHERE ...)");
         }
-        TermBinder.refuseAggregateClauses(call);
-        List<Expression> arguments = function.is("lag") ? lagArguments(call, binder) : List.of();
-        if (arguments.isEmpty() && !call.arguments().isEmpty()) {
-            throw new ScriptException(function.place(), function.text() + " takes no arguments");
+        var window = new FrameWindow(binder.bind(over.partitionBy()), OrderByBinder.keys(over.orderBy(), binder::bind));
+        FrameWindow framed = over.frame() == null ? window : frames().framed(over, window, binder);
+        OverCall bound = aggregate.isPresent()
+                ? frameCall(
+                        name,
+                        frames().aggregate(function, framed, GroupByBinder.bindCall(call, aggregate.get(), binder)))
+                : switch (name) {
+                    case "lag", "lead" -> {
+                        FrameCalls.Offset offset = frames().offset(call, over.ignoreNulls(), binder);
+                        yield new OffsetCall(
+                                function,
+                                new Field(fields.fresh(name), offset.value().type()),
+                                offset,
+                                window);
+                    }
+                    case "first_value", "last_value", "nth_value" ->
+                        frameCall(name, frames().value(call, over.ignoreNulls(), framed, binder));
+                    case "ntile", "percent_rank", "cume_dist" ->
+                        frameCall(name, frames().distribution(call, window, binder));
+                    default -> rankCall(call, name, window);
+                };
+        if (!calls.contains(bound)) {
+            calls.add(bound);
         }
-        var result = new Field(
-                fields.fresh(function.text().toLowerCase(Locale.ROOT)),
-                arguments.isEmpty() ? Type.BIGINT : arguments.get(0).type());
-        calls.add(new OverCall(
-                function,
-                result,
-                arguments,
-                binder.bind(over.partitionBy()),
-                OrderByBinder.keys(over.orderBy(), binder::bind)));
-        return Expression.Reference.to(result);
+        return Expression.Reference.to(bound.result());
+    }
+
+    private AggregateFunction aggregate(Name function) {
+        PluginRegistrySnapshot plugins = environment.plugins();
+        return ScriptFunctionBinder.aggregate(function, environment)
+                .orElseThrow(() -> TermBinder.isBuiltIn(function, environment)
+                        ? new ScriptException(
+                                function.place(),
+                                function.text()
+                                        + " is no aggregate, so it takes no OVER; put it around a call that does, or inside one")
+                        : PluginRegistrySnapshot.unknown(
+                                "function",
+                                function,
+                                Stream.concat(
+                                                TermBinder.OVER_FUNCTIONS.stream(),
+                                                plugins.names(ExtensionPoint.AGGREGATE).stream())
+                                        .toList()));
+    }
+
+    private OverCall frameCall(String name, Expression value) {
+        return new FrameCall(new Field(fields.fresh(name), value.type()), value);
+    }
+
+    /** Equal ranks are one, so that a limit in QUALIFY holds for the one that is selected too. */
+    private OverCall rankCall(Term.Call call, String name, FrameWindow window) {
+        if (!call.arguments().isEmpty()) {
+            throw new ScriptException(call.place(), call.function().text() + " takes no arguments");
+        }
+        Rank.Numbering numbering = Rank.Numbering.valueOf(name.toUpperCase(Locale.ROOT));
+        return calls.stream()
+                .filter(known ->
+                        known instanceof RankCall rank && rank.numbering == numbering && rank.window.equals(window))
+                .filter(known -> !PlanVersionSetting.isVersion1(environment.settings()))
+                .findFirst()
+                .orElseGet(() ->
+                        new RankCall(call.function(), new Field(fields.fresh(name), Type.BIGINT), numbering, window));
+    }
+
+    private FrameCalls frames() {
+        if (frames == null) {
+            frames = new FrameCalls(new PluginBinderContext(environment), fields::fresh);
+        }
+        return frames;
     }
 
     boolean isEmpty() {
@@ -82,59 +151,90 @@ final class OverClauseBinder {
     }
 
     boolean makes(String field) {
-        return calls.stream().anyMatch(call -> call.result.name().equals(field));
+        return calls.stream().anyMatch(call -> call.result().name().equals(field));
     }
 
     /** @param lift makes an expression over the select's rows into one over this input */
     BoundRelation apply(BoundRelation input, UnaryOperator<Expression> lift, UnaryOperator<BoundRelation> soFar) {
         BoundRelation relation = input;
-        // LAG goes first: it needs the rows in order of time, and a rank sorts them otherwise.
-        for (OverCall call : calls.stream()
-                .sorted(Comparator.comparing(call -> !call.function.is("lag")))
-                .toList()) {
-            List<Expression> partitionBy = call.partitionBy.stream().map(lift).toList();
-            List<Rank.Key> orderBy = OrderByBinder.lifted(call.orderBy, lift);
-            relation = call.function.is("lag") ? relation : soFar.apply(relation);
-            relation = relation.with(
-                    call.function.is("lag")
-                            ? lag(
-                                    call,
-                                    relation,
-                                    call.arguments.stream().map(lift).toList(),
-                                    partitionBy,
-                                    orderBy)
-                            : rank(call, relation, partitionBy, orderBy));
+        var computed = new ArrayList<Assignment>();
+        var ranks = new ArrayList<RankCall>();
+        // Ranks go last: the others may need the rows in order of time, and a rank sorts them otherwise.
+        for (OverCall call : calls) {
+            Expression value = null;
+            if (call instanceof OffsetCall offset) {
+                Optional<Plan> lag = lag(offset, relation, lift);
+                relation = lag.isPresent() ? relation.with(lag.get()) : relation;
+                value = lag.isPresent() ? null : frames().valueAt(offset.function, offset.offset, offset.window);
+            } else if (call instanceof RankCall rank && runsAlongStream(rank, soFar.apply(input), lift)) {
+                value = frames().number(rank.function, rank.numbering, rank.window);
+            } else if (call instanceof RankCall rank) {
+                ranks.add(rank);
+            } else {
+                value = ((FrameCall) call).value;
+            }
+            if (value != null) {
+                computed.add(new Assignment(call.result().name(), lift.apply(value)));
+            }
+        }
+        if (!computed.isEmpty()) {
+            relation = frames().apply(relation, lift, soFar);
+            computed.addAll(0, Project.keeping(relation.plan()).columns());
+            relation = relation.with(new Project(relation.plan(), computed).plan());
+        }
+        for (RankCall rank : ranks) {
+            relation = soFar.apply(relation);
+            relation = relation.with(rank(rank, relation, rank.window.mapExpressions(lift)));
         }
         return relation;
     }
 
-    private static Plan rank(OverCall call, BoundRelation input, List<Expression> partitionBy, List<Rank.Key> orderBy) {
-        var number = new Rank.Ordinal(
-                call.result.name(), Rank.Numbering.valueOf(call.function.text().toUpperCase(Locale.ROOT)));
-        RowGrouping extent = input.extent(call.function.text(), call.function.place());
-        return new Rank(input.plan(), extent, input.bounds().names(), partitionBy, orderBy, number, 0, null).plan();
+    /** A live stream never ends, but in the order of time a row's number is known at once. */
+    private boolean runsAlongStream(RankCall rank, BoundRelation input, UnaryOperator<Expression> lift) {
+        return input.form() instanceof RelationTemporalForm.StreamForm
+                && !input.isFinite()
+                && rank.numbering != Rank.Numbering.DENSE_RANK
+                && frames().followsTime(rank.window.mapExpressions(lift), input);
     }
 
-    private static Plan lag(
-            OverCall call,
-            BoundRelation input,
-            List<Expression> arguments,
-            List<Expression> partitionBy,
-            List<Rank.Key> orderBy) {
-        Place place = call.function.place();
-        if (input.form() instanceof RelationTemporalForm.ContinuousForm
-                || (input.form() instanceof RelationTemporalForm.SteppedForm stepped && stepped.revised())) {
-            throw new ScriptException(
-                    place,
-                    "LAG reads a stream's earlier rows, and these may be retracted; use it in a subquery, before the window,"
-                            + " or over a subquery that says SELECT ISTREAM");
+    private static Plan rank(RankCall call, BoundRelation input, FrameWindow window) {
+        var number = new Rank.Ordinal(call.result.name(), call.numbering);
+        RowGrouping extent = input.extent(call.function.text(), call.function.place());
+        return new Rank(
+                        input.plan(),
+                        extent,
+                        input.bounds().names(),
+                        window.partitionBy(),
+                        window.orderBy(),
+                        number,
+                        0,
+                        null)
+                .plan();
+    }
+
+    /** The step that keeps each key's last values, where that is enough. */
+    private Optional<Plan> lag(OffsetCall call, BoundRelation input, UnaryOperator<Expression> lift) {
+        FrameWindow window = call.window.mapExpressions(lift);
+        List<Rank.Key> orderBy = window.orderBy();
+        boolean startsWithTime = orderBy.isEmpty()
+                || (!orderBy.get(0).descending()
+                        && input.scope().followsTime(orderBy.get(0).expression()));
+        boolean byTime = startsWithTime && orderBy.size() <= 1;
+        RelationTemporalForm.SteppedForm stepped =
+                input.form() instanceof RelationTemporalForm.SteppedForm form ? form : null;
+        boolean retracts =
+                input.form() instanceof RelationTemporalForm.ContinuousForm || (stepped != null && stepped.revised());
+        boolean cannotSort = stepped == null
+                ? !input.isFinite()
+                : startsWithTime && !PlanVersionSetting.isVersion1(environment.settings());
+        if (call.offset.distance() >= 0 || call.offset.ignoresNulls() || retracts || (!byTime && cannotSort)) {
+            return Optional.empty();
         }
-        boolean byTime = orderBy.isEmpty() || (orderBy.size() == 1 && followsTime(orderBy.get(0), input.scope()));
         Plan ordered = byTime
                 ? new TimeSort(input.plan()).plan()
                 : new Rank(
                                 input.plan(),
-                                input.extent("LAG in another order than that of time", place),
+                                input.extent("LAG", call.function.place()),
                                 input.bounds().names(),
                                 List.of(),
                                 orderBy,
@@ -142,65 +242,15 @@ final class OverClauseBinder {
                                 0,
                                 null)
                         .plan();
-        long distance = (Long) requireNonNull(((Expression.Literal) arguments.get(1)).value());
-        return new Lag(
+        boolean goesOn = stepped == null || (byTime && FrameStepPlanner.windowsFollowEachOther(input.plan(), stepped));
+        Stream<Expression> ofWindow =
+                goesOn ? Stream.empty() : input.bounds().fields().stream().map(Expression.Reference::to);
+        return Optional.of(new Lag(
                         ordered,
-                        new Assignment(call.result.name(), arguments.get(0)),
-                        distance,
-                        arguments.get(2),
-                        Stream.concat(partitionBy.stream(), windowOfLag(input, byTime).stream())
-                                .toList())
-                .plan();
-    }
-
-    /** LAG goes on from one window to the next, unless it has an order of its own, or windows may share or interleave their rows. */
-    private static List<Expression> windowOfLag(BoundRelation input, boolean byTime) {
-        if (!(input.form() instanceof RelationTemporalForm.SteppedForm stepped)) {
-            return List.of();
-        }
-        List<Plan> below = stepped.windows().stream()
-                .flatMap(window -> window.plan().steps().stream())
-                .toList();
-        boolean aggregated =
-                input.plan().steps().stream().anyMatch(step -> step.is(Aggregate.KIND) && !below.contains(step));
-        return byTime && (aggregated || WindowBinder.keepsOrder(stepped.window().window()))
-                ? List.of()
-                : stepped.bounds().fields().stream()
-                        .<Expression>map(Expression.Reference::to)
-                        .toList();
-    }
-
-    private static boolean followsTime(Rank.Key key, VisibleColumns scope) {
-        return !key.descending()
-                && scope.entries().stream()
-                        .anyMatch(entry ->
-                                entry.followsTime() && entry.reference().equals(key.expression()));
-    }
-
-    /** The value, the distance and the default, whichever of them were given. */
-    private static List<Expression> lagArguments(Term.Call call, TermBinder binder) {
-        List<Expression> given = binder.bind(call.arguments());
-        if (given.isEmpty() || given.size() > 3) {
-            throw new ScriptException(
-                    call.place(), "LAG takes a value, then perhaps how many rows back, then perhaps a default");
-        }
-        Expression distance = given.size() > 1 ? given.get(1) : TermBinder.literal(1L);
-        if (!(distance instanceof Expression.Literal literal
-                && literal.value() instanceof Long rows
-                && rows >= 1
-                && rows <= FURTHEST_LAG)) {
-            throw new ScriptException(
-                    call.arguments().get(1).place(),
-                    "LAG goes back a constant number of rows, from 1 to " + FURTHEST_LAG);
-        }
-        Expression otherwise = given.size() > 2 ? given.get(2) : TermBinder.literal(null);
-        Type type = OverloadResolver.commonType(List.of(given.get(0), otherwise))
-                .orElseThrow(() -> new ScriptException(
-                        call.place(),
-                        "the default of LAG must be a " + given.get(0).type() + ", as its value is"));
-        return List.of(
-                binder.overloads().cast(given.get(0), type, call.place()),
-                distance,
-                binder.overloads().cast(otherwise, type, call.place()));
+                        new Assignment(call.result.name(), lift.apply(call.offset.value())),
+                        -call.offset.distance(),
+                        lift.apply(call.offset.otherwise()),
+                        Stream.concat(window.partitionBy().stream(), ofWindow).toList())
+                .plan());
     }
 }

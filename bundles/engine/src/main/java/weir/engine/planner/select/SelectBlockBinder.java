@@ -63,7 +63,7 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
         this.input = input;
         var fields = new UniqueFieldNames(input.plan().schema());
         groupByBinder = new GroupByBinder(input, fields);
-        clauseBinder = new OverClauseBinder(fields);
+        clauseBinder = new OverClauseBinder(environment, fields);
         binder = new TermBinder(environment, input.plan(), input.scope(), this).with(subqueries);
     }
 
@@ -259,8 +259,7 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
         var entries = new ArrayList<VisibleColumns.VisibleColumn>();
         for (Assignment item : items) {
             var column = new Assignment(fields.fresh(item.name()), lift.apply(item.expression()));
-            boolean followsTime = relation.scope().entries().stream()
-                    .anyMatch(entry -> entry.followsTime() && entry.reference().equals(column.expression()));
+            boolean followsTime = relation.scope().followsTime(column.expression());
             columns.add(column);
             entries.add(new VisibleColumns.VisibleColumn(
                     null, item.name(), column.field(), VisibleColumns.Visibility.LISTED, followsTime));

@@ -55,6 +55,9 @@ final class RevisedPlan implements Stateful {
     private final Set<Integer> unawaited;
     private final long lateSpan;
 
+    /** As {@link RevisionStep#framesAhead}. */
+    private final long framesAhead;
+
     /** As {@link PlanProperties#lookahead}. */
     private final OptionalLong lookahead;
 
@@ -82,6 +85,7 @@ final class RevisedPlan implements Stateful {
         nested = step.nested();
         unawaited = step.unawaitedInputs();
         lateSpan = step.lateSpan();
+        framesAhead = step.framesAhead();
         ids = StepId.ofSteps(nested);
         environment = context.nested();
         host = HostNode.of(context);
@@ -271,8 +275,10 @@ final class RevisedPlan implements Stateful {
     private void noteFinal() {
         if (running != null && !hasNewEvidence) {
             long reach = lookahead.orElse(0) == EventTime.END ? 0 : lookahead.orElse(0);
-            finalBefore =
-                    Math.max(finalBefore, Math.min(running.graph().watermark(), EventTime.plus(horizon(), -reach)));
+            long unrevisable = framesAhead == EventTime.END
+                    ? (hasBegun() ? snapshots.oldest().watermark() : EventTime.BEGINNING)
+                    : EventTime.plus(EventTime.plus(horizon(), -reach), -framesAhead);
+            finalBefore = Math.max(finalBefore, Math.min(running.graph().watermark(), unrevisable));
         }
     }
 

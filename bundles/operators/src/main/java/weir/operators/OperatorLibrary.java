@@ -11,6 +11,7 @@ import weir.operators.changes.RelationChangesKind;
 import weir.operators.changes.RestoreRetractionsKind;
 import weir.operators.frame.FrameKind;
 import weir.operators.join.JoinKind;
+import weir.operators.join.order.OrderJoins;
 import weir.operators.optimiser.FoldConstants;
 import weir.operators.optimiser.KeepRowTimesForRevisions;
 import weir.operators.optimiser.MergeProjections;
@@ -62,6 +63,7 @@ public final class OperatorLibrary implements Library {
                 new PruneColumns(false),
                 new PruneColumns(true),
                 new PushFilters(),
+                new OrderJoins(),
                 new PushDownShedding(),
                 new UseSlicedWindowAggregates(),
                 new KeepRowTimesForRevisions(),

@@ -114,7 +114,8 @@ public final class PushFilters implements Rewrite {
         return condition.columns().stream().allMatch(input.schema()::has);
     }
 
-    private static boolean cannotFail(Expression expression) {
+    /** Whether it has a value for any row. */
+    public static boolean cannotFail(Expression expression) {
         return expression.parts().stream()
                 .allMatch(part -> MergeProjections.isTrivial(part)
                         || (part instanceof Expression.Call call && CANNOT_FAIL.contains(call.function())));

@@ -25,6 +25,7 @@ import weir.api.problem.Place;
 import weir.api.syntax.JoinType;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.relation.BoundRelation;
+import weir.engine.planner.relation.RelationStreamConversions;
 import weir.engine.planner.select.UniqueFieldNames;
 
 /**
@@ -228,6 +229,7 @@ final class Decorrelator {
                     subquery);
             return new DecorrelatedRows(joined.plan(), List.of(), sides.values(), joined.bounds(), true);
         }
+        Plan instants = original.instants();
         Schema bounds = left.bounds().size() > 0 ? left.bounds() : right.bounds();
         Plan plan = new Join(
                         left.plan(),
@@ -240,7 +242,9 @@ final class Decorrelator {
                                 ? List.of()
                                 : left.bounds().plus(right.bounds()).names(),
                         original.interval(),
-                        original.instants(),
+                        instants == null
+                                ? null
+                                : RelationStreamConversions.instants(OuterColumns.instantsOf(List.of(instants))),
                         subquery)
                 .plan();
         // The deadlines of an interval name columns too.

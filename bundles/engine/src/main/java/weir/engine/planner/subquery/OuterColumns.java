@@ -1,7 +1,10 @@
 package weir.engine.planner.subquery;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import weir.api.algebra.Scan;
 import weir.api.data.Field;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
@@ -14,7 +17,7 @@ import weir.engine.planner.expression.VisibleColumns;
  * @param prefix begins those names. It differs at each depth, so the columns of selects further out pass for constants
  */
 record OuterColumns(String prefix) {
-    private static final String MARK = "\0";
+    private static final String MARK = "\u0001";
 
     static OuterColumns of(VisibleColumns scope, Place subquery) {
         int depth = 0;
@@ -47,6 +50,29 @@ record OuterColumns(String prefix) {
     /** Whether the step itself reads any. */
     boolean areReadBy(Plan step) {
         return step.parameters().expressions().stream().anyMatch(this::areIn);
+    }
+
+    /** Whether a plan reads a column of any select further out. */
+    static boolean anyUnder(Plan plan) {
+        return columnsUnder(plan).anyMatch(OuterColumns::isOuter);
+    }
+
+    /** Whether it reads one of a select beyond this one. */
+    boolean othersUnder(Plan plan) {
+        return columnsUnder(plan).anyMatch(column -> isOuter(column) && !has(column));
+    }
+
+    private static Stream<String> columnsUnder(Plan plan) {
+        return plan.steps().stream().flatMap(step -> Expression.columnsOf(step.parameters().expressions().stream()));
+    }
+
+    /** Plans that only show instants, as their greatest parts that read streams and no outer column. */
+    static List<Plan> instantsOf(List<Plan> plans) {
+        return plans.stream()
+                .filter(plan -> !Scan.readsOnlyTables(plan))
+                .flatMap(plan -> anyUnder(plan) ? instantsOf(plan.inputs()).stream() : Stream.of(plan))
+                .distinct()
+                .toList();
     }
 
     /** Those that a plan reads, each with the column of the outer select that it stands for. */

@@ -40,6 +40,7 @@ final class SubqueryJoin {
     private final Place place;
     private final BoundRelation outer;
     private final Map<Expression.Reference, Expression> outerValues;
+    private final boolean readsFurtherOut;
     private final UniqueFieldNames names;
     private final Decorrelator decorrelator;
     private BoundRelation inner;
@@ -67,6 +68,9 @@ final class SubqueryJoin {
         this.outerValues = outerValues;
         place = subquery.place();
         joined = outer;
+        readsFurtherOut = OuterColumns.anyUnder(outer.plan())
+                || subquery.outerColumns().othersUnder(subquery.relation().plan())
+                || Expression.columnsOf(outerValues.values().stream()).anyMatch(OuterColumns::isOuter);
         inner = subquery.hasOwnWindow() || isInWindow(outer) ? inWindows(subquery.relation()) : subquery.relation();
         var taken = new ArrayList<>(outer.plan().schema().fields());
         inner.plan().steps().forEach(step -> taken.addAll(step.own().fields()));
@@ -166,7 +170,7 @@ final class SubqueryJoin {
     BoundRelation with(List<Assignment> answers) {
         Plan plan = keeping(outer.plan().schema(), answers);
         VisibleColumns scope = joined.scope();
-        if (isAtEachInstant()) {
+        if (domain != null && asksAtEachInstant()) {
             BoundRelation stream = RelationStreamConversions.apply(
                     new BoundRelation(plan, VisibleColumns.of(plan.schema()), joined.form()),
                     Select.Yield.RSTREAM,
@@ -201,12 +205,7 @@ final class SubqueryJoin {
     private void join(Plan plan, JoinType type, List<Expression> conditions, Join.@Nullable Subquery subquery) {
         BoundRelation right = rows.readsDomain()
                 ? domain().relation(plan, rows.bounds())
-                : new BoundRelation(
-                        plan,
-                        VisibleColumns.of(plan.schema()),
-                        inner.form() instanceof RelationTemporalForm.SteppedForm stepped
-                                ? stepped.with(rows.bounds())
-                                : inner.form());
+                : new BoundRelation(plan, VisibleColumns.of(plan.schema()), formOfRows());
         if (isInWindow(outer) && !right.isTable() && !areSteppedAlike(outer, right)) {
             throw new ScriptException(
                     place,
@@ -221,6 +220,16 @@ final class SubqueryJoin {
                 .bind(joined, right);
         joined = result.with(result.scope()
                 .keep(entry -> outer.plan().schema().has(entry.field().name())));
+    }
+
+    private RelationTemporalForm formOfRows() {
+        if (inner.form() instanceof RelationTemporalForm.ContinuousForm continuous) {
+            return new RelationTemporalForm.ContinuousForm(
+                    OuterColumns.instantsOf(continuous.arrivals()), OuterColumns.instantsOf(continuous.windows()));
+        }
+        return inner.form() instanceof RelationTemporalForm.SteppedForm stepped
+                ? stepped.with(rows.bounds())
+                : inner.form();
     }
 
     private Expression overOuterRows(Expression expression) {
@@ -246,7 +255,9 @@ final class SubqueryJoin {
     /** The outer rows, in a form in which their distinct values stand in time as the subquery's rows do. */
     private BoundRelation rowsOfDomain() {
         if (inner.isTable()) {
-            return outer.form() instanceof RelationTemporalForm.StreamForm ? atEachInstant(outer) : outer;
+            return asksAtEachInstant()
+                    ? atEachInstant(outer)
+                    : updating ? RelationStreamConversions.asRowsSoFar(outer) : outer;
         }
         if (isInWindow(outer) || isInWindow(inner)) {
             return outer;
@@ -272,8 +283,9 @@ final class SubqueryJoin {
                 .bind(stream, List.of(), new Invocation(new Name("now", place), List.of()), Select.Emit.FINAL);
     }
 
-    private boolean isAtEachInstant() {
-        return domain != null && inner.isTable() && outer.form() instanceof RelationTemporalForm.StreamForm;
+    /** A window would keep the columns of a select further out from moving up. */
+    private boolean asksAtEachInstant() {
+        return inner.isTable() && outer.form() instanceof RelationTemporalForm.StreamForm && !readsFurtherOut;
     }
 
     private static boolean areSteppedAlike(BoundRelation one, BoundRelation other) {

@@ -98,6 +98,23 @@ class NoFalseCompleteTest {
                 .isGreaterThan(20);
     }
 
+    @Test
+    void noCompleteRowOfASelectWithASubqueryDiffersFromTheTrueOne() {
+        run(80, (seed, report) -> {
+            var choices = new SeededChoices(seed);
+            tryQuestion(
+                    LabelledQueryShape.SUBQUERIES,
+                    NestedSelectQueryGenerator.random(choices),
+                    choices,
+                    seed,
+                    report,
+                    null);
+        });
+        assertThat(complete.get(LabelledQueryShape.SUBQUERIES))
+                .as("COMPLETE rows")
+                .isGreaterThan(20);
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void noCompleteRowOfAFrameOrOfGroupingSetsDiffersFromTheTrueOne(boolean ofFrames) {

@@ -75,6 +75,22 @@ class SimulatedClusterEquivalenceTest {
     }
 
     @Test
+    void subqueriesGiveTheSameRowsAndLabels() {
+        SeededTrials.run(20, (seed, report) -> {
+            var choices = new SeededChoices(seed);
+            List<GeneratedFleet> fleets =
+                    List.of(GeneratedFleet.random("a", choices), GeneratedFleet.random("b", choices));
+            compare(
+                    GeneratedFleet.declareAll(fleets, folder, fleet -> fleet.declareArrived(folder))
+                            + NestedSelectQueryGenerator.random(choices).sql().apply(choices.of("", LABELS.get(0))),
+                    choices,
+                    seed,
+                    report);
+        });
+        assertThat(seen).containsKey("join in shards");
+    }
+
+    @Test
     void evidenceByLeafMergesIntoTheSameLabels() {
         SeededTrials.run(100, (seed, report) -> {
             var choices = new SeededChoices(seed);

@@ -5,12 +5,16 @@ import static weir.engine.planner.subquery.DecorrelatedRows.both;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.AggregateCall;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.Project;
+import weir.api.algebra.Rank;
+import weir.api.algebra.Union;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;
@@ -35,6 +39,9 @@ import weir.engine.planner.select.UniqueFieldNames;
 
 /** Joins the outer rows with one subquery, as often as it is asked about. Each answer is an expression over the rows so joined. */
 final class SubqueryJoin {
+    private static final Set<String> RELATIONAL =
+            Set.of(Project.KIND, Filter.KIND, Join.KIND, Aggregate.KIND, Rank.KIND, Union.KIND);
+
     private final QueryPlanningEnvironment environment;
     private final boolean updating;
     private final Place place;
@@ -222,14 +229,25 @@ final class SubqueryJoin {
                 .keep(entry -> outer.plan().schema().has(entry.field().name())));
     }
 
+    /** A table's rows are answered from the first row of the subquery's streams on, even if the subquery has none by then. */
     private RelationTemporalForm formOfRows() {
-        if (inner.form() instanceof RelationTemporalForm.ContinuousForm continuous) {
+        BoundRelation soFar = updating && outer.isTable() ? RelationStreamConversions.asRowsSoFar(inner) : inner;
+        if (soFar.form() instanceof RelationTemporalForm.ContinuousForm continuous) {
+            List<Plan> sources = outer.isTable() ? streamsUnder(inner.plan()).toList() : List.of();
             return new RelationTemporalForm.ContinuousForm(
-                    OuterColumns.instantsOf(continuous.arrivals()), OuterColumns.instantsOf(continuous.windows()));
+                    OuterColumns.instantsOf(both(continuous.arrivals(), sources)),
+                    OuterColumns.instantsOf(continuous.windows()));
         }
         return inner.form() instanceof RelationTemporalForm.SteppedForm stepped
                 ? stepped.with(rows.bounds())
                 : inner.form();
+    }
+
+    /** Each with its declarations. */
+    private static Stream<Plan> streamsUnder(Plan plan) {
+        return RELATIONAL.contains(plan.kind())
+                ? plan.inputs().stream().distinct().flatMap(SubqueryJoin::streamsUnder)
+                : Stream.of(plan);
     }
 
     private Expression overOuterRows(Expression expression) {

@@ -37,7 +37,7 @@ import weir.api.syntax.Name;
 
 /** A source or a sink as a test declares it. Columns are written as {@code name TYPE [FROM a+b] [FORMAT pattern]}. */
 final class FakeEndpoint implements Endpoint {
-    private static final Pattern COLUMN = Pattern.compile("(\\S+) (\\w+)(?: FROM (.+?))?(?: FORMAT (.+))?");
+    private static final Pattern COLUMN = Pattern.compile("(\\S+) (.+?)(?: FROM (.+?))?(?: FORMAT (.+))?");
 
     private final Format format;
     private final List<ColumnDefinition.Read> columns;

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,6 +41,63 @@ class JdbcSinkTest extends DatabaseTestBase {
                         database.rows(
                                 "SELECT pg_get_constraintdef(oid) FROM pg_constraint WHERE connamespace = 'public'::regnamespace"))
                 .containsExactly("PRIMARY KEY (ts)");
+    }
+
+    @Test
+    void everyTypeGetsAColumnOfItsOwnKindAndIsReadBack() throws IOException {
+        String columns =
+                "d DECIMAL(38, 18), i INTERVAL, b BYTES, texts ARRAY<STRING>, times ARRAY<TIMESTAMP>, blobs ARRAY<BYTES>,"
+                        + " grid ARRAY<ARRAY<DOUBLE>>, r ROW<n DECIMAL(4, 1), t TIMESTAMP>, m MAP<BIGINT, BOOLEAN>";
+        write(columns, """
+        d,i,b,texts,times,blobs,grid,r,m
+        12345678901234567890.123456789012345678,-2 days -00:00:00.5,/wA=,`["a,{\\"\\\\",null,"NULL",""]`,`["2024-05-01T08:00:00.123Z"]`,`["AQ=="]`,`[[1,"NaN"],[]]`,`{"n":1.5}`,`{"1":true}`
+        0,00:00:00,``,[],[],[],[],{},{}
+        1,,,,,,,,
+        """.replace("\"", "\"\"").replace('`', '"'), "table = 't', key = 'd'", "*");
+
+        assertThat(
+                        database.rows(
+                                "SELECT format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = 't'::regclass AND attnum > 0 ORDER BY attnum"))
+                .containsExactly(
+                        "numeric(38,18)",
+                        "interval",
+                        "bytea",
+                        "character varying[]",
+                        "timestamp with time zone[]",
+                        "bytea[]",
+                        "jsonb",
+                        "jsonb",
+                        "jsonb");
+        assertThat(
+                        database.rows(
+                                "SELECT d, extract(epoch FROM i)::float, b, texts[1], texts[2] IS NULL, texts[3] IS NULL, times[1], blobs[1], r ->> 'n' FROM t WHERE d > 1"))
+                .containsExactly(
+                        "12345678901234567890.123456789012345678 -172800.5 \\xff00 a,{\"\\ t f 2024-05-01 08:00:00.123+00 \\x01 1.5");
+        String select = "CREATE TABLE x (" + columns + ") WITH (%s); SELECT * FROM x";
+        assertThat(recordingSession
+                        .run(select.formatted(database.options() + ", table = 't'"))
+                        .rows())
+                .containsExactlyInAnyOrderElementsOf(recordingSession
+                        .run(select.formatted("path = 'in.csv'"))
+                        .rows());
+    }
+
+    @Test
+    void neitherADecimalNorAnElementIsRoundedToItsColumn() throws Exception {
+        database.execute(
+                "CREATE TABLE t (whole int, cents numeric(5, 2), prices numeric(5, 2)[], wait interval(0), grid int[][])");
+        String columns = "d DECIMAL(6, 3), a ARRAY<DECIMAL(6, 3)>, i INTERVAL, g ARRAY<ARRAY<BIGINT>>";
+        write(
+                columns,
+                "d,a,i,g\n2,[1.25],00:00:01,\"[[1,2],[3,null]]\"\n",
+                "table = 't'",
+                "d AS whole, d AS cents, a AS prices, i AS wait, g AS grid");
+        for (String select : List.of("d AS whole", "d AS cents", "a AS prices", "i AS wait")) {
+            assertThatThrownBy(() -> write(columns, "d,a,i,g\n2.125,[1.125],00:00:01.5,\n", "table = 't'", select))
+                    .as(select)
+                    .hasMessageContaining("cannot write to the table t");
+        }
+        assertThat(database.rows("SELECT * FROM t")).containsExactly("2 2.00 {1.25} 00:00:01 {{1,2},{3,NULL}}");
     }
 
     @Test

@@ -35,6 +35,31 @@ class JdbcSourceTest extends DatabaseTestBase {
     }
 
     @Test
+    void arraysCompositeValuesAndJsonAreNestedValues() throws SQLException {
+        database.execute("""
+        CREATE TYPE gateway AS (name text, rssi int[]);
+        CREATE TABLE t (rx gateway[], grid bool[][], doc json, docs jsonb[], price numeric, wait interval, ns bigint);
+        INSERT INTO t VALUES (ARRAY[('a "b", (c)\\', '{1,NULL}'), ('', NULL), NULL]::gateway[], '{{t,f},{NULL,t}}', E'{"k":\\n 1}',
+          ARRAY['{"n": 1}']::jsonb[], 1.5, '1 day -1 hour', 1700000000123456789);
+        INSERT INTO t (doc) VALUES ('{"k": "x"}');
+        INSERT INTO t (price) VALUES (0.125);
+        INSERT INTO t (wait) VALUES ('1 month');
+        """);
+        String stream =
+                "CREATE STREAM s (rx ARRAY<ROW<name STRING, rssi ARRAY<BIGINT>>>, grid ARRAY<ARRAY<BOOLEAN>>, doc MAP<STRING, BIGINT>,"
+                        + " docs ARRAY<ROW<n BIGINT>>, price DECIMAL(5, 2), wait INTERVAL, ns TIMESTAMP FORMAT 'epoch_ns') WITH ("
+                        + database.options() + ", table = 't');";
+
+        assertThat(recordingSession.run(stream + "SELECT * FROM s").rows())
+                .hasToString(
+                        "[[[[a \"b\", (c)\\, [1, null]], [, null], null], [[true, false], [null, true]], {k=1}, [[1]], 1.50, 82800000, 1700000000123]]");
+        assertThat(recordingSession
+                        .run(stream + "SELECT position FROM DROPPED(s)")
+                        .rows())
+                .hasToString("[[2], [3], [4]]");
+    }
+
+    @Test
     void valuesThatDoNotFitAreDropped() throws SQLException {
         database.execute("""
                 CREATE TABLE t (n numeric, x numeric, ts timestamptz, b int);

@@ -1,5 +1,6 @@
 package weir.files.parts;
 
+import weir.api.io.ValueText;
 import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.InvalidPathException;
@@ -108,7 +109,7 @@ public final class HivePartitioning {
         if (value == null || value.equals("")) {
             return NULL;
         }
-        String text = type == Type.TIMESTAMP ? localTime((Long) value) : value.toString();
+        String text = type == Type.TIMESTAMP ? localTime((Long) value) : String.valueOf(new ValueText(zone).of(Column.repeat(type, value, 1), 0));
         return text.equals(NULL) || text.equalsIgnoreCase("null")
                 ? percentEncoded(text.substring(0, 1)) + text.substring(1)
                 : escape(text);

@@ -55,6 +55,24 @@ class EmbeddedFlinkIT {
     }
 
     @Test
+    void everyTypeIsAKeyThatCrossesAnExchange() throws Exception {
+        Files.write(
+                folder.resolve("s.jsonl"),
+                IntStream.range(0, 600)
+                        .mapToObj(row -> """
+        {"ts":%d,"d":%d.5,"w":1e%d,"i":"PT%dS","b":"AQ==","a":[%d,null],"r":{"x":"é"},"m":{"k%d":[]}}""".formatted(row, row % 2, row % 3 * 15, row % 2, row % 5, row % 2))
+                        .toList());
+        String script = """
+        CREATE STREAM s (ts BIGINT, d DECIMAL(5, 2), w DECIMAL(38, 2), i INTERVAL, b BYTES, a ARRAY<BIGINT>, r ROW<x STRING>,
+          m MAP<STRING, ARRAY<DOUBLE>>) ORDER BY ts WITH (path = 's.jsonl');
+        SELECT window_end, d, w, i, b, a, r, m, COUNT(*) AS n FROM s [TUMBLE 300] GROUP BY d, w, i, b, a, r, m""";
+
+        assertThat(new WeirOnFlinkCommand(folder, "run", "-e", script, "--engine", "flink", "--parallelism", 3).lines())
+                .hasSize(61)
+                .isEqualTo(new WeirOnFlinkCommand(folder, "run", "-e", script).lines());
+    }
+
+    @Test
     void aTaskThatFailsSaysWhyInWeirsWords() throws Exception {
         Files.writeString(folder.resolve("s.csv"), "ts,v\n1,2\n2,x\n");
         var run = new WeirOnFlinkCommand(

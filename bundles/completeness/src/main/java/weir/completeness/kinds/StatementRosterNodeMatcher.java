@@ -2,11 +2,13 @@ package weir.completeness.kinds;
 
 import static java.util.stream.Collectors.joining;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -131,7 +133,11 @@ final class StatementRosterNodeMatcher {
 
     private static Column asText(Column values) {
         var texts = new @Nullable String[values.size()];
-        Arrays.setAll(texts, row -> values.isNull(row) ? null : String.valueOf(values.value(row)));
+        Arrays.setAll(
+                texts,
+                row -> values.value(row) instanceof BigDecimal number
+                        ? number.stripTrailingZeros().toPlainString()
+                        : Objects.toString(values.value(row), null));
         return StringColumn.plain(texts);
     }
 }

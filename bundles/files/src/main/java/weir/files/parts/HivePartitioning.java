@@ -1,6 +1,5 @@
 package weir.files.parts;
 
-import weir.api.io.ValueText;
 import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.InvalidPathException;
@@ -19,6 +18,7 @@ import weir.api.data.Column;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.io.ValueText;
 import weir.api.plugin.Options;
 import weir.api.plugin.Parameter;
 import weir.api.problem.ScriptException;
@@ -109,7 +109,9 @@ public final class HivePartitioning {
         if (value == null || value.equals("")) {
             return NULL;
         }
-        String text = type == Type.TIMESTAMP ? localTime((Long) value) : String.valueOf(new ValueText(zone).of(Column.repeat(type, value, 1), 0));
+        String text = type == Type.TIMESTAMP
+                ? localTime((Long) value)
+                : String.valueOf(new ValueText(zone).of(Column.repeat(type, value, 1), 0));
         return text.equals(NULL) || text.equalsIgnoreCase("null")
                 ? percentEncoded(text.substring(0, 1)) + text.substring(1)
                 : escape(text);

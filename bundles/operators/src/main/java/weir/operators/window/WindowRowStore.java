@@ -174,9 +174,8 @@ final class WindowRowStore {
 
     /** Compares two rows by a watched number. */
     int compare(int slot, int otherSlot, int watched) {
-        return expressions.get(keyCount + watched).type() == Type.DOUBLE
-                ? Double.compare(doubleValue(slot, watched), doubleValue(otherSlot, watched))
-                : Long.compare(longValue(slot, watched), longValue(otherSlot, watched));
+        int column = columns[keyCount + watched];
+        return column == CONSTANT ? 0 : store.compare(slot, column, store, otherSlot);
     }
 
     /** With all the columns that are held. */

@@ -1,5 +1,8 @@
 package weir.windows.rows;
 
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
 import java.util.List;
 import weir.api.algebra.WindowCall;
 import weir.api.bind.Arguments;
@@ -27,7 +30,7 @@ public final class ValueRangeWindow implements RowWindow {
     @Override
     public WindowCall bind(Arguments arguments, Surroundings surroundings) {
         Type type = arguments.values().expression(ON.name()).type();
-        if (!type.isNumeric()) {
+        if (!type.isNumber()) {
             throw new ScriptException(
                     arguments.placeOf(ON),
                     "ON needs a number, and this is a " + type + "; CAST it, or name another column");
@@ -54,6 +57,11 @@ public final class ValueRangeWindow implements RowWindow {
             int latest = contents.size() - 1;
             if (contents.isNull(latest, 0)) {
                 contents.evictNewest();
+            } else if (value.type().kind() == Type.Kind.DECIMAL) {
+                BigDecimal exact = decimalAt(contents, latest);
+                BigDecimal most = BigDecimal.valueOf(Math.min(range, Double.MAX_VALUE));
+                contents.evictOutliers(
+                        0, row -> decimalAt(contents, row).subtract(exact).abs().compareTo(most) > 0);
             } else if (value.type() != Type.DOUBLE) {
                 long whole = contents.longValue(latest, 0);
                 contents.evictOutliers(0, row -> distance(contents.longValue(row, 0), whole) > range);
@@ -68,6 +76,10 @@ public final class ValueRangeWindow implements RowWindow {
         @Override
         public List<Expression> watched() {
             return List.of(value);
+        }
+
+        private static BigDecimal decimalAt(Contents contents, int row) {
+            return (BigDecimal) requireNonNull(contents.value(row, 0));
         }
 
         private static double distance(long one, long other) {

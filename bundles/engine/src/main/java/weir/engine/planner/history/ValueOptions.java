@@ -55,7 +55,10 @@ public final class ValueOptions {
 
     /** Those that can give other times, if the event time is a column or is computed from it. */
     Map<String, String> ofTimeFrom(ColumnDefinition.Read column) {
-        return only(column.type() == Type.DOUBLE && !column.metadata() ? OF_NUMBERS : List.of());
+        return only(
+                column.type().isNumber() && column.type() != Type.BIGINT && !column.metadata()
+                        ? OF_NUMBERS
+                        : List.of());
     }
 
     private boolean isUnpivoted(String column) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -143,6 +144,8 @@ final class PlanDigest {
             text.append('(');
             list.forEach(element -> spell(element, text));
             text.append(')');
+        } else if (value instanceof Map<?, ?> map) {
+            spell(List.of(new ArrayList<>(map.keySet()), new ArrayList<>(map.values())), text);
         } else if (value instanceof Parameters parameters) {
             var sorted = new TreeMap<>(parameters.asMap());
             spell(List.of(List.copyOf(sorted.keySet()), List.copyOf(sorted.values())), text);

@@ -22,7 +22,7 @@ import weir.kit.Outcome;
 
 /** A generated month of a fleet that loses, delays, spoils and repeats rows. No step may hold more at its end than at its start. */
 class MonthLongMemoryTest {
-    private static final int METERS = 6;
+    private static final int METERS = 12;
     private static final int PERIOD = 15;
     private static final int DAY = 24 * 60;
     private static final int DAYS = 30;

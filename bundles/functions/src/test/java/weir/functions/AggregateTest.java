@@ -298,11 +298,14 @@ class AggregateTest {
         if (aggregate.takesPairs()) {
             return expectedOfPairs(aggregate, aggregatedRows);
         }
-        List<Object> values = aggregatedRows.stream()
+        List<Object> all = aggregatedRows.stream()
                 .sorted(Comparator.comparingLong(AggregatedRow::time))
                 .map(AggregatedRow::value)
-                .filter(Objects::nonNull)
                 .toList();
+        if (aggregate.name().equals("array_agg")) {
+            return all.isEmpty() ? null : all;
+        }
+        List<Object> values = all.stream().filter(Objects::nonNull).toList();
         if (aggregate.name().equals("count")) {
             return (long) (aggregate.signature().parameters().isEmpty() ? aggregatedRows : values).size();
         }

@@ -1,9 +1,12 @@
 package weir.functions;
 
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import weir.api.data.BooleanColumn;
+import weir.api.data.Bytes;
 import weir.api.data.Column;
 import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
@@ -67,7 +70,10 @@ final class EdgeCaseValues {
                         "(a)|b",
                         "😀é😀",
                         "2024-10-27 02:30",
-                        "yyyy-MM-dd");
+                        "yyyy-MM-dd",
+                        "hex",
+                        "$.a[0]",
+                        "{\"a\": [1]}");
             case TIMESTAMP ->
                 List.of(
                         0L,
@@ -77,6 +83,10 @@ final class EdgeCaseValues {
                         1_709_164_800_000L,
                         EventTime.LIMIT,
                         -EventTime.LIMIT);
+            case BYTES ->
+                Stream.of("", "00", "ff7f", "8000000000000001ff")
+                        .map(digits -> new Bytes(HexFormat.of().parseHex(digits)))
+                        .toList();
             default -> throw new IllegalArgumentException(type + " is not supported here");
         };
     }
@@ -90,6 +100,9 @@ final class EdgeCaseValues {
     static Column column(Type type, List<?> values, Random random) {
         if (type == Type.STRING) {
             return random.nextBoolean() ? Column.of(type, values) : coded(values, random);
+        }
+        if (type == Type.BYTES) {
+            return Column.of(type, values);
         }
         var nulls = new boolean[values.size()];
         var filled = new ArrayList<Object>(values);

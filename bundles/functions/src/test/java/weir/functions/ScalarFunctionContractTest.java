@@ -40,7 +40,8 @@ class ScalarFunctionContractTest {
 
     @Test
     void theManualNamesEachFunctionThatUsersCall() throws IOException {
-        String manual = Files.readString(Path.of("../../docs/functions.md"));
+        String manual = Files.readString(Path.of("../../docs/functions.md"))
+                + Files.readString(Path.of("../../docs/nested.md"));
         Set<String> spelledOtherwise = Set.of(
                 "and",
                 "or",
@@ -52,6 +53,11 @@ class ScalarFunctionContractTest {
                 "like",
                 "ilike",
                 "add_time",
+                "subscript",
+                "field",
+                "array",
+                "any_element",
+                "all_elements",
                 "join_texts");
         assertThat(FunctionCallHarness.all(Plugin.class))
                 .extracting(plugin -> plugin.describe().name())

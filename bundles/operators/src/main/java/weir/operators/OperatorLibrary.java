@@ -32,6 +32,7 @@ import weir.operators.simple.ProjectKind;
 import weir.operators.simple.SingleRowSourceKind;
 import weir.operators.simple.TimeSortKind;
 import weir.operators.simple.UnionKind;
+import weir.operators.unnest.UnnestKind;
 import weir.operators.window.WindowStepKind;
 
 /** The stock operators and rewrites. Each becomes a plug-in of its own, which another of the same name can replace. */
@@ -45,6 +46,7 @@ public final class OperatorLibrary implements Library {
                 new TimeSortKind(),
                 new UnionKind(),
                 new LagKind(),
+                new UnnestKind(),
                 new DroppedRowsKind(),
                 new SingleRowSourceKind(),
                 new AppendEventTimeKind(),

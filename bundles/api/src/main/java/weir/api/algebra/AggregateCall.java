@@ -57,6 +57,11 @@ public record AggregateCall(
                 .with("type", type.name());
     }
 
+    /** Whether it is an array of all its rows, or a script's aggregate: one that goes through them in order of time. */
+    public boolean listsRows() {
+        return fold != null || function.equals("array_agg");
+    }
+
     public Field field() {
         return new Field(name, type);
     }

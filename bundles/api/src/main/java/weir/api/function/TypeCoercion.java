@@ -40,6 +40,12 @@ public final class TypeCoercion {
         if (value instanceof Expression.Literal literal && literal.value() instanceof String text) {
             return wanted == Type.TIMESTAMP ? TYPING : spells(text.strip(), wanted) ? PARSING : IMPOSSIBLE;
         }
+        if (isWrittenOut(value, wanted)) {
+            List<Expression> parts = value.arguments();
+            return IntStream.range(0, parts.size())
+                    .map(part -> cost(parts.get(part), partOf(wanted, part)))
+                    .reduce(TYPING, Math::max);
+        }
         return cost(wanted instanceof Type.Decimal && isExact(value) ? asDecimal(value) : value.type(), wanted);
     }
 
@@ -130,10 +136,34 @@ public final class TypeCoercion {
                         .types();
     }
 
+    /** Whether a value is {@code ARRAY[...]} or {@code ROW(...)} and is alike with a type, so that its parts convert one by one. */
+    public static boolean isWrittenOut(Expression value, Type wanted) {
+        return value instanceof Expression.Call call
+                && (call.function().equals("array") || call.function().equals("row"))
+                && areAlike(value.type(), wanted);
+    }
+
+    /** The type of an array's elements, or of one field of a row. */
+    public static Type partOf(Type nested, int part) {
+        return partsOf(nested).get(nested instanceof Type.ArrayOf ? 0 : part);
+    }
+
+    /** Where types have nothing in common, that of a column goes first, and that of {@code ARRAY[]} or {@code ROW(NULL)} last. */
+    private static int vagueness(Expression value) {
+        if (!isWrittenOut(value, value.type())) {
+            return value.type() == Type.STRING && value instanceof Expression.Literal ? 2 : 0;
+        }
+        return value.arguments().stream()
+                .mapToInt(part -> Math.max(1, vagueness(part)))
+                .max()
+                .orElse(2);
+    }
+
     /** Of values of which one is not basic. A quoted text and a bare NULL have no say. */
     private static Type widest(List<Expression> values) {
         return values.stream()
                 .filter(value -> !(value instanceof Expression.Literal && value.type() == Type.STRING))
+                .sorted(Comparator.comparingInt(TypeCoercion::vagueness))
                 .map(value -> isExact(value) ? asDecimal(value) : value.type())
                 .reduce(TypeCoercion::wider)
                 .orElseThrow();

@@ -68,7 +68,21 @@ public sealed interface Select {
      *
      * @param text the term as it was typed, which names the result column where no alias does
      */
-    record Item(Term term, @Nullable Name alias, String text) {}
+    record Item(Term term, @Nullable Name alias, String text) {
+        /** The name of its column: the alias, the name of a column or of a field, or else its text. */
+        public String title() {
+            if (alias != null) {
+                return alias.text();
+            }
+            if (term instanceof Term.Call call
+                    && call.function().is("field")
+                    && call.arguments().size() == 2
+                    && call.arguments().get(1) instanceof Term.Literal field) {
+                return String.valueOf(field.value());
+            }
+            return term instanceof Term.Reference column ? column.name().text() : text;
+        }
+    }
 
     /** How a window's relation becomes a stream. */
     enum Yield {

@@ -26,6 +26,7 @@ import weir.api.algebra.RelationChanges;
 import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Scan;
 import weir.api.algebra.Union;
+import weir.api.algebra.Unnest;
 import weir.api.algebra.WindowCall;
 import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
@@ -165,7 +166,9 @@ public final class LabelScopeAnalyzer {
             ResultRowDependencies rows = required.flowing().over(step.input());
             return lag(lag, rows.deciding().contains(lag.value().name()) ? rows.inGroups(false) : rows);
         }
-        return lineage.isPerRow() ? perRow(step, required, declared) : acrossRows(lineage, required);
+        return lineage.isPerRow() || lineage instanceof Unnest
+                ? perRow(step, required, declared)
+                : acrossRows(lineage, required);
     }
 
     private LabelScope acrossRows(Lineage lineage, ResultRowDependencies required) {

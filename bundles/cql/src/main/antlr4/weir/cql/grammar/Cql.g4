@@ -165,7 +165,7 @@ conjunction : negation (AND negation)* ;
 negation : NOT* concatenation test* ;
 test
     : operator=('=' | '<>' | '!=' | '<' | '<=' | '>' | '>=')
-      ((ANY | SOME | ALL) '(' query ')' | concatenation)                            # comparison
+      ((ANY | SOME | ALL) '(' (query | array=expression) ')' | concatenation)       # comparison
     | NOT? BETWEEN SYMMETRIC?? low=concatenation AND high=concatenation              # between
     | NOT? IN '(' (query | expressions) ')'                                         # membership
     | NOT? (LIKE | ILIKE | SIMILAR TO) concatenation (ESCAPE concatenation)?          # likeness

@@ -153,6 +153,14 @@ public final class TermTreeBuilder {
     private Term test(Term subject, CqlParser.TestContext test, Deque<CqlParser.TestContext> later) {
         if (test instanceof CqlParser.ComparisonContext comparison) {
             String operator = comparison.operator.getText().replace("!=", "<>");
+            if (comparison.array != null) {
+                return call(
+                        comparison.ALL() == null ? "any_element" : "all_elements",
+                        test.start,
+                        subject,
+                        term(comparison.array),
+                        new Term.Literal(operator, source.place(test)));
+            }
             if (comparison.query() != null) {
                 return new Term.Quantified(
                         subject,

@@ -29,6 +29,7 @@ final class FlowBoxArgumentReader {
             "map",
             "aggregate",
             "join",
+            "unnest",
             "union",
             "intersect",
             "except",
@@ -74,6 +75,7 @@ final class FlowBoxArgumentReader {
             case "map" -> takes(2, MANY, "input, expression AS name, ...").map(items(), inputName(), place);
             case "aggregate" -> aggregate();
             case "join" -> join();
+            case "unnest" -> unnest();
             case "union", "intersect", "except" ->
                 combination(Select.SetOperator.valueOf(kind.toUpperCase(Locale.ROOT)));
             case "distinct" -> takes(1, 1, "input").distinct(box.kind());
@@ -130,6 +132,18 @@ final class FlowBoxArgumentReader {
                 .orElse(From.Matching.PAIRS);
         return new FlowJoinBoxTranslator(type, matching, on, using, place)
                 .of(side(positional.get(0)), side(positional.get(1)));
+    }
+
+    private FlowBoxAsSelect unnest() {
+        FlowBoxAsSelect input = takes(2, MANY, "input, array AS name, ...", "ordinality", "outer");
+        return input.unnest(
+                items(),
+                find("ordinality")
+                        .map(column -> name(column, "the name of a new column"))
+                        .orElse(null),
+                find("outer").filter(FlowBoxArgumentReader::isTrue).isPresent(),
+                inputName(),
+                box.name());
     }
 
     private FlowJoinBoxTranslator.JoinInput side(FlowBoxArgument argument) {

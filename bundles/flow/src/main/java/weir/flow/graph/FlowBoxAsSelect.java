@@ -1,6 +1,10 @@
 package weir.flow.graph;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Type;
@@ -8,6 +12,7 @@ import weir.api.plugin.Options;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.From;
+import weir.api.syntax.JoinType;
 import weir.api.syntax.Name;
 import weir.api.syntax.PlanVersionSetting;
 import weir.api.syntax.Select;
@@ -81,6 +86,39 @@ record FlowBoxAsSelect(Select select, WindowState window, LastClause clause) {
                 ? LastClause.FINISHED
                 : base.clause == LastClause.READ ? LastClause.MAPPED : base.clause;
         return new FlowBoxAsSelect(SelectBlockEditor.selecting(block, resolved), base.window, next);
+    }
+
+    /** The input's columns, and then those that the collections and the ordinality are named for. */
+    FlowBoxAsSelect unnest(
+            List<Select.Item> collections, @Nullable Name ordinality, boolean outer, Name input, Name box) {
+        Place place = box.place();
+        FlowBoxAsSelect base = clause == LastClause.GROUPED ? wrapped(place) : extensible(place);
+        Select.Block block = base.block();
+        SelectAliasInliner columns = base.columns(input);
+        var names = new ArrayList<Name>();
+        for (Select.Item collection : collections) {
+            if (collection.alias() == null) {
+                throw new ScriptException(
+                        collection.term().place(), "name the column of the elements, as in tags AS tag");
+            }
+            names.add(collection.alias());
+        }
+        Optional.ofNullable(ordinality).ifPresent(names::add);
+        var elements = new From.Unnest(
+                collections.stream().map(each -> columns.resolve(each.term())).toList(), ordinality != null, place);
+        var joined = new From.Joined(
+                requireNonNull(block.from()),
+                outer ? JoinType.LEFT : JoinType.INNER,
+                new From.Aliased(elements, box, names),
+                new Term.Literal(true, place),
+                List.of(),
+                place);
+        var items = new ArrayList<>(block.items());
+        if (items.stream().noneMatch(item -> item.term() instanceof Term.Star star && star.qualifier() == null)) {
+            names.forEach(name -> items.add(new Select.Item(new Term.Reference(box, name), null, name.text())));
+        }
+        return new FlowBoxAsSelect(
+                SelectBlockEditor.reading(SelectBlockEditor.selecting(block, items), joined), base.window, base.clause);
     }
 
     /** Keys that are not among the items come before them. */

@@ -30,17 +30,23 @@ final class SelectAliasInliner {
     SelectAliasInliner(Select.Block block, Name input) {
         this.items = block.items();
         this.input = input;
-        this.joined = block.from() instanceof From.Joined;
+        From from = block.from();
+        while (from instanceof From.Joined join
+                && join.right() instanceof From.Aliased right
+                && right.input() instanceof From.Unnest) {
+            from = join.left();
+        }
+        this.joined = from instanceof From.Joined;
         for (Select.Item item : items) {
-            if (!(item.term() instanceof Term.Star) && byName.put(nameOf(item), item) != null) {
-                repeated.add(nameOf(item));
+            if (!(item.term() instanceof Term.Star) && byName.put(item.title(), item) != null) {
+                repeated.add(item.title());
             }
         }
     }
 
     /** Whether an item of an aggregate gives one of its keys. */
     static boolean lists(Select.Item item, Select.Item key) {
-        return item.text().equalsIgnoreCase(key.text()) || nameOf(item).equalsIgnoreCase(nameOf(key));
+        return item.text().equalsIgnoreCase(key.text()) || item.title().equalsIgnoreCase(key.title());
     }
 
     Term resolve(Term term) {
@@ -74,8 +80,16 @@ final class SelectAliasInliner {
     }
 
     private Term definition(Term.Reference column) {
-        if (!isOwn(column.qualifier())) {
-            return column;
+        Name row = column.qualifier();
+        if (row != null && !isOwn(row)) {
+            Select.Item whole = byName.get(row.text());
+            return whole == null || isNamed(whole.term(), row)
+                    ? column
+                    : Term.Call.of(
+                            "field",
+                            column.name().place(),
+                            definition(new Term.Reference(null, row)),
+                            new Term.Literal(column.name().text(), column.name().place()));
         }
         String name = column.name().text();
         if (repeated.contains(name)) {
@@ -102,12 +116,5 @@ final class SelectAliasInliner {
 
     private static boolean isNamed(Term term, Name name) {
         return term instanceof Term.Reference column && column.name().is(name.text());
-    }
-
-    private static String nameOf(Select.Item item) {
-        if (item.alias() != null) {
-            return item.alias().text();
-        }
-        return item.term() instanceof Term.Reference column ? column.name().text() : item.text();
     }
 }

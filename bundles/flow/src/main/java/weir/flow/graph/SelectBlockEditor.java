@@ -17,6 +17,19 @@ final class SelectBlockEditor {
         return new Select.Block(Select.Yield.DEFAULT, false, List.of(all), from, null, List.of(), null, null, place);
     }
 
+    static Select.Block reading(Select.Block b, From from) {
+        return new Select.Block(
+                b.yields(),
+                b.distinct(),
+                b.items(),
+                from,
+                b.where(),
+                b.groupBy(),
+                b.includeEmpty(),
+                b.having(),
+                b.place());
+    }
+
     static Select.Block where(Select.Block b, Term condition) {
         return new Select.Block(
                 b.yields(),

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import weir.api.data.Type;
 import weir.api.function.Accumulator;
+import weir.api.function.AggregateFunction;
 import weir.api.function.Signature;
 import weir.api.plan.Expression;
 import weir.api.plugin.Plugin;
@@ -28,6 +29,15 @@ public final class AggregateDefinitions {
         return Stream.of(totals(), picks(), statistics())
                 .<Plugin>flatMap(List::stream)
                 .toList();
+    }
+
+    /** The stock one, whatever replaces it. */
+    public static AggregateFunction named(String name) {
+        return all().stream()
+                .filter(each -> each.describe().name().equals(name))
+                .map(AggregateFunction.class::cast)
+                .findFirst()
+                .orElseThrow();
     }
 
     private static List<StockAggregateFunction> totals() {
@@ -60,7 +70,13 @@ public final class AggregateDefinitions {
                                 call -> sum(call, true))
                         .orOfAnyType(1, type -> typeOfSum(type).map(sum -> sum == Type.INTERVAL ? sum : DOUBLE)),
                 listing,
-                listing.alias("listagg"));
+                listing.alias("listagg"),
+                StockAggregateFunction.of(
+                                "array_agg",
+                                "The values in the order of their event times, as an array.",
+                                Signature.forEachType(type -> Signature.of(Type.array(type), type)),
+                                call -> new ArrayAggAccumulator((Type.ArrayOf) call.type()))
+                        .orOfAnyType(1, type -> Optional.of(Type.array(type))));
     }
 
     private static List<StockAggregateFunction> picks() {

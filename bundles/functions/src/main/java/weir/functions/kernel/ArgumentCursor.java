@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.math.BigDecimal;
 import java.util.List;
 import weir.api.data.BooleanColumn;
+import weir.api.data.BytesColumn;
 import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.DoubleColumn;
@@ -66,6 +67,12 @@ public final class ArgumentCursor {
 
     public String getString(int argument) {
         return requireNonNull(((StringColumn) operands.get(argument)).get(position));
+    }
+
+    /** The array must not be changed. */
+    public byte[] getBytes(int argument) {
+        return requireNonNull(((BytesColumn) operands.get(argument)).value(position))
+                .array();
     }
 
     /** An argument of any type, as a cast to STRING spells it. */

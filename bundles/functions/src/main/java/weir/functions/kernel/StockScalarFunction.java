@@ -3,6 +3,7 @@ package weir.functions.kernel;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.function.ScalarFunction;
@@ -66,6 +67,18 @@ public record StockScalarFunction(
 
     public StockScalarFunction reading(Parameter setting) {
         return new StockScalarFunction(describe.reading(setting), signatures, special, compiler, objector);
+    }
+
+    /** The same, but that another function takes the calls in which an argument has a type of some kind. */
+    public StockScalarFunction orWhereAny(Predicate<Type> kind, StockScalarFunction other) {
+        Function<List<Expression>, StockScalarFunction> chosen =
+                given -> given.stream().map(Expression::type).anyMatch(kind) ? other : this;
+        return new StockScalarFunction(
+                describe,
+                signatures,
+                given -> chosen.apply(given).signaturesFor(given),
+                site -> chosen.apply(site.call().arguments()).compiler.apply(site),
+                given -> chosen.apply(given).objection(given));
     }
 
     /** The same function under another name. */

@@ -33,7 +33,7 @@ public final class ValueToTextConverter {
             case DOUBLE -> of(((DoubleColumn) column).get(row));
             case STRING -> requireNonNull(((StringColumn) column).get(row));
             case TIMESTAMP -> Timestamps.format(((LongColumn) column).get(row), zone);
-            default -> requireNonNull(new ValueText(zone).of(column, row));
+            default -> requireNonNull(new ValueText(zone, ValueToTextConverter::of).of(column, row));
         };
     }
 

@@ -27,6 +27,7 @@ import weir.api.function.TypeCoercion;
 import weir.api.plan.Expression;
 import weir.api.problem.RunException;
 import weir.api.time.Intervals;
+import weir.functions.bytes.BytesTextFunctions;
 import weir.functions.decimal.DecimalRounding;
 import weir.functions.decimal.DecimalToDouble;
 import weir.functions.decimal.UnscaledValues;
@@ -91,14 +92,19 @@ public final class CastFunction {
                     case BOOLEAN, TIMESTAMP, INTERVAL -> source == BIGINT || source == STRING;
                     case DOUBLE, DECIMAL -> source.isNumber() || source == BOOLEAN || source == STRING;
                     case BIGINT -> source.isBasic() || source == INTERVAL || source instanceof Type.Decimal;
-                    case BYTES -> false;
+                    case BYTES -> source == STRING;
                     case ARRAY, ROW, MAP ->
-                        TypeCoercion.areAlike(source, target)
-                                && IntStream.range(
-                                                0, TypeCoercion.partsOf(source).size())
-                                        .allMatch(part -> isPossible(
-                                                TypeCoercion.partsOf(source).get(part),
-                                                TypeCoercion.partsOf(target).get(part)));
+                        source == STRING
+                                || (TypeCoercion.areAlike(source, target)
+                                        && IntStream.range(
+                                                        0,
+                                                        TypeCoercion.partsOf(source)
+                                                                .size())
+                                                .allMatch(part -> isPossible(
+                                                        TypeCoercion.partsOf(source)
+                                                                .get(part),
+                                                        TypeCoercion.partsOf(target)
+                                                                .get(part))));
                 };
     }
 
@@ -136,6 +142,13 @@ public final class CastFunction {
         }
         if (source == BIGINT && target == DOUBLE) {
             return rows -> widen((LongColumn) site.arguments().get(0).evaluate(rows));
+        }
+        if (source == STRING && target.isNested()) {
+            return JsonToNestedCast.compile(site, (from, to) -> ofFirstColumn(from, to, site));
+        }
+        if (source == Type.BYTES || target == Type.BYTES) {
+            return site.byRow((row, results) -> results.addValue(
+                    source == STRING ? BytesTextFunctions.fromText(row) : BytesTextFunctions.toText(row)));
         }
         if (target.isNested()) {
             return site.byFirstArgument(NestedCast.of(source, target, (from, to) -> ofFirstColumn(from, to, site)));

@@ -120,7 +120,7 @@ public final class ConditionalFunctions {
     }
 
     /** The rows of {@code marked} where there is a mark, and those of {@code other} elsewhere. */
-    static Column select(boolean[] marks, Column marked, Column other) {
+    private static Column select(boolean[] marks, Column marked, Column other) {
         if (marked.type().isNested() || marked.type() == Type.BYTES) {
             var values = new ColumnBuilder(marked.type(), marks.length);
             for (int row = 0; row < marks.length; row++) {

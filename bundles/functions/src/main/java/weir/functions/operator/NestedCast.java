@@ -14,6 +14,7 @@ import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.function.TypeCoercion;
 import weir.api.problem.RunException;
+import weir.support.rows.ColumnGather;
 
 /** Casts an ARRAY, a MAP or a ROW to another of its kind, part by part. */
 final class NestedCast {
@@ -38,7 +39,7 @@ final class NestedCast {
             return column -> new RowColumn(
                     row,
                     IntStream.range(0, casts.size())
-                            .mapToObj(field -> casts.get(field).apply(fieldOf((RowColumn) column, field)))
+                            .mapToObj(field -> casts.get(field).apply(ColumnGather.fieldOf((RowColumn) column, field)))
                             .toList(),
                     column.nulls());
         }
@@ -52,15 +53,6 @@ final class NestedCast {
             }
             return new ArrayColumn(to, arrays.offsets(), elements, arrays.nulls());
         };
-    }
-
-    /** It is NULL where the row is, so that what lies there cannot fail. */
-    private static Column fieldOf(RowColumn rows, int field) {
-        Column values = rows.fields().get(field);
-        boolean[] nulls = rows.nulls();
-        return nulls == null
-                ? values
-                : ConditionalFunctions.select(nulls, Column.repeat(values.type(), null, nulls.length), values);
     }
 
     private static void requireDistinctKeys(int[] offsets, Column keys) {

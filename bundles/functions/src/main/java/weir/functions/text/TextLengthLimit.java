@@ -6,7 +6,7 @@ import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.FunctionCallSite;
 
 /** The longest text that a function may build. It is checked before the text is made. */
-record TextLengthLimit(long characters) {
+public record TextLengthLimit(long characters) {
     static final Parameter SETTING = Parameter.withDefault(
             "max_text_length",
             Parameter.Kind.INTEGER,
@@ -16,7 +16,7 @@ record TextLengthLimit(long characters) {
     /** Well within the length of any JVM's strings. */
     private static final int HIGHEST = 500_000_000;
 
-    static TextLengthLimit at(FunctionCallSite site) {
+    public static TextLengthLimit at(FunctionCallSite site) {
         Options settings = site.surroundings().settings();
         long characters = settings.integer(SETTING);
         if (characters < 1 || characters > HIGHEST) {
@@ -25,17 +25,17 @@ record TextLengthLimit(long characters) {
         return new TextLengthLimit(characters);
     }
 
-    boolean allows(long length) {
+    public boolean allows(long length) {
         return length <= characters;
     }
 
-    void check(long length, ArgumentCursor row) {
+    public void check(long length, ArgumentCursor row) {
         if (!allows(length)) {
             throw row.failure(complaint());
         }
     }
 
-    String complaint() {
+    public String complaint() {
         return "the result is longer than " + characters + " characters; SET " + SETTING.name() + " to allow more";
     }
 }

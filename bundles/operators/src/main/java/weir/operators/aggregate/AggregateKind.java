@@ -5,6 +5,7 @@ import java.util.List;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.AggregateCall;
 import weir.api.algebra.WindowCall;
+import weir.api.data.Type;
 import weir.api.operator.MomentHandling;
 import weir.api.operator.Operator;
 import weir.api.operator.OperatorContext;
@@ -35,12 +36,14 @@ public final class AggregateKind implements OperatorKind {
     public Operator create(Plan step, OperatorContext context) {
         Aggregate aggregate = Aggregate.of(step);
         WindowCall window = aggregate.slicedBy();
-        var compiledAggregate = new CompiledAggregate(step, context);
+        boolean retracts =
+                window == null && context.properties(aggregate.input()).mayRetract();
+        var compiledAggregate = new CompiledAggregate(step, retracts, context);
         if (window != null) {
             return new SlicedWindowAggregate(
                     compiledAggregate, WindowLookup.of(context).slicing(window));
         }
-        boolean retracts = context.properties(aggregate.input()).mayRetract();
+
         return new RelationalOperatorFactory(step, aggregate.bounds().names())
                 .host(
                         aggregate.extent(),
@@ -121,6 +124,8 @@ public final class AggregateKind implements OperatorKind {
     public boolean growsWithoutBound(Plan step, PlanPropertyLookup lookup) {
         Aggregate aggregate = Aggregate.of(step);
         return GroupingStepProperties.onlyGains(aggregate.extent(), lookup.properties(aggregate.input()))
-                && (!aggregate.keys().isEmpty() || aggregate.measures().stream().anyMatch(AggregateCall::distinct));
+                && (!aggregate.keys().isEmpty()
+                        || aggregate.measures().stream()
+                                .anyMatch(measure -> measure.distinct() || measure.type() instanceof Type.ArrayOf));
     }
 }

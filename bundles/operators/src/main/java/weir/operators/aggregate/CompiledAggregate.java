@@ -67,7 +67,8 @@ final class CompiledAggregate {
     private final OperatorContext context;
     private final @Nullable KeyedState state;
 
-    CompiledAggregate(Plan step, OperatorContext context) {
+    /** @param retracts whether rows also leave their groups */
+    CompiledAggregate(Plan step, boolean retracts, OperatorContext context) {
         this.context = context;
         aggregate = Aggregate.of(step);
         groupColumns = aggregate
@@ -84,8 +85,7 @@ final class CompiledAggregate {
         boundTypes = aggregate.bounds().types();
         measureTypes = aggregate.measures().stream().map(AggregateCall::type).toList();
         inputTypes = input.types();
-        getsRowsInOrder = aggregate.extent() == RowGrouping.INSTANT
-                && !context.properties(step.input()).mayRetract();
+        getsRowsInOrder = aggregate.extent() == RowGrouping.INSTANT && !retracts;
         groupedColumns = groupedColumns(aggregate, input, step.parameters().has(AggregateKind.TIMED_BY));
         timeKey = IntStream.range(0, keyValues.size())
                 .filter(key -> aggregate.extent() == RowGrouping.WHOLE
@@ -212,6 +212,11 @@ final class CompiledAggregate {
 
     private static Accumulator accumulator(CompiledCall compiled) {
         AggregateCall measure = compiled.measure;
+        if (measure.distinct() && measure.listsRows()) {
+            return new OrderedDistinctAccumulator(
+                    () -> compiled.function.accumulator(measure.arguments(), measure.type()),
+                    measure.arguments().stream().map(Expression::type).toList());
+        }
         Accumulator plain = compiled.function.accumulator(measure.arguments(), measure.type());
         return measure.distinct()
                 ? new DistinctAccumulator(

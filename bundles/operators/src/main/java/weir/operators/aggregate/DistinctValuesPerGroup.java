@@ -25,10 +25,17 @@ final class DistinctValuesPerGroup implements Stateful {
     private final RowSlotHashIndex index;
     private final SlotAllocator allocator = new SlotAllocator();
     private final SlotLists byGroup = new SlotLists();
+    private final boolean keepsEarliest;
     private long[] copies = {};
     private int reserved;
 
     DistinctValuesPerGroup(List<Type> types) {
+        this(types, false);
+    }
+
+    /** @param keepsEarliest whether a copy with an earlier time takes the place of those before it. Copies are then not counted */
+    DistinctValuesPerGroup(List<Type> types, boolean keepsEarliest) {
+        this.keepsEarliest = keepsEarliest;
         seen = new SlottedRowStore(types);
         index = new RowSlotHashIndex(seen);
     }
@@ -43,6 +50,10 @@ final class DistinctValuesPerGroup implements Stateful {
         var changed = new IntDeque();
         for (int row = 0; row < groups.length; row++) {
             int slot = index.oldest(groups[row], rows, row);
+            if (keepsEarliest && slot != NONE && rows.time(row) < seen.time(slot)) {
+                forget(groups[row], slot);
+                slot = NONE;
+            }
             if (slot == NONE) {
                 slot = allocator.allocate();
                 seen.set(slot, rows, row);
@@ -68,6 +79,10 @@ final class DistinctValuesPerGroup implements Stateful {
         int[] slots = source.byGroup.toArray(sourceGroup);
         Batch arguments = source.seen.rows(slots);
         return arguments.take(count(repeat(group, slots.length), arguments, row -> source.copies[slots[row]]));
+    }
+
+    Batch values(int group) {
+        return seen.rows(byGroup.toArray(group));
     }
 
     void clear(int group) {

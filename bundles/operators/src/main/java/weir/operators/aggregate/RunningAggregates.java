@@ -23,7 +23,9 @@ public final class RunningAggregates implements CompositeState {
     public RunningAggregates(Plan rows, List<AggregateCall> calls, boolean retracts, OperatorContext context) {
         this(
                 new CompiledAggregate(
-                        new Aggregate(rows, RowGrouping.INSTANT, Schema.EMPTY, List.of(), calls).plan(), context),
+                        new Aggregate(rows, RowGrouping.INSTANT, Schema.EMPTY, List.of(), calls).plan(),
+                        retracts,
+                        context),
                 retracts);
     }
 

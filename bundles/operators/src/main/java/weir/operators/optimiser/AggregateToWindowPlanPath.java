@@ -9,6 +9,7 @@ import weir.api.algebra.Aggregate;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.Project;
+import weir.api.algebra.Unnest;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Schema;
 import weir.api.plan.Assignment;
@@ -23,7 +24,7 @@ record AggregateToWindowPlanPath(WindowStep window, List<Plan> between) {
     static Optional<AggregateToWindowPlanPath> under(Aggregate aggregate) {
         var between = new ArrayDeque<Plan>();
         Plan step = aggregate.input();
-        while (step.is(Filter.KIND) || step.is(Project.KIND) || isLookup(step)) {
+        while (step.is(Filter.KIND) || step.is(Project.KIND) || step.is(Unnest.KIND) || isLookup(step)) {
             between.addFirst(step);
             step = step.inputs().get(streamSide(step));
         }

@@ -9,9 +9,11 @@ import weir.api.algebra.Aggregate;
 import weir.api.algebra.AggregateCall;
 import weir.api.algebra.Project;
 import weir.api.algebra.Scan;
+import weir.api.algebra.Unnest;
 import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
+import weir.api.data.Field;
 import weir.api.function.AggregateFunction;
 import weir.api.operator.Lineage;
 import weir.api.plan.Assignment;
@@ -107,6 +109,14 @@ public final class PruneColumns implements Rewrite {
     }
 
     private static Plan withOnly(Plan step, Set<String> needed) {
+        if (step.is(Unnest.KIND)) {
+            Unnest unnest = Unnest.of(step);
+            List<String> unread = step.input().schema().fields().stream()
+                    .filter(column -> column.type().isNested() && !needed.contains(column.name()))
+                    .map(Field::name)
+                    .toList();
+            return unnest.with(unnest.condition(), unread).plan();
+        }
         if (step.is(Project.KIND)) {
             return new Project(
                             step.input(),

@@ -10,6 +10,7 @@ import weir.api.algebra.Join;
 import weir.api.algebra.Project;
 import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Scan;
+import weir.api.algebra.Unnest;
 import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
@@ -80,6 +81,7 @@ public final class PushFilters implements Rewrite {
                 WindowStep.of(step).shape() == WindowStep.Shape.TIMED && reads(condition, step.input())
                         ? below(step, 0, condition, consumers)
                         : null;
+            case Unnest.KIND -> reads(condition, step.input()) ? below(step, 0, condition, consumers) : null;
             case Join.KIND -> intoJoin(step, condition, consumers);
             default -> null;
         };

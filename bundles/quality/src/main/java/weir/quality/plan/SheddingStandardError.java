@@ -12,6 +12,7 @@ import weir.api.algebra.AggregateCall;
 import weir.api.algebra.AsofJoin;
 import weir.api.algebra.Join;
 import weir.api.algebra.Rank;
+import weir.api.algebra.Unnest;
 import weir.api.algebra.WindowStep;
 import weir.api.data.Type;
 import weir.api.operator.Lineage;
@@ -88,6 +89,7 @@ final class SheddingStandardError {
         return (lineage instanceof Join join && join.table() == Join.Side.NEITHER)
                 || (lineage instanceof AsofJoin asof && asof.mode() != AsofJoin.Mode.LOOKUP)
                 || (lineage instanceof WindowStep window && window.shape() == WindowStep.Shape.STEPPED)
+                || lineage instanceof Unnest
                 || (lineage instanceof Rank rank && rank.rowsCompete())
                 || (lineage.dropsRows() && lineage.history().isPresent());
     }

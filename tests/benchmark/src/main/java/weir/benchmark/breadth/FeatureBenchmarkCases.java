@@ -49,6 +49,25 @@ final class FeatureBenchmarkCases {
                     byDevice("MIN(v), MAX(v), STDDEV(v), FIRST(v), LAST(v), MAX_BY(ts, v)"),
                     FeatureBenchmarkCases::groups),
             feature("median", byDevice("MEDIAN(v)"), FeatureBenchmarkCases::groups),
+            feature(
+                    "own-function",
+                    "CREATE FUNCTION fahrenheit(c DOUBLE) AS c * 1.8 + 32;" + byDevice("AVG(fahrenheit(v))"),
+                    FeatureBenchmarkCases::groups),
+            feature(
+                    "own-aggregate",
+                    "CREATE AGGREGATE smooth(x DOUBLE) STATE (level DOUBLE) INITIALIZE (x) ITERATE (0.5 * level + 0.5 * x) TERMINATE (level);"
+                            + byDevice("smooth(v)"),
+                    FeatureBenchmarkCases::groups),
+            feature("arrays", byDevice("ARRAY_MAX(ARRAY_AGG(v)), SUM(ARRAY[v, 1][1])"), FeatureBenchmarkCases::groups),
+            feature(
+                    "unnest",
+                    "SELECT window_end, device, AVG(x) FROM readings [TUMBLE 1 MINUTE], UNNEST(ARRAY[v, v + 1]) AS u (x) GROUP BY device",
+                    FeatureBenchmarkCases::groups),
+            feature("bytes", byDevice("SUM(GET_UINT_LE(CAST(device AS BYTES), 0, 2))"), FeatureBenchmarkCases::groups),
+            feature(
+                    "json-text",
+                    byDevice("MAX(('{\"site\": \"' || site || '\"}') ->> 'site')"),
+                    FeatureBenchmarkCases::groups),
             feature("count-distinct", byDevice("COUNT(DISTINCT v)"), FeatureBenchmarkCases::groups),
             feature(
                     "sketches",

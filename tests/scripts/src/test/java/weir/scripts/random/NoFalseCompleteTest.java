@@ -131,6 +131,18 @@ class NoFalseCompleteTest {
                 .isGreaterThan(20);
     }
 
+    @Test
+    void noCompleteRowOverUnnestOrAnOwnAggregateDiffersFromTheTrueOne() {
+        run(60, (seed, report) -> {
+            var choices = new SeededChoices(seed);
+            tryQuestion(
+                    LabelledQueryShape.SUBQUERIES, UnnestQueryGenerator.random(choices), choices, seed, report, null);
+        });
+        assertThat(complete.get(LabelledQueryShape.SUBQUERIES))
+                .as("COMPLETE rows")
+                .isGreaterThan(20);
+    }
+
     @ParameterizedTest
     @EnumSource
     void aBrokenRuleOfScopeIsCaught(DeliberatelyBrokenScopeRule rule) {

@@ -28,6 +28,7 @@ class LiveRevisionTest {
             CREATE HIERARCHY ON readings (meter) FROM meters;
             CREATE COMPLETENESS ON readings WITH (every = '5');
             CREATE VIEW known AS SELECT * FROM readings WHERE meter <> 'clock';
+            CREATE AGGREGATE halves(x DOUBLE) STATE (y DOUBLE) INITIALIZE (x) ITERATE (y / 2 + x) TERMINATE (y);
             """;
     private static final String INTO = "CREATE SINK out WITH (path = 'out.csv'); CREATE QUERY q AS INSERT INTO out ";
     private static final List<String> SELECTS = List.of(
@@ -35,7 +36,8 @@ class LiveRevisionTest {
             "SELECT window_start, window_end, meter, SUM(kwh), COVERAGE() FROM known [PARTITION BY meter SESSION 7] GROUP BY meter",
             "SELECT ts, meter, kwh - LAG(kwh) OVER (PARTITION BY meter) FROM known",
             "SELECT meter, SUM(kwh), COUNT(*) FROM known GROUP BY meter",
-            "SELECT ISTREAM meter, SUM(kwh), COMPLETENESS() FROM known [RANGE 12] GROUP BY meter");
+            "SELECT ISTREAM meter, SUM(kwh), COMPLETENESS() FROM known [RANGE 12] GROUP BY meter",
+            "SELECT window_start, meter, halves(x), COMPLETENESS() FROM known [TUMBLE 10], UNNEST(ARRAY[kwh, ts]) AS x GROUP BY meter");
 
     @TempDir
     Path root;

@@ -76,6 +76,11 @@ public final class OverloadResolver {
                 return new Expression.Literal(timestamp(text, place), type);
             }
         }
+        if (TypeCoercion.isWrittenOut(value, type)) {
+            var parts = new ArrayList<Expression>();
+            value.arguments().forEach(part -> parts.add(cast(part, TypeCoercion.partOf(type, parts.size()), place)));
+            return new Expression.Call(((Expression.Call) value).function(), parts, type);
+        }
         return conversion("cast", value, type, place);
     }
 
@@ -142,6 +147,8 @@ public final class OverloadResolver {
                 .collect(Collectors.joining(" or "));
         return new ScriptException(
                 name.place(),
-                "'" + name.text() + "' cannot take " + given + "; it takes " + taken + ". CAST changes a type");
+                "'" + name.text() + "' cannot take " + given
+                        + (taken.isEmpty() ? ". " + function.describe().help() : "; it takes " + taken + ".")
+                        + " CAST changes a type");
     }
 }

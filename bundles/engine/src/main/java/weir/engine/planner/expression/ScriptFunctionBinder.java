@@ -186,7 +186,7 @@ public final class ScriptFunctionBinder {
             Expression value = bind(term, visible, clause);
             if (!(value.type() == column.type()
                     || value instanceof Expression.Literal
-                    || (isNumber(value.type()) && isNumber(column.type()))
+                    || (value.type().isNumber() && column.type().isNumber())
                     || (value.type().isNested()
                             && value.type().kind() == column.type().kind()))) {
                 throw new ScriptException(
@@ -197,10 +197,6 @@ public final class ScriptFunctionBinder {
             values.add(new OverloadResolver(own).cast(value, column.type(), term.place()));
         }
         return values;
-    }
-
-    private static boolean isNumber(Type type) {
-        return type.isNumeric() || type instanceof Type.Decimal;
     }
 
     private Expression bind(Term term, List<Statement.TypedName> visible, String clause) {

@@ -1,5 +1,7 @@
 package weir.engine.planner.expression;
 
+import static java.util.Objects.requireNonNull;
+
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -130,6 +132,14 @@ public final class TermBinder {
     }
 
     public Expression bind(Term term) {
+        if (term instanceof Term.Reference reference && scope.isField(reference)) {
+            Name field = reference.name();
+            return bind(Term.Call.of(
+                    "field",
+                    field.place(),
+                    new Term.Reference(null, requireNonNull(reference.qualifier())),
+                    new Term.Literal(field.text(), field.place())));
+        }
         if (term instanceof Term.Reference reference) {
             return termBinder
                     .column(reference)

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Field;
 import weir.api.data.Schema;
+import weir.api.data.Type;
 import weir.api.plan.Expression;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
@@ -105,6 +106,18 @@ public record VisibleColumns(
 
     public boolean has(Name name) {
         return entries.stream().anyMatch(entry -> name.is(entry.name));
+    }
+
+    /** Whether {@code r.a} is a field of the ROW column {@code r}. A relation's column goes first. */
+    public boolean isField(Term.Reference reference) {
+        Name row = reference.qualifier();
+        if (row == null
+                || entries.stream()
+                        .anyMatch(entry -> entry.isOf(row) && reference.name().is(entry.name))) {
+            return false;
+        }
+        return entries.stream().anyMatch(entry -> entry.field.type() instanceof Type.RowOf && row.is(entry.name))
+                || (enclosing != null && !claims(reference) && !has(row) && enclosing.isField(reference));
     }
 
     /** What {@code *} or {@code qualifier.*} stands for. */

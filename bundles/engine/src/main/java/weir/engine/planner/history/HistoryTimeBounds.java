@@ -8,6 +8,7 @@ import java.util.Optional;
 import weir.api.algebra.Filter;
 import weir.api.algebra.Join;
 import weir.api.algebra.Scan;
+import weir.api.algebra.Unnest;
 import weir.api.algebra.WindowStep;
 import weir.api.operator.Lineage;
 import weir.api.plan.Expression;
@@ -110,6 +111,7 @@ public final class HistoryTimeBounds {
                             .orElse(step.input()));
         }
         boolean isRowByRow = (lineage.isPerRow() && lineage.history().isEmpty())
+                || lineage instanceof Unnest
                 || (lineage instanceof Join join && join.isLookup());
         for (int input = 0; isRowByRow && input < step.inputs().size(); input++) {
             Optional<String> copied = context.properties(step).copyOf(input, column);

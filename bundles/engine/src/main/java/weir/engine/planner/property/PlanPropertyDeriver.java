@@ -21,6 +21,7 @@ import weir.api.algebra.RelationChanges;
 import weir.api.algebra.Scan;
 import weir.api.algebra.TimeSort;
 import weir.api.algebra.Union;
+import weir.api.algebra.Unnest;
 import weir.api.algebra.WindowCall;
 import weir.api.algebra.WindowStep;
 import weir.api.operator.Lineage;
@@ -132,6 +133,7 @@ public final class PlanPropertyDeriver implements PlanPropertyLookup {
             case Filter.KIND -> Filter.of(step);
             case TimeSort.KIND -> new TimeSort(step.input());
             case Lag.KIND -> Lag.of(step);
+            case Unnest.KIND -> Unnest.of(step);
             case Union.KIND -> new Union(step.inputs(), step.schema());
             case WindowStep.KIND -> WindowStep.of(step);
             case Aggregate.KIND -> Aggregate.of(step);

@@ -37,6 +37,7 @@ import weir.engine.planner.relation.JoinBinder;
 import weir.engine.planner.relation.RelationInsertionsBinder;
 import weir.engine.planner.relation.RelationStreamConversions;
 import weir.engine.planner.relation.RelationTemporalForm;
+import weir.engine.planner.relation.UnnestBinder;
 import weir.engine.planner.relation.WindowBinder;
 import weir.engine.planner.relation.WindowOrOperatorArgumentBinder;
 import weir.engine.planner.subquery.DependentJoinBinder;
@@ -64,6 +65,19 @@ final class FromBinder {
     }
 
     BoundRelation bind(From from) {
+        if (UnnestBinder.isUnnest(from)) {
+            return new UnnestBinder(environment, from, selects.enclosing()).bind(BoundRelation.of(oneRow()), null);
+        }
+        if (from instanceof From.Joined written) {
+            From.Joined joined = UnnestBinder.regrouped(written);
+            if (UnnestBinder.isUnnest(joined.right())) {
+                return new UnnestBinder(environment, joined.right(), selects.enclosing())
+                        .bind(bind(joined.left()), joined);
+            }
+            if (!joined.equals(written)) {
+                return bind(joined);
+            }
+        }
         if (from instanceof From.Named named) {
             return called(names.relation(named.name()), named.name());
         }
@@ -74,6 +88,7 @@ final class FromBinder {
             return selects.nested(subquery.select());
         }
         if (from instanceof From.Windowed windowed) {
+            UnnestBinder.refuseWindow(windowed);
             var arguments = new WindowOrOperatorArgumentBinder(environment, term -> operand(bind(relationIn(term))));
             return new WindowBinder(environment, arguments)
                     .bind(bind(windowed.input()), windowed.partitionBy(), windowed.window(), emit);

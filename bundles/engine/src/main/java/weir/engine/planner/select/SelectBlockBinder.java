@@ -173,9 +173,7 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
             return;
         }
         Optional<List<Assignment>> expanded = item.alias() == null ? binder.expandStar(item.term()) : Optional.empty();
-        String title = item.alias() != null
-                ? item.alias().text()
-                : item.term() instanceof Term.Reference column ? column.name().text() : item.text();
+        String title = item.title();
         items.addAll(expanded.orElseGet(() -> List.of(new Assignment(title, binder.bind(item.term())))));
     }
 

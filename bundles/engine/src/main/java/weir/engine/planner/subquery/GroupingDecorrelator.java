@@ -16,6 +16,7 @@ import weir.api.algebra.Project;
 import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Scan;
 import weir.api.algebra.TimeSort;
+import weir.api.algebra.Unnest;
 import weir.api.data.Field;
 import weir.api.data.Schema;
 import weir.api.function.Accumulator;
@@ -36,7 +37,7 @@ final class GroupingDecorrelator {
     private static final Set<String> EQUALITIES = Set.of("=", Join.NOT_DISTINCT);
 
     /** Those without partitions, in which each row stands alone. */
-    private static final Set<String> ROW_BY_ROW = Set.of(TimeSort.KIND, "unnest");
+    private static final Set<String> ROW_BY_ROW = Set.of(TimeSort.KIND, Unnest.KIND);
 
     private final QueryPlanningEnvironment environment;
     private final OuterColumns outer;

@@ -101,7 +101,7 @@ final class MetricRuleCompiler {
         Type type = input < 0 ? null : set.set.inputs().get(input).expression().type();
         boolean plain = type == null
                 ? set.concluded.getOrDefault(predicate, true)
-                : type != Type.DOUBLE && type != Type.TIMESTAMP;
+                : type != Type.DOUBLE && type.kind() != Type.Kind.DECIMAL && type != Type.TIMESTAMP;
         if (input < 0 && !plain) {
             concludedValues.add(pattern.getObject());
         }

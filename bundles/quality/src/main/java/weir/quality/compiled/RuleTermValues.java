@@ -64,7 +64,7 @@ final class RuleTermValues {
     }
 
     static RuleTermValues of(Column column) {
-        return new RuleTermValues(column);
+        return new RuleTermValues(RowToRdfMapping.withDoubles(column));
     }
 
     static RuleTermValues of(List<Node> terms) {

@@ -3,7 +3,7 @@ package weir.quality.plan;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.function.Function;
-import weir.api.data.Type;
+import weir.api.function.TypeCoercion;
 import weir.api.plan.Expression;
 
 /** The standard error of an expression, to first order. Columns are independent, but one that is read twice is itself. */
@@ -54,7 +54,7 @@ record FirstOrderStandardError(Function<String, Expression> ofColumn) {
                                 ofFirst, DoubleExpressionBuilder.times(DoubleExpressionBuilder.real(call), ofSecond)),
                         second);
             case "negate" -> DoubleExpressionBuilder.minus(DoubleExpressionBuilder.ZERO, ofFirst);
-            case "cast" -> call.type() == Type.DOUBLE ? ofFirst : DoubleExpressionBuilder.UNKNOWN;
+            case "cast" -> TypeCoercion.widens(left.type(), call.type()) ? ofFirst : DoubleExpressionBuilder.UNKNOWN;
             case "abs" ->
                 DoubleExpressionBuilder.choose(
                         DoubleExpressionBuilder.compare(first, "<", DoubleExpressionBuilder.ZERO),

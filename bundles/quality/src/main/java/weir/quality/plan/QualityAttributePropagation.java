@@ -138,7 +138,7 @@ final class QualityAttributePropagation {
                 : need.rows.append(
                         need.label(),
                         ExpressionMetricOperator.KIND,
-                        ExpressionMetricOperator.parameters(value.type() == Type.BIGINT ? real(value) : value),
+                        ExpressionMetricOperator.parameters(value.type().isNumber() ? real(value) : value),
                         type);
     }
 

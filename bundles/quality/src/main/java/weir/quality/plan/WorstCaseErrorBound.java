@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import weir.api.data.Type;
+import weir.api.function.TypeCoercion;
 import weir.api.plan.Expression;
 
 /** The worst-case error of an expression, by interval arithmetic. It is NULL past a function that is not known here. */
@@ -26,7 +27,7 @@ record WorstCaseErrorBound(Function<String, Expression> ofColumn) {
         return switch (call.function()) {
             case "+", "-" -> DoubleExpressionBuilder.plus(of(first), of(last));
             case "negate", "abs" -> of(first);
-            case "cast" -> keepsDigits(first.type(), call.type()) ? of(first) : DoubleExpressionBuilder.UNKNOWN;
+            case "cast" -> TypeCoercion.widens(first.type(), call.type()) ? of(first) : DoubleExpressionBuilder.UNKNOWN;
             case "*" ->
                 DoubleExpressionBuilder.plus(
                         firstOrder(first, last), DoubleExpressionBuilder.times(of(first), of(last)));
@@ -110,12 +111,5 @@ record WorstCaseErrorBound(Function<String, Expression> ofColumn) {
 
     private static Expression size(Expression value) {
         return DoubleExpressionBuilder.abs(DoubleExpressionBuilder.real(value));
-    }
-
-    private static boolean keepsDigits(Type from, Type to) {
-        return to == Type.DOUBLE
-                || (to instanceof Type.Decimal wider
-                        && (from == Type.BIGINT
-                                || (from instanceof Type.Decimal given && given.scale() <= wider.scale())));
     }
 }

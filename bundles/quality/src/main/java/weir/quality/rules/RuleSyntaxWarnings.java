@@ -274,9 +274,9 @@ record RuleSyntaxWarnings(
     private static ValueType sortOf(Type type) {
         return switch (type.kind()) {
             case BIGINT -> ValueType.WHOLE;
-            case DOUBLE -> ValueType.FLOATING;
+            case DOUBLE, DECIMAL -> ValueType.FLOATING;
             case TIMESTAMP -> ValueType.TIME;
-            case DECIMAL -> ValueType.DECIMAL;
+
             case STRING, BOOLEAN, INTERVAL, BYTES, ARRAY, ROW, MAP -> ValueType.UNORDERED;
         };
     }

@@ -10,6 +10,8 @@ import org.apache.jena.datatypes.xsd.XSDDatatype;
 import org.apache.jena.graph.Node;
 import org.apache.jena.graph.NodeFactory;
 import weir.api.data.Column;
+import weir.api.data.ColumnBuilder;
+import weir.api.data.Type;
 import weir.api.io.ValueText;
 import weir.quality.metric.MetricKind;
 import weir.quality.ontology.Ontology;
@@ -44,10 +46,22 @@ public final class RowToRdfMapping {
                 NodeFactory.createLiteralDT(
                         Instant.ofEpochMilli((Long) value).toString().replaceFirst("^\\+", ""),
                         XSDDatatype.XSDdateTime);
-            case DECIMAL -> NodeFactory.createLiteralDT(((BigDecimal) value).toPlainString(), XSDDatatype.XSDdecimal);
+            case DECIMAL -> nodeOf(withDoubles(column.slice(row, row + 1)), 0);
             case INTERVAL, BYTES, ARRAY, ROW, MAP ->
                 NodeFactory.createLiteralString(Objects.requireNonNull(new ValueText(ZoneOffset.UTC).of(column, row)));
         };
+    }
+
+    /** A DECIMAL column as DOUBLEs, since Jena's arithmetic cuts an {@code xsd:decimal} to a whole number. Any other stays. */
+    public static Column withDoubles(Column column) {
+        if (column.type().kind() != Type.Kind.DECIMAL) {
+            return column;
+        }
+        var doubles = new ColumnBuilder(Type.DOUBLE, column.size());
+        for (int row = 0; row < column.size(); row++) {
+            doubles.addValue(column.value(row) instanceof BigDecimal number ? (Object) number.doubleValue() : null);
+        }
+        return doubles.build();
     }
 
     /** A float counts as the decimal that was written, so that a rule's 0.1 gives 0.1. */

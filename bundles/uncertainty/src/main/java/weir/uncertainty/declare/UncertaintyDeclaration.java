@@ -10,6 +10,7 @@ import weir.api.bind.DeclarationKind;
 import weir.api.bind.PlanContext;
 import weir.api.data.Field;
 import weir.api.data.Type;
+import weir.api.function.TypeCoercion;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
@@ -131,8 +132,15 @@ public final class UncertaintyDeclaration implements DeclarationKind {
         if (value instanceof Expression.Literal literal && literal.value() == null) {
             return FunctionCallBuilder.nullOf(column.type());
         }
-        Expression widened =
-                column.type() == Type.DOUBLE && value.type() == Type.BIGINT ? FunctionCallBuilder.real(value) : value;
+        Expression widened = column.type() == Type.DOUBLE && value.type().isNumber()
+                ? FunctionCallBuilder.real(value)
+                : TypeCoercion.widens(value.type(), column.type())
+                                || (column.type() instanceof Type.Decimal decimal
+                                        && value instanceof Expression.Literal literal
+                                        && TypeCoercion.isExact(literal)
+                                        && TypeCoercion.holds(decimal, literal))
+                        ? FunctionCallBuilder.cast(value, column.type())
+                        : value;
         if (widened.type() != column.type()) {
             throw new ScriptException(
                     place,

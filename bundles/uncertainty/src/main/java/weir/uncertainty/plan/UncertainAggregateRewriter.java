@@ -25,6 +25,7 @@ import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.property.TemporalForm;
 import weir.uncertainty.functions.DistributionSumAggregate;
+import weir.uncertainty.symbolic.FunctionCallBuilder;
 import weir.uncertainty.symbolic.ProbabilityQuestionCompiler;
 import weir.uncertainty.symbolic.RandomVariable;
 import weir.uncertainty.symbolic.RandomVariableSharing;
@@ -116,8 +117,11 @@ final class UncertainAggregateRewriter {
                 choose(counted, added, none),
                 measure.type(),
                 recorded);
-        Expression ofNoRows =
-                averages ? none : measure.type() == Type.BIGINT ? new Expression.Literal(0L, Type.BIGINT) : ZERO;
+        Expression ofNoRows = averages
+                ? none
+                : measure.type() == Type.BIGINT
+                        ? new Expression.Literal(0L, Type.BIGINT)
+                        : FunctionCallBuilder.cast(ZERO, measure.type());
         groups = groups.withValue(measure.name(), choose(filled, total, ofNoRows));
     }
 

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import weir.api.data.Type;
+import weir.api.function.TypeCoercion;
 import weir.api.plan.Expression;
 import weir.uncertainty.worlds.ComparisonWithZero;
 import weir.uncertainty.worlds.PossibleWorldCondition;
@@ -181,7 +182,11 @@ final class UncertainExpressionCaseSplitter {
             case "+" -> first.plus(last);
             case "-" -> first.plus(last.negated());
             case "negate" -> first.negated();
-            case "cast" -> call.type() == Type.DOUBLE ? first : null;
+            case "cast" ->
+                call.type() == Type.DOUBLE
+                                || TypeCoercion.widens(call.arguments().get(0).type(), call.type())
+                        ? first
+                        : null;
             case "*" ->
                 first.isCertain()
                         ? last.scaled("*", first.constant())

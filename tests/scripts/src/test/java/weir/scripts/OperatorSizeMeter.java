@@ -24,6 +24,9 @@ import weir.kit.WrappedOperatorKind;
 
 /** Weighs an operator as it runs, by all the fields and elements that it can reach, and not by its own estimate. */
 final class OperatorSizeMeter implements Operator {
+    /** Its nodes lead to every other step, and to the sources. */
+    private static final String GRAPH = "weir.engine.runtime.graph";
+
     private final Operator operator;
     private final BiConsumer<Long, Long> weights;
     private final long interval;
@@ -52,7 +55,11 @@ final class OperatorSizeMeter implements Operator {
     }
 
     private static long weigh(Object value, Set<Object> seen) {
-        if (value == null || value instanceof Surroundings || value instanceof Plan || !seen.add(value)) {
+        if (value == null
+                || value instanceof Surroundings
+                || value instanceof Plan
+                || value.getClass().getPackageName().equals(GRAPH)
+                || !seen.add(value)) {
             return 1;
         }
         if (value.getClass().isArray() && !(value instanceof Object[])) {

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.stream.Stream;
 
 /** The tables of TPC-H as files, from Trino's generator. */
 final class TpchTables {
@@ -29,7 +30,7 @@ final class TpchTables {
                     .map(column -> column.getColumnName() + " " + typeOf(column))
                     .collect(joining(", "));
             duck.execute("CREATE TABLE %s (%s)".formatted(name, columns));
-            duck.execute("COPY %s FROM '%s' (DELIMITER '|', HEADER)".formatted(name, file));
+            duck.execute("COPY %s FROM '%s' (DELIMITER '|', QUOTE '\"', HEADER)".formatted(name, file));
             declarations.append(
                     "CREATE TABLE %s (%s) WITH (path = '%s', delimiter = '|');%n".formatted(name, columns, file));
         }
@@ -41,12 +42,17 @@ final class TpchTables {
         try (Writer out = Files.newBufferedWriter(unfinished)) {
             out.write(table.getColumns().stream().map(TpchColumn::getColumnName).collect(joining("|", "", "\n")));
             for (TpchEntity row : table.createGenerator(scale, 1, 1)) {
-                // Each line ends in a delimiter.
-                String line = row.toLine();
-                out.append(line, 0, line.length() - 1).append('\n');
+                out.write(Stream.of(row.toLine().split("\\|"))
+                        .map(TpchTables::quoted)
+                        .collect(joining("|", "", "\n")));
             }
         }
         Files.move(unfinished, file);
+    }
+
+    /** Only quotes keep the spaces around a text. */
+    private static String quoted(String cell) {
+        return cell.equals(cell.strip()) ? cell : '"' + cell + '"';
     }
 
     private static String typeOf(TpchColumn<?> column) {

@@ -1,5 +1,6 @@
 package weir.functions;
 
+import weir.functions.operator.NullCountFunctions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +54,7 @@ public final class ScalarFunctionLibrary implements Library {
                         BooleanOperators.definitions(),
                         ConditionalFunctions.definitions(),
                         List.of(InOperator.definition()),
-                        CastFunction.definitions(),
+                        CastFunction.definitions(), NullCountFunctions.definitions(),
                         MathFunctions.definitions(),
                         AngleFunctions.definitions(),
                         RoundingFunctions.definitions(),

@@ -76,7 +76,7 @@ class CqlErrorTest {
             SELECT a FROM s WHERE a @== 1                     → write = to compare
             SELECT a FROM s WHERE a @&& b                     → write AND
             SELECT @1st FROM s                                → is no number
-            SELECT @9223372036854775808                       → too large for a BIGINT
+            SELECT a FROM s LIMIT @9223372036854775808        → too large for a BIGINT
             SELECT @1e999                                     → too large for a DOUBLE
             SELECT @""                                        → a name cannot be empty
             CREATE SINK k WITH (path = 'a', @PATH = 'b')      → given twice
@@ -98,7 +98,7 @@ class CqlErrorTest {
             SELECT a FROM s [RANGE @5 MINUTES ON ts]          → leave ON out
             SELECT a FROM s [TUMBLE @0.5 MONTHS]              → a whole number
             SELECT INTERVAL @'soon'                           → a number and a unit
-            SELECT INTERVAL @'1 day 2 hours'                  → an INTERVAL of its own
+            SELECT a FROM s [RANGE INTERVAL @'1 day 2 hours'] → an INTERVAL of its own
             SELECT a FROM s @NATURAL JOIN t                   → USING
             SELECT a FROM TABLE(TUMBLE(@TABLE s, x))          → square brackets
             CREATE TABLE t (a INT PRIMARY KEY, b INT @PRIMARY KEY) → only one PRIMARY KEY

@@ -45,7 +45,7 @@ class ExpressionTest {
     @ParameterizedTest
     @CsvSource(delimiter = '→', quoteCharacter = '`', textBlock = """
             -9223372036854775808          → -9223372036854775808
-            f(1., .5, 1e3, 2.5E-1)        → f(1.0, 0.5, 1000.0, 0.25)
+            f(1., .5, 1e3, 2.5E-1)        → f(1, 0.5, 1000.0, 0.25)
             f(NULL, True, false)          → f(null, true, false)
             'it''s -- no; /* comment'     → 'it's -- no; /* comment'
             "Wave ""Height"" (m)"         → Wave "Height" (m)
@@ -68,8 +68,8 @@ class ExpressionTest {
             CASE WHEN a THEN 1 ELSE 2 END            → Case{[When{a 1}] 2}
             CASE a WHEN 1 THEN b WHEN 2 THEN c END   → Case{[When{=(a, 1) b}, When{=(a, 2) c}]}
             CAST(a AS DOUBLE PRECISION)              → Cast{a DOUBLE}
-            CAST(a AS CHAR(3))                       → Cast{a STRING}
-            CAST(a AS DECIMAL(9, 2))                 → round(Cast{a DOUBLE}, 2)
+            CAST(a AS CHAR(3))                       → left(Cast{a STRING}, 3)
+            CAST(a AS DECIMAL(9, 2))                 → Cast{a DECIMAL(9, 2)}
             CAST(a AS DATE)                          → date(Cast{a TIMESTAMP})
             EXTRACT(HOUR FROM ts)                    → extract('hour', ts)
             FLOOR(ts TO DAY)                         → date_trunc('day', ts)

@@ -49,6 +49,8 @@ class ScalarFunctionContractTest {
                 "negate",
                 "is_null",
                 "is_distinct",
+                "similar_to",
+                "not_distinct",
                 "in",
                 "like",
                 "ilike",

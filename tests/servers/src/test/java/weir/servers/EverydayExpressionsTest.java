@@ -1,28 +1,29 @@
 package weir.servers;
 
-import weir.api.syntax.Script;
-import weir.kit.Outcome;
-import weir.api.problem.RunException;
-import weir.api.problem.ScriptException;
-import java.util.function.Predicate;
-import java.math.BigDecimal;
-import java.nio.file.Path;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import weir.api.data.Type;
-import weir.kit.Workbench;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.stream.Collectors;
-import java.util.Map;
-import java.io.InputStream;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import weir.api.data.Type;
+import weir.api.problem.RunException;
+import weir.api.problem.ScriptException;
+import weir.api.syntax.Script;
+import weir.kit.Outcome;
+import weir.kit.Workbench;
 
 /** Holds everyday expressions against a real PostgreSQL. Just those may differ that the manual lists as differences. */
 class EverydayExpressionsTest extends DatabaseTestBase {
@@ -74,8 +75,8 @@ class EverydayExpressionsTest extends DatabaseTestBase {
 
         assertThat(answers).hasSizeGreaterThan(400);
         assertThat(answers.entrySet().stream()
-                        .filter(each -> each.getValue().agreesWith(expected.get(each.getKey()))
-                                == isStated.test(each.getKey()))
+                        .filter(each ->
+                                each.getValue().agreesWith(expected.get(each.getKey())) == isStated.test(each.getKey()))
                         .map(each -> each.getKey() + " gives " + each.getValue().text + each.getValue().reason
                                 + ", and in PostgreSQL " + expected.get(each.getKey()) + "\n"))
                 .as("those that differ and are not listed, or are listed and agree")

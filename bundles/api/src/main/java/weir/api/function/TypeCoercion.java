@@ -35,7 +35,8 @@ public final class TypeCoercion {
             return 0;
         }
         if (value instanceof Expression.Literal literal && literal.value() == null) {
-            return TYPING;
+            // Beside CAST(NULL AS BIGINT), it is the '7' that changes its type.
+            return wanted == Type.STRING ? 2 * PARSING : TYPING;
         }
         if (value instanceof Expression.Literal literal && literal.value() instanceof String text) {
             return wanted == Type.TIMESTAMP ? TYPING : spells(text.strip(), wanted) ? PARSING : IMPOSSIBLE;

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
@@ -150,8 +151,21 @@ public sealed interface Expression {
                 return "cast(" + arguments.get(0) + " as " + type + ")";
             }
             boolean infix = arguments.size() > 1 && function.matches("and|or|\\W+");
-            return texts.collect(
-                    Collectors.joining(infix ? " " + function + " " : ", ", infix ? "(" : function + "(", ")"));
+            return texts.collect(Collectors.joining(
+                    infix ? " " + function + " " : ", ",
+                    infix ? "(" : function + "(",
+                    givesUpPlaces() ? " rounded to " + type + ")" : ")"));
+        }
+
+        private boolean givesUpPlaces() {
+            IntStream scales = arguments.stream()
+                    .mapToInt(argument -> argument.type() instanceof Type.Decimal given ? given.scale() : 0);
+            return type instanceof Type.Decimal result
+                    && function.matches("[-+*]")
+                    && result.scale()
+                            < (function.equals("*")
+                                    ? scales.sum()
+                                    : scales.max().orElse(0));
         }
     }
 

@@ -17,6 +17,7 @@ final class TimeFunctionTraits {
     private static final Set<String> ROUNDINGS = Set.of(
             "date",
             "date_trunc",
+            "date_bin",
             "year",
             "isoyear",
             "epoch",
@@ -205,7 +206,10 @@ final class TimeFunctionTraits {
         List<Expression> arguments = call.arguments();
         return soleTime(call).filter(TimeFunctionTraits::rises).isPresent()
                 && (isShift(call)
-                        || (ROUNDINGS.contains(partOf(call)) && call.type() != Type.STRING)
+                        || (ROUNDINGS.contains(partOf(call))
+                                && call.type() != Type.STRING
+                                && !(call.name().equals("date_bin")
+                                        && arguments.get(1).columns().isEmpty()))
                         || (SCALINGS.contains(call.name()) && isPositive(arguments.get(1)))
                         || (call.name().equals("timestampdiff")
                                 && arguments.get(1).columns().isEmpty()));

@@ -30,11 +30,7 @@ final class LexicalErrorCheck {
                 character + " is a typographic quote; write 'text' and \"name\" with straight ones";
             case "`" -> "this quote is never closed; end the name with ` on the same line";
             case "–", "—", "−" -> character + " is a typographic dash; write - for minus, and -- to start a comment";
-            case "#" -> "unexpected '#'; a comment starts with --";
-            case "&" -> "unexpected '&'; write AND";
-            case "|" -> "unexpected '|'; write OR, or || to join texts";
             case "!" -> "unexpected '!'; write NOT, or <> for unequal";
-            case "^" -> "unexpected '^'; write POWER(x, y)";
             case "$" -> "unexpected '$'; a variable stands in a quoted option, as in path = '${KEY}'";
             default -> {
                 int point = character.codePointAt(0);

@@ -170,8 +170,9 @@ final class SyntaxErrorDiagnosis {
         if (keywords.contains("IS")) {
             // After a whole operand, any operator could follow. What is due is what closes it.
             expected.removeAll(List.of("'='", "'('"));
-            keywords.removeAll(List.of("AND", "BETWEEN", "ILIKE", "IN", "IS", "LIKE", "NOT", "OR"));
+            keywords.removeAll(List.of("AND", "BETWEEN", "ILIKE", "IN", "IS", "LIKE", "NOT", "OR", "SIMILAR"));
         }
+        keywords.remove("PLACING");
         if (keywords.size() <= MOST_LISTED) {
             expected.addAll(keywords);
         } else {

@@ -21,6 +21,9 @@ final class UnsupportedSqlForms {
             Map.entry("IF NOT EXISTS", "there is no IF NOT EXISTS; write CREATE OR REPLACE"),
             Map.entry("WITH RECURSIVE", "a WITH cannot be recursive"),
             Map.entry("SELECT TOP", "there is no TOP; end the select with ORDER BY ... LIMIT n"),
+            Map.entry("& &", "write AND, not &&"),
+            Map.entry("| /", "there is no |/; write SQRT(x)"),
+            Map.entry("#", "unexpected '#'; a comment starts with --"),
             Map.entry("= =", "write = to compare, not =="),
             Map.entry("/ /", "a comment starts with --, not //"));
 

@@ -56,7 +56,7 @@ record DurationAndRowCountParser(ScriptSourceText source) {
         try {
             return new Term.Literal(Long.parseLong(text), place);
         } catch (NumberFormatException tooLarge) {
-            throw new ScriptException(place, "this number is too large for a BIGINT; end it in .0 to make it a DOUBLE");
+            throw new ScriptException(place, "this number is too large for a BIGINT; end it in e0 to make it a DOUBLE");
         }
     }
 

@@ -1,13 +1,15 @@
 package weir.functions.operator;
 
+import static weir.api.data.Type.BIGINT;
+import static weir.api.data.Type.STRING;
+
+import java.util.List;
+import weir.api.data.Column;
 import weir.api.data.LongColumn;
+import weir.api.function.Signature;
 import weir.api.plan.Expression;
 import weir.functions.kernel.StockScalarFunction;
-import weir.api.function.Signature;
-import weir.api.data.Column;
-import static weir.api.data.Type.STRING;
-import static weir.api.data.Type.BIGINT;
-import java.util.List;
+
 /** NUM_NULLS and NUM_NONNULLS, whose arguments may each be of any type. */
 public final class NullCountFunctions {
     private NullCountFunctions() {}

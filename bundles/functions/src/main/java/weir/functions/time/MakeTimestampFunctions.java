@@ -21,17 +21,18 @@ public final class MakeTimestampFunctions {
 
     public static List<StockScalarFunction> definitions() {
         StockScalarFunction timestamp = StockScalarFunction.of(
-                        "make_timestamp",
-                        "The local time with a year, a month, a day, an hour, a minute and seconds.",
-                        List.of(Signature.of(TIMESTAMP, BIGINT, BIGINT, BIGINT, BIGINT, BIGINT, DOUBLE)),
-                        MakeTimestampFunctions::compile);
+                "make_timestamp",
+                "The local time with a year, a month, a day, an hour, a minute and seconds.",
+                List.of(Signature.of(TIMESTAMP, BIGINT, BIGINT, BIGINT, BIGINT, BIGINT, DOUBLE)),
+                MakeTimestampFunctions::compile);
         return List.of(
                 StockScalarFunction.of(
                         "make_date",
                         "The start of the local day with a year, a month and a day.",
                         List.of(Signature.of(TIMESTAMP, BIGINT, BIGINT, BIGINT)),
                         MakeTimestampFunctions::compile),
-                timestamp, timestamp.alias("make_timestamptz"));
+                timestamp,
+                timestamp.alias("make_timestamptz"));
     }
 
     private static Evaluator compile(FunctionCallSite site) {

@@ -14,6 +14,8 @@ import weir.api.algebra.Unnest;
 import weir.api.algebra.WindowStep;
 import weir.api.bind.PlanContext;
 import weir.api.bind.Rewrite;
+import weir.api.data.Type;
+import weir.api.function.TypeCoercion;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.plugin.Description;
@@ -120,6 +122,14 @@ public final class PushFilters implements Rewrite {
     public static boolean cannotFail(Expression expression) {
         return expression.parts().stream()
                 .allMatch(part -> MergeProjections.isTrivial(part)
-                        || (part instanceof Expression.Call call && CANNOT_FAIL.contains(call.function())));
+                        || (part instanceof Expression.Call call
+                                && (CANNOT_FAIL.contains(call.function()) || widensDecimal(call))));
+    }
+
+    private static boolean widensDecimal(Expression.Call call) {
+        return call.function().equals("cast")
+                && (call.type() instanceof Type.Decimal
+                        || call.arguments().get(0).type() instanceof Type.Decimal)
+                && TypeCoercion.widens(call.arguments().get(0).type(), call.type());
     }
 }

@@ -77,7 +77,8 @@ record WorstCaseErrorBound(Function<String, Expression> ofColumn) {
 
     /** Such a function is furthest off at an end of its first argument's interval. */
     private Expression monotone(Expression.Call call) {
-        Expression argument = call.arguments().get(0);
+        Expression given = call.arguments().get(0);
+        Expression argument = given.type() instanceof Type.Decimal ? DoubleExpressionBuilder.real(given) : given;
         Expression error = of(argument);
         List<Expression> others = call.arguments().subList(1, call.arguments().size());
         if (DoubleExpressionBuilder.isUnknown(error)
@@ -89,7 +90,7 @@ record WorstCaseErrorBound(Function<String, Expression> ofColumn) {
                 DoubleExpressionBuilder.real(new Expression.Call(
                         call.function(),
                         Stream.concat(Stream.of(end), others.stream()).toList(),
-                        call.type())),
+                        Type.DOUBLE)),
                 DoubleExpressionBuilder.real(call)));
         Expression below = distance.apply(DoubleExpressionBuilder.minus(argument, error));
         Expression above = distance.apply(DoubleExpressionBuilder.plus(argument, error));

@@ -113,13 +113,13 @@ public final class UncertaintyDeclaration implements DeclarationKind {
         var marker = (Expression.Marker) given;
         refuseDistributionsIn(marker.arguments());
         if (kind != DistributionDeclarationMacros.DISCRETE) {
-            if (column.type() != Type.DOUBLE) {
+            if (column.type() != Type.DOUBLE && !(column.type() instanceof Type.Decimal)) {
                 throw new ScriptException(
                         entry.keyPlace(),
                         "'" + column.name() + "' is a " + column.type() + ", but a " + kind
                                 + " needs a DOUBLE; declare the column as one, or use DISCRETE");
             }
-            return marker;
+            return new Expression.Marker(marker.name(), marker.arguments(), column.type(), marker.place());
         }
         var arguments = new ArrayList<>(marker.arguments());
         for (int index = 0; index < arguments.size(); index += 2) {
@@ -132,15 +132,13 @@ public final class UncertaintyDeclaration implements DeclarationKind {
         if (value instanceof Expression.Literal literal && literal.value() == null) {
             return FunctionCallBuilder.nullOf(column.type());
         }
-        Expression widened = column.type() == Type.DOUBLE && value.type().isNumber()
-                ? FunctionCallBuilder.real(value)
-                : TypeCoercion.widens(value.type(), column.type())
-                                || (column.type() instanceof Type.Decimal decimal
-                                        && value instanceof Expression.Literal literal
-                                        && TypeCoercion.isExact(literal)
-                                        && TypeCoercion.holds(decimal, literal))
-                        ? FunctionCallBuilder.cast(value, column.type())
-                        : value;
+        Expression widened = !value.type().isNumber()
+                ? value
+                : column.type() == Type.DOUBLE
+                        ? FunctionCallBuilder.real(value)
+                        : column.type() instanceof Type.Decimal
+                                ? FunctionCallBuilder.cast(value, column.type())
+                                : value;
         if (widened.type() != column.type()) {
             throw new ScriptException(
                     place,

@@ -96,7 +96,9 @@ final class UncertainAggregateRewriter {
         boolean recorded = !rows.mayBeAbsent()
                 && rows.isRecorded(counted)
                 && arguments.stream().allMatch(rows::isRecorded);
-        if (measure.distinct() || !Set.of("count", "sum", "avg").contains(measure.function())) {
+        if (measure.distinct()
+                || !measure.type().isNumber()
+                || !Set.of("count", "sum", "avg").contains(measure.function())) {
             String name = measure.function().toUpperCase(Locale.ROOT) + (measure.distinct() ? " with DISTINCT" : "");
             groups = lowering.withUnknown(
                     groups,

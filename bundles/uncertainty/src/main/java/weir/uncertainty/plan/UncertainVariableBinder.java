@@ -45,10 +45,11 @@ final class UncertainVariableBinder {
             List<Expression> arguments = column.expression().arguments().stream()
                     .map(argument -> expressions.certain(argument, DECLARATION))
                     .toList();
-            Expression.Reference name = lowering.fresh("variable", Type.DOUBLE);
             boolean discrete =
                     DistributionDeclarationMacros.behind(column.expression()).orElseThrow()
                             == DistributionDeclarationMacros.DISCRETE;
+            Expression.Reference name = lowering.fresh(
+                    "variable", discrete ? Type.DOUBLE : column.expression().type());
             RandomVariable variable = discrete
                     ? RandomVariable.declared(
                             RandomVariable.VariableKind.CHOICE,

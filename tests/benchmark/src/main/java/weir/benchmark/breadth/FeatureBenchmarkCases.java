@@ -48,6 +48,15 @@ final class FeatureBenchmarkCases {
                     "statistics",
                     byDevice("MIN(v), MAX(v), STDDEV(v), FIRST(v), LAST(v), MAX_BY(ts, v)"),
                     FeatureBenchmarkCases::groups),
+            feature(
+                    "decimals",
+                    byDevice("SUM(ROUND(CAST(v AS DECIMAL(9, 2)) * 0.2875 + 0.5, 2)), AVG(CAST(v AS DECIMAL(9, 2)))"),
+                    FeatureBenchmarkCases::groups),
+            feature("wide-decimals", byDevice("SUM(CAST(v AS DECIMAL) * 0.2875 + 0.5)"), FeatureBenchmarkCases::groups),
+            feature(
+                    "intervals",
+                    byDevice("MAX(ts - DATE(ts)), SUM(EXTRACT(EPOCH FROM ts - TIMESTAMP '2024-01-01'))"),
+                    FeatureBenchmarkCases::groups),
             feature("median", byDevice("MEDIAN(v)"), FeatureBenchmarkCases::groups),
             feature(
                     "own-function",

@@ -26,6 +26,10 @@ final class TimePartQueryGenerator {
                         "DATE_FORMAT(#, 'dd/MM/yy')",
                         "SUBSTRING(CAST(# AS STRING), 1, 10)",
                         "YEAR(#) * 1000 + EXTRACT(DOY FROM #)",
+                        "DATE_BIN('24 hours', #, '1970-01-01')",
+                        "EXTRACT(DAY FROM # - TIMESTAMP '1969-12-01')",
+                        "FLOOR(EXTRACT(EPOCH FROM # - TIMESTAMP '1970-01-01') / 86400)",
+                        "FLOOR(CAST(ts AS BIGINT) * 0.125 / 3)",
                         "FLOOR(CAST(ts AS BIGINT) / 24.0)")
                 .replace("#", TIME);
         String date = "'1970-01-0" + choices.from(1, 3) + "'";

@@ -44,6 +44,35 @@ class QueryUpgradeTest {
         assertSame(finishLive(storedFolder, SECOND), storedFolder.results());
     }
 
+    /** Its DECIMALs stay DOUBLEs, also where the server deploys the same text after each start. */
+    @Test
+    void aScriptKeepsItsMeaningWhileItIsUnchanged() throws Exception {
+        var storedFolder = new StoredDataFolderFixture("decimals");
+        Path data = storedFolder.unpackTo(folder.resolve("opened"));
+        Path file = data.resolve("script.cql");
+        var script = new Script(file.toString(), Files.readString(file), data);
+        var transport = new ReplayableTransport();
+        UpgradeFixtureReadings.json(HALFWAY, SECOND).forEach(line -> transport.lines.add("spoilt"));
+        try (var sessionFolder = new SessionInDataFolder(StockWorkbench.STOCK.with(transport), data)) {
+            for (int start = 0; start < 2; start++) {
+                if (start > 0) {
+                    sessionFolder.close();
+                }
+                sessionFolder.open().resume();
+                assertThat(sessionFolder.session.deploy(script).queries()).isEmpty();
+                assertThat(sessionFolder.session.reload()).isEmpty();
+                sessionFolder.checkpoint();
+            }
+            assertThat(sessionFolder.session.deploy(script).queries()).isEmpty();
+            List<String> all = UpgradeFixtureReadings.json(END, SECOND);
+            transport.lines.addAll(all.subList(transport.lines.size(), all.size()));
+            transport.ended = true;
+
+            assertSame(results(sessionFolder), storedFolder.results());
+            assertThat(sessionFolder.select("SELECT 0.1 + 0.2")).containsExactly("0.3");
+        }
+    }
+
     /** Their bounds, labels and NULL rows may be those of either version. */
     @Test
     void queriesThatArePlannedOtherwiseNowLoseAndDoubleNoRow() throws Exception {

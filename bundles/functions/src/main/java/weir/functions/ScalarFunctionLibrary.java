@@ -1,6 +1,5 @@
 package weir.functions;
 
-import weir.functions.operator.NullCountFunctions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +25,7 @@ import weir.functions.operator.CastFunction;
 import weir.functions.operator.ComparisonOperators;
 import weir.functions.operator.ConditionalFunctions;
 import weir.functions.operator.InOperator;
+import weir.functions.operator.NullCountFunctions;
 import weir.functions.operator.SingleValueFunction;
 import weir.functions.text.CharacterFunctions;
 import weir.functions.text.ConcatFunctions;
@@ -54,7 +54,8 @@ public final class ScalarFunctionLibrary implements Library {
                         BooleanOperators.definitions(),
                         ConditionalFunctions.definitions(),
                         List.of(InOperator.definition()),
-                        CastFunction.definitions(), NullCountFunctions.definitions(),
+                        CastFunction.definitions(),
+                        NullCountFunctions.definitions(),
                         MathFunctions.definitions(),
                         AngleFunctions.definitions(),
                         RoundingFunctions.definitions(),

@@ -1,9 +1,19 @@
 package weir.functions;
 
+import static weir.api.data.Type.BIGINT;
+import static weir.api.data.Type.BOOLEAN;
+import static weir.api.data.Type.DOUBLE;
+import static weir.api.data.Type.INTERVAL;
+import static weir.api.data.Type.STRING;
+import static weir.api.data.Type.TIMESTAMP;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import weir.api.data.BooleanColumn;
 import weir.api.data.Bytes;
@@ -12,6 +22,7 @@ import weir.api.data.DoubleColumn;
 import weir.api.data.LongColumn;
 import weir.api.data.StringColumn;
 import weir.api.data.Type;
+import weir.api.data.WideDecimalColumn;
 import weir.api.time.EventTime;
 
 /** Awkward values of each type, and columns that hide them in every way that the contract allows. */
@@ -72,6 +83,7 @@ final class EdgeCaseValues {
                         "2024-10-27 02:30",
                         "yyyy-MM-dd",
                         "hex",
+                        "FM9,990.0",
                         "$.a[0]",
                         "{\"a\": [1]}");
             case TIMESTAMP ->
@@ -83,6 +95,16 @@ final class EdgeCaseValues {
                         1_709_164_800_000L,
                         EventTime.LIMIT,
                         -EventTime.LIMIT);
+            case INTERVAL -> List.of(0L, 1L, -1500L, 90_000_000L, Long.MAX_VALUE, Long.MIN_VALUE);
+            case DECIMAL -> {
+                var decimal = (Type.Decimal) type;
+                BigInteger limit = BigInteger.TEN.pow(decimal.precision());
+                yield LongStream.of(0, 1, -1, 5, 150, -2500, Long.MAX_VALUE, Long.MIN_VALUE)
+                        .mapToObj(BigInteger::valueOf)
+                        .flatMap(small -> Stream.of(small, limit.subtract(small)))
+                        .map(unscaled -> new BigDecimal(unscaled.remainder(limit), decimal.scale()))
+                        .toList();
+            }
             case BYTES ->
                 Stream.of("", "00", "ff7f", "8000000000000001ff")
                         .map(digits -> new Bytes(HexFormat.of().parseHex(digits)))
@@ -113,6 +135,8 @@ final class EdgeCaseValues {
         Column column = Column.of(type, filled);
         if (filled.equals(values) && random.nextBoolean()) {
             return column;
+        } else if (column instanceof WideDecimalColumn wide) {
+            return new WideDecimalColumn(wide.type(), wide.lows(), wide.highs(), nulls);
         } else if (column instanceof LongColumn longs) {
             return new LongColumn(type, longs.values(), nulls);
         }

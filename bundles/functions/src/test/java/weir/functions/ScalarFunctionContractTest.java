@@ -51,6 +51,7 @@ class ScalarFunctionContractTest {
                 "is_distinct",
                 "similar_to",
                 "not_distinct",
+                "single_value",
                 "in",
                 "like",
                 "ilike",
@@ -72,7 +73,7 @@ class ScalarFunctionContractTest {
         return FunctionCallHarness.all(ScalarFunction.class).stream()
                 .map(function -> DynamicTest.dynamicTest(function.describe().name(), () -> {
                     var random = new Random(function.describe().name().hashCode());
-                    for (Signature signature : function.signatures()) {
+                    for (Signature signature : signaturesOf(function)) {
                         int rounds = 0;
                         for (int attempt = 0; attempt < 20_000 && rounds < 12; attempt++) {
                             var call = new Expression.Call(
@@ -85,6 +86,27 @@ class ScalarFunctionContractTest {
                         assertThat(rounds).as("valid calls of %s", signature).isEqualTo(12);
                     }
                 }));
+    }
+
+    /** Those that it lists, and those that it has for one or two DECIMALs or INTERVALs. */
+    private static List<Signature> signaturesOf(ScalarFunction function) {
+        Type narrow = Type.decimal(6, 2);
+        Type wide = Type.decimal(38, 18);
+        Stream<Signature> special = Stream.of(
+                        List.of(narrow),
+                        List.of(wide),
+                        List.of(narrow, wide),
+                        List.of(wide, narrow),
+                        List.of(narrow, narrow),
+                        List.of(narrow, Type.BIGINT),
+                        List.of(Type.INTERVAL, Type.INTERVAL))
+                .map(types -> types.stream()
+                        .map(type -> FunctionCallHarness.column(0, type))
+                        .toList())
+                .flatMap(given -> function.signaturesFor(given).stream())
+                .filter(signature -> !signature.result().isNested()
+                        && signature.parameters().stream().noneMatch(Type::isNested));
+        return Stream.concat(function.signatures().stream(), special).distinct().toList();
     }
 
     private static List<Expression> arguments(Signature signature, Random random) {

@@ -36,7 +36,9 @@ public final class TypeCoercion {
         }
         if (value instanceof Expression.Literal literal && literal.value() == null) {
             // Beside CAST(NULL AS BIGINT), it is the '7' that changes its type.
-            return literal.type().isNumber() && (wanted == Type.STRING || wanted == Type.TIMESTAMP) ? 2 * PARSING : TYPING;
+            return literal.type().isNumber() && (wanted == Type.STRING || wanted == Type.TIMESTAMP)
+                    ? 2 * PARSING
+                    : TYPING;
         }
         if (value instanceof Expression.Literal literal && literal.value() instanceof String text) {
             return wanted == Type.TIMESTAMP ? TYPING : spells(text.strip(), wanted) ? PARSING : IMPOSSIBLE;

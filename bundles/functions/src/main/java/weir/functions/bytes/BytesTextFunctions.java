@@ -1,5 +1,6 @@
 package weir.functions.bytes;
 
+import static weir.api.data.Type.BIGINT;
 import static weir.api.data.Type.BYTES;
 import static weir.api.data.Type.STRING;
 
@@ -38,7 +39,10 @@ public final class BytesTextFunctions {
                 StockScalarFunction.ofText(
                         "to_base64", "Bytes as a text in base64.", writing, BytesTextFunctions::toBase64),
                 StockScalarFunction.ofText(
-                        "to_hex", "Bytes as hexadecimal digits.", writing, BytesTextFunctions::toHex),
+                        "to_hex",
+                        "Bytes, or a BIGINT, as hexadecimal digits.",
+                        List.of(writing.get(0), Signature.of(STRING, BIGINT)),
+                        row -> row.type(0) == BYTES ? toHex(row) : Long.toHexString(row.getLong(0))),
                 StockScalarFunction.byRow(
                         "decode",
                         "The bytes that a text in 'base64' or 'hex' stands for.",

@@ -23,7 +23,9 @@ public final class SingleValueFunction {
                                     + " rows; use an aggregate such as MAX, or ORDER BY with LIMIT 1");
                         }
                     }
-                    return operands.get(1);
+                    return operands.get(1).size() == size
+                            ? operands.get(1)
+                            : operands.get(1).slice(0, size);
                 }));
     }
 }

@@ -5,6 +5,7 @@ import java.time.format.TextStyle;
 import java.time.temporal.IsoFields;
 import java.time.temporal.JulianFields;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -82,6 +83,7 @@ final class ToCharTemplate {
     /** The {@code java.time} pattern that reads what a template spells, if there is one. Numbers need no leading zeros. */
     static Optional<String> asPattern(String template) {
         var pattern = new StringBuilder();
+        var seen = new HashSet<Character>();
         Matcher piece = PIECE.matcher(template);
         for (int at = 0; at < template.length(); at = piece.end()) {
             if (!piece.region(at, template.length()).lookingAt()) {
@@ -94,7 +96,7 @@ final class ToCharTemplate {
                 continue;
             }
             String letters = PATTERN_LETTERS.get(field.toUpperCase(Locale.ROOT));
-            if (letters == null) {
+            if (letters == null || !seen.add(letters.charAt(0))) {
                 return Optional.empty();
             }
             boolean standsAlone = (at == 0 || !Character.isLetterOrDigit(template.charAt(at - 1)))

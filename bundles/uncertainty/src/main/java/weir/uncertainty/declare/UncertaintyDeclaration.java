@@ -10,7 +10,6 @@ import weir.api.bind.DeclarationKind;
 import weir.api.bind.PlanContext;
 import weir.api.data.Field;
 import weir.api.data.Type;
-import weir.api.function.TypeCoercion;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;

@@ -143,6 +143,12 @@ class HttpApiIT {
                 .contains("\"rows\":[[\"9007199254740993\",\"\\u003c/script>\",\"NaN\"]]")
                 .containsPattern("event: end\ndata: .*\"ended\"");
 
+        server.run("CREATE QUERY exact AS SELECT 12345678901234567890.10 AS price, ARRAY[9007199254740993] AS ids");
+        assertThat(server.ask("GET", "/api/queries/exact/rows", "").body())
+                .contains("\"rows\":[[\"12345678901234567890.10\",\"[9007199254740993]\"]]");
+        assertThat(server.ask("GET", "/api/queries/exact", "").body())
+                .contains("\"type\":\"decimal\"", "\"type\":\"array\"");
+
         server.run(
                 "CREATE STREAM many (ts TIMESTAMP, seq BIGINT) ORDER BY ts WITH (transport = 'generator', devices = 1, every = '1 second', length = '20000 seconds'); CREATE QUERY many AS SELECT seq FROM many");
         server.await(

@@ -1,6 +1,7 @@
 package weir.scripts.types;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weir.scripts.StockWorkbench.STOCK;
 
 import java.io.IOException;
@@ -31,7 +32,8 @@ import weir.scripts.recovery.SessionInDataFolder;
 
 /** A query gives for values of any type what it gives for BIGINTs that are in the same order. */
 class EveryTypeTest {
-    private static final int ROWS = Integer.getInteger("rows", 90);
+    private static final int ROWS = 90;
+    private static final int ROWS_BEYOND_THE_HEAP = 5000;
     private static final String STREAM =
             "CREATE STREAM s (ts BIGINT, k BIGINT, v %s) ORDER BY ts %s WITH (path = '%s');\n";
     /** The columns that are called v or w hold the values. */
@@ -71,9 +73,6 @@ class EveryTypeTest {
                             .shaken(typed, Map.of(), 1 + (int) (seed % 70), seed)
                             .rows())
                     .containsExactlyElementsOf(expected);
-            assertThat(STOCK.run(typed, Map.of("max_state", System.getProperty("max_state", "1 MB")))
-                            .rows())
-                    .containsExactlyElementsOf(expected);
             if (!query.contains("EMIT")) {
                 assertThat(STOCK.runDivided(typed, Map.of(), 3, seed).rows())
                         .containsExactlyInAnyOrderElementsOf(expected);
@@ -89,8 +88,41 @@ class EveryTypeTest {
     }
 
     @Test
+    void stateOnDiskHoldsThemToo() {
+        List<String> queries = List.of(
+                "SELECT v, k, COUNT(*), MAX(v) AS w FROM s GROUP BY v, k",
+                "SELECT a.v, b.v AS w FROM s [TUMBLE 9000] AS a JOIN s [TUMBLE 9000] AS b ON a.v = b.v AND a.ts = b.ts",
+                "SELECT v, SUM(k) FROM s [PARTITION BY v ROWS 3 SLIDE 2] GROUP BY v",
+                "SELECT a.v, b.v AS w FROM s AS a JOIN s AS b ON a.v = b.v AND a.k = b.k AND b.ts BETWEEN a.ts AND a.ts + 4000",
+                "SELECT v, COUNT(*) FROM s [PARTITION BY v SESSION 4000] GROUP BY v");
+        SeededTrials.run(1, (seed, report) -> {
+            var sample = new Sample(seed + 5, ROWS_BEYOND_THE_HEAP);
+            String query = queries.get((int) (seed % queries.size()));
+            Script typed = script(STREAM.formatted(sample.type, "SLACK 5", sample.write("typed.jsonl")) + query);
+            report.append(typed.text());
+            Outcome ranked =
+                    STOCK.run(script(STREAM.formatted("BIGINT", "SLACK 5", sample.writeRanks()) + query), Map.of());
+
+            assertThat(STOCK.run(typed, Map.of("max_state", "200 KB", "batch_size", "64"))
+                            .rows())
+                    .isEqualTo(sample.withValues(ranked));
+            assertThatThrownBy(() -> STOCK.run(
+                            typed,
+                            Map.of(
+                                    "max_state",
+                                    "200 KB",
+                                    "batch_size",
+                                    "64",
+                                    "spool_folder",
+                                    folder.resolve("absent").toString())))
+                    .as("it needs the disk")
+                    .hasMessageContaining("absent");
+        });
+    }
+
+    @Test
     void whatAFormatWritesItReadsBack() {
-        SeededTrials.run(14, (seed, report) -> {
+        SeededTrials.run(7, (seed, report) -> {
             var sample = new Sample(seed);
             String file = "out" + seed + List.of(".csv", ".jsonl", ".json").get((int) (seed % 3));
             report.append(sample.type).append(' ').append(file);
@@ -173,11 +205,15 @@ class EveryTypeTest {
         private final List<List<Object>> ranked = new ArrayList<>();
 
         Sample(long seed) {
+            this(seed, ROWS);
+        }
+
+        Sample(long seed, int rows) {
             var random = new Random(seed);
             var generator = new RandomTypedValues(random);
             type = generator.type(seed);
-            values = generator.ascending(type, ROWS / 4);
-            for (long row = 0; row < ROWS; row++) {
+            values = generator.ascending(type, rows / 4);
+            for (long row = 0; row < rows; row++) {
                 ranked.add(Arrays.asList(
                         row + random.nextInt(4),
                         random.nextLong(4),

@@ -43,7 +43,7 @@ record FlowJoinBoxTranslator(
             Term where = boxOutput.block().where();
             return where == null || boxOutput.block().from() instanceof From.Joined
                     ? where
-                    : new TermReferenceReplacer(column -> new Term.Reference(alias, column.name())).apply(where);
+                    : new TermReferenceReplacer(column -> new Term.Reference(alias, column.name()), false).apply(where);
         }
     }
 

@@ -24,12 +24,14 @@ final class SelectAliasInliner {
     private final Map<String, Select.Item> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> repeated = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> used = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    private final TermReferenceReplacer substitution = new TermReferenceReplacer(this::definition);
+    private final TermReferenceReplacer substitution;
 
     /** The columns of a block that the box knows as {@code input}. */
     SelectAliasInliner(Select.Block block, Name input) {
         this.items = block.items();
         this.input = input;
+        substitution = new TermReferenceReplacer(
+                this::definition, items.stream().allMatch(item -> item.term() instanceof Term.Star));
         From from = block.from();
         while (from instanceof From.Joined join
                 && join.right() instanceof From.Aliased right

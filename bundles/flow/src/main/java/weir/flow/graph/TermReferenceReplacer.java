@@ -6,15 +6,19 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import weir.api.problem.ScriptException;
 import weir.api.syntax.Term;
 
 /** Replaces the references in terms. */
 final class TermReferenceReplacer {
     private final Function<Term.Reference, Term> replacement;
     private final Set<Term> soleArguments = new HashSet<>();
+    private final boolean keepsNames;
     private boolean sawOver;
 
-    TermReferenceReplacer(Function<Term.Reference, Term> replacement) {
+    /** @param keepsNames whether names mean the same afterwards, so that a subquery, whose own names are not known here, can stay as it is */
+    TermReferenceReplacer(Function<Term.Reference, Term> replacement, boolean keepsNames) {
+        this.keepsNames = keepsNames;
         this.replacement = replacement;
     }
 
@@ -30,6 +34,13 @@ final class TermReferenceReplacer {
     Term apply(Term term) {
         if (term instanceof Term.Reference reference) {
             return replacement.apply(reference);
+        }
+        if (!keepsNames
+                && (term instanceof Term.Relation || term instanceof Term.Exists || term instanceof Term.Quantified)) {
+            throw new ScriptException(
+                    term.place(),
+                    "a subquery cannot follow a map or an aggregate in an open window, nor stand between a window and a join;"
+                            + " use join(..., matching => semi), or put view(...) before it");
         }
         if (term instanceof Term.Cast cast) {
             return new Term.Cast(apply(cast.operand()), cast.type(), cast.orNull(), cast.place());

@@ -153,6 +153,20 @@ final class ExpectedRowCounts {
         return rises;
     }
 
+    /** The readings whose device gives the same value again within so long. */
+    long repeats(int longest) {
+        var last = new HashMap<Integer, Integer>();
+        long repeats = 0;
+        for (int row = 0; row < size; row++) {
+            Integer before = last.put(deviceAndLevel(row), times[row]);
+            repeats +=
+                    before != null && times[row] - before <= longest && levels[row] != GeneratedDeviceReadings.NO_LEVEL
+                            ? 1
+                            : 0;
+        }
+        return repeats;
+    }
+
     /** The pairs of one device's readings with the same value, at most so long apart, or in one tumbling window of that length. */
     long pairs(int longest, boolean tumbling) {
         var earlier = new HashMap<Integer, Integer>();

@@ -132,6 +132,18 @@ final class FeatureBenchmarkCases {
                     "asof-join",
                     "SELECT window_end, device, AVG(rise) FROM (SELECT a.device, a.v - b.v AS rise FROM readings AS a ASOF LEFT JOIN readings AS b ON a.device = b.device AND a.ts > b.ts) [TUMBLE 1 MINUTE] GROUP BY device",
                     FeatureBenchmarkCases::groups),
+            feature(
+                    "exists-in-time",
+                    "SELECT device, ts FROM readings AS a WHERE EXISTS (SELECT 1 FROM readings AS b WHERE b.device = a.device AND b.v = a.v AND b.ts > a.ts AND b.ts <= a.ts + INTERVAL '2' SECOND)",
+                    counts -> counts.repeats(2_000)),
+            feature(
+                    "in-table",
+                    "SELECT window_end, device, AVG(v) FROM readings [TUMBLE 1 MINUTE] WHERE device IN (SELECT device FROM devices) GROUP BY device",
+                    FeatureBenchmarkCases::groups),
+            feature(
+                    "window-subquery",
+                    "SELECT window_end, device, COUNT(*) FROM readings [TUMBLE 1 MINUTE] AS a WHERE v IS NULL OR v >= (SELECT AVG(v) FROM readings [TUMBLE 1 MINUTE] AS b WHERE b.device = a.device) GROUP BY device",
+                    FeatureBenchmarkCases::groups),
             feature("top-n", AGGREGATE + " ORDER BY mean DESC LIMIT 10", counts -> counts.topDevices(10)),
             feature(
                     "rank",

@@ -62,7 +62,7 @@ public final class UnnestBinder {
         }
     }
 
-    /** Turns {@code a, UNNEST(x) JOIN b} into {@code (a, UNNEST(x)) JOIN b}, so that each UNNEST is the right side of a join with all before it. */
+    /** Turns {@code a, UNNEST(x) JOIN b} into {@code (a, UNNEST(x)) JOIN b}, so that each UNNEST or LATERAL is the right side of a join with all before it. */
     public static From.Joined regrouped(From.Joined join) {
         boolean isComma = join.on() == null && join.using().isEmpty();
         if (!isComma || !(join.right() instanceof From.Joined rest) || !readsLeft(rest)) {
@@ -74,10 +74,15 @@ public final class UnnestBinder {
     }
 
     private static boolean readsLeft(From from) {
-        return isUnnest(from)
+        return isLateral(from)
                 || (from instanceof From.Joined join
                         && !join.type().keepsRight()
-                        && (isUnnest(join.right()) || readsLeft(join.left())));
+                        && (isLateral(join.right()) || readsLeft(join.left())));
+    }
+
+    private static boolean isLateral(From from) {
+        return isUnnest(from)
+                || (from instanceof From.Aliased aliased ? aliased.input() : from) instanceof From.Lateral;
     }
 
     /** @param join null where it stands first in FROM */

@@ -23,6 +23,7 @@ import weir.api.syntax.Term;
 import weir.engine.planner.expression.OverloadResolver;
 import weir.engine.planner.expression.ScriptAggregate;
 import weir.engine.planner.expression.TermBinder;
+import weir.engine.planner.expression.UniqueFieldNames;
 import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.RelationStreamConversions;

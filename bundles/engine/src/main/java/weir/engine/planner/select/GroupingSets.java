@@ -18,6 +18,7 @@ import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Term;
 import weir.engine.planner.expression.TermBinder;
+import weir.engine.planner.expression.UniqueFieldNames;
 
 /**
  * The sets of keys by which a select groups, and its calls of GROUPING. Each set has an aggregate of its own, and a union puts them together. A column

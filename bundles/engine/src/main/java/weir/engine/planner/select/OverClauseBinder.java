@@ -25,6 +25,7 @@ import weir.api.syntax.Term;
 import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.expression.ScriptFunctionBinder;
 import weir.engine.planner.expression.TermBinder;
+import weir.engine.planner.expression.UniqueFieldNames;
 import weir.engine.planner.frame.FrameCalls;
 import weir.engine.planner.frame.FrameStepPlanner;
 import weir.engine.planner.frame.FrameWindow;

@@ -20,6 +20,7 @@ import weir.api.syntax.Name;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 import weir.engine.planner.expression.TermBinder;
+import weir.engine.planner.expression.UniqueFieldNames;
 import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.relation.BoundRelation;

@@ -23,10 +23,10 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.Place;
 import weir.api.syntax.JoinType;
+import weir.engine.planner.expression.UniqueFieldNames;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.RelationStreamConversions;
-import weir.engine.planner.select.UniqueFieldNames;
 
 /**
  * Takes the outer columns out of a subquery's plan. The conditions that read them move up, to become those of the join with the outer

@@ -16,11 +16,11 @@ import weir.api.syntax.JoinType;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 import weir.engine.planner.expression.OverloadResolver;
+import weir.engine.planner.expression.UniqueFieldNames;
 import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.JoinBinder;
-import weir.engine.planner.select.UniqueFieldNames;
 
 /** The joins in which one side is a subquery of the other: SEMI, ANTI and LATERAL, and those with a subquery in ON. */
 public final class DependentJoinBinder {

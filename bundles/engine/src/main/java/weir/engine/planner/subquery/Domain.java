@@ -20,12 +20,12 @@ import weir.api.plan.Plan;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.JoinType;
+import weir.engine.planner.expression.UniqueFieldNames;
 import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.JoinBinder;
 import weir.engine.planner.relation.RelationTemporalForm;
-import weir.engine.planner.select.UniqueFieldNames;
 
 /**
  * The distinct values of the outer columns that a subquery reads. Joined with them, any step can be worked out for all outer rows at once

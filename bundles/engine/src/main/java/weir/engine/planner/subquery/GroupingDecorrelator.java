@@ -27,8 +27,8 @@ import weir.api.plan.Parameters;
 import weir.api.plan.Plan;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
+import weir.engine.planner.expression.UniqueFieldNames;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
-import weir.engine.planner.select.UniqueFieldNames;
 
 /** Decorrelates the steps that take many rows together. What must equal an outer value becomes one more of their keys. */
 final class GroupingDecorrelator {
@@ -191,8 +191,11 @@ final class GroupingDecorrelator {
             parameters = parameters
                     .with(EXTENT, extent.name())
                     .with("bounds", stepped ? rows.bounds().names() : List.of());
-        } else if (hasPartitions && rows.readsDomain()) {
-            requireExtent(RowGrouping.WHOLE, false);
+        } else if (hasPartitions && rows.readsDomain() && !Scan.readsOnlyTables(rows.plan())) {
+            throw new ScriptException(
+                    place,
+                    "this subquery reads the outer row other than by = in its WHERE, so no call with OVER in it can follow a stream's order;"
+                            + " compute that call in a view");
         }
         var columns = new ArrayList<>(Project.keeping(rows.plan()).columns());
         var values = new LinkedHashMap<>(rows.values());

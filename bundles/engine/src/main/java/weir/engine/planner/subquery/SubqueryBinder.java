@@ -25,12 +25,12 @@ import weir.api.syntax.Term;
 import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.expression.Subqueries;
 import weir.engine.planner.expression.TermBinder;
+import weir.engine.planner.expression.UniqueFieldNames;
 import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.interval.JoinIntervalFinder;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.RelationTemporalForm;
-import weir.engine.planner.select.UniqueFieldNames;
 
 /** The subqueries in the expressions of one select. Each is bound to columns that a join adds before the step that reads them. */
 public final class SubqueryBinder implements Subqueries {

@@ -27,6 +27,7 @@ import weir.api.syntax.Invocation;
 import weir.api.syntax.JoinType;
 import weir.api.syntax.Name;
 import weir.api.syntax.Select;
+import weir.engine.planner.expression.UniqueFieldNames;
 import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.relation.BoundRelation;
@@ -35,7 +36,6 @@ import weir.engine.planner.relation.RelationStreamConversions;
 import weir.engine.planner.relation.RelationTemporalForm;
 import weir.engine.planner.relation.WindowBinder;
 import weir.engine.planner.relation.WindowOrOperatorArgumentBinder;
-import weir.engine.planner.select.UniqueFieldNames;
 
 /** Joins the outer rows with one subquery, as often as it is asked about. Each answer is an expression over the rows so joined. */
 final class SubqueryJoin {
@@ -53,6 +53,10 @@ final class SubqueryJoin {
     private BoundRelation inner;
     private DecorrelatedRows rows;
     private BoundRelation joined;
+
+    /** The outer columns and the marks so far. */
+    private Schema kept;
+
     private @Nullable Domain domain;
 
     /**
@@ -75,6 +79,7 @@ final class SubqueryJoin {
         this.outerValues = outerValues;
         place = subquery.place();
         joined = outer;
+        kept = outer.plan().schema();
         readsFurtherOut = OuterColumns.anyUnder(outer.plan())
                 || subquery.outerColumns().othersUnder(subquery.relation().plan())
                 || Expression.columnsOf(outerValues.values().stream()).anyMatch(OuterColumns::isOuter);
@@ -107,13 +112,13 @@ final class SubqueryJoin {
         boolean isOwn =
                 !condition.columns().isEmpty() && rows.plan().schema().names().containsAll(condition.columns());
         Plan candidates = isOwn ? new Filter(rows.plan(), condition).plan() : rows.plan();
-        Schema before = joined.plan().schema();
         join(
                 Project.keeping(candidates).plus(mark).plan(),
                 JoinType.LEFT,
                 isOwn ? rows.conditions() : both(rows.conditions(), List.of(condition)),
                 new Join.Subquery(mark.name()));
-        joined = joined.with(keeping(before, List.of(Assignment.keep(mark.field()))));
+        kept = kept.plus(Schema.of(mark.field()));
+        joined = joined.with(keeping(List.of()));
         return Conditions.not(Conditions.isNull(Expression.Reference.to(mark.field())));
     }
 
@@ -175,7 +180,7 @@ final class SubqueryJoin {
 
     /** The outer rows, with some answers as further columns. */
     BoundRelation with(List<Assignment> answers) {
-        Plan plan = keeping(outer.plan().schema(), answers);
+        Plan plan = keeping(answers);
         VisibleColumns scope = joined.scope();
         if (domain != null && asksAtEachInstant()) {
             BoundRelation stream = RelationStreamConversions.apply(
@@ -194,12 +199,12 @@ final class SubqueryJoin {
     }
 
     /** A table gets the bounds of the windows that it is joined with. */
-    private Plan keeping(Schema wanted, List<Assignment> more) {
-        List<Assignment> kept = joined.plan().schema().fields().stream()
-                .filter(field -> wanted.has(field.name()) || joined.bounds().has(field.name()))
+    private Plan keeping(List<Assignment> more) {
+        List<Assignment> columns = joined.plan().schema().fields().stream()
+                .filter(field -> kept.has(field.name()) || joined.bounds().has(field.name()))
                 .map(Assignment::keep)
                 .toList();
-        return new Project(joined.plan(), both(kept, more)).plan();
+        return new Project(joined.plan(), both(columns, more)).plan();
     }
 
     private void joinSingle() {

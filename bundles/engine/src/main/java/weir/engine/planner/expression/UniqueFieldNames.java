@@ -1,4 +1,4 @@
-package weir.engine.planner.select;
+package weir.engine.planner.expression;
 
 import java.util.HashMap;
 import java.util.HashSet;

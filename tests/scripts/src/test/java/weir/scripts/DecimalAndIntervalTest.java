@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -107,6 +109,20 @@ class DecimalAndIntervalTest {
     void anErrorNamesItsCure(String item, String message) {
         assertThatThrownBy(() -> run("DECIMAL(6, 2)", "SELECT " + item + " FROM s"))
                 .hasMessageContaining(message);
+    }
+
+    /** That is what lets a savepoint of that version open. */
+    @Test
+    void plannedAsVersion1ADecimalIsADouble() {
+        String query = "SELECT SUM(x + v * 0.1), MAX(CAST(x / 3 AS DECIMAL(4, 2))) FROM s";
+        String inDoubles = "SELECT SUM(x + v * 1e-1), MAX(ROUND(x / 3, 2)) FROM s";
+
+        assertThat(explain(STREAM.formatted("DECIMAL(6, 1)") + query))
+                .isEqualTo(explain(STREAM.formatted("DOUBLE") + inDoubles));
+    }
+
+    private String explain(String script) {
+        return StockWorkbench.STOCK.explain(StockWorkbench.script(script, folder), Map.of("plan_as", "1.0"));
     }
 
     private Outcome run(String type, String query) {

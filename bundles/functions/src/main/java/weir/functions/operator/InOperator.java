@@ -9,6 +9,7 @@ import weir.api.data.Column;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
+import weir.api.function.TypeCoercion;
 import weir.api.plan.Expression;
 import weir.functions.kernel.ConstantArguments;
 import weir.functions.kernel.FunctionCallSite;
@@ -20,20 +21,39 @@ public final class InOperator {
     private InOperator() {}
 
     public static StockScalarFunction definition() {
-        Function<Type, Signature> signature =
-                type -> Signature.of(Type.BOOLEAN, type, type).repeatingLast();
         return StockScalarFunction.of(
                         "in",
                         "Whether the first value equals any of the others.",
-                        Signature.forEachType(signature),
+                        Signature.forEachType(InOperator::signature),
                         InOperator::compile)
-                .orForCommonType(0, signature);
+                .orFor(InOperator::signaturesFor);
+    }
+
+    private static Signature signature(Type type) {
+        return Signature.of(Type.BOOLEAN, type, type).repeatingLast();
+    }
+
+    /** Exact numbers that no one DECIMAL holds are compared as they are. */
+    private static List<Signature> signaturesFor(List<Expression> given) {
+        if (TypeCoercion.commonType(given).orElse(null) instanceof Type.Decimal common
+                && given.stream()
+                        .anyMatch(value -> TypeCoercion.isExact(value)
+                                && !TypeCoercion.widens(TypeCoercion.asDecimal(value), common))) {
+            return List.of(new Signature(
+                    Type.BOOLEAN,
+                    given.stream()
+                            .map(value -> TypeCoercion.isExact(value) ? value.type() : common)
+                            .toList(),
+                    false));
+        }
+        return Signature.forCommonType(given, InOperator::signature);
     }
 
     private static Evaluator compile(FunctionCallSite site) {
         List<Expression> list =
                 site.call().arguments().subList(1, site.arguments().size());
         if (site.type(0).isNested()
+                || list.stream().anyMatch(item -> item.type() != site.type(0))
                 || !list.stream()
                         .allMatch(item -> item instanceof Expression.Literal
                                 || ConstantArguments.valueOf(item).isPresent())) {

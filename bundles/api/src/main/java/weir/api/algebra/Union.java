@@ -13,19 +13,31 @@ import weir.api.property.StepPropertyDeclarer;
 import weir.api.time.EventTime;
 
 /**
- * All the rows of inputs that each have its columns, by event time, ties in the order of the inputs. Beside a stream, a
- * table's rows take the stream's first time.
+ * All the rows of inputs that each have its columns, by event time, ties in the order of the inputs. Beside a stream, a table's rows take the stream's
+ * first time.
+ *
+ * @param revised whether its inputs are early results of the same windows, whose revisions it passes on as they come
  */
-public record Union(List<Plan> inputs, Schema schema) implements Lineage {
+public record Union(List<Plan> inputs, Schema schema, boolean revised) implements Lineage {
     public static final String KIND = "union";
 
+    public Union(List<Plan> inputs, Schema schema) {
+        this(inputs, schema, false);
+    }
+
+    public static Union of(Plan plan) {
+        return new Union(plan.inputs(), plan.schema(), plan.parameters().flag("revised"));
+    }
+
     public Plan plan() {
-        return Plan.making(KIND, Parameters.NONE, inputs, schema);
+        return Plan.making(KIND, Parameters.NONE.with("revised", revised ? true : null), inputs, schema);
     }
 
     @Override
     public void declare(StepPropertyDeclarer properties) {
-        properties.sortsByTime().holdsRowsBack();
+        if (!revised) {
+            properties.sortsByTime().holdsRowsBack();
+        }
         for (int input = 0; input < inputs.size(); input++) {
             properties.delay(input, properties.input(input).isTable() ? EventTime.END : 0);
         }

@@ -1,10 +1,12 @@
 package weir.api.syntax;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 import weir.api.data.Type;
 import weir.api.problem.Place;
+import weir.api.problem.ScriptException;
 import weir.api.time.TimeAmount;
 
 /** An unbound expression. */
@@ -93,7 +95,40 @@ public sealed interface Term {
     }
 
     /** ROLLUP, CUBE or GROUPING SETS, spelled out, as an entry of GROUP BY. */
-    record GroupingSets(List<List<Term>> sets, Place place) implements Term {}
+    record GroupingSets(List<List<Term>> sets, Place place) implements Term {
+        /** As in PostgreSQL. */
+        private static final int LARGEST_CUBE = 12;
+
+        /** All the parts, and then ever fewer of the first. */
+        public static GroupingSets rollup(List<List<Term>> parts, Place place) {
+            var sets = new ArrayList<List<Term>>();
+            for (int size = parts.size(); size >= 0; size--) {
+                sets.add(parts.subList(0, size).stream().flatMap(List::stream).toList());
+            }
+            return new GroupingSets(sets, place);
+        }
+
+        /** Every choice of the parts. */
+        public static GroupingSets cube(List<List<Term>> parts, Place place) {
+            if (parts.size() > LARGEST_CUBE) {
+                throw new ScriptException(
+                        place,
+                        "a CUBE takes at most " + LARGEST_CUBE
+                                + " keys; list the sets that you need with GROUPING SETS");
+            }
+            var sets = new ArrayList<List<Term>>();
+            for (int left = 0; left < 1 << parts.size(); left++) {
+                var set = new ArrayList<Term>();
+                for (int part = 0; part < parts.size(); part++) {
+                    if ((left >> (parts.size() - 1 - part) & 1) == 0) {
+                        set.addAll(parts.get(part));
+                    }
+                }
+                sets.add(List.copyOf(set));
+            }
+            return new GroupingSets(sets, place);
+        }
+    }
 
     /** One branch of a {@link Case}. */
     record When(Term condition, Term result) {}

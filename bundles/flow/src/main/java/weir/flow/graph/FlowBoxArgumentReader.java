@@ -104,9 +104,18 @@ final class FlowBoxArgumentReader {
 
     private FlowBoxAsSelect aggregate() {
         FlowBoxAsSelect input = takes(
-                labelled.containsKey("by") ? 1 : 2, MANY, "input, COUNT(*) AS n, ...", "by", "having", "include_empty");
+                Stream.of("by", "rollup", "cube").anyMatch(labelled::containsKey) ? 1 : 2,
+                MANY,
+                "input, COUNT(*) AS n, ...",
+                "by",
+                "rollup",
+                "cube",
+                "having",
+                "include_empty");
         var aggregateArguments = new FlowBoxAsSelect.AggregateArguments(
                 members("by").map(FlowBoxArgument::item).toList(),
+                members("rollup").map(FlowBoxArgument::item).toList(),
+                members("cube").map(FlowBoxArgument::item).toList(),
                 find("having").map(FlowBoxArgument::term).orElse(null),
                 find("include_empty")
                         .filter(FlowBoxArgumentReader::isTrue)

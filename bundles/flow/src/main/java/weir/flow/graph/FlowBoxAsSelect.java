@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.data.Type;
@@ -49,6 +50,8 @@ record FlowBoxAsSelect(Select select, WindowState window, LastClause clause) {
     /** The labelled arguments of an aggregate. */
     record AggregateArguments(
             List<Select.Item> keys,
+            List<Select.Item> rollup,
+            List<Select.Item> cube,
             @Nullable Term having,
             @Nullable Place includeEmpty) {}
 
@@ -126,15 +129,24 @@ record FlowBoxAsSelect(Select select, WindowState window, LastClause clause) {
         FlowBoxAsSelect base =
                 (clause == LastClause.GROUPED ? wrapped(kind.place()) : extensible(kind.place())).inItsWindow(kind);
         SelectAliasInliner columns = base.columns(input);
-        Stream<Select.Item> unlisted = arguments.keys.stream()
+        Function<Select.Item, Term> asKey = key -> neverAPosition(columns.resolve(key.term()));
+        Function<List<Select.Item>, List<List<Term>>> asParts =
+                keys -> keys.stream().map(asKey).map(List::of).toList();
+        var groupBy = new ArrayList<>(arguments.keys.stream().map(asKey).toList());
+        if (!arguments.rollup.isEmpty()) {
+            groupBy.add(Term.GroupingSets.rollup(asParts.apply(arguments.rollup), kind.place()));
+        }
+        if (!arguments.cube.isEmpty()) {
+            groupBy.add(Term.GroupingSets.cube(asParts.apply(arguments.cube), kind.place()));
+        }
+        Stream<Select.Item> unlisted = Stream.of(arguments.keys, arguments.rollup, arguments.cube)
+                .flatMap(List::stream)
                 .filter(key -> items.stream().noneMatch(item -> SelectAliasInliner.lists(item, key)));
         Select.Block block = SelectBlockEditor.grouped(
                 SelectBlockEditor.selecting(
                         base.block(),
                         columns.resolve(Stream.concat(unlisted, items.stream()).toList())),
-                arguments.keys.stream()
-                        .map(key -> neverAPosition(columns.resolve(key.term())))
-                        .toList(),
+                List.copyOf(groupBy),
                 arguments.includeEmpty);
         if (arguments.having != null) {
             block = SelectBlockEditor.having(block, columns.resolve(arguments.having));

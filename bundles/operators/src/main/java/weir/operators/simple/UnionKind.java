@@ -30,16 +30,19 @@ public final class UnionKind implements OperatorKind {
 
     @Override
     public Operator create(Plan step, OperatorContext context) {
-        return new UnionOperator(step);
+        return Union.of(step).revised() ? new RevisedUnionOperator(step) : new UnionOperator(step);
     }
 
     @Override
     public Sharding sharding(Plan step) {
-        return Sharding.ONE_TASK;
+        return Union.of(step).revised() ? new Sharding.InStep() : Sharding.ONE_TASK;
     }
 
     @Override
     public MomentHandling momentHandling(Plan step) {
+        if (Union.of(step).revised()) {
+            return MomentHandling.READ;
+        }
         return step.inputs().stream().anyMatch(Scan::readsOnlyTables)
                 ? MomentHandling.UNKNOWN
                 : MomentHandling.BY_WATERMARK;
@@ -47,7 +50,7 @@ public final class UnionKind implements OperatorKind {
 
     @Override
     public String explain(Plan step) {
-        return "all";
+        return Union.of(step).revised() ? "all, with each revision as it comes" : "all";
     }
 
     private static final class UnionOperator implements Operator, CompositeState {

@@ -10,8 +10,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.AggregateCall;
+import weir.api.algebra.Frame;
 import weir.api.algebra.Lag;
 import weir.api.algebra.Project;
+import weir.api.algebra.Rank;
 import weir.api.data.Type;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
@@ -78,6 +80,9 @@ final class MeasurementErrorPropagation {
         if (rows.aggregates()) {
             return ofGroups(need, Aggregate.of(step));
         }
+        if (rows.lineage() instanceof Frame frame && step.own().has(need.column)) {
+            return ofFrame(need, frame);
+        }
         if (rows.lineage() instanceof Lag lag && step.own().has(need.column)) {
             return rows.lagged(
                     lag,
@@ -108,6 +113,24 @@ final class MeasurementErrorPropagation {
                 .findFirst()
                 .map(measure -> withSampling(need, measure))
                 .orElse(UNKNOWN);
+    }
+
+    private Expression ofFrame(NeededError need, Frame frame) {
+        AggregateCall call = frame.calls().get(need.rows.step().own().indexOf(need.column));
+        if (Expression.columnsOf(frame.orderBy().stream().map(Rank.Key::expression))
+                .anyMatch(column -> hasError(need, column))) {
+            // Which rows are in the frame is itself in doubt.
+            return UNKNOWN;
+        }
+        if (!call.function().equals(Frame.NTH_VALUE) && !call.function().equals(Frame.LAST_VALUE)) {
+            return withSampling(need, call);
+        }
+        var arguments = new ArrayList<>(call.arguments());
+        Expression error = unguarded(need.kind, arguments.get(0), need.rows.input());
+        arguments.set(0, error);
+        return error instanceof Expression.Literal
+                ? error
+                : need.rows.measure(need.label(), call.function(), arguments, call.filter(), Type.DOUBLE);
     }
 
     /** Where no error is stated for what is measured, that of sampling stands alone. */

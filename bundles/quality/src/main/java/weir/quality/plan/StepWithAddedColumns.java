@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.AggregateCall;
+import weir.api.algebra.Frame;
 import weir.api.algebra.Join;
 import weir.api.algebra.Lag;
 import weir.api.algebra.Project;
@@ -147,7 +148,7 @@ final class StepWithAddedColumns {
         return Expression.Reference.to(passed.computeIfAbsent(values, added -> names.fresh(label, first.type())));
     }
 
-    /** The result of one more measure of this aggregate. */
+    /** The result of one more measure of this aggregate, or of this frame. */
     Expression measure(
             String label, String function, List<Expression> arguments, @Nullable Expression filter, Type type) {
         Function<String, AggregateCall> named =
@@ -210,8 +211,17 @@ final class StepWithAddedColumns {
                                 IntStream.range(0, inputs.size())
                                         .mapToObj(this::widenedInput)
                                         .toList(),
-                                step.schema().plus(added))
+                                step.schema().plus(added),
+                                Union.of(step).revised())
                         .plan();
+            case Frame.KIND -> {
+                Frame frame = Frame.of(step);
+                yield frame.with(
+                                frame.input(),
+                                Stream.concat(frame.calls().stream(), measures.stream())
+                                        .toList())
+                        .plan();
+            }
             case RelationChanges.KIND ->
                 RelationChanges.of(step).carrying(widenedInput(0), added).plan();
             default -> {

@@ -9,6 +9,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.Filter;
+import weir.api.algebra.Frame;
 import weir.api.algebra.Join;
 import weir.api.algebra.Lag;
 import weir.api.algebra.Project;
@@ -59,7 +60,7 @@ final class UncertainStepRewriter {
             case Aggregate.KIND -> UncertainAggregateRewriter.lower(Aggregate.of(step), first, lowering);
             case WindowStep.KIND -> window(step, first.uncertainty());
             case Rank.KIND -> rank(step, first.uncertainty());
-            case Lag.KIND ->
+            case Lag.KIND, Frame.KIND ->
                 rowByRow(
                         mapped(step, lowering.uncertainExpressions(first.uncertainty())::recorded),
                         original,
@@ -84,7 +85,8 @@ final class UncertainStepRewriter {
 
     private boolean readsUncertainRows(Plan step, RowUncertainty uncertainty) {
         return uncertainty.mayBeAbsent()
-                && Lineage.of(step, lowering.context()).history().isPresent();
+                && (step.is(Frame.KIND)
+                        || Lineage.of(step, lowering.context()).history().isPresent());
     }
 
     /** The true values of a step's expressions, and of any other columns that its lineage names. */

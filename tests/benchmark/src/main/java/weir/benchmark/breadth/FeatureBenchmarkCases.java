@@ -6,6 +6,7 @@ import static weir.benchmark.breadth.ExpectedRowCounts.GroupingKey.SITE;
 
 import java.util.List;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import weir.benchmark.breadth.FeatureBenchmarkCase.LineRoute;
 
 /** The lines of the table. A new feature or interface adds one entry. */
@@ -154,6 +155,32 @@ final class FeatureBenchmarkCases {
                     "SELECT * FROM (SELECT device, v - LAG(v) OVER (PARTITION BY device) AS rise FROM readings) WHERE rise > 90",
                     counts -> counts.rises(360)),
             feature(
+                    "qualify",
+                    "SELECT device, v FROM readings [TUMBLE 1 MINUTE] QUALIFY ROW_NUMBER() OVER (PARTITION BY device ORDER BY v DESC) = 1",
+                    FeatureBenchmarkCases::groups),
+            feature(
+                    "lead",
+                    "SELECT device, LEAD(v) OVER (PARTITION BY device ORDER BY ts) - v AS rise FROM readings QUALIFY rise > 90",
+                    counts -> counts.rises(360)),
+            feature(
+                    "frame-of-rows",
+                    framed("AVG(v) OVER (PARTITION BY device ORDER BY ts ROWS 100 PRECEDING)"),
+                    FeatureBenchmarkCases::groups),
+            feature(
+                    "frame-of-time",
+                    framed("MAX(v) OVER (PARTITION BY device ORDER BY ts RANGE 5 MINUTES PRECEDING)"),
+                    FeatureBenchmarkCases::groups),
+            feature(
+                    "frame-in-window",
+                    "SELECT DISTINCT window_end, device, AVG(v) OVER (PARTITION BY device) AS mean FROM readings [TUMBLE 1 MINUTE]",
+                    FeatureBenchmarkCases::groups),
+            feature(
+                    "rollup",
+                    "SELECT window_end, site, device, AVG(v) FROM readings [TUMBLE 1 MINUTE] GROUP BY ROLLUP (site, device)",
+                    counts -> Stream.of(ExpectedRowCounts.GroupingKey.values())
+                            .mapToLong(counts::minutes)
+                            .sum()),
+            feature(
                     "distinct",
                     "SELECT DISTINCT window_end, device FROM readings [TUMBLE 1 MINUTE]",
                     FeatureBenchmarkCases::groups),
@@ -250,6 +277,12 @@ final class FeatureBenchmarkCases {
 
     private static long groups(ExpectedRowCounts counts) {
         return counts.minutes(DEVICE);
+    }
+
+    /** Only each minute's greatest result is given, so that printing the rows is not what is timed. */
+    private static String framed(String call) {
+        return "SELECT window_end, device, MAX(x) FROM (SELECT device, " + call
+                + " AS x FROM readings) [TUMBLE 1 MINUTE] GROUP BY device";
     }
 
     private static String byDevice(String aggregates) {

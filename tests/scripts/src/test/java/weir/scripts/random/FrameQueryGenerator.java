@@ -14,8 +14,14 @@ final class FrameQueryGenerator {
                 "SELECT k, v, " + call(choices, "v", "ts", "") + " AS x% FROM a"
                         + choices.of("", " WHERE v <> 2", " QUALIFY x > 1");
             case 3 ->
-                "SELECT k, " + call(choices, "SUM(v)", choices.of("window_start", "window_end"), "") + " AS x% FROM a "
-                        + timed + " GROUP BY g, k" + choices.of("", " INCLUDE EMPTY", " HAVING COUNT(*) > 1");
+                "SELECT k, "
+                        + call(
+                                choices,
+                                "SUM(v)",
+                                timed.contains("LANDMARK") ? "window_end" : choices.of("window_start", "window_end"),
+                                "")
+                        + " AS x% FROM a " + timed + " GROUP BY g, k"
+                        + choices.of("", " INCLUDE EMPTY", " HAVING COUNT(*) > 1");
             case 4 ->
                 "SELECT k, " + call(choices, "SUM(v)", "SUM(v)", "") + " AS x% FROM a "
                         + RandomWindow.random(choices).sql() + " GROUP BY g, k" + choices.of("", " QUALIFY x > 1");

@@ -134,7 +134,7 @@ public final class PlanPropertyDeriver implements PlanPropertyLookup {
             case TimeSort.KIND -> new TimeSort(step.input());
             case Lag.KIND -> Lag.of(step);
             case Unnest.KIND -> Unnest.of(step);
-            case Union.KIND -> new Union(step.inputs(), step.schema());
+            case Union.KIND -> Union.of(step);
             case WindowStep.KIND -> WindowStep.of(step);
             case Aggregate.KIND -> Aggregate.of(step);
             case Rank.KIND -> Rank.of(step);

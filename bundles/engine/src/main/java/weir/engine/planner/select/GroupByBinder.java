@@ -156,7 +156,7 @@ final class GroupByBinder {
         Expression marker = includeEmpty == null
                 ? null
                 : new Expression.Marker(Aggregate.INCLUDE_EMPTY, List.of(), Type.BOOLEAN, includeEmpty);
-        Plan plan = sets.plan(keys, bounds, this::nameOfKey, set -> {
+        Plan plan = sets.plan(keys, bounds, extent, this::nameOfKey, set -> {
             Plan firstInstant =
                     grouped.form() instanceof RelationTemporalForm.ContinuousForm continuous && set.isEmpty()
                             ? RelationStreamConversions.instants(continuous.arrivals())

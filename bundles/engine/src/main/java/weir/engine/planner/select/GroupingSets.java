@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import weir.api.algebra.Project;
+import weir.api.algebra.RowGrouping;
 import weir.api.algebra.Union;
 import weir.api.data.Field;
 import weir.api.data.Schema;
@@ -81,7 +82,12 @@ final class GroupingSets {
      *
      * @param aggregate makes the groups of some keys
      */
-    Plan plan(List<Assignment> keys, Schema bounds, KeyFinder nameOfKey, Function<List<Assignment>, Plan> aggregate) {
+    Plan plan(
+            List<Assignment> keys,
+            Schema bounds,
+            RowGrouping extent,
+            KeyFinder nameOfKey,
+            Function<List<Assignment>, Plan> aggregate) {
         if (sets.size() == 1 && calls.isEmpty()) {
             return aggregate.apply(keys);
         }
@@ -114,7 +120,7 @@ final class GroupingSets {
         }
         return inputs.size() == 1
                 ? inputs.get(0)
-                : new Union(inputs, inputs.get(0).schema()).plan();
+                : new Union(inputs, inputs.get(0).schema(), extent == RowGrouping.REVISED).plan();
     }
 
     /** A bit for each key that a set lacks, the last key's lowest. */

@@ -67,8 +67,8 @@ public final class LabelScopeAnalyzer {
 
     private int parts;
 
-    /** Whether a label can wait for the evidence of later rows, which an early result and a watch cannot. */
-    private boolean canWait;
+    /** Whether a label can wait for the evidence of later rows, which a watch cannot. */
+    private boolean canWait = true;
 
     /** Whether the steps passed so far can give a row for a window in which the step at hand gives none. */
     private boolean mayBeAbsent;
@@ -89,15 +89,14 @@ public final class LabelScopeAnalyzer {
     public static LabelScopeWithInputs ofRows(Plan rows, Set<String> covered, PlanContext context, Place place) {
         List<Assignment> pins =
                 rows.schema().fields().stream().map(Assignment::keep).toList();
-        var analyzer = new LabelScopeAnalyzer(new EvidenceLedgerInputIndex(), context, place);
-        analyzer.canWait = context.properties(rows).earlyBy().isEmpty();
-        return analyzer.from(
-                rows,
-                ResultRowDependencies.of(
-                        pins,
-                        PlanVersionSetting.isVersion1(context.settings()) ? Set.of() : covered,
-                        context.properties(rows).isRelation(),
-                        false));
+        return new LabelScopeAnalyzer(new EvidenceLedgerInputIndex(), context, place)
+                .from(
+                        rows,
+                        ResultRowDependencies.of(
+                                pins,
+                                PlanVersionSetting.isVersion1(context.settings()) ? Set.of() : covered,
+                                context.properties(rows).isRelation(),
+                                false));
     }
 
     /** The basis for the groups of an aggregate, whose keys it pins under their names. */
@@ -112,6 +111,7 @@ public final class LabelScopeAnalyzer {
             Plan rows, EvidenceLedgerInputIndex inputIndex, PlanContext context, Place place) {
         var analyzer = new LabelScopeAnalyzer(inputIndex, context, place);
         analyzer.mayBeAbsent = true;
+        analyzer.canWait = false;
         return analyzer.down(
                 rows,
                 ResultRowDependencies.of(

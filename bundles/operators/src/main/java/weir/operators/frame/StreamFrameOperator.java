@@ -22,7 +22,7 @@ import weir.support.slots.SlottedRowStore;
 
 /** Frames along a stream. A row is given once no later one can be in its frame, and the watermark stays behind the rows that wait for that. */
 final class StreamFrameOperator implements Operator {
-    private static final int LEAST_WORTH_FORGETTING = 1024;
+    private static final int LEAST_WORTH_FORGETTING = 256;
     private static final int ALL = 0;
 
     private final CompiledFrame compiled;

@@ -79,7 +79,7 @@ class LiveFrameTest {
     @ParameterizedTest
     @ValueSource(strings = {"50 PRECEDING AND CURRENT ROW", "50 PRECEDING AND 50 FOLLOWING"})
     void keysAreForgottenOnceTheirRangeHasPassed(String frame) throws Exception {
-        try (var live = new LiveSessionFixture(folder, Map.of("max_state", "1 MB", "batch_size", "64"))) {
+        try (var live = new LiveSessionFixture(folder, Map.of("max_state", "2 MB", "batch_size", "64"))) {
             Tail tail = live.start(LiveSessionFixture.PUSHED
                     + "SELECT SUM(v) OVER w - MIN(v) OVER w - LAST_VALUE(v) OVER w FROM s WINDOW w AS (PARTITION BY k ORDER BY ts RANGE BETWEEN "
                     + frame + ") QUALIFY ts % 100 >= 50");

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.AggregateCall;
 import weir.api.algebra.Frame;
@@ -18,6 +19,7 @@ import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
 import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.frame.FrameCalls.FrameColumn;
+import weir.engine.planner.plugins.ExtensionPoint;
 import weir.engine.planner.relation.BoundRelation;
 import weir.engine.planner.relation.RelationTemporalForm;
 import weir.engine.planner.relation.WindowBinder;
@@ -75,8 +77,16 @@ public final class FrameStepPlanner {
         return byWindow;
     }
 
-    private static BoundRelation together(FrameWindow window, List<FrameColumn> columns, BoundRelation input) {
+    private BoundRelation together(FrameWindow window, List<FrameColumn> columns, BoundRelation input) {
         Name function = columns.get(0).function();
+        if (input.form() instanceof RelationTemporalForm.SteppedForm stepped
+                && stepped.revised()
+                && !ignoresOrderOfTies(window, columns)) {
+            throw new ScriptException(
+                    function.place(),
+                    function.text()
+                            + " depends on the order in which a window's rows stand, which is not known before that closes; leave out the EMIT clause");
+        }
         boolean hasOwnOrder = !window.orderBy().isEmpty()
                 && window.use() != FrameWindow.Use.PLACES
                 && !window.bounds().end().isUnbounded();
@@ -90,6 +100,19 @@ public final class FrameStepPlanner {
                         window.bounds(),
                         callsOf(columns))
                 .plan());
+    }
+
+    private boolean ignoresOrderOfTies(FrameWindow window, List<FrameColumn> columns) {
+        return Stream.of(window.bounds().start(), window.bounds().end())
+                        .noneMatch(bound -> bound.unit() == FrameBounds.Unit.ROWS)
+                && callsOf(columns).stream()
+                        .allMatch(call -> context.plugins()
+                                .find(ExtensionPoint.AGGREGATE, call.function())
+                                .filter(aggregate -> !call.function().equals(Frame.LAST_VALUE)
+                                        && aggregate
+                                                .accumulator(call.arguments(), call.type())
+                                                .ignoresOrder())
+                                .isPresent());
     }
 
     private Optional<Frame> alongStream(FrameWindow window, List<FrameColumn> columns, BoundRelation input) {
@@ -150,7 +173,7 @@ public final class FrameStepPlanner {
                     function.place(),
                     function.text()
                             + " goes on from one window to the next, so it cannot take a window's rows before that closes;"
-                            + " add window_start to its PARTITION BY, or leave out the EMIT clause");
+                            + " leave out the EMIT clause");
         }
         if (window.bounds().end().isUnbounded() && !input.isFinite()) {
             throw new ScriptException(

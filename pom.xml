@@ -27,7 +27,7 @@
     <!-- Tests end before the optimising compiler has paid for its work. Give a long trial -DargLine= to have it. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <flink.version>2.2.1</flink.version>
-    <error-prone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:InvalidParam:OFF -Xep:MissingSummary:OFF</error-prone>
+    <error-prone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:InvalidParam:OFF -Xep:MissingSummary:OFF -XepOpt:Immutable:KnownImmutable=weir.api.data.Type</error-prone>
   </properties>
 
   <dependencyManagement>

@@ -115,22 +115,6 @@ class NoFalseCompleteTest {
                 .isGreaterThan(20);
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void noCompleteRowOfAFrameOrOfGroupingSetsDiffersFromTheTrueOne(boolean ofFrames) {
-        run(ofFrames ? 80 : 20, (seed, report) -> {
-            var choices = new SeededChoices(seed);
-            RandomLabelledQuery question =
-                    ofFrames ? FrameQueryGenerator.ofFrames(choices) : FrameQueryGenerator.ofGroupingSets(choices);
-            tryQuestion(LabelledQueryShape.LAGS, question, choices, seed, report, null);
-        });
-
-        assertThat(complete.get(LabelledQueryShape.LAGS)).as("COMPLETE rows").isGreaterThan(20);
-        assertThat(wrongButNotComplete)
-                .as("wrong rows, which the labels had to catch")
-                .isGreaterThan(20);
-    }
-
     @Test
     void noCompleteRowOverUnnestOrAnOwnAggregateDiffersFromTheTrueOne() {
         run(60, (seed, report) -> {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -84,14 +85,8 @@ final class OverClauseBinder {
                         name,
                         frames().aggregate(function, framed, GroupByBinder.bindCall(call, aggregate.get(), binder)))
                 : switch (name) {
-                    case "lag", "lead" -> {
-                        FrameCalls.Offset offset = frames().offset(call, over.ignoreNulls(), binder);
-                        yield new OffsetCall(
-                                function,
-                                new Field(fields.fresh(name), offset.value().type()),
-                                offset,
-                                window);
-                    }
+                    case "lag", "lead" ->
+                        offsetCall(function, frames().offset(call, over.ignoreNulls(), binder), window);
                     case "first_value", "last_value", "nth_value" ->
                         frameCall(name, frames().value(call, over.ignoreNulls(), framed, binder));
                     case "ntile", "percent_rank", "cume_dist" ->
@@ -122,22 +117,34 @@ final class OverClauseBinder {
     }
 
     private OverCall frameCall(String name, Expression value) {
-        return new FrameCall(new Field(fields.fresh(name), value.type()), value);
+        return known(call -> call instanceof FrameCall frame && frame.value.equals(value))
+                .orElseGet(() -> new FrameCall(new Field(fields.fresh(name), value.type()), value));
     }
 
-    /** Equal ranks are one, so that a limit in QUALIFY holds for the one that is selected too. */
+    private OverCall offsetCall(Name function, FrameCalls.Offset offset, FrameWindow window) {
+        String name = function.text().toLowerCase(Locale.ROOT);
+        return known(call ->
+                        call instanceof OffsetCall other && other.offset.equals(offset) && other.window.equals(window))
+                .orElseGet(() -> new OffsetCall(
+                        function, new Field(fields.fresh(name), offset.value().type()), offset, window));
+    }
+
     private OverCall rankCall(Term.Call call, String name, FrameWindow window) {
         if (!call.arguments().isEmpty()) {
             throw new ScriptException(call.place(), call.function().text() + " takes no arguments");
         }
         Rank.Numbering numbering = Rank.Numbering.valueOf(name.toUpperCase(Locale.ROOT));
-        return calls.stream()
-                .filter(known ->
-                        known instanceof RankCall rank && rank.numbering == numbering && rank.window.equals(window))
-                .filter(known -> !PlanVersionSetting.isVersion1(environment.settings()))
-                .findFirst()
+        return known(other ->
+                        other instanceof RankCall rank && rank.numbering == numbering && rank.window.equals(window))
                 .orElseGet(() ->
                         new RankCall(call.function(), new Field(fields.fresh(name), Type.BIGINT), numbering, window));
+    }
+
+    /** Equal calls are one column, so that QUALIFY and ORDER BY speak of the one that is selected. */
+    private Optional<OverCall> known(Predicate<OverCall> isEqual) {
+        return PlanVersionSetting.isVersion1(environment.settings())
+                ? Optional.empty()
+                : calls.stream().filter(isEqual).findFirst();
     }
 
     private FrameCalls frames() {

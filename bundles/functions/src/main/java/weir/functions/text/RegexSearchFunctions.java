@@ -15,22 +15,20 @@ import weir.support.regex.RegexMatcher;
 
 /** The functions that go through the matches of a constant regular expression, from a position on. */
 public enum RegexSearchFunctions {
-    REGEXP_COUNT(BIGINT, "How often a regular expression matches."),
-    REGEXP_INSTR(BIGINT, "Where the first or the nth match of a regular expression starts, or 0."),
-    REGEXP_SUBSTR(STRING, "The first or the nth match of a regular expression.");
+    REGEXP_COUNT("How often a regular expression matches."),
+    REGEXP_INSTR("Where the first or the nth match of a regular expression starts, or 0."),
+    REGEXP_SUBSTR("The first or the nth match of a regular expression.");
 
-    private final Type result;
     private final String help;
 
-    RegexSearchFunctions(Type result, String help) {
-        this.result = result;
+    RegexSearchFunctions(String help) {
         this.help = help;
     }
 
     public static List<StockScalarFunction> definitions() {
         var definitions = new ArrayList<StockScalarFunction>();
         for (RegexSearchFunctions function : values()) {
-            Type result = function.result;
+            Type result = function == REGEXP_SUBSTR ? STRING : BIGINT;
             var signatures = new ArrayList<>(
                     List.of(Signature.of(result, STRING, STRING), Signature.of(result, STRING, STRING, BIGINT)));
             if (function != REGEXP_COUNT) {

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import weir.api.data.ColumnBuilder;
-import weir.api.data.Type;
 import weir.api.function.Signature;
 import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.RowAtATimeFunction;
@@ -17,17 +16,15 @@ import weir.functions.kernel.StockScalarFunction;
 
 /** The functions that quote a text for SQL, normalise it or count its bytes. */
 public enum TextEncodingFunctions implements RowAtATimeFunction {
-    OCTET_LENGTH(BIGINT, "The number of a text's bytes in UTF-8."),
-    BIT_LENGTH(BIGINT, "The number of a text's bits in UTF-8."),
-    NORMALIZE(STRING, "A text in Unicode's composed normal form, NFC."),
-    QUOTE_LITERAL(STRING, "A text in single quotes, with those in it doubled."),
-    QUOTE_IDENT(STRING, "A name in double quotes, unless it is a plain word in lower case.");
+    OCTET_LENGTH("The number of a text's bytes in UTF-8."),
+    BIT_LENGTH("The number of a text's bits in UTF-8."),
+    NORMALIZE("A text in Unicode's composed normal form, NFC."),
+    QUOTE_LITERAL("A text in single quotes, with those in it doubled."),
+    QUOTE_IDENT("A name in double quotes, unless it is a plain word in lower case.");
 
-    private final Type result;
     private final String help;
 
-    TextEncodingFunctions(Type result, String help) {
-        this.result = result;
+    TextEncodingFunctions(String help) {
         this.help = help;
     }
 
@@ -37,7 +34,7 @@ public enum TextEncodingFunctions implements RowAtATimeFunction {
             definitions.add(StockScalarFunction.byRow(
                     function.name().toLowerCase(Locale.ROOT),
                     function.help,
-                    List.of(Signature.of(function.result, STRING)),
+                    List.of(Signature.of(function == OCTET_LENGTH || function == BIT_LENGTH ? BIGINT : STRING, STRING)),
                     function));
         }
         return definitions;

@@ -79,6 +79,9 @@ final class RandomNestedSelect {
         var both = new Scope(List.of(first, second), around.all(), one.depth, onlyTables);
         String on = "%s.k = %s.%s".formatted(first, second, choices.of("k", "v"));
         String other = relation(one) + " AS " + second;
+        if (choices.oneIn(6)) {
+            return connectedLast(sql + " CROSS JOIN " + other, both);
+        }
         return switch (choices.from(0, one.depth > 0 ? 5 : 3)) {
             case 0 -> new FromClause("%s JOIN %s ON %s AND %s".formatted(sql, other, on, condition(both)), both);
             case 1 ->
@@ -101,6 +104,25 @@ final class RandomNestedSelect {
             default ->
                 new FromClause("%s LEFT JOIN LATERAL %s AS %s ON TRUE".formatted(sql, derived(one), second), both);
         };
+    }
+
+    /** Two relations that only a third connects. */
+    private FromClause connectedLast(String pairs, Scope scope) {
+        String third = alias();
+        var all = new Scope(
+                List.of(scope.own.get(0), scope.own.get(1), third), scope.outer, scope.depth, scope.onlyTables);
+        String key = "%s.k%s = %s.k".formatted(scope.own.get(0), choices.of("", " + 1"), third);
+        String either = "((%s AND %s) OR (%s AND %1$s))".formatted(key, condition(all.flat()), condition(all.flat()));
+        return new FromClause(
+                "%s JOIN %s AS %s ON %s AND %s.v %s %3$s.v"
+                        .formatted(
+                                pairs,
+                                relation(scope),
+                                third,
+                                choices.of(key, either),
+                                scope.own.get(1),
+                                choices.of("=", "=", "<")),
+                all);
     }
 
     /** A subquery with all three columns. */

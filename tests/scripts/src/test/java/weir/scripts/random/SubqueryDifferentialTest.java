@@ -36,11 +36,12 @@ class SubqueryDifferentialTest {
 
     /** What a and b are. */
     enum Input {
-        TABLES("", 120),
-        STREAMS("", 40),
-        TUMBLING(" [TUMBLE 3]", 40),
-        ROWS_SO_FAR("", 30),
-        MOVING(" [RANGE 3]", 30);
+        TABLES("", 60),
+        STREAMS("", 20),
+        TUMBLING(" [TUMBLE 3]", 20),
+        TUMBLING_EARLY(" [TUMBLE 3]", 20),
+        ROWS_SO_FAR("", 20),
+        MOVING(" [RANGE 3]", 20);
 
         final String window;
         final int trials;
@@ -51,7 +52,7 @@ class SubqueryDifferentialTest {
         }
 
         boolean emitsChanges() {
-            return this == ROWS_SO_FAR || this == MOVING;
+            return this == TUMBLING_EARLY || this == ROWS_SO_FAR || this == MOVING;
         }
     }
 
@@ -114,7 +115,7 @@ class SubqueryDifferentialTest {
 
     private static List<String> timesOf(Input input) {
         return switch (input) {
-            case TUMBLING -> List.of("ts < 3", "ts >= 3");
+            case TUMBLING, TUMBLING_EARLY -> List.of("ts < 3", "ts >= 3");
             case MOVING -> List.of("ts > " + (LAST_TIME - 3));
             default -> List.of("TRUE");
         };

@@ -16,7 +16,9 @@ final class Conditions {
     }
 
     static Expression not(Expression condition) {
-        return test("not", condition);
+        return condition instanceof Expression.Call call && call.function().equals("not")
+                ? call.arguments().get(0)
+                : test("not", condition);
     }
 
     static Expression and(Expression first, Expression second) {

@@ -112,11 +112,13 @@ final class SubqueryJoin {
         boolean isOwn =
                 !condition.columns().isEmpty() && rows.plan().schema().names().containsAll(condition.columns());
         Plan candidates = isOwn ? new Filter(rows.plan(), condition).plan() : rows.plan();
-        join(
-                Project.keeping(candidates).plus(mark).plan(),
-                JoinType.LEFT,
-                isOwn ? rows.conditions() : both(rows.conditions(), List.of(condition)),
-                new Join.Subquery(mark.name()));
+        List<Expression> on = isOwn ? rows.conditions() : both(rows.conditions(), List.of(condition));
+        Set<String> read = Expression.allOf(on).columns();
+        List<Assignment> columns = candidates.schema().fields().stream()
+                .filter(field -> read.contains(field.name()) || rows.bounds().has(field.name()))
+                .map(Assignment::keep)
+                .toList();
+        join(new Project(candidates, columns).plus(mark).plan(), JoinType.LEFT, on, new Join.Subquery(mark.name()));
         kept = kept.plus(Schema.of(mark.field()));
         joined = joined.with(keeping(List.of()));
         return Conditions.not(Conditions.isNull(Expression.Reference.to(mark.field())));

@@ -2,18 +2,11 @@ package weir.functions;
 
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
-import weir.api.data.Type;
 import weir.api.plugin.Library;
 import weir.api.plugin.Plugin;
-import weir.functions.bytes.BytesFunctions;
-import weir.functions.bytes.BytesTextFunctions;
-import weir.functions.json.JsonFunctions;
 import weir.functions.kernel.StockScalarFunction;
-import weir.functions.nested.NestedFunctions;
 import weir.functions.number.AngleFunctions;
 import weir.functions.number.IntegerDivisionAndBitFunctions;
 import weir.functions.number.MathFunctions;
@@ -69,7 +62,6 @@ public final class ScalarFunctionLibrary implements Library {
                         RegexSearchFunctions.definitions(),
                         TextEncodingFunctions.definitions(),
                         List.of(SimilarToFunction.definition(), FormatFunction.definition()),
-                        JsonFunctions.definitions(),
                         TextLengtheningFunctions.definitions(),
                         List.of(ConcatFunctions.values()),
                         TimeParseAndFormatFunctions.definitions(),
@@ -77,19 +69,14 @@ public final class ScalarFunctionLibrary implements Library {
                         TimeFunctions.definitions())
                 .<Plugin>flatMap(List::stream)
                 .forEach(function -> byName.put(function.describe().name(), function));
-        add(BytesTextFunctions.definitions(), type -> type == Type.BYTES, byName);
-        add(BytesFunctions.definitions(), type -> type == Type.BYTES, byName);
-        add(NestedFunctions.definitions(), Type::isNested, byName);
-        return List.copyOf(byName.values());
-    }
-
-    /** Where a name is taken, as LENGTH is, the new function gets the calls with its kind of type. */
-    private static void add(List<StockScalarFunction> functions, Predicate<Type> kind, Map<String, Plugin> byName) {
-        for (StockScalarFunction function : functions) {
-            byName.merge(
-                    function.describe().name(),
-                    function,
-                    (first, same) -> ((StockScalarFunction) first).orWhereAny(kind, function));
+        for (DeferredFunction function : DeferredFunction.all()) {
+            String name = function.describe().name();
+            byName.put(
+                    name,
+                    byName.get(name) instanceof StockScalarFunction first
+                            ? first.orWhereAny(DeferredFunction::isFor, function)
+                            : function);
         }
+        return List.copyOf(byName.values());
     }
 }

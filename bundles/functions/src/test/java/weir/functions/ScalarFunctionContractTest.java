@@ -39,6 +39,13 @@ class ScalarFunctionContractTest {
     }
 
     @Test
+    void eachDeferredFunctionHasADefinitionAndEachDefinitionAName() {
+        assertThat(DeferredFunction.all())
+                .extracting(function -> function.describe().name())
+                .containsExactlyInAnyOrderElementsOf(DeferredFunction.Definitions.BY_NAME.keySet());
+    }
+
+    @Test
     void theManualNamesEachFunctionThatUsersCall() throws IOException {
         String manual = Files.readString(Path.of("../../docs/functions.md"))
                 + Files.readString(Path.of("../../docs/nested.md"));

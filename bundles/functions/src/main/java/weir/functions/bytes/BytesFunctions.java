@@ -24,12 +24,10 @@ public final class BytesFunctions {
         List<Signature> single = List.of(Signature.of(BIGINT, BYTES, BIGINT));
         StockScalarFunction length = StockScalarFunction.byRow(
                 "length",
-                "The number of bytes.",
                 List.of(Signature.of(BIGINT, BYTES)),
                 (row, results) -> results.addLong(row.getBytes(0).length));
         StockScalarFunction substring = StockScalarFunction.byRow(
                 "substring",
-                "The bytes from a position on, or so many of them.",
                 List.of(Signature.of(BYTES, BYTES, BIGINT), Signature.of(BYTES, BYTES, BIGINT, BIGINT)),
                 (row, results) -> results.addValue(substring(row)));
         var all = new ArrayList<>(List.of(
@@ -37,50 +35,36 @@ public final class BytesFunctions {
                 length.alias("octet_length"),
                 substring,
                 substring.alias("substr"),
-                StockScalarFunction.of(
-                        "||", "Bytes joined.", List.of(Signature.of(BYTES, BYTES, BYTES)), BytesFunctions::join),
+                StockScalarFunction.of("||", List.of(Signature.of(BYTES, BYTES, BYTES)), BytesFunctions::join),
                 StockScalarFunction.byRow(
-                        "get_byte",
-                        "The byte at an offset from 0, as a number from 0 to 255.",
-                        single,
-                        (row, results) -> results.addLong(unsigned(row, row.getLong(1), 1, true))),
+                        "get_byte", single, (row, results) -> results.addLong(unsigned(row, row.getLong(1), 1, true))),
                 StockScalarFunction.byRow(
                         "get_bit",
-                        "A bit, counted from the lowest of the first byte as 0.",
                         single,
                         (row, results) -> results.addLong(
                                 unsigned(row, row.getLong(1) >> 3, 1, true) >> (row.getLong(1) & 7) & 1))));
-        all.addAll(numbers("_be", ", the highest byte first.", true));
-        all.addAll(numbers("_le", ", the lowest byte first.", false));
+        all.addAll(numbers("_be", true));
+        all.addAll(numbers("_le", false));
         return all;
     }
 
-    private static List<StockScalarFunction> numbers(String suffix, String order, boolean bigEndian) {
+    private static List<StockScalarFunction> numbers(String suffix, boolean bigEndian) {
         List<Signature> whole = List.of(Signature.of(BIGINT, BYTES, BIGINT, BIGINT));
         return List.of(
-                StockScalarFunction.byRow(
-                        "get_int" + suffix,
-                        "The signed integer in 1 to 8 bytes from an offset" + order,
-                        whole,
-                        (row, results) -> {
-                            long bits = unsigned(row, row.getLong(1), row.getLong(2), bigEndian);
-                            long spare = Long.SIZE - Byte.SIZE * row.getLong(2);
-                            results.addLong(bits << spare >> spare);
-                        }),
-                StockScalarFunction.byRow(
-                        "get_uint" + suffix,
-                        "The unsigned integer in 1 to 8 bytes from an offset" + order,
-                        whole,
-                        (row, results) -> {
-                            long bits = unsigned(row, row.getLong(1), row.getLong(2), bigEndian);
-                            if (bits < 0) {
-                                throw row.failure("no BIGINT holds this number; read it in two halves");
-                            }
-                            results.addLong(bits);
-                        }),
+                StockScalarFunction.byRow("get_int" + suffix, whole, (row, results) -> {
+                    long bits = unsigned(row, row.getLong(1), row.getLong(2), bigEndian);
+                    long spare = Long.SIZE - Byte.SIZE * row.getLong(2);
+                    results.addLong(bits << spare >> spare);
+                }),
+                StockScalarFunction.byRow("get_uint" + suffix, whole, (row, results) -> {
+                    long bits = unsigned(row, row.getLong(1), row.getLong(2), bigEndian);
+                    if (bits < 0) {
+                        throw row.failure("no BIGINT holds this number; read it in two halves");
+                    }
+                    results.addLong(bits);
+                }),
                 StockScalarFunction.byRow(
                         "get_float" + suffix,
-                        "The IEEE 754 number in 2, 4 or 8 bytes from an offset" + order,
                         List.of(Signature.of(DOUBLE, BYTES, BIGINT, BIGINT)),
                         (row, results) -> results.addDouble(real(row, bigEndian))));
     }

@@ -1,6 +1,5 @@
 package weir.functions.bytes;
 
-import static weir.api.data.Type.BIGINT;
 import static weir.api.data.Type.BYTES;
 import static weir.api.data.Type.STRING;
 
@@ -26,32 +25,18 @@ public final class BytesTextFunctions {
         List<Signature> reading = List.of(Signature.of(BYTES, STRING));
         List<Signature> writing = List.of(Signature.of(STRING, BYTES));
         return List.of(
+                StockScalarFunction.byRow("from_base64", reading, (row, results) -> results.addValue(fromBase64(row))),
                 StockScalarFunction.byRow(
-                        "from_base64",
-                        "The bytes that a text in base64 stands for.",
-                        reading,
-                        (row, results) -> results.addValue(fromBase64(row))),
-                StockScalarFunction.byRow(
-                        "from_hex",
-                        "The bytes that a text of hexadecimal digits stands for.",
-                        reading,
-                        (row, results) -> results.addValue(fromHex(row.getString(0), row))),
-                StockScalarFunction.ofText(
-                        "to_base64", "Bytes as a text in base64.", writing, BytesTextFunctions::toBase64),
-                StockScalarFunction.ofText(
-                        "to_hex",
-                        "Bytes, or a BIGINT, as hexadecimal digits.",
-                        List.of(writing.get(0), Signature.of(STRING, BIGINT)),
-                        row -> row.type(0) == BYTES ? toHex(row) : Long.toHexString(row.getLong(0))),
+                        "from_hex", reading, (row, results) -> results.addValue(fromHex(row.getString(0), row))),
+                StockScalarFunction.ofText("to_base64", writing, BytesTextFunctions::toBase64),
+                StockScalarFunction.ofText("to_hex", writing, BytesTextFunctions::toHex),
                 StockScalarFunction.byRow(
                         "decode",
-                        "The bytes that a text in 'base64' or 'hex' stands for.",
                         List.of(Signature.of(BYTES, STRING, STRING)),
                         (row, results) ->
                                 results.addValue(isHex(row) ? fromHex(row.getString(0), row) : fromBase64(row))),
                 StockScalarFunction.ofText(
                         "encode",
-                        "Bytes as a text in 'base64' or 'hex'.",
                         List.of(Signature.of(STRING, BYTES, STRING)),
                         row -> isHex(row) ? toHex(row) : toBase64(row)));
     }

@@ -20,29 +20,19 @@ public final class JsonFunctions {
         Signature byText = Signature.of(STRING, STRING, STRING);
         List<Signature> byStep = List.of(byText, Signature.of(STRING, STRING, BIGINT));
         return List.of(
-                StockScalarFunction.of(
-                        "->", "A member or an element of a JSON text, as JSON.", byStep, JsonFunctions::compile),
-                StockScalarFunction.of(
-                        "->>", "A member or an element of a JSON text, as text.", byStep, JsonFunctions::compile),
-                byPath("json_value", "The string, number or truth value at a path of a JSON text.", List.of(byText)),
-                byPath("json_query", "The value at a path of a JSON text, as JSON.", List.of(byText)),
-                byPath(
-                        "json_exists",
-                        "Whether a JSON text has a value at a path.",
-                        List.of(Signature.of(BOOLEAN, STRING, STRING))),
+                StockScalarFunction.of("->", byStep, JsonFunctions::compile),
+                StockScalarFunction.of("->>", byStep, JsonFunctions::compile),
+                byPath("json_value", List.of(byText)),
+                byPath("json_query", List.of(byText)),
+                byPath("json_exists", List.of(Signature.of(BOOLEAN, STRING, STRING))),
                 byPath(
                         "json_array_length",
-                        "The number of elements of a JSON array, or of the one at a path.",
                         List.of(Signature.of(BIGINT, STRING), Signature.of(BIGINT, STRING, STRING))),
-                StockScalarFunction.of(
-                        "json_valid",
-                        "Whether a text is JSON.",
-                        List.of(Signature.of(BOOLEAN, STRING)),
-                        JsonFunctions::compile));
+                StockScalarFunction.of("json_valid", List.of(Signature.of(BOOLEAN, STRING)), JsonFunctions::compile));
     }
 
-    private static StockScalarFunction byPath(String name, String help, List<Signature> signatures) {
-        return StockScalarFunction.of(name, help, signatures, JsonFunctions::compile)
+    private static StockScalarFunction byPath(String name, List<Signature> signatures) {
+        return StockScalarFunction.of(name, signatures, JsonFunctions::compile)
                 .objecting(arguments -> arguments.stream()
                         .skip(1)
                         .flatMap(path -> ConstantArguments.textOf(path).stream())

@@ -44,6 +44,21 @@ public record StockScalarFunction(
         return byRow(name, help, signatures, (row, results) -> results.addString(function.apply(row)));
     }
 
+    /** These three are for a function whose help is kept apart from it. */
+    public static StockScalarFunction of(
+            String name, List<Signature> signatures, Function<FunctionCallSite, Evaluator> compiler) {
+        return of(name, name, signatures, compiler);
+    }
+
+    public static StockScalarFunction byRow(String name, List<Signature> signatures, RowAtATimeFunction function) {
+        return byRow(name, name, signatures, function);
+    }
+
+    public static StockScalarFunction ofText(
+            String name, List<Signature> signatures, Function<ArgumentCursor, String> function) {
+        return ofText(name, name, signatures, function);
+    }
+
     /** The same with signatures that depend on the arguments. Where there are any, they stand in for the others. */
     public StockScalarFunction orFor(Function<List<Expression>, List<Signature>> otherSpecial) {
         return new StockScalarFunction(describe, signatures, otherSpecial, compiler, objector);
@@ -70,14 +85,15 @@ public record StockScalarFunction(
     }
 
     /** The same, but that another function takes the calls in which an argument has a type of some kind. */
-    public StockScalarFunction orWhereAny(Predicate<Type> kind, StockScalarFunction other) {
-        Function<List<Expression>, StockScalarFunction> chosen =
+    public StockScalarFunction orWhereAny(Predicate<Type> kind, ScalarFunction other) {
+        Function<List<Expression>, ScalarFunction> chosen =
                 given -> given.stream().map(Expression::type).anyMatch(kind) ? other : this;
         return new StockScalarFunction(
                 describe,
                 signatures,
                 given -> chosen.apply(given).signaturesFor(given),
-                site -> chosen.apply(site.call().arguments()).compiler.apply(site),
+                site -> chosen.apply(site.call().arguments())
+                        .compile(site.call(), site.arguments(), site.surroundings()),
                 given -> chosen.apply(given).objection(given));
     }
 

@@ -17,7 +17,7 @@ import weir.functions.kernel.StockScalarFunction;
 import weir.support.slots.IntArrayGather;
 
 /** The functions that make an array of the elements of others. */
-final class ArrayFunctions {
+public final class ArrayFunctions {
     /** Picks some of a row's elements. */
     @FunctionalInterface
     private interface Selection {
@@ -26,7 +26,7 @@ final class ArrayFunctions {
 
     private ArrayFunctions() {}
 
-    static List<StockScalarFunction> definitions() {
+    public static List<StockScalarFunction> definitions() {
         NestedSignatures alone = NestedSignatures.ofArray(array -> Signature.of(array, array));
         NestedSignatures two = NestedSignatures.by(arguments -> NestedSignatures.commonTypes(arguments).stream()
                 .filter(Type.ArrayOf.class::isInstance)
@@ -36,48 +36,32 @@ final class ArrayFunctions {
                 NestedSignatures.ofElements(0, 1, array -> Signature.of(array, array, array.element()));
         NestedSignatures before =
                 NestedSignatures.ofElements(1, 0, array -> Signature.of(array, array.element(), array));
-        StockScalarFunction concat = two.function("array_cat", "Two arrays joined.", ArrayFunctions::join);
+        StockScalarFunction concat = two.function("array_cat", ArrayFunctions::join);
         return List.of(
                 concat,
                 concat.alias("array_concat"),
-                two.or(after).or(before).function("||", "Arrays joined.", ArrayFunctions::join),
-                after.function("array_append", "An array with one more element at its end.", ArrayFunctions::join),
-                before.function("array_prepend", "An array with one more element at its start.", ArrayFunctions::join),
-                after.function(
-                        "array_remove",
-                        "An array without the elements that equal a value.",
-                        site -> select(site, false, ArrayFunctions::others)),
+                two.or(after).or(before).function("||", ArrayFunctions::join),
+                after.function("array_append", ArrayFunctions::join),
+                before.function("array_prepend", ArrayFunctions::join),
+                after.function("array_remove", site -> select(site, false, ArrayFunctions::others)),
                 NestedSignatures.ofArray(array -> Signature.of(array, array, BIGINT, BIGINT))
-                        .function(
-                                "array_slice",
-                                "The elements from one position to another, from 1 or from -1 at the end.",
-                                site -> select(site, true, ArrayFunctions::slice)),
+                        .function("array_slice", site -> select(site, true, ArrayFunctions::slice)),
                 alone.function(
                         "array_sort",
-                        "An array in order, with NULLs last.",
                         site -> select(
                                 site,
                                 true,
                                 (arrays, operands, row, picker) -> IntStream.of(sortedPositions(arrays, row))
                                         .forEach(picker::add))),
-                alone.function(
-                        "array_reverse",
-                        "An array from its end to its start.",
-                        site -> select(site, true, ArrayFunctions::reversed)),
-                alone.function(
-                        "array_distinct",
-                        "An array with only the first of equal elements.",
-                        site -> select(site, true, ArrayFunctions::distinct)),
+                alone.function("array_reverse", site -> select(site, true, ArrayFunctions::reversed)),
+                alone.function("array_distinct", site -> select(site, true, ArrayFunctions::distinct)),
                 NestedSignatures.by(arguments -> arguments.stream()
                                 .flatMap(argument -> argument.type() instanceof Type.ArrayOf outer
                                                 && outer.element() instanceof Type.ArrayOf inner
                                         ? Stream.of(Signature.of(inner, outer))
                                         : Stream.empty())
                                 .toList())
-                        .function(
-                                "flatten",
-                                "The elements of an array's arrays, as one array.",
-                                site -> site.byFirstArgument(ArrayFunctions::flatten)));
+                        .function("flatten", site -> site.byFirstArgument(ArrayFunctions::flatten)));
     }
 
     /** The positions of a row's elements in their order, equal ones as they stand. */

@@ -21,7 +21,7 @@ import weir.functions.kernel.FunctionCallSite;
 import weir.functions.kernel.StockScalarFunction;
 
 /** The functions that look for a value in an array or a map, and ANY and ALL of an array. */
-final class ArraySearchFunctions {
+public final class ArraySearchFunctions {
     /** For each comparison, the signs of {@link Column#compare} that make it true. */
     private static final Map<String, IntPredicate> COMPARISONS = Map.of(
             "=", order -> order == 0,
@@ -33,29 +33,23 @@ final class ArraySearchFunctions {
 
     private ArraySearchFunctions() {}
 
-    static List<StockScalarFunction> definitions() {
+    public static List<StockScalarFunction> definitions() {
         NestedSignatures compared =
                 NestedSignatures.ofElements(1, 0, array -> Signature.of(BOOLEAN, array.element(), array, STRING));
         return List.of(
                 NestedSignatures.ofElements(0, 1, array -> Signature.of(BOOLEAN, array, array.element()))
-                        .function("array_contains", "Whether an array has a value.", ArraySearchFunctions::contains),
+                        .function("array_contains", ArraySearchFunctions::contains),
                 NestedSignatures.ofMap(map -> Signature.of(BOOLEAN, map, map.key()))
-                        .function("map_contains_key", "Whether a map has a key.", ArraySearchFunctions::contains),
+                        .function("map_contains_key", ArraySearchFunctions::contains),
                 NestedSignatures.ofElements(0, 1, array -> Signature.of(BIGINT, array, array.element()))
-                        .function(
-                                "array_position",
-                                "Where a value first stands in an array, from 1.",
-                                ArraySearchFunctions::position),
+                        .function("array_position", ArraySearchFunctions::position),
                 quantifier(compared, "any_element", true),
                 quantifier(compared, "all_elements", false));
     }
 
     private static StockScalarFunction quantifier(NestedSignatures signatures, String name, boolean any) {
         return signatures
-                .function(
-                        name,
-                        "What a comparison with " + (any ? "ANY" : "ALL") + " of an array calls.",
-                        site -> quantified(site, any))
+                .function(name, site -> quantified(site, any))
                 .objecting(arguments -> ConstantArguments.textOf(arguments.get(2))
                                 .filter(COMPARISONS::containsKey)
                                 .isPresent()

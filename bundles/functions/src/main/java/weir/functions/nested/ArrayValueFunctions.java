@@ -6,7 +6,6 @@ import static weir.api.data.Type.STRING;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -28,21 +27,17 @@ import weir.functions.kernel.ValueToTextConverter;
 import weir.functions.text.TextLengthLimit;
 
 /** The functions that make one value of an array, or an array of plain values. */
-final class ArrayValueFunctions {
+public final class ArrayValueFunctions {
     private static final int LONGEST_SERIES = 10_000;
 
     private ArrayValueFunctions() {}
 
-    static List<StockScalarFunction> definitions() {
+    public static List<StockScalarFunction> definitions() {
         StockScalarFunction join = NestedSignatures.ofArray(array -> Signature.of(STRING, array, STRING))
                 .or(NestedSignatures.ofArray(array -> Signature.of(STRING, array, STRING, STRING)))
-                .function(
-                        "array_to_string",
-                        "An array's elements as one text, with a separator.",
-                        ArrayValueFunctions::join);
+                .function("array_to_string", ArrayValueFunctions::join);
         StockScalarFunction split = StockScalarFunction.byRow(
                 "string_to_array",
-                "The fields of a text between delimiters.",
                 List.of(Signature.of(Type.array(STRING), STRING, STRING)),
                 (row, results) -> results.addValue(split(row.getString(0), row.getString(1))));
         return List.of(
@@ -56,7 +51,6 @@ final class ArrayValueFunctions {
                 split.alias("split"),
                 StockScalarFunction.byRow(
                         "generate_series",
-                        "The numbers from one to another, in steps, as an array.",
                         List.of(
                                 Signature.of(Type.array(BIGINT), BIGINT, BIGINT),
                                 Signature.of(Type.array(BIGINT), BIGINT, BIGINT, BIGINT)),
@@ -72,24 +66,22 @@ final class ArrayValueFunctions {
                                 .map(signature -> Signature.of(signature.result(), array))
                                 .toList()
                         : List.of());
-        return signatures.function(
-                "array_" + name, "The " + name.toUpperCase(Locale.ROOT) + " of an array's elements.", site -> {
-                    AggregateFunction function = AggregateDefinitions.named(name);
-                    return site.byFirstArgument(column -> {
-                        var arrays = (ArrayColumn) column;
-                        var groups = new int[arrays.elements().size()];
-                        for (int row = 0; row < arrays.size(); row++) {
-                            Arrays.fill(groups, arrays.offsets()[row], arrays.offsets()[row + 1], row);
-                        }
-                        Accumulator accumulator = function.accumulator(
-                                List.of(element((Type.ArrayOf) arrays.type())),
-                                site.call().type());
-                        accumulator.reserve(arrays.size());
-                        accumulator.add(groups, Batch.at(0, List.of(arrays.elements()), groups.length));
-                        return accumulator.results(
-                                IntStream.range(0, arrays.size()).toArray());
-                    });
-                });
+        return signatures.function("array_" + name, site -> {
+            AggregateFunction function = AggregateDefinitions.named(name);
+            return site.byFirstArgument(column -> {
+                var arrays = (ArrayColumn) column;
+                var groups = new int[arrays.elements().size()];
+                for (int row = 0; row < arrays.size(); row++) {
+                    Arrays.fill(groups, arrays.offsets()[row], arrays.offsets()[row + 1], row);
+                }
+                Accumulator accumulator = function.accumulator(
+                        List.of(element((Type.ArrayOf) arrays.type())),
+                        site.call().type());
+                accumulator.reserve(arrays.size());
+                accumulator.add(groups, Batch.at(0, List.of(arrays.elements()), groups.length));
+                return accumulator.results(IntStream.range(0, arrays.size()).toArray());
+            });
+        });
     }
 
     private static Expression element(Type.ArrayOf array) {

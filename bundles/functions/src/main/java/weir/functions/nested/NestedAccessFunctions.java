@@ -24,32 +24,23 @@ import weir.functions.kernel.StockScalarFunction;
 import weir.support.rows.ColumnGather;
 
 /** The functions that take a part out of a nested value, or count its parts. */
-final class NestedAccessFunctions {
+public final class NestedAccessFunctions {
     private NestedAccessFunctions() {}
 
-    static List<StockScalarFunction> definitions() {
+    public static List<StockScalarFunction> definitions() {
         NestedSignatures indexed = NestedSignatures.ofArray(array -> Signature.of(array.element(), array, BIGINT))
                 .or(NestedSignatures.ofMap(map -> Signature.of(map.value(), map, map.key())));
         NestedSignatures counted = NestedSignatures.ofArray(array -> Signature.of(BIGINT, array));
         return List.of(
-                indexed.function(
-                        "subscript",
-                        "An array's element, from 1, or a map's value for a key.",
-                        site -> element(site, false)),
-                indexed.function(
-                        "element_at",
-                        "An array's element, from 1 or from -1 at the end, or a map's value for a key.",
-                        site -> element(site, true)),
+                indexed.function("subscript", site -> element(site, false)),
+                indexed.function("element_at", site -> element(site, true)),
                 NestedSignatures.by(NestedAccessFunctions::fieldSignatures)
-                        .function("field", "A field of a row.", NestedAccessFunctions::field)
+                        .function("field", NestedAccessFunctions::field)
                         .objecting(NestedAccessFunctions::unknownField),
                 counted.or(NestedSignatures.ofMap(map -> Signature.of(BIGINT, map)))
-                        .function(
-                                "cardinality",
-                                "The number of an array's elements, or of a map's keys.",
-                                NestedAccessFunctions::count),
+                        .function("cardinality", NestedAccessFunctions::count),
                 counted.or(NestedSignatures.ofArray(array -> Signature.of(BIGINT, array, BIGINT)))
-                        .function("array_length", "The number of an array's elements.", NestedAccessFunctions::count)
+                        .function("array_length", NestedAccessFunctions::count)
                         .objecting(
                                 arguments -> arguments.size() == 1
                                                 || ConstantArguments.valueOf(arguments.get(1))
@@ -58,17 +49,12 @@ final class NestedAccessFunctions {
                                         : Optional.of(
                                                 "an array has only the dimension 1; for an array within it, write CARDINALITY(a[1])")),
                 NestedSignatures.ofMap(map -> Signature.of(Type.array(map.key()), map))
-                        .function(
-                                "map_keys", "A map's keys, as an array.", site -> part(site, CollectionArgument::keys)),
+                        .function("map_keys", site -> part(site, CollectionArgument::keys)),
                 NestedSignatures.ofMap(map -> Signature.of(Type.array(map.value()), map))
-                        .function(
-                                "map_values",
-                                "A map's values, as an array.",
-                                site -> part(site, CollectionArgument::values)),
+                        .function("map_values", site -> part(site, CollectionArgument::values)),
                 NestedSignatures.ofMap(map -> Signature.of(Type.array(map.entry()), map))
                         .function(
                                 "map_entries",
-                                "A map as an array of rows, each with a key and a value.",
                                 site -> part(site, maps -> maps.column().elements())));
     }
 

@@ -17,31 +17,22 @@ import weir.functions.kernel.FunctionCallSite;
 import weir.functions.kernel.StockScalarFunction;
 
 /** ARRAY[...], ROW(...) and MAP(...). */
-final class NestedConstructors {
+public final class NestedConstructors {
     private NestedConstructors() {}
 
-    static List<StockScalarFunction> definitions() {
+    public static List<StockScalarFunction> definitions() {
         var ofArrays = NestedSignatures.by(NestedConstructors::ofArrays);
         return List.of(
-                NestedSignatures.by(NestedConstructors::arraySignatures)
-                        .function("array", "An array of the values.", NestedConstructors::array),
+                NestedSignatures.by(NestedConstructors::arraySignatures).function("array", NestedConstructors::array),
                 NestedSignatures.by(NestedConstructors::rowSignatures)
                         .function(
                                 "row",
-                                "A row of the values, whose fields are called f1, f2 and so on.",
                                 site -> rows -> new RowColumn(
                                         (Type.RowOf) site.call().type(),
                                         Evaluator.evaluateAll(site.arguments(), rows),
                                         null)),
-                ofArrays.or(NestedSignatures.by(NestedConstructors::ofPairs))
-                        .function(
-                                "map",
-                                "A map of keys and values in turn, or of an array of each.",
-                                NestedConstructors::map),
-                ofArrays.function(
-                        "map_from_arrays",
-                        "A map of an array of keys and an array of values.",
-                        NestedConstructors::map));
+                ofArrays.or(NestedSignatures.by(NestedConstructors::ofPairs)).function("map", NestedConstructors::map),
+                ofArrays.function("map_from_arrays", NestedConstructors::map));
     }
 
     private static List<Signature> arraySignatures(List<Expression> arguments) {

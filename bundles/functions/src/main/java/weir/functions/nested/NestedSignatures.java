@@ -72,7 +72,7 @@ interface NestedSignatures {
                 .toList();
     }
 
-    default StockScalarFunction function(String name, String help, Function<FunctionCallSite, Evaluator> compiler) {
-        return StockScalarFunction.of(name, help, List.of(), compiler).orFor(this::of);
+    default StockScalarFunction function(String name, Function<FunctionCallSite, Evaluator> compiler) {
+        return StockScalarFunction.of(name, List.of(), compiler).orFor(this::of);
     }
 }

@@ -24,6 +24,7 @@ import weir.functions.nested.ArraySearchFunctions;
 import weir.functions.nested.ArrayValueFunctions;
 import weir.functions.nested.NestedAccessFunctions;
 import weir.functions.nested.NestedConstructors;
+import weir.functions.nested.OrderedValuesFunction;
 
 /** A function of JSON, bytes or nested values. Only its name and help are known until a script calls one, so that a start pays nothing for the rest. */
 record DeferredFunction(Description describe) implements ScalarFunction {
@@ -39,7 +40,7 @@ record DeferredFunction(Description describe) implements ScalarFunction {
             from_base64 The bytes that a text in base64 stands for.
             from_hex The bytes that a text of hexadecimal digits stands for.
             to_base64 Bytes as a text in base64.
-            to_hex Bytes as hexadecimal digits.
+            to_hex Bytes, or a number, as hexadecimal digits.
             decode The bytes that a text in 'base64' or 'hex' stands for.
             encode Bytes as a text in 'base64' or 'hex'.
             length The number of bytes.
@@ -81,6 +82,7 @@ record DeferredFunction(Description describe) implements ScalarFunction {
             array_sort An array in order, with NULLs last.
             array_reverse An array from its end to its start.
             array_distinct An array with only the first of equal elements.
+            ordered_values What ORDER BY within ARRAY_AGG or STRING_AGG calls.
             flatten The elements of an array's arrays, as one array.
             array_min The MIN of an array's elements.
             array_max The MAX of an array's elements.
@@ -141,6 +143,7 @@ record DeferredFunction(Description describe) implements ScalarFunction {
                         NestedConstructors.definitions(),
                         ArraySearchFunctions.definitions(),
                         ArrayFunctions.definitions(),
+                        OrderedValuesFunction.definitions(),
                         ArrayValueFunctions.definitions())
                 .flatMap(List::stream)
                 .collect(Collectors.toUnmodifiableMap(

@@ -64,6 +64,7 @@ class ScalarFunctionContractTest {
                 "ilike",
                 "add_time",
                 "subscript",
+                "ordered_values",
                 "field",
                 "array",
                 "any_element",

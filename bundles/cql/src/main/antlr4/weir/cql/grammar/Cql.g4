@@ -194,7 +194,7 @@ primary
       (FROM whole=expression | first=expression ((FROM | comma=',') second=expression)?) ')'        # trimming
     | EXISTS? '(' query ')'                                                         # subquery
     | ARRAY '[' expressions? ']'                                                    # array
-    | function '(' (star | quantifier? expressions (TO name | nullTreatment | placing)?)? ')'
+    | function '(' (star | quantifier? expressions (TO name | nullTreatment | placing | orderBy)?)? ')'
       filter? (nullTreatment? over)?                                                # call
     | name ('.' anyName)?                                                           # reference
     | '(' expressions ')'                                                           # bracketed

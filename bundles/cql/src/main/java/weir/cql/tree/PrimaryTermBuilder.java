@@ -191,12 +191,13 @@ record PrimaryTermBuilder(ScriptSourceText source, TermTreeBuilder terms) {
                 && unit.qualifier() == null) {
             arguments.set(0, field(unit.name().text(), unit.place()));
         }
-        return new Term.Call(
+        var built = new Term.Call(
                 function,
                 arguments,
                 call.quantifier() != null && call.quantifier().DISTINCT() != null,
                 call.filter() == null ? null : terms.term(call.filter().expression()),
                 new OverTreeBuilder(source, terms).over(call));
+        return call.orderBy() == null ? built : new OrderedAggregateBuilder(source, terms).ordered(built, call);
     }
 
     /** A field or a unit of time, which functions take as text. */

@@ -10,6 +10,7 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import weir.api.data.Bytes;
+import weir.api.data.Type;
 import weir.api.function.Signature;
 import weir.functions.kernel.ArgumentCursor;
 import weir.functions.kernel.StockScalarFunction;
@@ -29,7 +30,10 @@ public final class BytesTextFunctions {
                 StockScalarFunction.byRow(
                         "from_hex", reading, (row, results) -> results.addValue(fromHex(row.getString(0), row))),
                 StockScalarFunction.ofText("to_base64", writing, BytesTextFunctions::toBase64),
-                StockScalarFunction.ofText("to_hex", writing, BytesTextFunctions::toHex),
+                StockScalarFunction.ofText(
+                        "to_hex",
+                        List.of(Signature.of(STRING, BYTES), Signature.of(STRING, Type.BIGINT)),
+                        row -> row.type(0) == BYTES ? toHex(row) : Long.toHexString(row.getLong(0))),
                 StockScalarFunction.byRow(
                         "decode",
                         List.of(Signature.of(BYTES, STRING, STRING)),

@@ -11,6 +11,7 @@ import weir.api.data.LongColumn;
 import weir.api.data.Type;
 import weir.api.function.Evaluator;
 import weir.api.function.Signature;
+import weir.api.problem.RunException;
 import weir.functions.kernel.FunctionCallSite;
 import weir.functions.kernel.NullMaskOperations;
 import weir.functions.kernel.StockScalarFunction;
@@ -18,6 +19,9 @@ import weir.support.slots.IntArrayGather;
 
 /** The functions that make an array of the elements of others. */
 public final class ArrayFunctions {
+    /** Bounds what a few nested calls, each of which doubles an array, can take of the heap. */
+    private static final int LONGEST_JOINED = 1_000_000;
+
     /** Picks some of a row's elements. */
     @FunctionalInterface
     private interface Selection {
@@ -95,6 +99,10 @@ public final class ArrayFunctions {
                         picker.add(base + row);
                         isNull = false;
                     }
+                }
+                if (picker.length() > LONGEST_JOINED) {
+                    throw new RunException(
+                            "an array would have more than a million elements; UNNEST its parts instead of joining them");
                 }
                 picker.end(isNull);
             }

@@ -6,13 +6,9 @@ import weir.api.data.ArrayColumn;
 import weir.api.data.Column;
 import weir.api.data.ColumnBuilder;
 import weir.api.data.Type;
-import weir.api.problem.RunException;
 
 /** Makes arrays or maps, one after another, out of the values of a column. */
 final class ElementPicker {
-    /** Bounds what a few nested calls, each of which doubles an array, can take of the heap. */
-    static final int MOST_ELEMENTS = 1_000_000;
-
     private final int[] offsets;
     private final boolean[] nulls;
     private int[] positions;
@@ -34,10 +30,6 @@ final class ElementPicker {
     }
 
     void add(int position) {
-        if (count - offsets[rows] == MOST_ELEMENTS) {
-            throw new RunException(
-                    "an array would have more than a million elements; UNNEST its parts instead of joining them");
-        }
         if (count == positions.length) {
             positions = Arrays.copyOf(positions, 2 * count);
         }
@@ -48,6 +40,11 @@ final class ElementPicker {
         for (int at = from; at < to; at++) {
             add(at);
         }
+    }
+
+    /** How many elements the row has so far. */
+    int length() {
+        return count - offsets[rows];
     }
 
     /** Ends a row. One that is NULL loses what was added to it. */

@@ -59,10 +59,13 @@ public final class NestedConstructors {
     }
 
     private static List<Signature> ofPairs(List<Expression> arguments) {
+        if (arguments.size() % 2 != 0) {
+            return List.of();
+        }
         var signatures = new ArrayList<Signature>();
         for (Type key : NestedSignatures.commonTypes(everyOther(arguments, 0))) {
             for (Type value : NestedSignatures.commonTypes(everyOther(arguments, 1))) {
-                List<Type> parameters = IntStream.range(0, arguments.size() / 2 * 2)
+                List<Type> parameters = IntStream.range(0, arguments.size())
                         .mapToObj(index -> index % 2 == 0 ? key : value)
                         .toList();
                 signatures.add(new Signature(Type.map(key, value), parameters, false));

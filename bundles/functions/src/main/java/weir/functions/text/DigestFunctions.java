@@ -7,11 +7,12 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
+import weir.api.data.Type;
 import weir.api.function.Signature;
 import weir.api.problem.RunException;
 import weir.functions.kernel.StockScalarFunction;
 
-/** Digests of a text's UTF-8 bytes. */
+/** Digests of BYTES, or of a text's UTF-8 bytes. */
 public final class DigestFunctions {
     private DigestFunctions() {}
 
@@ -23,11 +24,14 @@ public final class DigestFunctions {
         return StockScalarFunction.of(
                 name,
                 "The " + algorithm + " digest of a text, in hexadecimal.",
-                List.of(Signature.of(STRING, STRING)),
+                List.of(Signature.of(STRING, STRING), Signature.of(STRING, Type.BYTES)),
                 site -> {
                     MessageDigest digest = digest(algorithm);
                     return site.byRow((row, results) -> results.addString(HexFormat.of()
-                            .formatHex(digest.digest(row.getString(0).getBytes(StandardCharsets.UTF_8)))));
+                            .formatHex(digest.digest(
+                                    row.type(0) == STRING
+                                            ? row.getString(0).getBytes(StandardCharsets.UTF_8)
+                                            : row.getBytes(0)))));
                 });
     }
 

@@ -69,7 +69,7 @@ class NestedValuesDifferentialTest {
         RandomNestedExpression array = RandomNestedExpression.of(choices.of('a', 'a', 'A'), choices, 2);
         String cql;
         String duck;
-        switch (choices.from(0, 5)) {
+        switch (choices.from(0, 6)) {
             case 0 -> {
                 cql = "SELECT id, %1$s, x, o FROM t, UNNEST(%3$s) WITH ORDINALITY AS u (x, o)";
                 duck = cql;
@@ -83,6 +83,13 @@ class NestedValuesDifferentialTest {
             case 2 -> {
                 cql = "SELECT %1$s, ARRAY_AGG(%2$s) FROM t GROUP BY 1";
                 duck = "SELECT %1$s, ARRAY_AGG(%2$s ORDER BY id) FROM t GROUP BY 1";
+            }
+            case 3 -> {
+                String order = choices.of("n", "n DESC NULLS LAST", "s NULLS FIRST, n", "s DESC NULLS FIRST");
+                cql =
+                        "SELECT id %% 2, ARRAY_AGG(%1$s ORDER BY #), STRING_AGG(h, '/' ORDER BY #), ARRAY_AGG(DISTINCT n ORDER BY n) FROM t GROUP BY 1";
+                duck = cql.replace("#", order + ", id");
+                cql = cql.replace("#", order);
             }
             default -> {
                 cql = "SELECT id, %1$s, %2$s, %3$s FROM t";

@@ -52,6 +52,7 @@ record RandomNestedExpression(String cql, String duck) {
                             "($r).b",
                             "TO_HEX($y1) ~ lower(hex($y1))",
                             "TO_BASE64($y)",
+                            "MD5($y)",
                             "MAP_KEYS($m)[1]",
                             "ARRAY_TO_STRING($a1, '-') ~ CASE WHEN $a1 IS NOT NULL THEN coalesce(array_to_string($a1, '-'), '') END",
                             "STRING_TO_ARRAY($t, ',')[2]",

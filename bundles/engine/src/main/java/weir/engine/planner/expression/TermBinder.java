@@ -232,6 +232,10 @@ public final class TermBinder {
     }
 
     private ScriptException unknownFunction(Name name) {
+        if (name.is("unnest")) {
+            return new ScriptException(
+                    name.place(), "UNNEST gives rows, so it stands in FROM, as in FROM s, UNNEST(tags) AS tag");
+        }
         if (OVER_FUNCTIONS.stream().anyMatch(name::is)) {
             return new ScriptException(name.place(), name.text() + " needs OVER (PARTITION BY ... ORDER BY ...)");
         }

@@ -13,6 +13,7 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.From;
+import weir.api.syntax.Invocation;
 import weir.api.syntax.JoinType;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
@@ -24,6 +25,7 @@ import weir.engine.planner.plugins.QueryPlanningEnvironment;
 /** Binds UNNEST over the relation that stands before it, whose form the result keeps. */
 public final class UnnestBinder {
     private static final String UNNEST = "unnest";
+    private static final String SERIES = "generate_series";
 
     private final QueryPlanningEnvironment environment;
     private final From.Unnest syntax;
@@ -38,20 +40,35 @@ public final class UnnestBinder {
     public UnnestBinder(QueryPlanningEnvironment environment, From from, @Nullable VisibleColumns enclosing) {
         this.environment = environment;
         this.enclosing = enclosing;
-        if (from instanceof From.Aliased aliased) {
-            syntax = (From.Unnest) aliased.input();
-            alias = aliased.alias();
-            given = aliased.columns();
-        } else {
-            syntax = (From.Unnest) from;
-            alias = new Name(UNNEST, syntax.place());
-            given = List.of();
-        }
+        From call = from instanceof From.Aliased aliased ? aliased.input() : from;
+        syntax = call instanceof From.Applied series ? unnestOf(series.operator()) : (From.Unnest) call;
+        alias = from instanceof From.Aliased aliased
+                ? aliased.alias()
+                : new Name(call instanceof From.Applied ? SERIES : UNNEST, syntax.place());
+        given = from instanceof From.Aliased aliased ? aliased.columns() : List.of();
     }
 
-    /** Whether it is an UNNEST, with an alias or without. */
+    private static From.Unnest unnestOf(Invocation series) {
+        var bounds = new ArrayList<Term>();
+        for (Invocation.Argument argument : series.arguments()) {
+            if (argument.name() != null) {
+                throw new ScriptException(
+                        argument.name().place(), "write GENERATE_SERIES(from, to [, step]), with no names");
+            }
+            bounds.add(argument.value());
+        }
+        return new From.Unnest(
+                List.of(new Term.Call(series.name(), bounds, false, null, null)),
+                false,
+                series.name().place());
+    }
+
+    /** Whether it is an UNNEST, or a GENERATE_SERIES that stands for one, with an alias or without. */
     public static boolean isUnnest(From from) {
-        return (from instanceof From.Aliased aliased ? aliased.input() : from) instanceof From.Unnest;
+        From call = from instanceof From.Aliased aliased ? aliased.input() : from;
+        return call instanceof From.Unnest
+                || (call instanceof From.Applied applied
+                        && applied.operator().name().is(SERIES));
     }
 
     public static void refuseWindow(From.Windowed windowed) {

@@ -30,7 +30,8 @@ final class JsonText {
 
     /** Reads from a value's first token to its last. */
     @FunctionalInterface
-    interface ValueReader<T extends @Nullable Object> {
+    interface ValueReader<T> {
+        @Nullable
         T read(JsonParser parser) throws IOException;
     }
 
@@ -42,11 +43,11 @@ final class JsonText {
      * @throws IllegalArgumentException if the text is no JSON
      */
     static @Nullable Value find(String text, JsonPath path) {
-        return JsonText.<@Nullable Value>read(text, parser -> find(parser, text, path.steps(), 0));
+        return read(text, parser -> find(parser, text, path.steps(), 0));
     }
 
     /** @throws IllegalArgumentException if the text is no JSON */
-    static <T extends @Nullable Object> T read(String text, ValueReader<T> reader) {
+    static <T> @Nullable T read(String text, ValueReader<T> reader) {
         try (JsonParser parser = FACTORY.createParser(text)) {
             if (parser.nextToken() == null) {
                 throw new IllegalArgumentException("it is empty");

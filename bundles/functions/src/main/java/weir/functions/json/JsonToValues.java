@@ -27,7 +27,7 @@ public final class JsonToValues {
      * @throws IllegalArgumentException if the text is no JSON, or of another shape
      */
     public static @Nullable Object read(String text, Type type) {
-        return JsonText.<@Nullable Object>read(text, parser -> value(parser, text, type));
+        return JsonText.read(text, parser -> value(parser, text, type));
     }
 
     private static @Nullable Object value(JsonParser parser, String text, Type type) throws IOException {

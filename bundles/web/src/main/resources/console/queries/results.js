@@ -127,9 +127,7 @@ export class Results {
       if (column === places.label) return labelChip(String(value));
       return column === places.score ? meterOf(Number(value)) : String(value);
     };
-    const headings = columns.map(({ name, type }) =>
-      NUMBER_TYPES.includes(type) ? `>${name}` : ` ${name}`,
-    );
+    const headings = columns.map(({ name, type }) => (NUMBER_TYPES.includes(type) ? `>${name}` : ` ${name}`));
     const marks = rows.some((row) => row.revised);
     const element = table(
       marks ? [...headings, " "] : headings,

@@ -56,7 +56,7 @@ class CqlErrorTest {
             SELECT a FROM s [TUMBLE 1 DAY @GROUP BY a         → ']'
             SELECT a FROM s [@]                               → expected a window
             SELECT @FROM s                                    → expected an expression
-            SELECT f(a @b c)                                  → expected ',', ')', IGNORE, RESPECT or TO, but
+            SELECT f(a @b c)                                  → expected ',', ')', IGNORE, ORDER, RESPECT or TO, but
             SELECT a FROM s @TUMBLE 1 DAY                     → in square brackets
             SELECT a FROM s (@TUMBLE 1 DAY)                   → in square brackets
             SELECT a FROM s [@HOP 1 DAY]                      → RANGE 1 HOUR SLIDE

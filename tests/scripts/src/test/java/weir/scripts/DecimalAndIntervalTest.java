@@ -114,8 +114,8 @@ class DecimalAndIntervalTest {
     /** That is what lets a savepoint of that version open. */
     @Test
     void plannedAsVersion1ADecimalIsADouble() {
-        String query = "SELECT SUM(x + v * 0.1), MAX(CAST(x / 3 AS DECIMAL(4, 2))) FROM s";
-        String inDoubles = "SELECT SUM(x + v * 1e-1), MAX(ROUND(x / 3, 2)) FROM s";
+        String query = "SELECT SUM(x + v * 0.1) AS a, MAX(CAST(x / 3 AS DECIMAL(4, 2))) AS b FROM s";
+        String inDoubles = "SELECT SUM(x + v * 1e-1) AS a, MAX(ROUND(x / 3, 2)) AS b FROM s";
 
         assertThat(explain(STREAM.formatted("DECIMAL(6, 1)") + query))
                 .isEqualTo(explain(STREAM.formatted("DOUBLE") + inDoubles));

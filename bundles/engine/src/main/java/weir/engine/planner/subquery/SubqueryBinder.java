@@ -6,7 +6,6 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -43,7 +42,7 @@ public final class SubqueryBinder implements Subqueries {
     private final UniqueFieldNames names;
 
     /** BETWEEN and CASE hold their operand several times. */
-    private final Map<Term, Expression> bound = new IdentityHashMap<>();
+    private final IdentityHashMap<Term, Expression> bound = new IdentityHashMap<>();
 
     private final List<PendingSubquery> pending = new ArrayList<>();
 

@@ -111,6 +111,7 @@ final class SpillingWindowHashJoin {
     private void findCandidates(SpillableRows leftKeys, SpillableRows rightRows, Buckets candidates) {
         var chunksOfKeys = new ChunkLists(condition.keyTypes);
         leftKeys.forEach(rows -> chunksOfKeys.add(withoutNumbers(rows).columns(), numbersOf(rows)));
+        boolean oneWillDo = condition.marks() && !condition.hasRest();
         for (Batch rows : rightRows) {
             IntStream.Builder taken = IntStream.builder();
             IntStream.Builder chunks = IntStream.builder();
@@ -118,6 +119,9 @@ final class SpillingWindowHashJoin {
                     condition.keysOf(CompiledJoinCondition.RIGHT, withoutNumbers(rows)), rows.size());
             for (int row = 0; row < ids.length; row++) {
                 int link = ids[row] == KeyIndex.ABSENT ? NONE : chunksOfKeys.lastLink[ids[row]];
+                if (oneWillDo && link != NONE) {
+                    chunksOfKeys.lastLink[ids[row]] = NONE;
+                }
                 for (; link != NONE; link = chunksOfKeys.earlierLink[link]) {
                     taken.add(row);
                     chunks.add(chunksOfKeys.chunk[link]);
@@ -151,8 +155,6 @@ final class SpillingWindowHashJoin {
             divide(left, candidates, tableBytes(candidates));
         } else if (fit || (condition.hasRest() && condition.keeps(CompiledJoinCondition.LEFT))) {
             probe(left, candidates.load().rows());
-        } else if (condition.marks()) {
-            probe(left, candidates.iterator().next());
         } else {
             // They have one key, and so are in order already.
             candidates.forEach(block -> probe(left, block));

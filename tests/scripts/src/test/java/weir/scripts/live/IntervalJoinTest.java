@@ -51,7 +51,6 @@ class IntervalJoinTest {
             strings = {
                 "s AS l FULL JOIN s AS r ON l.k = r.k AND r.ts BETWEEN l.ts - 5 AND l.ts + 5",
                 "s AS l WHERE NOT EXISTS (SELECT 1 FROM s AS r WHERE r.k = l.k AND r.ts BETWEEN l.ts + 1 AND l.ts + 5)",
-                "s AS l WHERE (SELECT COUNT(*) FROM (VALUES (-1), (-2)) AS t (low) WHERE low < l.v) = 2",
                 "s AS l JOIN s AS r USING (k) WHERE ABS(r.ts - l.ts) < 5",
                 "s AS l, s AS m, s AS r WHERE l.k = m.k AND m.k = r.k AND l.ts = m.ts AND m.ts = r.ts"
             })

@@ -33,6 +33,7 @@ import weir.api.engine.Engine;
 import weir.api.engine.Job;
 import weir.api.engine.Session;
 import weir.api.syntax.Script;
+import weir.benchmark.engines.WeirBenchmarkDriver;
 import weir.benchmark.process.GeneratedMeterReadings.Message;
 import weir.benchmark.report.MarkdownTable;
 import weir.benchmark.workload.ScratchFolders;
@@ -193,7 +194,7 @@ public final class HistoryBenchmark implements Callable<Integer> {
 
     /** Another session copies the folder's readings to a broker, one in each message. */
     private static void publish(Engine engine, Path folder, String options) throws InterruptedException {
-        try (Session sender = engine.open(Map.of(), System.err::println)) {
+        try (Session sender = engine.open(Map.of(), WeirBenchmarkDriver::warn)) {
             Job job = sender.prepare(new Script("publish.cql", """
                     CREATE STREAM readings %s WITH (path = 'readings.csv');
                     CREATE SINK broker WITH (%s);

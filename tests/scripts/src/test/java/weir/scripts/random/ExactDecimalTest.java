@@ -130,7 +130,8 @@ class ExactDecimalTest {
                 new Formula("a = b", (a, b) -> a.compareTo(b) == 0),
                 new Formula("a >= " + constant.toPlainString(), (a, b) -> a.compareTo(constant) >= 0),
                 new Formula(
-                        "b IN (0, " + constant.toPlainString() + ")", (a, b) -> b.signum() == 0 || b.equals(constant)),
+                        "b IN (0, " + constant.toPlainString() + ")",
+                        (a, b) -> b.signum() == 0 || b.compareTo(constant) == 0),
                 new Formula("IF(a > 1, a, NULL)", (a, b) -> a.compareTo(BigDecimal.ONE) > 0 ? a : null),
                 new Formula("ROUND(a, " + places + ")", (a, b) -> a.setScale(places, RoundingMode.HALF_UP)),
                 new Formula("TRUNC(a, ts - ts + " + places + ")", (a, b) -> a.setScale(places, RoundingMode.DOWN)),

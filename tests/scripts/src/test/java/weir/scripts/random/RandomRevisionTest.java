@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Script;
 import weir.engine.runtime.revision.ReplayThresholds;
@@ -86,6 +88,16 @@ class RandomRevisionTest {
         });
         assertThat(retractions).isGreaterThan(100);
         assertThat(completeRows).isGreaterThan(20);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"SLACK 0 LATE 100", "SLACK 100"})
+    void aDeletedLastRowMovesNoWindow(String slack) {
+        StockWorkbench.write(folder.resolve("s.csv"), "ts,v\n1,1\n5,2\n20,3\n30,4\n30,9\n20,9\n");
+        assertThat(netOf(run("CREATE STREAM s (ts BIGINT PRIMARY KEY, v BIGINT) ORDER BY ts " + slack
+                                + " WITH (path = 's.csv', deleted = 'v = 9'); SELECT v FROM s [RANGE 3] EMIT CHANGES")
+                        .rows()))
+                .containsExactly(List.of(2L));
     }
 
     private void compare(String revised, String settled, String query, SeededChoices choices, long seed)

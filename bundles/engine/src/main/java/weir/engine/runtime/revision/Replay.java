@@ -159,7 +159,8 @@ final class Replay {
     /** A loss with no start lies in a slice before all event times, which must not become a watermark. */
     private long markAt(int index, long time) {
         RevisedStream stream = streams.get(index);
-        long mark = Math.min(stream.watermark(), EventTime.plus(time, -Math.max(lag, stream.slack())));
+        long mark = Math.min(
+                Math.min(stream.watermark(), stream.lastTime()), EventTime.plus(time, -Math.max(lag, stream.slack())));
         return lag == EventTime.END || mark < -EventTime.LIMIT ? marks[index] : Math.max(marks[index], mark);
     }
 

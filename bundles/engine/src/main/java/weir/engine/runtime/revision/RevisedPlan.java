@@ -234,8 +234,15 @@ final class RevisedPlan implements Stateful {
         };
     }
 
-    /** The streams have ended. */
+    /** The streams have ended. A continuous window must not have moved on to the time of a row that was deleted since. */
     void finish(Output out) {
+        for (RevisedStream stream : streams) {
+            stream.endBeforeDeletedRows();
+            if (stream.lastTime() != EventTime.END) {
+                snapshots.dropAfter(slices.numberOf(stream.lastTime()));
+                markStale();
+            }
+        }
         if (!hasNewEvidence) {
             feed(out);
         }

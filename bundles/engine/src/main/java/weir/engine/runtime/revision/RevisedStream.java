@@ -53,6 +53,9 @@ final class RevisedStream implements Stateful {
     private long count;
     private boolean knowsRecent = true;
 
+    /** See {@link #endBeforeDeletedRows}. */
+    private long lastTime = EventTime.END;
+
     /**
      * The rows of one run of moments.
      *
@@ -200,6 +203,24 @@ final class RevisedStream implements Stateful {
 
     void forgetUnfed() {
         unfed.clear();
+    }
+
+    /** The stream has ended. If its latest rows were deleted, its {@link #lastTime} is that of the latest one that stands. */
+    void endBeforeDeletedRows() {
+        long latest = EventTime.BEGINNING;
+        for (long slice : deleted == null ? Set.<Long>of() : kept.slices().descendingSet()) {
+            latest = LongStream.of(kept.read(slice).rows().times()).reduce(latest, Math::max);
+            long standing = LongStream.of(standing(slice).rows().times()).reduce(EventTime.BEGINNING, Math::max);
+            lastTime = standing < latest ? standing : EventTime.END;
+            if (standing != EventTime.BEGINNING) {
+                return;
+            }
+        }
+    }
+
+    /** No replay moves the watermark past this, short of the end. */
+    long lastTime() {
+        return lastTime;
     }
 
     /** The rows of a slice as they now stand, in order of time, and its losses. */

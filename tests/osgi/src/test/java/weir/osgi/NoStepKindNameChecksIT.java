@@ -36,26 +36,27 @@ class NoStepKindNameChecksIT {
      */
     private static final Map<String, String> REWRITES = Map.ofEntries(
             Map.entry("AddLabelStepsRewrite", "aggregate filter project rank"),
-            Map.entry("AggregateToWindowPlanPath", "filter join project window"),
+            Map.entry("AggregateToWindowPlanPath", "filter join project unnest window"),
             Map.entry("ContinuousLabelRewrite", "project"),
             Map.entry("DelayWindowsForEvidenceRewrite", "window"),
             Map.entry("DropDamagedRowsKind", "scan"),
             Map.entry("MeasurementErrorPropagation", "project"),
-            Map.entry("StepWithAddedColumns", "aggregate changes project union"),
+            Map.entry("StepWithAddedColumns", "aggregate changes frame project union"),
             Map.entry("FoldConstants", "filter join project"),
+            Map.entry("InnerJoins", "filter join"),
             Map.entry("KeepRowTimesForRevisions", "aggregate"),
             Map.entry("LabelCallFinder", "filter"),
             Map.entry("LabelPlacement", "aggregate changes filter join project rank union"),
             Map.entry("PushLimitIntoRank", "filter project rank"),
             Map.entry("MergeProjections", "project"),
             Map.entry("PushDownShedSelection", "scan"),
-            Map.entry("PruneColumns", "aggregate project"),
-            Map.entry("PushFilters", "filter join project scan window"),
+            Map.entry("PruneColumns", "aggregate project unnest"),
+            Map.entry("PushFilters", "filter join project scan unnest window"),
             Map.entry("PushDownShedding", "choose shed"),
             Map.entry("RemoveNeedlessTimeSorts", "reorder"),
             Map.entry("SkipUnneededRetractions", "aggregate changes filter project"),
             Map.entry("UseSlicedWindowAggregates", "aggregate project"),
-            Map.entry("UncertainStepRewriter", "aggregate changes filter join lag project rank union window"),
+            Map.entry("UncertainStepRewriter", "aggregate changes filter frame join lag project rank union window"),
             Map.entry("GaussianSumRewrite", "aggregate"));
 
     @Test

@@ -40,7 +40,7 @@ class MovingAggregateTest {
                             .collect(Collectors.joining("", "ts,device,site,v\n", "")));
             String text = """
                     CREATE STREAM s (ts BIGINT, device BIGINT, site BIGINT, v BIGINT) ORDER BY ts WITH (path = 's.csv');
-                    SELECT site, COUNT(*), SUM(v * 1.0), SUM(v) FILTER (WHERE v > 8), MAX(v), COUNT(DISTINCT v), MEDIAN(v), SUM(DISTINCT v),
+                    SELECT site, COUNT(*), SUM(v * 1e0), SUM(v) FILTER (WHERE v > 8), MAX(v), COUNT(DISTINCT v), MEDIAN(v), SUM(DISTINCT v),
                            VARIANCE(v / 7.0) * 0 AS rounded
                     FROM s [%s %d] GROUP BY site""".formatted(byRows ? "PARTITION BY device ROWS" : "RANGE", size);
             report.append(text);

@@ -27,6 +27,7 @@ import weir.api.property.TemporalForm;
  * @param openings a control input, each row of which opens a group. It has the keys' and the bounds' columns under the
  *     same names, and for a stepped window the event time that the group's result will have. A row may repeat
  * @param insertionsOnly set by the optimiser where nothing reads its retractions, which it then leaves out
+ * @param isDomain whether it lists the outer values that a subquery reads. Its rows stand for none of the subquery's
  */
 public record Aggregate(
         Plan input,
@@ -37,7 +38,8 @@ public record Aggregate(
         @Nullable WindowCall slicedBy,
         @Nullable Expression includeEmpty,
         @Nullable Plan openings,
-        boolean insertionsOnly)
+        boolean insertionsOnly,
+        boolean isDomain)
         implements Lineage {
     public static final String KIND = "aggregate";
 
@@ -46,7 +48,7 @@ public record Aggregate(
 
     public Aggregate(
             Plan input, RowGrouping extent, Schema bounds, List<Assignment> keys, List<AggregateCall> measures) {
-        this(input, extent, bounds, keys, measures, null, null, null, false);
+        this(input, extent, bounds, keys, measures, null, null, null, false, false);
     }
 
     public static Aggregate of(Plan plan) {
@@ -65,21 +67,36 @@ public record Aggregate(
                         .orElse(null),
                 parameters.find("include_empty", Expression.class).orElse(null),
                 plan.inputs().size() > 1 ? plan.inputs().get(1) : null,
-                parameters.flag("insertions_only"));
+                parameters.flag("insertions_only"),
+                parameters.flag("domain"));
     }
 
     public Aggregate with(Plan otherInput, List<Assignment> otherKeys, List<AggregateCall> otherMeasures) {
         return new Aggregate(
-                otherInput, extent, bounds, otherKeys, otherMeasures, slicedBy, includeEmpty, openings, insertionsOnly);
+                otherInput,
+                extent,
+                bounds,
+                otherKeys,
+                otherMeasures,
+                slicedBy,
+                includeEmpty,
+                openings,
+                insertionsOnly,
+                isDomain);
     }
 
     /** This aggregate with its INCLUDE EMPTY marker replaced by openings. */
     public Aggregate openedBy(Plan control) {
-        return new Aggregate(input, extent, bounds, keys, measures, slicedBy, null, control, insertionsOnly);
+        return new Aggregate(input, extent, bounds, keys, measures, slicedBy, null, control, insertionsOnly, isDomain);
     }
 
     public Aggregate withoutRetractions() {
-        return new Aggregate(input, extent, bounds, keys, measures, slicedBy, includeEmpty, openings, true);
+        return new Aggregate(input, extent, bounds, keys, measures, slicedBy, includeEmpty, openings, true, isDomain);
+    }
+
+    public Aggregate withDomain(boolean domain) {
+        return new Aggregate(
+                input, extent, bounds, keys, measures, slicedBy, includeEmpty, openings, insertionsOnly, domain);
     }
 
     public Plan plan() {
@@ -92,7 +109,8 @@ public record Aggregate(
                         measures.stream().map(AggregateCall::parameters).toList())
                 .with("sliced_by", slicedBy == null ? null : slicedBy.parameters())
                 .with("include_empty", includeEmpty)
-                .with("insertions_only", insertionsOnly ? true : null);
+                .with("insertions_only", insertionsOnly ? true : null)
+                .with("domain", isDomain ? true : null);
         Schema made = new Schema(Stream.concat(
                         keys.stream().map(Assignment::field), measures.stream().map(AggregateCall::field))
                 .toList());

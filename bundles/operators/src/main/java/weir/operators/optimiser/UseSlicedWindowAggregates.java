@@ -51,7 +51,8 @@ public final class UseSlicedWindowAggregates implements Rewrite {
                                 path.window().window(),
                                 null,
                                 aggregate.openings(),
-                                false)
+                                false,
+                                aggregate.isDomain())
                         .plan());
     }
 

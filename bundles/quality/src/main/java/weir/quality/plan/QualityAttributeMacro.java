@@ -5,6 +5,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weir.api.algebra.AsofJoin;
 import weir.api.algebra.Join;
 import weir.api.algebra.Project;
 import weir.api.bind.Macro;
@@ -73,7 +74,7 @@ public enum QualityAttributeMacro implements Macro {
     private List<Assignment> expand(@Nullable Name qualifier, @Nullable Name name, Term.Call call, Site site) {
         FromPart side = qualifier == null
                 ? new FromPart(site.input(), "")
-                : new FromPart(site.input(), "").holding(site.columnsOf(qualifier), site);
+                : new FromPart(site.input(), "").holding(site.columnsOf(qualifier), site, qualifier);
         NavigableMap<String, MetricSignature> headers = MetricSignature.of(side.plan);
         if (headers.isEmpty()) {
             throw new ScriptException(
@@ -93,7 +94,7 @@ public enum QualityAttributeMacro implements Macro {
     /** A part of a FROM clause, and the way to it through the joins. */
     private record FromPart(Plan plan, String path) {
         /** The side of the joins that all of a relation's columns come from. */
-        FromPart holding(List<String> columns, PlanPropertyLookup lookup) {
+        FromPart holding(List<String> columns, PlanPropertyLookup lookup, Name relation) {
             Lineage lineage = Lineage.of(plan, lookup);
             if (lineage instanceof Project project) {
                 // A join renames columns and adds some, but unlike a subquery it keeps them all.
@@ -114,15 +115,21 @@ public enum QualityAttributeMacro implements Macro {
                 boolean keepsAll = source.schema().fields().stream()
                         .map(Expression.Reference::to)
                         .allMatch(kept::contains);
-                return keepsAll ? pastJoin(new FromPart(plan.input(), path).holding(below, lookup)) : this;
+                return keepsAll ? pastJoin(new FromPart(plan.input(), path).holding(below, lookup, relation)) : this;
             }
             for (int index = 0; index < plan.carriedInputs(); index++) {
                 Plan input = plan.inputs().get(index);
                 if (!plan.is(QualityPlaceholderStep.KIND)
                         && input.schema().names().containsAll(columns)) {
-                    return lineage instanceof Join && !answersSubquery(lineage)
-                            ? new FromPart(input, path + index).holding(columns, lookup)
-                            : pastJoin(new FromPart(input, path).holding(columns, lookup));
+                    if (index > 0 && answersSubquery(lineage)) {
+                        throw new ScriptException(
+                                relation.place(),
+                                "'" + relation.text()
+                                        + "' is a subquery of one row, whose quality attributes stay within it; select them there");
+                    }
+                    return (lineage instanceof Join || lineage instanceof AsofJoin) && !answersSubquery(lineage)
+                            ? new FromPart(input, path + index).holding(columns, lookup, relation)
+                            : pastJoin(new FromPart(input, path).holding(columns, lookup, relation));
                 }
             }
             return this;

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.AggregateCall;
+import weir.api.algebra.AsofJoin;
 import weir.api.algebra.Frame;
 import weir.api.algebra.Join;
 import weir.api.algebra.Lag;
@@ -77,7 +78,9 @@ final class StepWithAddedColumns {
                 ? QualityPlaceholderStep.of(step).metrics()
                 : List.of();
         metrics.forEach(metric -> headers.put(metric.header().name(), metric.header()));
-        feeders().forEach(input -> input.headers.forEach(headers::putIfAbsent));
+        if (!(aggregates() && Aggregate.of(step).isDomain())) {
+            feeders().forEach(input -> input.headers.forEach(headers::putIfAbsent));
+        }
     }
 
     /** How many of a step's inputs, from the first on, hand their attributes to its rows: those that it carries, or can be widened to. */
@@ -100,7 +103,7 @@ final class StepWithAddedColumns {
 
     /** Whether its rows are pairs of its first two inputs' rows. */
     boolean joins() {
-        return lineage() instanceof Join;
+        return lineage() instanceof Join || lineage() instanceof AsofJoin;
     }
 
     /** Whether it is an aggregate to which measures can be added. */

@@ -9,11 +9,13 @@ import weir.api.algebra.AsofJoin;
 import weir.api.algebra.Join;
 import weir.api.data.Schema;
 import weir.api.data.Type;
+import weir.api.function.TypeCoercion;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.From;
 import weir.api.syntax.JoinType;
+import weir.engine.planner.expression.OverloadResolver;
 import weir.engine.planner.expression.PluginBinderContext;
 import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.interval.JoinIntervalFinder;
@@ -94,14 +96,11 @@ public final class AsofJoinBinder {
 
     private Expression.Call leftFirst(Expression conjunct, Join pairs) {
         if (conjunct instanceof Expression.Call call && MIRRORED.containsKey(call.function())) {
-            Expression first = call.arguments().get(0);
-            Expression second = call.arguments().get(1);
-            if (first.type() != second.type()) {
-                throw wrong("this compares a " + first.type() + " with a " + second.type()
-                        + "; CAST one to the other's type");
-            }
+            List<Expression> sides = ofOneType(call.arguments());
+            Expression first = sides.get(0);
+            Expression second = sides.get(1);
             if (reads(first, pairs.left()) && reads(second, pairs.right())) {
-                return call;
+                return new Expression.Call(call.function(), sides, Type.BOOLEAN);
             }
             if (reads(second, pairs.left()) && reads(first, pairs.right())) {
                 return new Expression.Call(
@@ -110,6 +109,24 @@ public final class AsofJoinBinder {
         }
         throw wrong("each condition of an ASOF JOIN compares one side with the other, as in " + FORM
                 + "; test any other in WHERE, or in a subquery");
+    }
+
+    /** Exact numbers meet in a DECIMAL that holds both. */
+    private List<Expression> ofOneType(List<Expression> sides) {
+        Type first = sides.get(0).type();
+        Type second = sides.get(1).type();
+        if (first == second) {
+            return sides;
+        }
+        Type both = TypeCoercion.commonType(sides)
+                .filter(type ->
+                        type != Type.DOUBLE && TypeCoercion.widens(first, type) && TypeCoercion.widens(second, type))
+                .orElseThrow(() ->
+                        wrong("this compares a " + first + " with a " + second + "; CAST one to the other's type"));
+        var overloads = new OverloadResolver(environment);
+        return sides.stream()
+                .map(side -> overloads.cast(side, both, syntax.place()))
+                .toList();
     }
 
     /** It is known if the comparison and its opposite, each of which bounds the event times, leave none in doubt between them. */

@@ -1,14 +1,17 @@
 package weir.engine.planner.select;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import weir.api.algebra.Aggregate;
 import weir.api.algebra.AggregateCall;
+import weir.api.algebra.Join;
 import weir.api.algebra.RowGrouping;
 import weir.api.data.Schema;
 import weir.api.data.Type;
@@ -18,6 +21,7 @@ import weir.api.plan.Expression;
 import weir.api.plan.Plan;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
+import weir.api.syntax.Name;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 import weir.engine.planner.expression.OverloadResolver;
@@ -35,8 +39,11 @@ final class GroupByBinder {
     private final UniqueFieldNames fields;
     private final List<Assignment> keys = new ArrayList<>();
     private final List<AggregateCall> measures = new ArrayList<>();
+    private final Map<AggregateCall, Written> written = new LinkedHashMap<>();
     private final GroupingSets sets;
     private boolean hasEntries;
+
+    private record Written(Name name, AggregateFunction function) {}
 
     GroupByBinder(BoundRelation input, UniqueFieldNames fields) {
         this.input = input;
@@ -84,6 +91,7 @@ final class GroupByBinder {
                     measures.add(named.apply(fields.fresh(named.apply("").function())));
                     return measures.get(measures.size() - 1);
                 });
+        written.putIfAbsent(measure, new Written(call.function(), function));
         return Expression.Reference.to(measure.field());
     }
 
@@ -150,6 +158,9 @@ final class GroupByBinder {
                         ? RelationStreamConversions.asStream(filtered)
                         : filtered);
         RowGrouping extent = grouped.extent("an aggregate", block.place());
+        if (extent == RowGrouping.REVISED && rows.steps().stream().anyMatch(GroupByBinder::answersSubqueryEarly)) {
+            written.forEach(GroupByBinder::requireNoOrder);
+        }
         Schema bounds = grouped.bounds();
 
         Place includeEmpty = block.includeEmpty();
@@ -164,7 +175,16 @@ final class GroupByBinder {
             List<Assignment> ownKeys =
                     set.stream().filter(key -> !bounds.has(key.name())).toList();
             return new Aggregate(
-                            rows, extent, bounds, ownKeys, List.copyOf(measures), null, marker, firstInstant, false)
+                            rows,
+                            extent,
+                            bounds,
+                            ownKeys,
+                            List.copyOf(measures),
+                            null,
+                            marker,
+                            firstInstant,
+                            false,
+                            false)
                     .plan();
         });
         VisibleColumns scope = grouped.scope()
@@ -176,6 +196,27 @@ final class GroupByBinder {
                 grouped.form() instanceof RelationTemporalForm.StreamForm
                         ? new RelationTemporalForm.StreamForm(0)
                         : grouped.form());
+    }
+
+    /** Such a join gives a row anew whenever its answer changes, and so not in the order of event time. */
+    private static boolean answersSubqueryEarly(Plan step) {
+        if (!step.is(Join.KIND)) {
+            return false;
+        }
+        Join join = Join.of(step);
+        return join.subquery() != null && join.extent() == RowGrouping.REVISED && join.table() == Join.Side.NEITHER;
+    }
+
+    private static void requireNoOrder(AggregateCall measure, Written call) {
+        if (measure.fold() != null
+                || !call.function()
+                        .accumulator(measure.arguments(), measure.type())
+                        .ignoresOrder()) {
+            throw new ScriptException(
+                    call.name().place(),
+                    call.name().text()
+                            + " may depend on the order of the rows that a subquery has tested, which is not known before the window closes; leave out the EMIT clause");
+        }
     }
 
     private String nameOfKey(Expression expression, Place place) {

@@ -16,7 +16,6 @@ import weir.api.syntax.JoinType;
 import weir.api.syntax.Name;
 import weir.api.syntax.Term;
 import weir.engine.planner.expression.OverloadResolver;
-import weir.engine.planner.expression.UniqueFieldNames;
 import weir.engine.planner.expression.VisibleColumns;
 import weir.engine.planner.plugins.QueryPlanningEnvironment;
 import weir.engine.planner.relation.BoundRelation;
@@ -93,9 +92,8 @@ public final class DependentJoinBinder {
         var subquery = new SubqueryJoin.BoundSubquery(
                 matches(columns.scope(outer.scope()), inner), columns, hasOwnWindow, syntax.place());
         SubqueryJoin join = SubqueryBinder.joinOf(environment, selects, outer, subquery, UnaryOperator.identity());
-        var names = new UniqueFieldNames(outer.plan().schema());
         if (syntax.matching() != From.Matching.PAIRS) {
-            var found = new Assignment(names.fresh("matched"), join.exists(Expression.Literal.TRUE));
+            var found = new Assignment(join.freshName("matched"), join.exists(Expression.Literal.TRUE));
             Expression isFound = Expression.Reference.to(found.field());
             BoundRelation marked = join.with(List.of(found));
             return marked.with(new Filter(
@@ -108,7 +106,7 @@ public final class DependentJoinBinder {
         List<Field> fields = inner.visible().fields();
         var added = new ArrayList<Assignment>();
         for (Expression value : join.pairs(syntax.type() != JoinType.INNER, fields)) {
-            added.add(new Assignment(names.fresh(fields.get(added.size()).name()), value));
+            added.add(new Assignment(join.freshName(fields.get(added.size()).name()), value));
         }
         BoundRelation joined = join.with(added);
         // Sides that are stepped alike have one window.

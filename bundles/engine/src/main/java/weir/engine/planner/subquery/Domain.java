@@ -98,6 +98,7 @@ final class Domain {
                         ownBounds,
                         keys.stream().map(key -> Assignment.keep(key.field())).toList(),
                         List.of())
+                .withDomain(true)
                 .plan();
         var keyed = new KeyedRows(rows, copies);
         BoundRelation joined = join(

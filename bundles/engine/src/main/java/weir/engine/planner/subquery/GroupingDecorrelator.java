@@ -143,7 +143,9 @@ final class GroupingDecorrelator {
                                     value,
                                     new Expression.Literal(ofNoRows, measure.type())));
         }
-        Plan plan = new Aggregate(rows.plan(), extent, bounds, keys, measures).plan();
+        Plan plan = new Aggregate(rows.plan(), extent, bounds, keys, measures)
+                .withDomain(aggregate.isDomain())
+                .plan();
         return new DecorrelatedRows(
                 single ? Project.keeping(plan).plus(found).plan() : plan,
                 conditions,

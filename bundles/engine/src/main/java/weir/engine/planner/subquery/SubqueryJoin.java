@@ -94,6 +94,11 @@ final class SubqueryJoin {
         }
     }
 
+    /** A name that no column of either side has. */
+    String freshName(String wanted) {
+        return names.fresh(wanted);
+    }
+
     /** One of the subquery's columns, for {@link #exists} to test. */
     Expression column(Field field) {
         return rows.inline(Expression.Reference.to(field));
@@ -168,6 +173,8 @@ final class SubqueryJoin {
                     rows.conditions(),
                     null);
             present = Expression.Reference.to(found.field());
+            // As after any join, both sides' columns stay, so that a name can pick the attributes of one.
+            kept = joined.plan().schema();
         }
         var values = new ArrayList<Expression>();
         for (Field field : fields) {

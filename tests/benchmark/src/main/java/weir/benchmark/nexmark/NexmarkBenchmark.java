@@ -20,9 +20,9 @@ public final class NexmarkBenchmark implements Callable<Integer> {
     List<NexmarkQuery> queries = List.of(NexmarkQuery.values());
 
     @Option(names = "--events", description = "How many people, auctions and bids there are.")
-    int events = 2_000_000;
+    int events = 1_000_000;
 
-    @Option(names = "--passes", description = "How many passes are timed, after the one that is checked.")
+    @Option(names = "--passes", description = "How many passes are timed, after one that is checked and a warm-up.")
     int passes = 3;
 
     @Option(names = "--alone", description = "Leave Flink out, and with it the check.")

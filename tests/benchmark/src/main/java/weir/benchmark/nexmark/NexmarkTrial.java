@@ -11,6 +11,8 @@ import weir.benchmark.workload.ScratchFolders;
 
 /** One query on one engine, in a JVM of its own. */
 public final class NexmarkTrial {
+    private static final long WARM_UP_NANOS = 3_000_000_000L;
+
     private NexmarkTrial() {}
 
     /**
@@ -26,7 +28,10 @@ public final class NexmarkTrial {
                     ? new WeirNexmarkRun(query, slices)
                     : new FlinkNexmarkRun(query, slices, Boolean.parseBoolean(arguments[4]));
             var result = new NetResult();
-            pass(run, result);
+            long warmUp = pass(run, result);
+            while (warmUp < WARM_UP_NANOS) {
+                warmUp += pass(run, null);
+            }
             var answers = new ArrayList<>(List.of(result.digest()));
             for (int left = Integer.parseInt(arguments[3]); left > 0; left--) {
                 answers.add(1e9 * slices.size() * GeneratedAuctions.EVENTS_PER_SLICE / (double) pass(run, null));

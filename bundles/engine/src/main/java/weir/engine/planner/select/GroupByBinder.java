@@ -19,9 +19,11 @@ import weir.api.function.AggregateFunction;
 import weir.api.plan.Assignment;
 import weir.api.plan.Expression;
 import weir.api.plan.Plan;
+import weir.api.plugin.Options;
 import weir.api.problem.Place;
 import weir.api.problem.ScriptException;
 import weir.api.syntax.Name;
+import weir.api.syntax.PlanVersionSetting;
 import weir.api.syntax.Select;
 import weir.api.syntax.Term;
 import weir.engine.planner.expression.OverloadResolver;
@@ -41,11 +43,13 @@ final class GroupByBinder {
     private final List<AggregateCall> measures = new ArrayList<>();
     private final Map<AggregateCall, Written> written = new LinkedHashMap<>();
     private final GroupingSets sets;
+    private final boolean checksOrder;
     private boolean hasEntries;
 
     private record Written(Name name, AggregateFunction function) {}
 
-    GroupByBinder(BoundRelation input, UniqueFieldNames fields) {
+    GroupByBinder(BoundRelation input, UniqueFieldNames fields, Options settings) {
+        checksOrder = !PlanVersionSetting.isVersion1(settings);
         this.input = input;
         this.fields = fields;
         sets = new GroupingSets(fields);
@@ -158,8 +162,8 @@ final class GroupByBinder {
                         ? RelationStreamConversions.asStream(filtered)
                         : filtered);
         RowGrouping extent = grouped.extent("an aggregate", block.place());
-        if (extent == RowGrouping.REVISED && rows.steps().stream().anyMatch(GroupByBinder::answersSubqueryEarly)) {
-            written.forEach(GroupByBinder::requireNoOrder);
+        if (checksOrder && rows.steps().stream().anyMatch(step -> losesOrder(step, extent))) {
+            written.forEach((measure, call) -> requireNoOrder(measure, call, extent));
         }
         Schema bounds = grouped.bounds();
 
@@ -198,25 +202,32 @@ final class GroupByBinder {
                         : grouped.form());
     }
 
-    /** Such a join gives a row anew whenever its answer changes, and so not in the order of event time. */
-    private static boolean answersSubqueryEarly(Plan step) {
+    /** An early join of two streams gives its pairs as they are found, and that of a subquery gives a row anew whenever its answer changes. */
+    private static boolean losesOrder(Plan step, RowGrouping extent) {
         if (!step.is(Join.KIND)) {
             return false;
         }
         Join join = Join.of(step);
-        return join.subquery() != null && join.extent() == RowGrouping.REVISED && join.table() == Join.Side.NEITHER;
+        return join.extent() == extent
+                && join.table() == Join.Side.NEITHER
+                && (extent == RowGrouping.REVISED
+                        || (extent == RowGrouping.INSTANT && join.subquery() != null && join.interval() == null));
     }
 
-    private static void requireNoOrder(AggregateCall measure, Written call) {
-        if (measure.fold() != null
-                || !call.function()
+    private static void requireNoOrder(AggregateCall measure, Written call, RowGrouping extent) {
+        if (measure.fold() == null
+                && call.function()
                         .accumulator(measure.arguments(), measure.type())
                         .ignoresOrder()) {
-            throw new ScriptException(
-                    call.name().place(),
-                    call.name().text()
-                            + " may depend on the order of the rows that a subquery has tested, which is not known before the window closes; leave out the EMIT clause");
+            return;
         }
+        if (extent == RowGrouping.REVISED) {
+            throw new NeedsClosedWindowException();
+        }
+        throw new ScriptException(
+                call.name().place(),
+                call.name().text()
+                        + " may depend on the order of its rows, which a subquery's changing answer upsets; use a stepped window, such as [TUMBLE 1 HOUR], or an aggregate such as MAX_BY");
     }
 
     private String nameOfKey(Expression expression, Place place) {

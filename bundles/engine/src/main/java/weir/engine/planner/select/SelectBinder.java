@@ -102,9 +102,14 @@ public final class SelectBinder implements SubqueryBinder.InnerSelects {
         if (emitted.emit() == Select.Emit.FINAL) {
             return emitted(emitted.input());
         }
-        return emitted.emit() == Select.Emit.CHANGES
-                ? RelationStreamConversions.withOp(changing(emitted))
-                : RelationStreamConversions.whenComplete(early(emitted), emitted.place());
+        if (emitted.emit() == Select.Emit.CHANGES) {
+            return RelationStreamConversions.withOp(changing(emitted));
+        }
+        try {
+            return RelationStreamConversions.whenComplete(early(emitted), emitted.place());
+        } catch (NeedsClosedWindowException notEarly) {
+            return emitted(emitted.input());
+        }
     }
 
     /** A select whose own windows give their rows before they close. */
@@ -121,7 +126,7 @@ public final class SelectBinder implements SubqueryBinder.InnerSelects {
     private BoundRelation changing(Select.Emitted emitted) {
         try {
             return early(emitted);
-        } catch (ScriptException hasOtherWindows) {
+        } catch (ScriptException | NeedsClosedWindowException notEarly) {
             return updated(emitted.input());
         }
     }

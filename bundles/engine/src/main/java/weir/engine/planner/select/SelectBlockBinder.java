@@ -63,7 +63,7 @@ final class SelectBlockBinder implements TermBinder.MultiRowTermBinder {
         this.order = order;
         this.input = input;
         var fields = new UniqueFieldNames(input.plan().schema());
-        groupByBinder = new GroupByBinder(input, fields);
+        groupByBinder = new GroupByBinder(input, fields, environment.settings());
         clauseBinder = new OverClauseBinder(environment, fields);
         binder = new TermBinder(environment, input.plan(), input.scope(), this).with(subqueries);
     }

@@ -16,6 +16,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import weir.kafka.tests.EmbeddedKafka;
@@ -31,7 +32,12 @@ class ServerKillIT {
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     Path folder;
 
+    static boolean killsAreAskedFor() {
+        return System.getProperty("kills") != null || System.getenv("CI") != null;
+    }
+
     @Test
+    @EnabledIf(value = "killsAreAskedFor", disabledReason = "it takes over a minute; give -Dkills=4")
     void aServerThatIsKilledAgainAndAgainGivesTheResultsOfOneThatIsNot() throws Exception {
         try (var broker = new EmbeddedKafka();
                 var readings = new TopicClient(broker.servers(), "readings");
